@@ -1,0 +1,72 @@
+cmake_minimum_required(VERSION 3.24)
+project(killick VERSION 0.1.0 LANGUAGES CXX)
+
+option(KILLICK_PYTHON "Build the Python extension" ${SKBUILD})
+option(KILLICK_TESTS "Build the C++ tests" OFF)
+option(KILLICK_STRICT "Turn on warnings, as errors" OFF)
+set(KILLICK_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(GNUInstallDirs)
+include(cmake/Dependencies.cmake)
+
+if(KILLICK_STRICT)
+  # GCC 12 reports impossible overlaps inside std::string.
+  add_compile_options(-Wall -Wextra -Werror $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+endif()
+if(KILLICK_SANITIZE)
+  add_compile_options(-fsanitize=${KILLICK_SANITIZE} -fno-sanitize-recover=all -g1)
+  add_link_options(-fsanitize=${KILLICK_SANITIZE})
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+endif()
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+list(FILTER sources EXCLUDE REGEX "kernels/loops.cpp$")
+add_library(killick ${sources})
+add_library(killick::killick ALIAS killick)
+target_compile_features(killick PUBLIC cxx_std_20)
+target_include_directories(killick
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+         $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+  PRIVATE src)
+target_include_directories(killick SYSTEM PRIVATE ${KILLICK_EIGEN_DIR} ${KILLICK_JSON_DIR})
+target_link_libraries(killick PUBLIC Threads::Threads)
+
+function(add_kernel_level name table)
+  add_library(killick_${name} OBJECT src/kernels/loops.cpp)
+  target_include_directories(killick_${name} PRIVATE src)
+  target_compile_definitions(killick_${name} PRIVATE
+    KILLICK_LEVEL_NAME="${name}" KILLICK_LEVEL_NAMESPACE=${name} KILLICK_LEVEL_TABLE=${table})
+  target_compile_options(killick_${name} PRIVATE -ffp-contract=fast ${ARGN})
+  target_sources(killick PRIVATE $<TARGET_OBJECTS:killick_${name}>)
+endfunction()
+
+add_kernel_level(portable kPortable)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  add_kernel_level(avx2 kAvx2 -mavx2 -mfma)
+  add_kernel_level(avx512 kAvx512 -mavx2 -mfma -mavx512f)
+  target_compile_definitions(killick PRIVATE KILLICK_X86_LEVELS)
+endif()
+
+if(KILLICK_PYTHON)
+  nanobind_add_module(_core NOMINSIZE NB_SUPPRESS_WARNINGS bindings/module.cpp)
+  target_include_directories(_core PRIVATE src)
+  target_compile_definitions(_core PRIVATE KILLICK_VERSION="${PROJECT_VERSION}")
+  target_link_libraries(_core PRIVATE killick)
+  install(TARGETS _core LIBRARY DESTINATION killick COMPONENT python EXCLUDE_FROM_ALL)
+endif()
+
+include(cmake/Install.cmake)
+
+if(KILLICK_TESTS)
+  enable_testing()
+  add_subdirectory(tests/cpp)
+endif()

@@ -1,0 +1,11 @@
+// The whole C++ API. docs/cpp.md introduces it.
+#pragma once
+
+#include "killick/counts.h"
+#include "killick/error.h"
+#include "killick/evaluate.h"
+#include "killick/fit.h"
+#include "killick/infer.h"
+#include "killick/model.h"
+#include "killick/text.h"
+#include "killick/workers.h"

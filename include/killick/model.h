@@ -1,0 +1,109 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "killick/table.h"
+
+namespace killick {
+
+/// What a fit found out about itself. docs/method.md explains each figure.
+struct Diagnostics {
+  std::uint64_t documents = 0;  // All that were given.
+  std::uint64_t copies = 0;     // Of those, repeats that learning counted once.
+  std::uint64_t too_short = 0;  // And those of under two words, which show no co-occurrence.
+
+  std::vector<double> eigenvalues;
+  double next_eigenvalue = 0;
+  std::vector<double> anchor_separations;
+
+  /// The constants of the 2012 theorem.
+  double least_anchor_probability = 0;
+  double cooccurrence_condition = 0;
+  double imbalance = 0;
+
+  bool refined = false;  // False when refinement was not asked for, or lost to the anchor topics.
+  int passes = 0;
+  bool converged = true;
+
+  /// By document completion; zero where not measured.
+  double held_out_perplexity = 0;
+  double unigram_perplexity = 0;
+
+  std::vector<std::string> warnings;
+};
+
+/// What the training documents held. Word w was given to topic j
+/// topics(w, j) · (tokens · shares[j] + smoothing · (words seen)) − smoothing times.
+struct Totals {
+  double documents = 0;
+  double tokens = 0;
+  double smoothing = 0;
+  std::vector<double> document_frequencies;
+};
+
+struct Model {
+  static constexpr std::size_t kMaxTopics = 2000;
+  static constexpr std::int64_t kNoAnchor = -1;
+  static constexpr int kFormatVersion = 1;
+  static constexpr double kDistinctiveness = 0.4;
+
+  /// Words × topics. Each column sums to 1; a word that training never saw has a row of zeros.
+  Matrix topics;
+  /// The word of each row, or empty if the words are unnamed.
+  std::vector<std::string> vocabulary;
+
+  /// One entry for each topic.
+  std::vector<std::int64_t> ids;
+  std::vector<std::string> names;
+  std::vector<std::int64_t> anchors;
+  std::vector<float> prior;    // α
+  std::vector<double> shares;  // Of the training tokens. They sum to 1.
+  /// R: the chance that two tokens of one document come from topics i and j.
+  Table<double> topic_cooccurrence;
+
+  /// The Language that made the words; empty for a model that was fitted to counts.
+  std::string language;
+  std::vector<std::string> stop_words;
+
+  Totals totals;
+  Diagnostics diagnostics;
+
+  /// Wraps topics from elsewhere, a row for each word, and scales each to sum to 1. Without a
+  /// prior, α is 1/k for each topic.
+  static Model from_topics(Matrix topics, std::vector<std::string> vocabulary = {},
+                           std::vector<float> prior = {});
+
+  [[nodiscard]] std::size_t topic_count() const { return topics.columns(); }
+  [[nodiscard]] std::size_t word_count() const { return topics.rows(); }
+
+  /// The word's spelling, or its number if words are unnamed.
+  [[nodiscard]] std::string word(std::size_t row) const;
+
+  /// For each topic, the words that are both frequent in it and distinctive of it: the largest
+  /// P(word | topic) / P(word)^distinctiveness. At zero they are the most probable words.
+  [[nodiscard]] std::vector<std::vector<std::size_t>> top_words(
+      std::size_t count, double distinctiveness = kDistinctiveness) const;
+
+  /// Names each topic by its first three top words.
+  void name_topics();
+
+  /// Throws Error unless the parts fit together and every number is in range.
+  void check() const;
+
+  /// Throws Error unless counts with this many columns suit the model.
+  void check_columns(std::size_t columns) const;
+
+  /// The model file, which docs/model-file.md describes. Reading throws Error for a file that is
+  /// damaged, newer or not a model. Saving replaces the file whole or leaves it untouched.
+  [[nodiscard]] std::string to_bytes() const;
+  static Model from_bytes(std::string_view bytes);
+  void save(const std::filesystem::path& path) const;
+  static Model load(const std::filesystem::path& path);
+};
+
+}  // namespace killick

@@ -1,0 +1,73 @@
+#include <algorithm>
+
+#include "killick/text.h"
+
+namespace killick {
+namespace {
+
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+bool is_letter(char c) { return (c >= 'a' && c <= 'z') || static_cast<unsigned char>(c) >= 0x80; }
+bool is_alphanumeric(char c) { return is_letter(c) || is_digit(c); }
+bool is_joiner(char c) { return std::string_view("'.-_&").find(c) != std::string_view::npos; }
+
+// Lowers ASCII letters and replaces the UTF-8 punctuation that is common in English text.
+std::string simplify(std::string_view piece) {
+  std::string simple;
+  while (!piece.empty()) {
+    std::size_t taken = 1;
+    if (piece.starts_with("’")) {
+      simple += '\'';
+      taken = 3;
+    } else if (piece.starts_with("\xe2\x80") || piece.starts_with("\xef\xbb\xbf")) {
+      simple += ' ';  // U+2000 to U+203F, and the byte order mark.
+      taken = 3;
+    } else if (piece.starts_with('\xc2')) {
+      simple += ' ';  // U+0080 to U+00BF.
+      taken = 2;
+    } else {
+      const char c = piece.front();
+      simple += c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+    }
+    piece.remove_prefix(std::min(taken, piece.size()));
+  }
+  return simple;
+}
+
+// The length of the word at the start of the text, which begins with a letter or digit.
+std::size_t word_length(std::string_view text) {
+  const auto continues = [&](std::size_t i) { return i < text.size() && is_alphanumeric(text[i]); };
+  std::size_t end = 1;
+  while (continues(end) || (continues(end + 1) && is_joiner(text[end]))) ++end;
+  if (text.substr(end).starts_with("++")) return end + 2;
+  if (end == 1 && text.substr(end).starts_with('#') && !continues(end + 1)) return end + 1;
+  return end;
+}
+
+std::string words_of(std::string_view piece) {
+  const std::string simple = simplify(piece);
+  std::string words;
+  for (std::string_view rest = simple; !rest.empty();) {
+    if (!is_alphanumeric(rest.front())) {
+      rest.remove_prefix(1);
+      continue;
+    }
+    std::string_view word = rest.substr(0, word_length(rest));
+    rest.remove_prefix(word.size());
+    if (word.ends_with("'s")) word.remove_suffix(2);
+    if (word.size() >= 2 && word.size() <= PlainLanguage::kMaxWordBytes &&
+        std::ranges::any_of(word, is_letter)) {
+      words.append(word).push_back(' ');
+    }
+  }
+  return words;
+}
+
+}  // namespace
+
+std::vector<std::string> PlainLanguage::words(std::span<const std::string_view> pieces) const {
+  std::vector<std::string> result(pieces.size());
+  std::ranges::transform(pieces, result.begin(), words_of);
+  return result;
+}
+
+}  // namespace killick

@@ -1,0 +1,67 @@
+#include "corpus/vocabulary.h"
+
+#include <algorithm>
+#include <string>
+
+#include "corpus/copies.h"
+#include "killick/error.h"
+
+namespace killick {
+namespace {
+
+struct Usage {
+  double tokens = 0;
+  std::size_t documents = 0;
+};
+
+std::size_t default_min_documents(std::size_t documents) {
+  return documents < 50 ? 1 : std::clamp<std::size_t>(documents / 500, 2, 5);
+}
+
+double default_max_share(const std::vector<Usage>& usage, std::size_t documents) {
+  double common = 0;
+  double rest = 0;
+  for (const Usage& word : usage) (2 * word.documents > documents ? common : rest) += word.tokens;
+  return common < rest ? 0.5 : 1;
+}
+
+}  // namespace
+
+std::vector<std::uint32_t> choose_vocabulary(const Counts& counts, const Interner& words,
+                                             const VocabularyOptions& options, Workers& workers) {
+  std::vector<Usage> usage(words.size());
+  std::size_t documents = 0;
+  for (const auto& document : without_copies(counts, workers)) {
+    const auto present = counts.words(document.row);
+    const auto times = counts.counts(document.row);
+    if (!present.empty()) ++documents;
+    for (std::size_t i = 0; i < present.size(); ++i) {
+      usage[present[i]].tokens += times[i];
+      ++usage[present[i]].documents;
+    }
+  }
+  const std::size_t least =
+      options.min_documents > 0 ? options.min_documents : default_min_documents(documents);
+  const double share = options.max_document_share > 0 ? options.max_document_share
+                                                      : default_max_share(usage, documents);
+  const auto most = static_cast<std::size_t>(share * static_cast<double>(documents));
+
+  std::vector<std::uint32_t> kept;
+  for (std::uint32_t word = 0; word < usage.size(); ++word) {
+    if (usage[word].documents >= least && usage[word].documents <= most) kept.push_back(word);
+  }
+  if (documents == 0) {
+    throw Error("no words are left after filtering: the text has only stop words, or no words");
+  }
+  if (kept.empty()) {
+    throw Error("no words are left after filtering: none is in at least " + std::to_string(least) +
+                " and at most " + std::to_string(most) + " of the " + std::to_string(documents) +
+                " documents; add documents, or loosen the limits on rare and common words");
+  }
+  std::ranges::sort(kept, {},
+                    [&](auto word) { return std::pair(-usage[word].tokens, words[word]); });
+  kept.resize(std::min(kept.size(), options.max_words));
+  return kept;
+}
+
+}  // namespace killick

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "corpus/interner.h"
+#include "killick/text.h"
+
+namespace killick {
+
+/// Applies the options' frequency limits to counts of all words but the stop words. Returns the
+/// words kept, most frequent first and then by spelling. Throws Error if none is.
+std::vector<std::uint32_t> choose_vocabulary(const Counts& counts, const Interner& words,
+                                             const VocabularyOptions& options, Workers& workers);
+
+}  // namespace killick

@@ -1,0 +1,89 @@
+// Shares one document's tokens among fixed topics. Refinement and inference both use it.
+//
+// With topics A and prior α, it seeks responsibilities γ_w and expected counts n = Σ_w y_w γ_w with
+//
+//     γ_wj ∝ A_wj (g(n_j − γ_wj) + α_j),    g(m) = m² / (m + s).
+//
+// Leaving a token's own γ out (CVB0) removes EM's bias on short documents. The shrinkage s
+// discounts the small, spread-out counts that a sampler would mostly see as zero.
+//
+// Those sweeps are costly, so cheaper ones find the start. The first uses γ_wj ∝ A_wj α_j; it moves
+// n only part of the way from the prior, so its multiplicative step is taken twice. The "mixture"
+// sweeps that follow use γ_wj ∝ A_wj (g(n_j) + α_j). Nothing carries over between documents.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "kernels/kernels.h"
+#include "killick/table.h"
+
+namespace killick {
+
+struct Sweeps {
+  int mixture;
+  int leave_out;
+};
+
+/// Refinement visits a document many times while the topics move; inference visits it once.
+constexpr Sweeps kRefinementSweeps{.mixture = 3, .leave_out = 2};
+constexpr Sweeps kInferenceSweeps{.mixture = 10, .leave_out = 6};
+
+/// Serves one thread. The topics, a row for each word, must outlive it.
+class DocumentSolver {
+ public:
+  static constexpr float kShrinkage = 0.8F;
+
+  DocumentSolver(const Matrix& topics, std::span<const float> prior, Sweeps sweeps);
+
+  /// Whether some topic can emit the word. A document to be solved may hold only such words.
+  [[nodiscard]] bool knows(std::uint32_t word) const;
+
+  void solve(const kernels::Document& document);
+
+  /// γ, in the first rows.
+  [[nodiscard]] const Matrix& responsibilities() const { return responsibilities_; }
+
+  /// n
+  [[nodiscard]] std::span<const float> expected_counts() const { return rows_.row(kExpected); }
+
+  /// The posterior mean (n + α) / Σ(n + α).
+  void proportions(std::span<double> out) const;
+
+  /// For the document just solved: each topic's expected tables, from which the prior is learned.
+  std::span<const float> tables(const kernels::Document& document);
+
+ private:
+  enum Row : std::uint8_t { kPrior, kExpected, kScratch, kRows };
+
+  kernels::Solve state();
+
+  const Matrix& topics_;
+  Sweeps sweeps_;
+  Matrix rows_;
+  Matrix responsibilities_;
+};
+
+/// A document that is put together word by word.
+class DocumentBuffer {
+ public:
+  void clear() {
+    words_.clear();
+    counts_.clear();
+  }
+  void add(std::uint32_t word, float count) {
+    words_.push_back(word);
+    counts_.push_back(count);
+  }
+  [[nodiscard]] kernels::Document view() const {
+    return {.words = words_.data(), .counts = counts_.data(), .size = words_.size()};
+  }
+
+ private:
+  std::vector<std::uint32_t> words_;
+  std::vector<float> counts_;
+};
+
+}  // namespace killick

@@ -1,0 +1,124 @@
+// The hot loops. loops.cpp is compiled once for each instruction set and exports one Kernels table.
+// Everything here is a plain pointer or number: an inline function shared with loops.cpp could be
+// linked in its AVX form and crash an older CPU.
+//
+// A "row" is a Table row: aligned, and readable and writable up to its zero padding.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace killick::kernels {
+
+/// C += scale · A B, where A is rows × depth with any layout, and B and C consist of rows.
+struct Product {
+  std::size_t rows;
+  std::size_t depth;
+  std::size_t columns;
+  const float* a;
+  std::size_t a_row_step;
+  std::size_t a_depth_step;
+  const float* b;
+  std::size_t b_stride;
+  float* c;
+  std::size_t c_stride;
+  float scale;
+};
+
+/// A document's distinct words and their counts.
+struct Document {
+  const std::uint32_t* words;
+  const float* counts;
+  std::size_t size;
+};
+
+/// In distinct words.
+constexpr std::size_t kShortDocument = 16;
+
+/// A table with one row for each word.
+struct WordRows {
+  const float* values;
+  std::size_t columns;
+  std::size_t stride;
+};
+
+/// Adds factor · units[w] · count · (its source row) to the row of each word w of a document. Terms
+/// are rounded to whole numbers, with a dither in [0, 1) that makes the rounding unbiased.
+struct Scatter {
+  const float* source;
+  std::size_t source_stride;  // Zero when all words share one source row.
+  std::size_t columns;
+  const float* units;
+  float factor;
+  float dither;
+  std::uint32_t* target;  // Sums wrap around.
+  std::size_t target_stride;
+};
+
+/// The state of the document solver; infer/document_solver.h has the mathematics.
+struct Solve {
+  WordRows topics;
+  const float* prior;
+  float shrinkage;
+  int mixture_sweeps;
+  int leave_out_sweeps;
+  float* responsibilities;  // Out: γ, a row for each word of the document.
+  float* expected;          // Out: n, one row.
+  float* scratch;           // One row.
+};
+
+/// One ADMM run over a tile of words; learn/recovery.h has the mathematics.
+struct SimplexStep {
+  std::size_t size;  // Entries in each array, a whole number of rows.
+  const float* offset;
+  float* solution;  // In: x. Out: the offset, ready for the next product.
+  float* dual;
+  float* feasible;
+  float* target;
+};
+
+/// Replaces one fold's expected counts and prepares the topics for the next fold, over some words;
+/// learn/refinement.h has the mathematics. Each table has a row for each of those words.
+struct FoldExchange {
+  std::size_t words;
+  std::size_t columns;
+  std::size_t stride;
+  const std::uint8_t* folds_of_word;
+  std::uint32_t fold_bit;  // Zero when there is nothing to replace.
+  std::uint32_t next_bit;
+  std::uint32_t* fresh;  // In: the pass's result. Out: zeros.
+  const float* units;
+  float momentum;
+  float* fold;
+  float* total;
+  const float* next;
+  float smoothing;
+  const float* topic_scales;  // One row.
+  float* topics;
+  float* fold_sums;  // One row, added to.
+};
+
+struct Kernels {
+  const char* name;
+  void (*multiply)(const Product&);
+  /// out[i] = (row i) · vector
+  void (*dot_rows)(const WordRows&, std::size_t rows, const float* vector, float* out);
+  /// out = Σ count · (the word's row)
+  void (*gather)(const Document&, const WordRows&, float* out);
+  void (*scatter)(const Document&, const Scatter&);
+  void (*solve_document)(const Document&, const Solve&);
+  /// Sets `tables` to each topic's expected tables in the document, given a finished solve.
+  void (*document_tables)(const Document&, const Solve&, float* tables);
+  /// The expected tables of all entries in rows of expected counts.
+  float (*word_tables)(const WordRows&, std::size_t rows, float smoothing);
+  /// Returns the ℓ1 change in the fold's counts, before momentum.
+  float (*exchange_fold)(const FoldExchange&);
+  /// Returns the largest residual.
+  float (*simplex_step)(const SimplexStep&);
+};
+
+extern const Kernels kPortable;
+extern const Kernels kAvx2;
+extern const Kernels kAvx512;
+
+}  // namespace killick::kernels

@@ -1,0 +1,21 @@
+// Compiled once for each instruction set, which names its namespace and its table.
+#include "kernels/document_loops.h"
+#include "kernels/learning_loops.h"
+#include "kernels/product_loops.h"
+
+namespace killick::kernels {
+
+namespace level = KILLICK_LEVEL_NAMESPACE;
+
+const Kernels KILLICK_LEVEL_TABLE = {.name = KILLICK_LEVEL_NAME,
+                                     .multiply = level::multiply,
+                                     .dot_rows = level::dot_rows,
+                                     .gather = level::gather,
+                                     .scatter = level::scatter,
+                                     .solve_document = level::solve_document,
+                                     .document_tables = level::document_tables,
+                                     .word_tables = level::word_tables,
+                                     .exchange_fold = level::exchange_fold,
+                                     .simplex_step = level::simplex_step};
+
+}  // namespace killick::kernels

@@ -1,0 +1,36 @@
+// Finds the vertices of the simplex that the words' points fill.
+//
+// Pivoted QR takes, one at a time, the candidate farthest from the span of those already taken.
+// Each choice is then revisited once, with all the others held.
+//
+// Left alone, the search would pick whichever rare words noise had thrown farthest. The relative
+// error of word w's point is about r √(mean p / (k p_w)), with r the subspace's noise ratio, and a
+// point is doubted by several times that; the doubt vanishes as the corpus grows. Without a gap in
+// the spectrum many sets of k topics fit alike, and a further doubt of words in few documents
+// favours broad ones.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "killick/table.h"
+#include "killick/workers.h"
+#include "learn/subspace.h"
+#include "learn/word_totals.h"
+
+namespace killick {
+
+/// The words in enough documents for their points to be more than noise, most documents first. When
+/// few are, the list is filled up to `at_least` words.
+std::vector<std::size_t> anchor_candidates(const WordTotals& totals, std::size_t at_least);
+
+/// The candidates' points, drawn toward the corpus's centre by the factor 1 / (1 + doubt).
+Matrix trusted_points(const Matrix& points, const std::vector<std::size_t>& candidates,
+                      const WordTotals& totals, const Subspace& subspace);
+
+/// One row for each dimension, or fewer if the points do not span the space.
+std::vector<std::size_t> find_anchors(const Matrix& points, Workers& workers);
+
+Matrix select_rows(const Matrix& matrix, const std::vector<std::size_t>& rows);
+
+}  // namespace killick

@@ -1,0 +1,19 @@
+// The one learning algorithm: anchor topics, their refinement, and the choice between the two.
+//
+// Refinement is far better on real text, but it is an approximation that assumes Dirichlet
+// proportions, so its error has a floor. The anchor estimate has none when the corpus really has k
+// topics with anchors. So the start is learned without one fold, and refinement is kept only if it
+// clearly predicts that fold better. The margin is wider when a gap in the spectrum says that k
+// topics fit, because refinement's bias mostly mixes topics within their span, which prediction
+// cannot see.
+#pragma once
+
+#include "killick/fit.h"
+#include "learn/passes.h"
+
+namespace killick {
+
+/// A model over the runner's words, with its topics in no particular order and still unnamed.
+Model learn(PassRunner& corpus, const FitOptions& options, Workers& workers);
+
+}  // namespace killick

@@ -1,0 +1,91 @@
+#include "learn/passes.h"
+
+#include <algorithm>
+#include <functional>
+
+#include "base/bytes.h"
+#include "killick/error.h"
+
+namespace killick {
+namespace {
+
+template <class T>
+void write_vector(std::string& bytes, const std::vector<T>& values) {
+  append_value<std::uint64_t>(bytes, values.size());
+  append_values(bytes, std::span(values));
+}
+
+template <class T>
+void write_table(std::string& bytes, const Table<T>& table) {
+  append_value<std::uint64_t>(bytes, table.rows());
+  append_value<std::uint64_t>(bytes, table.columns());
+  append_rows(bytes, table);
+}
+
+template <class T>
+std::vector<T> read_vector(ByteReader& reader) {
+  return reader.values<T>(reader.value<std::uint64_t>());
+}
+
+template <class T>
+Table<T> read_table(ByteReader& reader) {
+  const auto rows = reader.value<std::uint64_t>();
+  return reader.table<T>(rows, reader.value<std::uint64_t>());
+}
+
+}  // namespace
+
+PassRequest expectation_request(const std::vector<double>& tokens) {
+  PassRequest request;
+  request.kind = PassKind::kExpectation;
+  for (const double count : tokens) {
+    request.units.push_back(static_cast<float>(0x1p30 / std::max(count, 1.0)));
+  }
+  return request;
+}
+
+PassResult& PassResult::operator+=(const PassResult& other) {
+  if (by_word.rows() == 0) by_word.reshape(other.by_word.rows(), other.by_word.columns());
+  if (sums.empty()) sums.resize(other.sums.size());
+  if (by_word.rows() != other.by_word.rows() || by_word.columns() != other.by_word.columns() ||
+      sums.size() != other.sums.size()) {
+    throw Error("the results of one pass differ in shape");
+  }
+  std::transform(by_word.data(), by_word.data(by_word.rows()), other.by_word.data(), by_word.data(),
+                 std::plus{});
+  std::ranges::transform(sums, other.sums, sums.begin(), std::plus{});
+  return *this;
+}
+
+std::string serialise(const PassRequest& request) {
+  std::string bytes;
+  append_value(bytes, request.kind);
+  append_value(bytes, request.folds);
+  write_table(bytes, request.state);
+  write_vector(bytes, request.units);
+  write_vector(bytes, request.prior);
+  return bytes;
+}
+
+std::string serialise(const PassResult& result) {
+  std::string bytes;
+  write_table(bytes, result.by_word);
+  write_vector(bytes, result.sums);
+  return bytes;
+}
+
+PassRequest parse_request(std::string_view bytes) {
+  ByteReader reader(bytes);
+  return {.kind = reader.value<PassKind>(),
+          .folds = reader.value<FoldSet>(),
+          .state = read_table<float>(reader),
+          .units = read_vector<float>(reader),
+          .prior = read_vector<float>(reader)};
+}
+
+PassResult parse_result(std::string_view bytes) {
+  ByteReader reader(bytes);
+  return {.by_word = read_table<std::uint32_t>(reader), .sums = read_vector<std::int64_t>(reader)};
+}
+
+}  // namespace killick

@@ -1,0 +1,207 @@
+#include "learn/shard_runner.h"
+
+#include <algorithm>
+#include <cmath>
+#include <mutex>
+#include <numeric>
+#include <utility>
+
+#include "base/random.h"
+#include "infer/completion.h"
+#include "infer/document_solver.h"
+#include "kernels/dispatch.h"
+#include "kernels/views.h"
+#include "learn/prior.h"
+#include "learn/word_totals.h"
+
+namespace killick {
+namespace {
+
+constexpr std::size_t kBatchEntries = 1024;
+constexpr std::size_t kSpareTableBytes = std::size_t{256} << 20U;
+
+std::int64_t fixed(double value) {
+  return static_cast<std::int64_t>((value * PassResult::kSumUnit) + std::copysign(0.5, value));
+}
+
+double pair_weight(const FoldPart& part, std::size_t d) {
+  return part.weights[d] / (part.lengths[d] - 1.0);
+}
+
+}  // namespace
+
+/// Where one thread adds its terms. Threads share a table, under its lock, when memory is short or
+/// a table of their own would cost more to merge than it saves.
+class ShardRunner::Accumulator {
+ public:
+  Accumulator(const PassRequest& request, Table<std::uint32_t>& table, std::mutex& lock,
+              std::size_t sum_count)
+      : sums(sum_count), units_(request.units.data()), table_(table), lock_(lock) {}
+
+  void add_rows(const FoldPart& part, std::size_t d, const float* source, std::size_t source_stride,
+                double factor) {
+    const std::scoped_lock guard(lock_);
+    kernels::active().scatter(kernels::document_of(part.counts, d),
+                              {.source = source,
+                               .source_stride = source_stride,
+                               .columns = table_.columns(),
+                               .units = units_,
+                               .factor = static_cast<float>(factor),
+                               .dither = static_cast<float>(part.keys[d] >> 41U) * 0x1p-23F,
+                               .target = table_.data(),
+                               .target_stride = table_.stride()});
+  }
+
+  std::vector<std::int64_t> sums;
+
+ private:
+  const float* units_;
+  Table<std::uint32_t>& table_;
+  std::mutex& lock_;
+};
+
+ShardRunner::ShardRunner(const Shard& shard, Workers& workers)
+    : shard_(shard), workers_(workers), folds_of_word_(shard.front().counts.vocabulary_size()) {
+  for (std::size_t fold = 0; fold < kFolds; ++fold) {
+    const Counts& counts = shard[fold].counts;
+    std::size_t entries = kBatchEntries;
+    for (std::size_t d = 0; d < counts.documents(); ++d) {
+      if (entries >= kBatchEntries) {
+        batches_.push_back({.fold = fold, .begin = d, .end = d});
+        entries = 0;
+      }
+      ++batches_.back().end;
+      entries += counts.words(d).size();
+      for (const auto word : counts.words(d)) folds_of_word_[word] |= only_fold(fold);
+    }
+  }
+}
+
+void ShardRunner::add_totals(FoldSet folds, PassResult& result) {
+  const std::size_t fold_size = FoldTotals::sums_in_a_fold(vocabulary_size());
+  result.sums.resize(kFolds * fold_size);
+  workers_.for_each(kFolds, [&](std::size_t fold, std::size_t) {
+    if (!has_fold(folds, fold)) return;
+    const FoldPart& part = shard_[fold];
+    std::int64_t* sums = &result.sums[fold * fold_size];
+    for (std::size_t d = 0; d < part.counts.documents(); ++d) {
+      sums[0] += fixed(1);
+      const auto document = kernels::document_of(part.counts, d);
+      const double weight = pair_weight(part, d);
+      for (std::size_t i = 0; i < document.size; ++i) {
+        const double count = document.counts[i];
+        std::int64_t* of_word = sums + 1 + (3 * std::size_t{document.words[i]});
+        of_word[0] += std::max<std::int64_t>(1, fixed(part.weights[d] * count));
+        of_word[1] += fixed(weight * count * count);
+        of_word[2] += fixed(1);
+      }
+    }
+  });
+}
+
+// make_visitor() gives a thread its own visit(part, document, accumulator).
+template <class MakeVisitor>
+void ShardRunner::add_over_documents(const PassRequest& request, std::size_t columns,
+                                     std::size_t sums, PassResult& result,
+                                     MakeVisitor make_visitor) {
+  const auto in_request = [&](const Batch& batch) { return has_fold(request.folds, batch.fold); };
+  std::vector<Batch> batches;
+  std::ranges::copy_if(batches_, std::back_inserter(batches), in_request);
+  const std::size_t words = columns > 0 ? vocabulary_size() : 0;
+  result.by_word.reshape(words, columns);
+  result.sums.resize(sums);
+
+  std::size_t spares = 0;
+  if (words > 0) {
+    const std::size_t affordable = kSpareTableBytes / (words * result.by_word.stride() * 4);
+    const std::size_t worthwhile = 1 + (batches.size() * kBatchEntries / words);
+    spares = std::min({workers_.size() - 1, affordable, worthwhile});
+  }
+  // Held here, the tables are dropped along with their partial sums if the pass is cancelled.
+  auto tables = std::exchange(spare_tables_, {});
+  tables.resize(spares);
+  for (auto& table : tables) table.reshape(words, columns);
+  std::vector<std::mutex> locks(spares + 1);
+
+  using Thread = std::pair<Accumulator, decltype(make_visitor())>;
+  std::vector<std::unique_ptr<Thread>> threads(workers_.size());
+  workers_.for_each(batches.size(), [&](std::size_t task, std::size_t worker) {
+    if (!threads[worker]) {
+      const std::size_t slot = worker % locks.size();
+      auto& table = slot == 0 ? result.by_word : tables[slot - 1];
+      threads[worker] =
+          std::make_unique<Thread>(Accumulator(request, table, locks[slot], sums), make_visitor());
+    }
+    auto& [accumulator, visit] = *threads[worker];
+    const Batch& batch = batches[task];
+    for (std::size_t d = batch.begin; d < batch.end; ++d) visit(shard_[batch.fold], d, accumulator);
+  });
+
+  for (const auto& thread : threads) {
+    if (!thread) continue;
+    std::ranges::transform(result.sums, thread->first.sums, result.sums.begin(), std::plus{});
+  }
+  workers_.for_ranges(words, 1024, [&](std::size_t begin, std::size_t end, std::size_t) {
+    const std::size_t stride = result.by_word.stride();
+    for (auto& table : tables) {
+      for (std::size_t word = begin; word < end; ++word) {
+        if ((folds_of_word_[word] & request.folds) == 0) continue;
+        std::uint32_t* sum = result.by_word.data(word);
+        std::uint32_t* part = table.data(word);
+        for (std::size_t j = 0; j < stride; ++j) sum[j] += std::exchange(part[j], 0);
+      }
+    }
+  });
+  spare_tables_ = std::move(tables);
+}
+
+void ShardRunner::run(const PassRequest& request, PassResult& result) {
+  const Matrix& state = request.state;
+  const std::size_t k = state.columns();
+  switch (request.kind) {
+    case PassKind::kTotals:
+      add_totals(request.folds, result);
+      return;
+    case PassKind::kCooccurrence:
+      add_over_documents(request, k, 0, result, [&] {
+        return
+            [&, sum = Matrix(1, k)](const FoldPart& part, std::size_t d, Accumulator& out) mutable {
+              kernels::active().gather(kernels::document_of(part.counts, d),
+                                       kernels::rows_of(state), sum.data());
+              out.add_rows(part, d, sum.data(), 0, pair_weight(part, d));
+            };
+      });
+      return;
+    case PassKind::kExpectation:
+      add_over_documents(request, k, (2 * k) + 1, result, [&] {
+        return [k, strength = std::accumulate(request.prior.begin(), request.prior.end(), 0.0),
+                solver = DocumentSolver(state, request.prior, kRefinementSweeps)](
+                   const FoldPart& part, std::size_t d, Accumulator& out) mutable {
+          const auto document = kernels::document_of(part.counts, d);
+          solver.solve(document);
+          const Matrix& gamma = solver.responsibilities();
+          out.add_rows(part, d, gamma.data(), gamma.stride(), part.weights[d]);
+          const auto tables = solver.tables(document);
+          const auto expected = solver.expected_counts();
+          for (std::size_t j = 0; j < k; ++j) {
+            out.sums[j] += fixed(tables[j]);
+            out.sums[k + 1 + j] += fixed(part.weights[d] * expected[j]);
+          }
+          out.sums[k] += fixed(exposure(part.lengths[d], strength));
+        };
+      });
+      return;
+    case PassKind::kCompletion:
+      add_over_documents(request, 0, 2, result, [&] {
+        return [completer = Completer(state, request.prior, kRefinementSweeps)](
+                   const FoldPart& part, std::size_t d, Accumulator& out) mutable {
+          const auto score = completer.complete(kernels::document_of(part.counts, d), part.keys[d]);
+          out.sums[0] += fixed(part.weights[d] * score.log_likelihood);
+          out.sums[1] += fixed(part.weights[d] * score.hidden_tokens);
+        };
+      });
+      return;
+  }
+}
+
+}  // namespace killick

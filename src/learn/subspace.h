@@ -1,0 +1,57 @@
+// Places each word in k dimensions, so that the words of a topic model fill a simplex.
+//
+// With U and Λ the k largest eigenpairs of the scaled co-occurrence M, F = S⁻¹ U Λ^½ gives Q ≈ F
+// Fᵀ, and word w is the point F_w / p_w.
+//
+// M's diagonal starts at zero, which biases the estimate. It is then imputed as diag(U Λ Uᵀ) and
+// the problem solved again, until what the diagonal still lacks is small beside the sampling noise,
+// as measured by the first eigenvalue left out. The bias thus vanishes as the corpus grows, and a
+// corpus with no gap after its k-th eigenvalue, where noise outweighs any bias, pays for one solve.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <functional>
+#include <vector>
+
+#include "killick/error.h"
+#include "learn/eigensolver.h"
+
+namespace killick {
+
+/// The co-occurrence has fewer positive eigenvalues than the number of topics asked for.
+class TooManyTopics : public Error {
+ public:
+  TooManyTopics(std::size_t wanted, std::size_t possible);
+};
+
+struct Subspace {
+  std::vector<double> eigenvalues;
+  double next_eigenvalue = 0;
+  std::vector<double> diagonal;  // Of M, as imputed.
+  bool converged = false;
+
+  /// The first eigenvalue left out over the last one kept: near 0 when k topics explain the corpus
+  /// and it is large, and near 1 when it is small or, like most text, has no true number of topics.
+  [[nodiscard]] double noise_ratio() const {
+    return std::max(next_eigenvalue, 0.0) / eigenvalues.back();
+  }
+  [[nodiscard]] bool has_clear_gap() const { return noise_ratio() < 0.8; }
+};
+
+struct Embedding {
+  /// A row for each word, scaled so that Q_wv / Σ p ≈ π_w π_v (point w · point v), with π = p / Σ
+  /// p.
+  Matrix points;
+  Subspace subspace;
+};
+
+/// out = (S Q S + diag(diagonal)) in, with Q's own diagonal left out.
+using ScaledCooccurrence =
+    std::function<void(const Matrix& in, const std::vector<double>& diagonal, Matrix& out)>;
+
+/// `tokens` is p. Throws TooManyTopics.
+Embedding find_subspace(const ScaledCooccurrence& apply, const std::vector<double>& tokens,
+                        std::size_t topics, const EigenOptions& options, Workers& workers);
+
+}  // namespace killick

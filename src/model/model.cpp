@@ -1,0 +1,148 @@
+#include "killick/model.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <set>
+
+#include "killick/error.h"
+
+namespace killick {
+namespace {
+
+// Within these, the document solver's quotients stay inside single precision.
+constexpr float kLeastPrior = 1e-6F;
+constexpr float kLargestPrior = 1e6F;
+
+void require(bool condition, const std::string& otherwise) {
+  if (!condition) throw Error(otherwise);
+}
+
+template <class Range>
+bool all_within(const Range& values, double least, double most) {
+  return std::ranges::all_of(values, [&](auto value) {
+    return static_cast<double>(value) >= least && static_cast<double>(value) <= most;
+  });
+}
+
+std::vector<double> checked_topic_sums(const Matrix& topics) {
+  require(topics.rows() > 0 && topics.columns() > 0 && topics.columns() <= Model::kMaxTopics,
+          "a model needs at least one word and from 1 to " + std::to_string(Model::kMaxTopics) +
+              " topics");
+  std::vector<double> sums(topics.columns());
+  for (std::size_t w = 0; w < topics.rows(); ++w) {
+    if (!all_within(topics.row(w), 0, std::numeric_limits<float>::max())) {
+      throw Error("the topics give column " + std::to_string(w) +
+                  " a negative or non-finite weight");
+    }
+    std::ranges::transform(sums, topics.row(w), sums.begin(), std::plus{});
+  }
+  return sums;
+}
+
+bool near_one(double sum) { return std::abs(sum - 1) < 1e-4; }
+
+}  // namespace
+
+Model Model::from_topics(Matrix topics, std::vector<std::string> vocabulary,
+                         std::vector<float> prior) {
+  const auto sums = checked_topic_sums(topics);
+  const std::size_t k = sums.size();
+  for (std::size_t j = 0; j < k; ++j) {
+    require(sums[j] > 0, "topic " + std::to_string(j) + " has no words");
+  }
+  for (std::size_t w = 0; w < topics.rows(); ++w) {
+    for (std::size_t j = 0; j < k; ++j) topics(w, j) = static_cast<float>(topics(w, j) / sums[j]);
+  }
+  Model model;
+  model.topics = std::move(topics);
+  model.vocabulary = std::move(vocabulary);
+  model.prior = prior.empty() ? std::vector(k, 1 / static_cast<float>(k)) : std::move(prior);
+  require(model.prior.size() == k, "the prior needs one value for each topic");
+  model.ids.resize(k);
+  std::iota(model.ids.begin(), model.ids.end(), 0);
+  model.names.resize(k);
+  model.anchors.assign(k, kNoAnchor);
+  // The shares and R are those of the Dirichlet prior.
+  const double strength = std::accumulate(model.prior.begin(), model.prior.end(), 0.0);
+  model.topic_cooccurrence = Table<double>(k, k);
+  for (std::size_t i = 0; i < k; ++i) {
+    model.shares.push_back(model.prior[i] / strength);
+    for (std::size_t j = 0; j < k; ++j) {
+      model.topic_cooccurrence(i, j) =
+          model.shares[i] * (model.prior[j] + (i == j ? 1.0 : 0.0)) / (strength + 1);
+    }
+  }
+  model.check();
+  model.name_topics();
+  return model;
+}
+
+std::string Model::word(std::size_t row) const {
+  return vocabulary.empty() ? std::to_string(row) : vocabulary.at(row);
+}
+
+std::vector<std::vector<std::size_t>> Model::top_words(std::size_t count,
+                                                       double distinctiveness) const {
+  using Scored =
+      std::pair<double, std::size_t>;  // The negated score, so that the best sorts first.
+  std::vector<std::vector<Scored>> heaps(topic_count());
+  for (std::size_t w = 0; w < word_count() && count > 0; ++w) {
+    const auto row = topics.row(w);
+    const double overall = std::inner_product(shares.begin(), shares.end(), row.begin(), 1e-30);
+    const double discount = std::pow(overall, -distinctiveness);
+    for (std::size_t j = 0; j < row.size(); ++j) {
+      auto& heap = heaps[j];
+      const Scored scored{-row[j] * discount, w};
+      if (row[j] == 0 || (heap.size() == count && scored > heap.front())) continue;
+      heap.push_back(scored);
+      std::ranges::push_heap(heap);
+      if (heap.size() <= count) continue;
+      std::ranges::pop_heap(heap);
+      heap.pop_back();
+    }
+  }
+  std::vector<std::vector<std::size_t>> words(topic_count());
+  for (std::size_t j = 0; j < words.size(); ++j) {
+    std::ranges::sort_heap(heaps[j]);
+    for (const auto& scored : heaps[j]) words[j].push_back(scored.second);
+  }
+  return words;
+}
+
+void Model::name_topics() {
+  names.clear();
+  for (const auto& rows : top_words(3)) {
+    std::string& name = names.emplace_back();
+    for (const auto row : rows) name += (name.empty() ? "" : " ") + word(row);
+  }
+}
+
+void Model::check() const {
+  const std::size_t k = topic_count();
+  require(std::ranges::all_of(checked_topic_sums(topics), near_one), "a topic does not sum to 1");
+  require(vocabulary.empty() || vocabulary.size() == word_count(),
+          "the vocabulary has " + std::to_string(vocabulary.size()) + " words, but there are " +
+              std::to_string(word_count()) + " columns");
+  require(ids.size() == k && names.size() == k && anchors.size() == k && prior.size() == k &&
+              shares.size() == k && topic_cooccurrence.rows() == k &&
+              topic_cooccurrence.columns() == k,
+          "the parts of the model disagree on the number of topics");
+  require(all_within(prior, kLeastPrior, kLargestPrior),
+          "each value of the prior must be between 1e-6 and 1e6");
+  require(all_within(shares, 0, 1) && near_one(std::accumulate(shares.begin(), shares.end(), 0.0)),
+          "the topics' shares do not sum to 1");
+  require(all_within(anchors, kNoAnchor, static_cast<double>(word_count() - 1)),
+          "an anchor is outside the vocabulary");
+  require(std::set(ids.begin(), ids.end()).size() == k, "two topics have one id");
+  require(totals.document_frequencies.empty() || totals.document_frequencies.size() == word_count(),
+          "the document frequencies do not match the vocabulary");
+}
+
+void Model::check_columns(std::size_t columns) const {
+  require(columns == word_count(), "the counts have " + std::to_string(columns) +
+                                       " columns, but the model has " +
+                                       std::to_string(word_count()) + " words");
+}
+
+}  // namespace killick

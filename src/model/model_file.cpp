@@ -1,0 +1,205 @@
+// The safetensors layout: the header's length, a JSON header, then the arrays. The last array is a
+// checksum of every byte before it. docs/model-file.md is the specification.
+#include <nlohmann/json.hpp>
+
+#include "base/bytes.h"
+#include "base/files.h"
+#include "killick/error.h"
+#include "killick/model.h"
+
+namespace killick {
+
+using Json = nlohmann::json;
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Diagnostics, documents, copies, too_short, eigenvalues,
+                                   next_eigenvalue, anchor_separations, least_anchor_probability,
+                                   cooccurrence_condition, imbalance, refined, passes, converged,
+                                   held_out_perplexity, unigram_perplexity, warnings)
+
+namespace {
+
+constexpr std::size_t kLengthBytes = sizeof(std::uint64_t);
+constexpr std::size_t kChecksumBytes = sizeof(std::uint32_t);
+// Keys are written in sorted order, so every version's header starts this way.
+constexpr std::string_view kHeaderStart = R"({"__metadata__":{"content":"killick model")";
+
+template <class T>
+std::string type_name() {
+  const char* kind = std::is_signed_v<T> ? "I" : "U";
+  return (std::is_floating_point_v<T> ? "F" : kind) + std::to_string(8 * sizeof(T));
+}
+
+class ArrayWriter {
+ public:
+  template <class T>
+  void add(const char* name, const std::vector<T>& values) {
+    describe<T>(name, {values.size()}, values.size());
+    append_values(data_, std::span(values));
+  }
+
+  template <class T>
+  void add(const char* name, const Table<T>& table) {
+    describe<T>(name, {table.rows(), table.columns()}, table.rows() * table.columns());
+    append_rows(data_, table);
+  }
+
+  std::string finish(const Json& metadata) {
+    describe<std::uint32_t>("checksum", {1}, 1);
+    header_["__metadata__"] = metadata;
+    std::string header = header_.dump();
+    header.resize((header.size() + 7) / 8 * 8, ' ');  // Aligns the arrays.
+    std::string bytes;
+    bytes.reserve(kLengthBytes + header.size() + data_.size() + kChecksumBytes);
+    append_value<std::uint64_t>(bytes, header.size());
+    bytes.append(header).append(data_);
+    append_value(bytes, crc32(bytes));
+    return bytes;
+  }
+
+ private:
+  template <class T>
+  void describe(const char* name, const std::vector<std::size_t>& shape, std::size_t size) {
+    header_[name] = {{"dtype", type_name<T>()},
+                     {"shape", shape},
+                     {"data_offsets", {data_.size(), data_.size() + (size * sizeof(T))}}};
+  }
+
+  Json header_;
+  std::string data_;
+};
+
+class ArrayReader {
+ public:
+  ArrayReader(const Json& header, std::string_view data) : header_(header), data_(data) {}
+
+  template <class T>
+  void read(const char* name, std::vector<T>& values) const {
+    values = start<T>(name).template values<T>(extent(name, 0));
+  }
+
+  template <class T>
+  void read(const char* name, Table<T>& table) const {
+    table = start<T>(name).template table<T>(extent(name, 0), extent(name, 1));
+  }
+
+ private:
+  [[nodiscard]] std::size_t extent(const char* name, std::size_t axis) const {
+    return header_.at(name).at("shape").at(axis).get<std::size_t>();
+  }
+
+  template <class T>
+  ByteReader start(const char* name) const {
+    const Json& entry = header_.at(name);
+    if (entry.at("dtype") != type_name<T>()) throw Error(std::string(name) + " has the wrong type");
+    ByteReader reader(data_);
+    reader.take(entry.at("data_offsets").at(0).get<std::size_t>());
+    return reader;
+  }
+
+  const Json& header_;
+  std::string_view data_;
+};
+
+// Wider types come first, which keeps every array aligned.
+template <class AnyModel, class Visit>
+void for_each_array(AnyModel& model, Visit visit) {
+  visit("ids", model.ids);
+  visit("anchors", model.anchors);
+  visit("shares", model.shares);
+  visit("topic_cooccurrence", model.topic_cooccurrence);
+  visit("document_frequencies", model.totals.document_frequencies);
+  visit("prior", model.prior);
+  visit("topics", model.topics);
+}
+
+template <class AnyModel, class Visit>
+void for_each_field(AnyModel& model, Visit visit) {
+  visit("vocabulary", model.vocabulary);
+  visit("names", model.names);
+  visit("language", model.language);
+  visit("stop_words", model.stop_words);
+  visit("documents", model.totals.documents);
+  visit("tokens", model.totals.tokens);
+  visit("smoothing", model.totals.smoothing);
+  visit("diagnostics", model.diagnostics);
+}
+
+void check_is_model(std::string_view bytes) {
+  if (bytes.size() < kLengthBytes + kHeaderStart.size()) {
+    throw Error("this is not a killick model, or it is truncated");
+  }
+  if (!bytes.substr(kLengthBytes).starts_with(kHeaderStart)) {
+    throw Error("this is not a killick model; `killick fit` makes one");
+  }
+}
+
+// Every version ends with the same checksum, so damage is never mistaken for a newer format.
+void check_intact(std::string_view bytes) {
+  const auto content = bytes.substr(0, bytes.size() - kChecksumBytes);
+  if (crc32(content) != ByteReader(bytes.substr(content.size())).value<std::uint32_t>()) {
+    throw Error(
+        "the model is truncated or damaged (its checksum is wrong); restore it or fit again");
+  }
+}
+
+Model parse(std::string_view bytes) {
+  ByteReader reader(bytes);
+  const std::size_t header_size = reader.value<std::uint64_t>();
+  const Json header = Json::parse(reader.take(header_size));
+  const Json& metadata = header.at("__metadata__");
+  const auto field = [&](const char* name) {
+    return Json::parse(metadata.at(name).get<std::string>());
+  };
+  if (const Json version = field("version"); version != Model::kFormatVersion) {
+    throw Error("the model has format version " + version.dump() + ", which is newer than the " +
+                std::to_string(Model::kFormatVersion) +
+                " that this killick reads; upgrade killick");
+  }
+  Model model;
+  const ArrayReader arrays(header, bytes.substr(kLengthBytes + header_size));
+  for_each_array(model, [&](const char* name, auto& array) { arrays.read(name, array); });
+  for_each_field(model, [&](const char* name, auto& value) { field(name).get_to(value); });
+  model.check();
+  return model;
+}
+
+}  // namespace
+
+std::string Model::to_bytes() const {
+  check();
+  ArrayWriter writer;
+  for_each_array(*this, [&](const char* name, const auto& array) { writer.add(name, array); });
+  Json metadata = {{"content", "killick model"}, {"version", std::to_string(kFormatVersion)}};
+  try {
+    for_each_field(
+        *this, [&](const char* name, const auto& value) { metadata[name] = Json(value).dump(); });
+  } catch (const Json::type_error&) {
+    throw Error("a word or name is not valid UTF-8; convert the text to UTF-8 and fit again");
+  }
+  return writer.finish(metadata);
+}
+
+Model Model::from_bytes(std::string_view bytes) {
+  check_is_model(bytes);
+  check_intact(bytes);
+  try {
+    return parse(bytes);
+  } catch (const Json::exception& error) {
+    throw Error(std::string("the model's header is malformed: ") + error.what());
+  }
+}
+
+void Model::save(const std::filesystem::path& path) const { replace_file(path, to_bytes()); }
+
+Model Model::load(const std::filesystem::path& path) {
+  // A corpus given by mistake is refused before it is read whole.
+  const std::string start = read_file(path, kLengthBytes + kHeaderStart.size());
+  try {
+    check_is_model(start);
+    return from_bytes(read_file(path));
+  } catch (const Error& error) {
+    throw Error(path.string() + ": " + error.what());
+  }
+}
+
+}  // namespace killick

@@ -1,0 +1,147 @@
+// Every level that this CPU can run, against plain loops in double precision.
+#include "kernels/dispatch.h"
+#include "kernels/views.h"
+#include "support.h"
+
+namespace killick::test {
+namespace {
+
+class Level : public testing::TestWithParam<const kernels::Kernels*> {};
+
+Counts one_document(std::size_t words, std::size_t size) {
+  Counts counts(words);
+  std::vector<std::uint32_t> ids(size);
+  std::vector<float> values(size);
+  for (std::size_t i = 0; i < size; ++i) {
+    ids[i] = static_cast<std::uint32_t>(i * (words / size));
+    values[i] = i % 5 == 4 ? 0.5F : static_cast<float>(1 + (i % 3));
+  }
+  counts.add_document(ids, values);
+  return counts;
+}
+
+TEST_P(Level, MultipliesAnyShape) {
+  for (const std::size_t size : {1, 5, 16, 23, 50}) {
+    const Matrix a = random_matrix(size + 8, size, 1);
+    const Matrix b = random_matrix(size, size + 2, 2);
+    const Matrix before = random_matrix(a.rows(), b.columns(), 3);
+    Matrix c = before;
+    GetParam()->multiply({.rows = a.rows(),
+                          .depth = size,
+                          .columns = b.columns(),
+                          .a = a.data(),
+                          .a_row_step = a.stride(),
+                          .a_depth_step = 1,
+                          .b = b.data(),
+                          .b_stride = b.stride(),
+                          .c = c.data(),
+                          .c_stride = c.stride(),
+                          .scale = -2});
+    for (std::size_t i = 0; i < c.rows(); ++i) {
+      for (std::size_t j = 0; j < c.columns(); ++j) {
+        double expected = before(i, j);
+        for (std::size_t p = 0; p < size; ++p) expected -= 2.0 * a(i, p) * b(p, j);
+        ASSERT_NEAR(c(i, j), expected, 1e-4);
+      }
+    }
+  }
+}
+
+TEST_P(Level, GathersADocumentsRows) {
+  const Matrix table = random_matrix(40, 21, 1);
+  const Counts counts = one_document(40, 7);
+  Matrix sum(1, 21);
+  GetParam()->gather(kernels::document_of(counts, 0), kernels::rows_of(table), sum.data());
+  for (std::size_t j = 0; j < 21; ++j) {
+    double expected = 0;
+    for (std::size_t i = 0; i < 7; ++i)
+      expected += counts.counts(0)[i] * table(counts.words(0)[i], j);
+    EXPECT_NEAR(sum(0, j), expected, 1e-5);
+  }
+}
+
+TEST_P(Level, ScatterIsUnbiasedForTermsBelowOneUnit) {
+  constexpr int kRounds = 1000;
+  const Matrix source = random_matrix(1, 19, 1);
+  const Counts counts = one_document(1, 1);
+  const float unit = 0.5F;
+  Table<std::uint32_t> target(1, 19);
+  for (int round = 0; round < kRounds; ++round) {
+    GetParam()->scatter(kernels::document_of(counts, 0),
+                        {.source = source.data(),
+                         .source_stride = 0,
+                         .columns = 19,
+                         .units = &unit,
+                         .factor = 1,
+                         .dither = static_cast<float>(round) / kRounds,
+                         .target = target.data(),
+                         .target_stride = target.stride()});
+  }
+  for (std::size_t j = 0; j < 19; ++j) {
+    EXPECT_NEAR(static_cast<std::int32_t>(target(0, j)), kRounds * unit * source(0, j), 1.5);
+  }
+}
+
+// The largest amount by which γ misses the fixed-point equation in document_solver.h.
+double fixed_point_error(const kernels::Document& document, const kernels::Solve& solve) {
+  const std::size_t k = solve.topics.columns;
+  double worst = 0;
+  std::vector<double> expected(k);
+  for (std::size_t i = 0; i < document.size; ++i) {
+    const float* gamma = solve.responsibilities + (i * solve.topics.stride);
+    const float* topics = solve.topics.values + (document.words[i] * solve.topics.stride);
+    std::vector<double> weights(k);
+    for (std::size_t j = 0; j < k; ++j) {
+      const double m = solve.expected[j] - (std::min(1.0F, document.counts[i]) * gamma[j]);
+      weights[j] = topics[j] * ((m * m / (m + solve.shrinkage)) + solve.prior[j]);
+      expected[j] += document.counts[i] * gamma[j];
+    }
+    const double sum = std::accumulate(weights.begin(), weights.end(), 0.0);
+    for (std::size_t j = 0; j < k; ++j)
+      worst = std::max(worst, std::abs(gamma[j] - (weights[j] / sum)));
+  }
+  for (std::size_t j = 0; j < k; ++j)
+    worst = std::max(worst, std::abs(expected[j] - solve.expected[j]));
+  return worst;
+}
+
+TEST_P(Level, TheDocumentSolverReachesItsFixedPoint) {
+  for (const std::size_t k : {1, 3, 20, 37}) {
+    for (const std::size_t size : {1, 2, 9, 31}) {
+      const Matrix topics = planted_topics(100, k, 0.05).cast<float>();
+      const Matrix prior = random_matrix(1, k, 2, 0.05);
+      const Counts counts = one_document(100, size);
+      Matrix gamma(size, k);
+      Matrix rows(2, k);
+      const kernels::Solve solve{.topics = kernels::rows_of(topics),
+                                 .prior = prior.data(),
+                                 .shrinkage = 0.6F,
+                                 .mixture_sweeps = 3,
+                                 .leave_out_sweeps = 300,
+                                 .responsibilities = gamma.data(),
+                                 .expected = rows.data(0),
+                                 .scratch = rows.data(1)};
+      GetParam()->solve_document(kernels::document_of(counts, 0), solve);
+      EXPECT_LT(fixed_point_error(kernels::document_of(counts, 0), solve), 2e-3)
+          << k << " " << size;
+    }
+  }
+}
+
+TEST_P(Level, CountsTheTablesOfAChineseRestaurant) {
+  // n customers sit at Σ_{i<n} β / (β + i) tables on average.
+  constexpr float kBeta = 0.3F;
+  for (const int customers : {20, 500}) {
+    Matrix counts(1, 3);
+    counts(0, 1) = static_cast<float>(customers);
+    double tables = 0;
+    for (int i = 0; i < customers; ++i) tables += kBeta / (kBeta + static_cast<double>(i));
+    EXPECT_NEAR(GetParam()->word_tables(kernels::rows_of(counts), 1, kBeta), tables, 0.02);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Kernels, Level, testing::ValuesIn(kernels::supported()),
+                         [](const auto& level) { return std::string(level.param->name); });
+
+}  // namespace
+}  // namespace killick::test

@@ -1,0 +1,99 @@
+#include <unistd.h>
+
+#include <filesystem>
+
+#include "base/bytes.h"
+#include "base/files.h"
+#include "support.h"
+
+namespace killick::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+Model small_model() {
+  return Model::from_topics(planted_topics(5, 2, 0.3).cast<float>(),
+                            {"a", "\"b\"", "ç", "d\n", "e"});
+}
+
+std::string with_new_checksum(std::string bytes) {
+  bytes.resize(bytes.size() - 4);
+  append_value(bytes, crc32(bytes));
+  return bytes;
+}
+
+TEST(ModelFile, UsesTheStandardChecksum) { EXPECT_EQ(crc32("123456789"), 0xcbf43926U); }
+
+TEST(ModelFile, ReadsBackWhatItWrote) {
+  const Model model = small_model();
+  const Model read = Model::from_bytes(model.to_bytes());
+  EXPECT_EQ(read.topics, model.topics);
+  EXPECT_EQ(read.vocabulary, model.vocabulary);
+  EXPECT_EQ(read.to_bytes(), model.to_bytes());
+}
+
+TEST(ModelFile, AnyTruncationOrChangedByteIsRefused) {
+  const std::string bytes = small_model().to_bytes();
+  for (std::size_t at = 0; at < bytes.size(); ++at) {
+    ASSERT_TRUE(mentions(error_of([&] { Model::from_bytes(bytes.substr(0, at)); }), "truncated"));
+    std::string changed = bytes;
+    changed[at] ^= 0x10;
+    ASSERT_THROW(Model::from_bytes(changed), Error) << at;
+  }
+}
+
+TEST(ModelFile, AWrongFileWithARightChecksumIsRefusedOrSound) {
+  const std::string bytes = small_model().to_bytes();
+  Workers workers(1);
+  const Counts counts = planted_counts(planted_topics(5, 2, 0.3), 2, 9);
+  int refused = 0;
+  for (std::size_t at = 0; at < bytes.size(); ++at) {
+    std::string changed = bytes;
+    changed[at] = '9';
+    try {
+      const auto result = infer(Model::from_bytes(with_new_checksum(changed)), counts, workers);
+      EXPECT_NEAR(result.proportions(0, 0) + result.proportions(0, 1), 1, 1e-9) << at;
+    } catch (const Error&) {
+      ++refused;
+    }
+  }
+  EXPECT_GT(refused, 500);
+}
+
+TEST(ModelFile, ANewerVersionAsksForAnUpgrade) {
+  std::string bytes = small_model().to_bytes();
+  const std::string version = R"("version":"1")";
+  bytes.replace(bytes.find(version), version.size(), R"("version":"2")");
+  EXPECT_TRUE(mentions(error_of([&] { Model::from_bytes(with_new_checksum(bytes)); }), "upgrade"));
+}
+
+TEST(ModelFile, SavingFollowsALinkKeepsPermissionsAndLeavesNothingElse) {
+  const fs::path folder = fs::path(testing::TempDir()) / ("killick-" + std::to_string(getpid()));
+  fs::create_directory(folder);
+  replace_file(folder / "model", "old");
+  const auto owner_only = fs::perms::owner_read | fs::perms::owner_write;
+  fs::permissions(folder / "model", owner_only);
+  fs::create_symlink("model", folder / "link");
+
+  Model unwritable = small_model();
+  unwritable.names[0] = "\xff";
+  EXPECT_TRUE(mentions(error_of([&] { unwritable.save(folder / "link"); }), "UTF-8"));
+  EXPECT_EQ(read_file(folder / "model"), "old");
+
+  small_model().save(folder / "link");
+  EXPECT_EQ(Model::load(folder / "model").topics, small_model().topics);
+  EXPECT_EQ(fs::status(folder / "model").permissions(), owner_only);
+  EXPECT_EQ(fs::remove_all(folder), 3);
+}
+
+TEST(Model, TopWordsPassOverAWordThatEveryTopicShares) {
+  Matrix topics(3, 2);
+  topics(0, 0) = topics(0, 1) = 0.55F;
+  topics(1, 0) = topics(2, 1) = 0.45F;
+  const Model model = Model::from_topics(topics);
+  EXPECT_EQ(model.top_words(5)[1], (std::vector<std::size_t>{2, 0}));
+  EXPECT_EQ(model.top_words(1, 0)[1], std::vector<std::size_t>{0});
+}
+
+}  // namespace
+}  // namespace killick::test

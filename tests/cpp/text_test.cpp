@@ -1,0 +1,119 @@
+#include <map>
+
+#include "corpus/interner.h"
+#include "support.h"
+
+namespace killick::test {
+namespace {
+
+using Bag = std::map<std::string, float>;
+
+Bag bag_of(const TextCorpus& corpus, std::size_t document) {
+  Bag bag;
+  const auto words = corpus.counts.words(document);
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    bag[corpus.vocabulary[words[i]]] = corpus.counts.counts(document)[i];
+  }
+  return bag;
+}
+
+TextCorpus count(const std::vector<std::string>& texts, const VocabularyOptions& options = {},
+                 std::size_t threads = 2) {
+  Workers workers(threads);
+  TextCounter counter(workers);
+  counter.add(texts);
+  return counter.count(options);
+}
+
+TEST(Text, FollowsThePlainRules) {
+  const auto corpus =
+      count({"C++, C# and S3: covid-19 isn’t the King's... (king) x 1984 R&D—“tax”--cut"});
+  const Bag expected{{"c++", 1},  {"c#", 1},  {"s3", 1},  {"covid-19", 1},
+                     {"king", 2}, {"r&d", 1}, {"tax", 1}, {"cut", 1}};
+  EXPECT_EQ(bag_of(corpus, 0), expected);
+}
+
+TEST(Text, CountsRandomTextAsASimpleTallyDoes) {
+  Random random(1);
+  std::vector<std::string> texts(1500);
+  std::vector<Bag> expected(texts.size());
+  for (std::size_t d = 0; d < texts.size(); ++d) {
+    for (auto words = random.bits() % 80; words > 0; --words) {
+      std::string word(2 + (random.bits() % 18), 'q');
+      word[random.bits() % word.size()] = static_cast<char>('a' + (random.bits() % 26));
+      ++expected[d][word];
+      texts[d] += std::string(1 + (random.bits() % 3), " \t,;(\n"[random.bits() % 6]) + word;
+    }
+  }
+  const VocabularyOptions all{.stop_words = {}, .min_documents = 1, .max_document_share = 1};
+  const auto corpus = count(texts, all, 4);
+  for (std::size_t d = 0; d < texts.size(); ++d) ASSERT_EQ(bag_of(corpus, d), expected[d]) << d;
+  EXPECT_EQ(corpus.counts, count(texts, all, 1).counts);
+}
+
+TEST(Text, SurvivesArbitraryBytes) {
+  Random random(2);
+  std::vector<std::string> texts(300);
+  for (auto& text : texts) {
+    for (auto size = random.bits() % 200; size > 0; --size)
+      text += static_cast<char>(random.bits());
+  }
+  const auto corpus = count(texts, {.min_documents = 1});
+  EXPECT_EQ(corpus.counts.documents(), texts.size());
+  for (const auto& word : corpus.vocabulary)
+    EXPECT_EQ(word.find_first_of(" \n,"), std::string::npos);
+}
+
+TEST(Text, DropsRareAndCommonWordsByDefault) {
+  std::vector<std::string> texts(100);
+  for (std::size_t d = 0; d < texts.size(); ++d) {
+    texts[d] = "everywhere1 once" + std::to_string(d) + " group" + std::to_string(d % 2) + " pair" +
+               std::to_string(d / 2);
+  }
+  EXPECT_EQ(bag_of(count(texts), 5), (Bag{{"group1", 1}, {"pair2", 1}}));
+  EXPECT_EQ(count(texts, {.max_words = 2}).vocabulary,
+            (std::vector<std::string>{"group0", "group1"}));
+}
+
+TEST(Text, KeepsCommonWordsWhenTheyAreMostOfTheText) {
+  EXPECT_EQ(count({"apple pear fig", "apple pear", "pear apple"}).vocabulary.size(), 3);
+}
+
+TEST(Text, NamesWhyNothingIsLeft) {
+  EXPECT_TRUE(mentions(error_of([] { count({}); }), "no documents"));
+  EXPECT_TRUE(mentions(error_of([] { count({"the and", ""}); }), "only stop words"));
+  EXPECT_TRUE(
+      mentions(error_of([] { count({"cat", "dog"}, {.min_documents = 2}); }), "at least 2"));
+}
+
+TEST(Text, AsksALanguageAboutEachDistinctPieceOnce) {
+  class Recording : public PlainLanguage {
+   public:
+    [[nodiscard]] std::vector<std::string> words(
+        std::span<const std::string_view> pieces) const override {
+      asked += pieces.size();
+      return PlainLanguage::words(pieces);
+    }
+    mutable std::size_t asked = 0;
+  };
+  Workers workers(4);
+  TextCounter counter(workers);
+  counter.add(std::vector<std::string>(60'000, "Cat cat dog, dog."));
+  const Recording language;
+  EXPECT_EQ(bag_of(counter.count_known({"dog", "cat", "dog"}, language), 7),
+            (Bag{{"cat", 2}, {"dog", 2}}));
+  EXPECT_EQ(language.asked, 3);
+}
+
+TEST(Interner, TellsApartStringsThatShareTheirFirstBytes) {
+  Interner interner;
+  const std::vector<std::string> texts{"",      "a",        "aa",        "aaa",      "aaaa",
+                                       "aaaaa", "aaaaaaaa", "aaaaaaaab", "aaaaaaaac"};
+  for (std::size_t i = 0; i < texts.size(); ++i) EXPECT_EQ(interner.intern(texts[i]), i);
+  for (std::size_t i = 0; i < texts.size(); ++i)
+    EXPECT_EQ(interner[interner.find(texts[i])], texts[i]);
+  EXPECT_EQ(interner.find("b"), Interner::kAbsent);
+}
+
+}  // namespace
+}  // namespace killick::test
