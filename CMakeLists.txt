@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.24)
 project(killick VERSION 0.1.0 LANGUAGES CXX)
 
-option(KILLICK_PYTHON "Build the Python extension" ${SKBUILD})
+option(KILLICK_PYTHON "Build the Python extension" OFF)
 option(KILLICK_TESTS "Build the C++ tests" OFF)
 option(KILLICK_STRICT "Turn on warnings, as errors" OFF)
 set(KILLICK_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")

@@ -30,7 +30,8 @@ struct Diagnostics {
   int passes = 0;
   bool converged = true;
 
-  /// By document completion; zero where not measured.
+  /// The check for noise: a trial fit's score on documents that it never saw, and that of word
+  /// frequencies. Zero where not measured.
   double held_out_perplexity = 0;
   double unigram_perplexity = 0;
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <numeric>
+#include <set>
 #include <utility>
 
 #include "corpus/interner.h"
@@ -205,6 +206,7 @@ TextCorpus TextCounter::count(const VocabularyOptions& options, const Language& 
   workers_.report("counting words", 0.6);
   const auto kept = choose_vocabulary(all, words, options, workers_);
 
+  const std::set<std::string> sorted(options.stop_words.begin(), options.stop_words.end());
   std::vector<std::string> vocabulary;
   vocabulary.reserve(kept.size());
   for (const auto word : kept) vocabulary.emplace_back(words[word]);
@@ -212,7 +214,7 @@ TextCorpus TextCounter::count(const VocabularyOptions& options, const Language& 
           .vocabulary = std::move(vocabulary),
           .blank = std::move(state->blank),
           .language = language.name(),
-          .stop_words = options.stop_words};
+          .stop_words = {sorted.begin(), sorted.end()}};
 }
 
 TextCorpus TextCounter::count_known(const std::vector<std::string>& vocabulary,

@@ -41,9 +41,12 @@ AnchorTopics learn_anchor_topics(PassRunner& corpus, FoldSet folds, const WordTo
       throw TooManyTopics(k, result.anchors.size());
     }
   }
+  // Without a gap the points are too noisy for a precise recovery to be worth its time.
+  const float tolerance = subspace.has_clear_gap() ? 1e-3F : 1e-2F;
   result.subspace = std::move(subspace);
   result.anchor_points = select_rows(points, result.anchors);
-  result.memberships = recover_memberships(points, result.anchors, options.recovery, workers);
+  result.memberships =
+      recover_memberships(points, result.anchors, options.recovery, tolerance, workers);
   return result;
 }
 

@@ -15,7 +15,7 @@ namespace {
 constexpr double kLeastDocuments = 5;
 constexpr double kAlwaysEnoughDocuments = 50;
 
-constexpr double kStandardErrors = 6;
+constexpr double kStandardErrors = 4;
 constexpr double kDocumentsForHalfTrust = 500;
 
 // A squared distance this far below the point's squared length is rounding error.
@@ -127,7 +127,7 @@ Matrix trusted_points(const Matrix& points, const std::vector<std::size_t>& cand
   for (std::size_t i = 0; i < candidates.size(); ++i) {
     const std::size_t w = candidates[i];
     double doubt =
-        kStandardErrors * subspace.noise_ratio() * std::sqrt(cell_tokens / totals.tokens[w]);
+        kStandardErrors * subspace.noise_ratio() / 2 * std::sqrt(cell_tokens / totals.tokens[w]);
     if (!subspace.has_clear_gap()) doubt += kDocumentsForHalfTrust / totals.occurrences[w];
     for (std::size_t j = 0; j < centre.size(); ++j) {
       trusted(i, j) = static_cast<float>(std::lerp(centre[j], trusted(i, j), 1 / (1 + doubt)));
@@ -140,6 +140,26 @@ std::vector<std::size_t> find_anchors(const Matrix& points, Workers& workers) {
   auto chosen = choose_greedily(points, workers);
   if (chosen.size() == points.columns()) revisit(points, chosen, workers);
   return chosen;
+}
+
+std::vector<std::size_t> surviving_anchors(const Matrix& counts, const std::vector<double>& tokens,
+                                           std::vector<std::size_t> anchors) {
+  constexpr double kDoubt = 20;  // Tokens that are assumed to belong elsewhere.
+  const std::size_t k = anchors.size();
+  std::vector<bool> taken(tokens.size());
+  for (const auto anchor : anchors) taken[anchor] = true;
+  std::vector<std::size_t> best = anchors;
+  const auto sureness = [&](std::size_t w, std::size_t j) {
+    return counts(w, j) / (tokens[w] + kDoubt);
+  };
+  for (std::size_t w = 0; w < tokens.size(); ++w) {
+    const std::size_t owner = std::max_element(counts.data(w), counts.data(w) + k) - counts.data(w);
+    if (!taken[w] && sureness(w, owner) > sureness(best[owner], owner)) best[owner] = w;
+  }
+  for (std::size_t j = 0; j < k; ++j) {
+    if (counts(anchors[j], j) < tokens[anchors[j]] / 2) anchors[j] = best[j];
+  }
+  return anchors;
 }
 
 }  // namespace killick

@@ -4,9 +4,9 @@
 // Each choice is then revisited once, with all the others held.
 //
 // Left alone, the search would pick whichever rare words noise had thrown farthest. The relative
-// error of word w's point is about r √(mean p / (k p_w)), with r the subspace's noise ratio, and a
-// point is doubted by several times that; the doubt vanishes as the corpus grows. Without a gap in
-// the spectrum many sets of k topics fit alike, and a further doubt of words in few documents
+// error of word w's point is about ½ r √(mean p / (k p_w)), with r the subspace's noise ratio, and
+// a point is doubted by several times that; the doubt vanishes as the corpus grows. Without a gap
+// in the spectrum many sets of k topics fit alike, and a further doubt of words in few documents
 // favours broad ones.
 #pragma once
 
@@ -30,6 +30,11 @@ Matrix trusted_points(const Matrix& points, const std::vector<std::size_t>& cand
 
 /// One row for each dimension, or fewer if the points do not span the space.
 std::vector<std::size_t> find_anchors(const Matrix& points, Workers& workers);
+
+/// A refined topic keeps its anchor if it still has half of that word's tokens. Otherwise it takes
+/// the word that is most surely its own, by the expected word-topic counts.
+std::vector<std::size_t> surviving_anchors(const Matrix& counts, const std::vector<double>& tokens,
+                                           std::vector<std::size_t> anchors);
 
 Matrix select_rows(const Matrix& matrix, const std::vector<std::size_t>& rows);
 

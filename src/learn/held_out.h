@@ -1,41 +1,42 @@
+// Sets one fold aside, and scores topics on it by document completion (infer/completion.h).
 #pragma once
 
-#include <cmath>
 #include <cstddef>
-#include <utility>
 #include <vector>
 
+#include "killick/workers.h"
 #include "learn/passes.h"
+#include "learn/word_totals.h"
 
 namespace killick {
 
-struct HeldOutScore {
-  double log_likelihood = 0;
-  double tokens = 0;
+/// Each score is a perplexity, or zero if the fold had no token to hide.
+class HeldOutFold {
+ public:
+  /// Takes the fold with the most documents, since a small corpus leaves some empty.
+  HeldOutFold(PassRunner& corpus, const FoldTotals& totals, Workers& workers);
 
-  /// Zero if nothing was scored.
-  [[nodiscard]] double perplexity() const {
-    return tokens > 0 ? std::exp(-log_likelihood / tokens) : 0;
-  }
+  [[nodiscard]] std::size_t fold() const { return fold_; }
+  [[nodiscard]] FoldSet other_folds() const { return kAllFolds & ~only_fold(fold_); }
 
-  HeldOutScore& operator+=(const HeldOutScore& other) {
-    log_likelihood += other.log_likelihood;
-    tokens += other.tokens;
-    return *this;
-  }
+  double score_topics(Matrix topics, std::vector<float> prior);
+
+  /// The topics are made from P(topic | word) and the other folds' tokens.
+  double score_memberships(Matrix memberships, std::vector<float> prior, double smoothing);
+
+  /// The other folds' word frequencies as the only topic, at the best of a few smoothings.
+  [[nodiscard]] double word_frequency_perplexity() const { return word_frequency_perplexity_; }
+
+  /// Whether a score is better than that by more than the luck of so small a fold.
+  [[nodiscard]] bool beats_word_frequencies(double perplexity) const;
+
+ private:
+  PassRunner& corpus_;
+  Workers& workers_;
+  std::size_t fold_ = 0;
+  std::vector<double> other_tokens_;
+  double hidden_tokens_ = 0;
+  double word_frequency_perplexity_ = 0;
 };
-
-/// Document completion on one fold, which the topics should not have learned from.
-inline HeldOutScore held_out_score(PassRunner& corpus, std::size_t fold, Matrix topics,
-                                   std::vector<float> prior) {
-  PassResult result;
-  corpus.run({.kind = PassKind::kCompletion,
-              .folds = only_fold(fold),
-              .state = std::move(topics),
-              .units = {},
-              .prior = std::move(prior)},
-             result);
-  return {.log_likelihood = result.sum(0), .tokens = result.sum(1)};
-}
 
 }  // namespace killick

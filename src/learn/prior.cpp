@@ -39,20 +39,24 @@ void PriorEstimate::update(const PassResult& result) {
   }
 }
 
-std::vector<float> prior_for_fixed_topics(PassRunner& corpus, const std::vector<double>& tokens,
-                                          const Matrix& topics, const std::vector<double>& shares) {
-  PriorEstimate estimate(shares);
-  PassRequest request = expectation_request(tokens);
-  request.state = topics;
-  PassResult result;
-  for (std::size_t fold = 0; fold < kFolds; ++fold) {
-    request.folds = only_fold(fold);
-    request.prior = estimate.prior();
-    result.sums.clear();
-    corpus.run(request, result);
-    estimate.update(result);
+std::vector<float> prior_from_moments(const Table<double>& topic_cooccurrence) {
+  constexpr double kLeastStrength = 0.02;
+  constexpr double kLargestStrength = 1000;
+  std::vector<double> shares;
+  double trace = 0;
+  for (std::size_t j = 0; j < topic_cooccurrence.rows(); ++j) {
+    const auto row = topic_cooccurrence.row(j);
+    shares.push_back(std::accumulate(row.begin(), row.end(), 0.0));
+    trace += row[j];
   }
-  return estimate.prior();
+  const double chance = std::inner_product(shares.begin(), shares.end(), shares.begin(), 0.0);
+  const double strength =
+      std::clamp((1 - trace) / std::max(trace - chance, 1e-12), kLeastStrength, kLargestStrength);
+  std::vector<float> prior(shares.size());
+  std::ranges::transform(shares, prior.begin(), [&](double share) {
+    return static_cast<float>(std::max(kLeastPrior, strength * share));
+  });
+  return prior;
 }
 
 double next_smoothing(const Matrix& counts, const std::vector<double>& topic_tokens,

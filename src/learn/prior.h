@@ -38,9 +38,8 @@ class PriorEstimate {
   std::vector<double> recent_sums_;
 };
 
-/// α for topics that do not change, from one pass. `tokens` has an entry for each word.
-std::vector<float> prior_for_fixed_topics(PassRunner& corpus, const std::vector<double>& tokens,
-                                          const Matrix& topics, const std::vector<double>& shares);
+/// The Dirichlet prior with the row sums π and the trace of R: tr R − Σπ² = (1 − Σπ²) / (Σα + 1).
+std::vector<float> prior_from_moments(const Table<double>& topic_cooccurrence);
 
 /// One step for β, given the expected word-topic counts and their sums by topic.
 double next_smoothing(const Matrix& counts, const std::vector<double>& topic_tokens,

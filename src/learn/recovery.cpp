@@ -13,7 +13,6 @@ namespace {
 
 constexpr std::size_t kTileWords = 24;
 constexpr int kMostIterations = 300;
-constexpr float kTolerance = 1e-3F;
 
 Table<double> gram_matrix(const Matrix& points) {
   const auto exact = points.cast<double>();
@@ -71,7 +70,8 @@ AffineStep affine_step(const Matrix& anchor_points) {
 }
 
 // Takes the unconstrained combinations as its start, which is the answer where it is feasible.
-void solve_tile(const AffineStep& step, const float* points, std::size_t words, float* feasible) {
+void solve_tile(const AffineStep& step, const float* points, std::size_t words, float tolerance,
+                float* feasible) {
   const std::size_t k = step.constant.size();
   Matrix offset(words, k);
   for (std::size_t w = 0; w < words; ++w) std::ranges::copy(step.constant, offset.data(w));
@@ -89,7 +89,7 @@ void solve_tile(const AffineStep& step, const float* points, std::size_t words, 
                                                            .dual = dual.data(),
                                                            .feasible = feasible,
                                                            .target = target.data()});
-    if (residual < kTolerance) break;
+    if (residual < tolerance) break;
   }
 }
 
@@ -131,20 +131,18 @@ double squared_hull_distance(const Table<double>& gram, std::size_t j) {
 }  // namespace
 
 Matrix recover_memberships(const Matrix& points, const std::vector<std::size_t>& anchors,
-                           Recovery method, Workers& workers) {
+                           Recovery method, float tolerance, Workers& workers) {
   const Matrix anchor_points = select_rows(points, anchors);
   Matrix memberships =
       product(view(points), inverse(anchor_points.cast<double>()).cast<float>(), workers);
   const AffineStep step = method == Recovery::kSimplex ? affine_step(anchor_points) : AffineStep{};
-  workers.for_ranges(points.rows(), kTileWords,
-                     [&](std::size_t begin, std::size_t end, std::size_t) {
-                       for (std::size_t w = begin; w < end; ++w)
-                         make_distribution(memberships.row(w));
-                       if (method == Recovery::kAlgebraic) return;
-                       solve_tile(step, points.data(begin), end - begin, memberships.data(begin));
-                       for (std::size_t w = begin; w < end; ++w)
-                         make_distribution(memberships.row(w));
-                     });
+  workers.for_ranges(
+      points.rows(), kTileWords, [&](std::size_t begin, std::size_t end, std::size_t) {
+        for (std::size_t w = begin; w < end; ++w) make_distribution(memberships.row(w));
+        if (method == Recovery::kAlgebraic) return;
+        solve_tile(step, points.data(begin), end - begin, tolerance, memberships.data(begin));
+        for (std::size_t w = begin; w < end; ++w) make_distribution(memberships.row(w));
+      });
   for (std::size_t j = 0; j < anchors.size(); ++j) {
     std::ranges::fill(memberships.row(anchors[j]), 0.0F);
     memberships(anchors[j], j) = 1;

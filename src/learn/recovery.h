@@ -23,9 +23,9 @@
 
 namespace killick {
 
-/// C, with a row for each word that sums to 1.
+/// C, with a row for each word that sums to 1. ADMM stops when no entry moves by the tolerance.
 Matrix recover_memberships(const Matrix& points, const std::vector<std::size_t>& anchors,
-                           Recovery method, Workers& workers);
+                           Recovery method, float tolerance, Workers& workers);
 
 /// R, from the anchors' points and the topics' tokens.
 Table<double> anchor_cooccurrence(const Matrix& anchor_points, const std::vector<double>& tokens);

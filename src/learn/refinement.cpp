@@ -15,7 +15,7 @@ constexpr std::size_t kGrain = 512;
 
 // Under its own prior a small topic keeps shrinking, until it holds only a few rare words.
 std::vector<float> flattened(std::vector<float> prior) {
-  constexpr float kFlattening = 0.2F;
+  constexpr float kFlattening = 0.3F;
   const float mean =
       std::accumulate(prior.begin(), prior.end(), 0.0F) / static_cast<float>(prior.size());
   for (float& value : prior) value = std::lerp(value, mean, kFlattening);
@@ -39,21 +39,22 @@ Matrix topics_from_counts(Matrix counts, double smoothing, Workers& workers) {
   return counts;
 }
 
-Refinement::Refinement(PassRunner& corpus, const FoldTotals& totals, const Matrix& memberships,
-                       Workers& workers)
+Refinement::Refinement(PassRunner& corpus, const FoldTotals& totals, FoldSet folds,
+                       const Matrix& memberships, Workers& workers)
     : corpus_(corpus),
       workers_(workers),
-      all_tokens_(totals.all().all_tokens()),
+      folds_(folds),
+      all_tokens_(totals.of(folds).all_tokens()),
       folds_of_word_(memberships.rows()),
-      counts_(scale_rows(memberships, totals.all().tokens, workers)),
+      counts_(scale_rows(memberships, totals.of(folds).tokens, workers)),
       prior_(column_sums(counts_)),
-      smoothing_(kFirstSmoothing),
       request_(expectation_request(totals.all().tokens)) {
   std::array<std::vector<double>, kFolds> tokens;
   workers.for_each(kFolds, [&](std::size_t fold, std::size_t) {
     Workers alone(1);
     tokens[fold] = totals.of(only_fold(fold)).tokens;
-    fold_counts_[fold] = scale_rows(memberships, tokens[fold], alone);
+    fold_counts_[fold] = has_fold(folds, fold) ? scale_rows(memberships, tokens[fold], alone)
+                                               : Matrix(memberships.rows(), memberships.columns());
     fold_tokens_[fold] = column_sums(fold_counts_[fold]);
   });
   for (std::size_t fold = 0; fold < kFolds; ++fold) {
@@ -85,7 +86,7 @@ double Refinement::pass(float momentum) {
   const std::size_t k = counts_.columns();
   double change = 0;
   for (std::size_t fold = 0; fold < kFolds; ++fold) {
-    request_.folds = only_fold(fold);
+    request_.folds = only_fold(fold) & folds_;
     request_.prior = flattened(prior_.prior());
     result_.sums.clear();
     corpus_.run(request_, result_);
@@ -148,23 +149,19 @@ std::vector<double> Refinement::tokens_by_topic(FoldSet folds) const {
   return tokens;
 }
 
-Matrix Refinement::counts() const {
+Matrix Refinement::take_counts() {
   // Added afresh, since the running total has gathered rounding errors.
-  Matrix sum(counts_.rows(), counts_.columns());
-  workers_.for_ranges(sum.rows(), kGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
+  workers_.for_ranges(counts_.rows(), kGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
+    float* sum = counts_.data(begin);
+    std::fill(sum, counts_.data(end), 0.0F);
     for (const Matrix& fold : fold_counts_) {
-      std::transform(fold.data(begin), fold.data(end), sum.data(begin), sum.data(begin),
-                     std::plus{});
+      std::transform(fold.data(begin), fold.data(end), sum, sum, std::plus{});
     }
   });
-  return sum;
-}
-
-void Refinement::release() {
   fold_counts_ = {};
-  counts_ = {};
   request_ = {};
   result_ = {};
+  return std::move(counts_);
 }
 
 }  // namespace killick

@@ -27,8 +27,8 @@ Matrix topics_from_counts(Matrix counts, double smoothing, Workers& workers);
 
 class Refinement {
  public:
-  /// Starts from P(topic | word), a row for each word.
-  Refinement(PassRunner& corpus, const FoldTotals& totals, const Matrix& memberships,
+  /// Starts from P(topic | word), a row for each word, and learns from the given folds.
+  Refinement(PassRunner& corpus, const FoldTotals& totals, FoldSet folds, const Matrix& memberships,
              Workers& workers);
 
   struct Summary {
@@ -43,11 +43,8 @@ class Refinement {
   [[nodiscard]] const std::vector<float>& prior() const { return prior_.prior(); }
   [[nodiscard]] double smoothing() const { return smoothing_; }
 
-  /// Σ_f N_f
-  [[nodiscard]] Matrix counts() const;
-
-  /// Frees the tables. Only the priors can be asked for afterwards.
-  void release();
+  /// Σ_f N_f. Frees the tables, so only the priors can be asked for afterwards.
+  Matrix take_counts();
 
  private:
   double pass(float momentum);
@@ -56,13 +53,14 @@ class Refinement {
 
   PassRunner& corpus_;
   Workers& workers_;
+  FoldSet folds_;
   double all_tokens_;
   std::vector<std::uint8_t> folds_of_word_;
   std::array<Matrix, kFolds> fold_counts_;
   std::array<std::vector<double>, kFolds> fold_tokens_;  // By topic.
   Matrix counts_;
   PriorEstimate prior_;
-  double smoothing_;
+  double smoothing_ = kFirstSmoothing;
   PassRequest request_;
   PassResult result_;
 };

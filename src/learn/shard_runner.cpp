@@ -20,6 +20,11 @@ namespace {
 constexpr std::size_t kBatchEntries = 1024;
 constexpr std::size_t kSpareTableBytes = std::size_t{256} << 20U;
 
+// Two locks on one cache line would slow each other down.
+struct alignas(128) TableLock {
+  std::mutex mutex;
+};
+
 std::int64_t fixed(double value) {
   return static_cast<std::int64_t>((value * PassResult::kSumUnit) + std::copysign(0.5, value));
 }
@@ -34,13 +39,13 @@ double pair_weight(const FoldPart& part, std::size_t d) {
 /// a table of their own would cost more to merge than it saves.
 class ShardRunner::Accumulator {
  public:
-  Accumulator(const PassRequest& request, Table<std::uint32_t>& table, std::mutex& lock,
+  Accumulator(const PassRequest& request, Table<std::uint32_t>& table, TableLock& lock,
               std::size_t sum_count)
       : sums(sum_count), units_(request.units.data()), table_(table), lock_(lock) {}
 
   void add_rows(const FoldPart& part, std::size_t d, const float* source, std::size_t source_stride,
                 double factor) {
-    const std::scoped_lock guard(lock_);
+    const std::scoped_lock guard(lock_.mutex);
     kernels::active().scatter(kernels::document_of(part.counts, d),
                               {.source = source,
                                .source_stride = source_stride,
@@ -57,7 +62,7 @@ class ShardRunner::Accumulator {
  private:
   const float* units_;
   Table<std::uint32_t>& table_;
-  std::mutex& lock_;
+  TableLock& lock_;
 };
 
 ShardRunner::ShardRunner(const Shard& shard, Workers& workers)
@@ -121,7 +126,7 @@ void ShardRunner::add_over_documents(const PassRequest& request, std::size_t col
   auto tables = std::exchange(spare_tables_, {});
   tables.resize(spares);
   for (auto& table : tables) table.reshape(words, columns);
-  std::vector<std::mutex> locks(spares + 1);
+  std::vector<TableLock> locks(spares + 1);
 
   using Thread = std::pair<Accumulator, decltype(make_visitor())>;
   std::vector<std::unique_ptr<Thread>> threads(workers_.size());
@@ -148,7 +153,8 @@ void ShardRunner::add_over_documents(const PassRequest& request, std::size_t col
         if ((folds_of_word_[word] & request.folds) == 0) continue;
         std::uint32_t* sum = result.by_word.data(word);
         std::uint32_t* part = table.data(word);
-        for (std::size_t j = 0; j < stride; ++j) sum[j] += std::exchange(part[j], 0);
+        std::transform(part, part + stride, sum, sum, std::plus{});
+        std::fill_n(part, stride, 0U);
       }
     }
   });

@@ -24,6 +24,9 @@ class FoldTotals {
   explicit FoldTotals(PassRunner& corpus);
 
   [[nodiscard]] WordTotals of(FoldSet folds) const;
+  [[nodiscard]] double documents(std::size_t fold) const {
+    return result_.sum(fold * sums_in_a_fold(words_));
+  }
   [[nodiscard]] const WordTotals& all() const { return all_; }
 
   /// The number of sums that the pass returns for each fold.

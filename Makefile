@@ -1,0 +1,73 @@
+PYTHON ?= python3
+VENV := $(CURDIR)/.venv
+export PATH := $(VENV)/bin:$(PATH)
+PIP := $(VENV)/bin/python -m pip install --quiet
+CPP_FILES = $(shell find include src bindings tests examples -name '*.cpp' -o -name '*.h')
+
+.PHONY: demo install test lint format sanitize packages bench googletest clean
+
+demo: install
+	killick demo
+
+# Builds the package into .venv. The build folder is kept, so that a later build is quick.
+KILLICK_DEVELOPER ?= OFF
+install: $(VENV)/.build
+	$(PIP) --no-build-isolation . -Cbuild-dir=build/release \
+	  -Ccmake.define.KILLICK_TESTS=$(KILLICK_DEVELOPER) \
+	  -Ccmake.define.KILLICK_STRICT=$(KILLICK_DEVELOPER)
+
+test: googletest $(VENV)/.test
+	$(MAKE) install KILLICK_DEVELOPER=ON
+	ctest --test-dir build/release --parallel 2 --output-on-failure
+	KILLICK_BUILD=build/release pytest -q
+
+lint: googletest $(VENV)/.build $(VENV)/.lint install
+	ruff check
+	ruff format --check
+	mypy
+	clang-format --dry-run --Werror $(CPP_FILES)
+	cmake -S . -B build/lint -G Ninja --log-level=WARNING -DKILLICK_PYTHON=ON -DKILLICK_TESTS=ON
+	printf '%s\n' $(filter %.cpp,$(CPP_FILES)) | \
+	  xargs -n 1 -P "$$(getconf _NPROCESSORS_ONLN)" clang-tidy -p build/lint --quiet
+
+format: $(VENV)/.lint
+	ruff check --fix-only
+	ruff format
+	clang-format -i $(CPP_FILES)
+
+sanitize: googletest $(VENV)/.build
+	set -e; for kind in address,undefined thread; do \
+	  folder=build/$${kind%,*}; \
+	  cmake -S . -B $$folder -G Ninja --log-level=WARNING -DKILLICK_TESTS=ON \
+	    -DKILLICK_SANITIZE=$$kind -DCMAKE_CXX_FLAGS_RELEASE=-O1; \
+	  cmake --build $$folder; \
+	  $$folder/tests/cpp/killick_tests --gtest_brief=1; \
+	done
+
+packages:
+	PYTHON=$(PYTHON) tests/packages.sh
+
+# For example: make bench BENCH="--data corpora news:50 --skip gensim"
+bench: install $(VENV)/.bench build/mallet
+	PATH="$$PATH:$(CURDIR)/build/mallet/bin" python bench/compare.py $(BENCH)
+
+build/mallet:
+	"$$(command -v micromamba || command -v conda || echo micromamba)" \
+	  create --yes --quiet --prefix $(CURDIR)/$@ --channel conda-forge mallet
+
+# PyPI has no GoogleTest, so it comes from the system's packages.
+googletest:
+	@echo '#include <gtest/gtest.h>' | $(CXX) -x c++ -std=c++20 -E - >/dev/null 2>&1 || { \
+	  sudo=$$([ "$$(id -u)" = 0 ] || echo sudo); \
+	  $$sudo apt-get update -qq && $$sudo apt-get install -y -qq libgtest-dev; }
+
+$(VENV)/pyvenv.cfg:
+	$(PYTHON) -m venv $(VENV)
+	$(PIP) 'pip>=25.1'
+
+$(VENV)/.%: pyproject.toml $(VENV)/pyvenv.cfg
+	$(PIP) --group $*
+	@touch $@
+
+clean:
+	rm -rf build $(VENV)

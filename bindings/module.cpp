@@ -1,0 +1,211 @@
+// killick._core: converts arguments, releases the GIL and calls the library.
+#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/tuple.h>
+#include <nanobind/stl/vector.h>
+
+#include "arrays.h"
+#include "callbacks.h"
+#include "kernels/dispatch.h"
+#include "killick/killick.h"
+
+namespace killick::python {
+namespace {
+
+using namespace nb::literals;
+using Release = nb::call_guard<nb::gil_scoped_release>;
+
+TextCorpus corpus_from_csr(const Vector<std::int64_t>& offsets, const Vector<std::uint32_t>& words,
+                           const Vector<float>& counts, std::size_t columns,
+                           std::vector<std::string> vocabulary) {
+  TextCorpus corpus;
+  corpus.counts = Counts(columns);
+  corpus.counts.reserve(words.size());
+  corpus.vocabulary = std::move(vocabulary);
+  for (std::size_t row = 0; row + 1 < offsets.size(); ++row) {
+    const auto begin = static_cast<std::size_t>(offsets(row));
+    const auto end = static_cast<std::size_t>(offsets(row + 1));
+    if (begin > end || end > std::min(words.size(), counts.size())) {
+      throw Error("the sparse matrix is malformed at row " + std::to_string(row));
+    }
+    corpus.counts.add_document({words.data() + begin, end - begin},
+                               {counts.data() + begin, end - begin});
+    corpus.blank.push_back(corpus.counts.words(row).empty());
+  }
+  return corpus;
+}
+
+nb::tuple corpus_to_csr(const TextCorpus& corpus) {
+  std::vector<float> counts;
+  std::vector<std::int32_t> words;
+  std::vector<std::int64_t> offsets{0};
+  counts.reserve(corpus.counts.entries());
+  words.reserve(corpus.counts.entries());
+  for (std::size_t d = 0; d < corpus.counts.documents(); ++d) {
+    std::ranges::copy(corpus.counts.counts(d), std::back_inserter(counts));
+    std::ranges::copy(corpus.counts.words(d), std::back_inserter(words));
+    offsets.push_back(static_cast<std::int64_t>(words.size()));
+  }
+  return nb::make_tuple(to_numpy(std::move(counts)), to_numpy(std::move(words)),
+                        to_numpy(std::move(offsets)));
+}
+
+void bind_corpus(nb::module_& m) {
+  nb::class_<Workers>(m, "Workers")
+      .def(
+          "__init__",
+          [](Workers* self, std::size_t threads, nb::object progress) {
+            new (self) Workers(threads, interruptible(std::move(progress)));
+          },
+          "threads"_a, "progress"_a.none());
+
+  nb::class_<TextCorpus>(m, "Corpus")
+      .def_static("from_csr", corpus_from_csr, Release())
+      .def("to_csr", corpus_to_csr)
+      .def_prop_ro("documents", [](const TextCorpus& self) { return self.counts.documents(); })
+      .def_ro("vocabulary", &TextCorpus::vocabulary);
+
+  nb::class_<TextCounter>(m, "TextCounter")
+      .def(nb::init<Workers&>(), nb::keep_alive<1, 2>())
+      .def(
+          "add",
+          [](TextCounter& self, const std::vector<std::string_view>& texts) { self.add(texts); },
+          Release())
+      .def(
+          "count",
+          [](TextCounter& self, std::vector<std::string> stop_words, std::size_t min_documents,
+             double max_document_share, std::size_t max_words, const nb::callable& normalise) {
+            return self.count({.stop_words = std::move(stop_words),
+                               .min_documents = min_documents,
+                               .max_document_share = max_document_share,
+                               .max_words = max_words},
+                              UnicodeLanguage(normalise));
+          },
+          Release())
+      .def(
+          "count_known",
+          [](TextCounter& self, const Model& model, const nb::callable& normalise) {
+            if (model.language == PlainLanguage().name()) return self.count_known(model.vocabulary);
+            return self.count_known(model.vocabulary, UnicodeLanguage(normalise));
+          },
+          Release());
+
+  m.def("english_stop_words", english_stop_words);
+}
+
+nb::dict diagnostics_of(const Model& model) {
+  const Diagnostics& from = model.diagnostics;
+  nb::dict to;
+  to["documents"] = from.documents;
+  to["copies"] = from.copies;
+  to["too_short"] = from.too_short;
+  to["eigenvalues"] = from.eigenvalues;
+  to["next_eigenvalue"] = from.next_eigenvalue;
+  to["anchor_separations"] = from.anchor_separations;
+  to["least_anchor_probability"] = from.least_anchor_probability;
+  to["cooccurrence_condition"] = from.cooccurrence_condition;
+  to["imbalance"] = from.imbalance;
+  to["refined"] = from.refined;
+  to["passes"] = from.passes;
+  to["converged"] = from.converged;
+  to["held_out_perplexity"] = from.held_out_perplexity;
+  to["unigram_perplexity"] = from.unigram_perplexity;
+  to["warnings"] = from.warnings;
+  return to;
+}
+
+void bind_model(nb::module_& m) {
+  nb::class_<Model>(m, "Model")
+      .def_static("from_topics",
+                  [](const Rows<float>& components, std::vector<std::string> vocabulary,
+                     std::vector<float> prior) {
+                    return Model::from_topics(to_table(components).transposed(),
+                                              std::move(vocabulary), std::move(prior));
+                  })
+      .def_static("load", &Model::load, Release())
+      .def("save", &Model::save, Release())
+      .def("__getstate__",
+           [](const Model& self) {
+             const std::string bytes = self.to_bytes();
+             return nb::bytes(bytes.data(), bytes.size());
+           })
+      .def("__setstate__",
+           [](Model* self, const nb::bytes& bytes) {
+             new (self) Model(Model::from_bytes({bytes.c_str(), bytes.size()}));
+           })
+      .def("components", [](const Model& self) { return to_numpy(self.topics.transposed()); })
+      .def("topic_cooccurrence",
+           [](const Model& self) { return to_numpy(self.topic_cooccurrence); })
+      .def("top_words", [](const Model& self, std::size_t count) { return self.top_words(count); })
+      .def("word", &Model::word)
+      .def("diagnostics", diagnostics_of)
+      .def_prop_ro("word_count", &Model::word_count)
+      .def_prop_ro("has_words", [](const Model& self) { return !self.vocabulary.empty(); })
+      .def_ro("vocabulary", &Model::vocabulary)
+      .def_ro("ids", &Model::ids)
+      .def_ro("names", &Model::names)
+      .def_ro("anchors", &Model::anchors)
+      .def_ro("prior", &Model::prior)
+      .def_ro("shares", &Model::shares);
+}
+
+void bind_work(nb::module_& m) {
+  m.def(
+      "fit",
+      [](const TextCorpus& corpus, std::size_t topics, bool refine, bool algebraic,
+         double tolerance, int max_passes, Workers& workers) {
+        const FitOptions options{.topics = topics,
+                                 .refine = refine,
+                                 .recovery = algebraic ? Recovery::kAlgebraic : Recovery::kSimplex,
+                                 .tolerance = tolerance,
+                                 .max_passes = max_passes};
+        return corpus.vocabulary.empty() ? fit(corpus.counts, options, workers)
+                                         : fit(corpus, options, workers);
+      },
+      Release());
+
+  nb::class_<Inference>(m, "Inference")
+      .def("proportions", [](const Inference& self) { return to_numpy(self.proportions); })
+      .def("tokens", [](const Inference& self) { return to_numpy(self.tokens); })
+      .def("status", [](const Inference& self) {
+        std::vector<std::string_view> names(self.status.size());
+        std::ranges::transform(self.status, names.begin(), status_name);
+        return names;
+      });
+  m.def("infer", nb::overload_cast<const Model&, const TextCorpus&, Workers&>(infer), Release());
+
+  nb::class_<Evaluation>(m, "Evaluation")
+      .def_ro("perplexity", &Evaluation::perplexity)
+      .def_ro("unigram_perplexity", &Evaluation::unigram_perplexity)
+      .def_ro("scored_tokens", &Evaluation::scored_tokens)
+      .def_ro("coherence", &Evaluation::coherence)
+      .def_ro("absent_words", &Evaluation::absent_words)
+      .def_ro("diversity", &Evaluation::diversity);
+  m.def(
+      "evaluate",
+      [](const Model& model, const TextCorpus& corpus, std::size_t top_words, Workers& workers) {
+        return evaluate(model, corpus.counts, workers, top_words);
+      },
+      Release());
+}
+
+}  // namespace
+
+NB_MODULE(_core, m) {
+  const nb::exception<Error> error(m, "KillickError", PyExc_ValueError);
+  bind_corpus(m);
+  bind_model(m);
+  bind_work(m);
+  m.def("simd_level", [] { return kernels::active().name; });
+  m.def("usable_processors", usable_processors);
+  m.attr("__version__") = KILLICK_VERSION;
+  m.attr("MAX_TOPICS") = Model::kMaxTopics;
+  m.attr("DEFAULT_TOLERANCE") = FitOptions{}.tolerance;
+  m.attr("DEFAULT_MAX_PASSES") = FitOptions{}.max_passes;
+  m.attr("DEFAULT_MAX_WORDS") = VocabularyOptions{}.max_words;
+}
+
+}  // namespace killick::python

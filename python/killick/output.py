@@ -1,0 +1,73 @@
+"""Writes result files safely."""
+
+import csv
+import os
+import re
+import secrets
+import shutil
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+from killick._core import KillickError
+from killick.results import Inference
+
+_FORMULA = re.compile(r"\s*(?![-+]?\d+(\.\d+)?\Z)[-+=@]|[\t\r]")
+
+
+def as_spreadsheet_text(cell: str) -> str:
+    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
+    return "'" + cell if _FORMULA.match(cell) else cell
+
+
+def check_destination(path: Path, inputs: Iterable[Path | None]) -> None:
+    """Refuses, before any long work, a destination that cannot be written or is an input."""
+    if not path.resolve().parent.is_dir():
+        raise KillickError(f"cannot write {path}: the folder {path.parent} does not exist")
+    for source in inputs:
+        if source and path.is_file() and path.samefile(source):
+            raise KillickError(f"{path} is also an input; choose another name for -o")
+
+
+@contextmanager
+def replacing(path: Path | None) -> Iterator[TextIO]:
+    """A text file that takes the path's place only if the block ends well. None is stdout."""
+    if path is None:
+        yield sys.stdout
+        return
+    if path.exists() and not path.is_file():
+        with path.open("w", encoding="utf-8", newline="") as device:
+            yield device
+        return
+    target = path.resolve()
+    temporary = target.with_name(f".killick-{secrets.token_hex(8)}.tmp")
+    try:
+        with temporary.open("x", encoding="utf-8", errors="backslashreplace", newline="") as file:
+            if target.exists():
+                shutil.copymode(target, temporary)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        temporary.replace(target)
+    except OSError as error:
+        if error.filename in (None, str(temporary)):
+            error.filename = str(path)
+        raise
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+class ProportionsWriter:
+    def __init__(self, file: TextIO, topic_ids: Sequence[int]) -> None:
+        self._rows = csv.writer(file)
+        self._rows.writerow(["id", "tokens", "status", *(f"topic_{id_}" for id_ in topic_ids)])
+        # Eight digits keep each row's sum within 1e-7 of 1.
+        self._format = " ".join(["%.8g"] * len(topic_ids))
+
+    def write(self, ids: Iterable[str], inference: Inference) -> None:
+        columns = inference.tokens.tolist(), inference.status, inference.proportions
+        for id_, tokens, status, shares in zip(ids, *columns, strict=True):
+            cells = (self._format % tuple(shares.tolist())).split()
+            self._rows.writerow([as_spreadsheet_text(id_), f"{tokens:.10g}", status, *cells])

@@ -1,0 +1,56 @@
+"""Corpora whose truth is known."""
+
+import numpy as np
+import scipy.sparse as sp
+from scipy.optimize import linear_sum_assignment
+
+THEMES = [
+    ["apple", "pear", "plum", "cherry", "melon", "grape", "peach", "lemon"],
+    ["train", "tram", "bus", "ferry", "taxi", "metro", "bicycle", "airplane"],
+    ["violin", "piano", "flute", "drum", "guitar", "harp", "trumpet", "cello"],
+]
+
+
+def themed_texts(count, seed=0):
+    """Text i is about theme i % 3."""
+    random = np.random.default_rng(seed)
+    return ["The " + ", ".join(random.choice(THEMES[i % 3], 12)) + "." for i in range(count)]
+
+
+def planted_topics(k, words, anchor_probability, seed=0):
+    """Word j is topic j's anchor."""
+    topics = np.zeros((k, words))
+    rest = np.random.default_rng(seed).dirichlet(np.full(words - k, 0.5), k)
+    topics[:, k:] = (1 - anchor_probability) * rest
+    topics[range(k), range(k)] = anchor_probability
+    return topics
+
+
+def proportions(kind, documents, k, random):
+    if kind == "single":
+        return np.eye(k)[random.integers(k, size=documents)]
+    if kind == "dirichlet":
+        return random.dirichlet(np.full(k, 0.2), documents)
+    shared = np.repeat(random.normal(size=(documents, k // 2)), 2, axis=1)
+    weights = np.exp(2 * random.normal(size=(documents, k)) + 1.5 * shared)
+    return weights / weights.sum(axis=1, keepdims=True)
+
+
+def draw(topics, kind, documents, length, seed=0):
+    """The counts and the true proportions."""
+    random = np.random.default_rng(seed)
+    mixtures = proportions(kind, documents, len(topics), random)
+    by_topic = random.multinomial(length, mixtures).T
+    rows = np.concatenate([np.repeat(np.arange(documents), times) for times in by_topic])
+    columns = np.concatenate(
+        [random.choice(len(p), times.sum(), p=p) for p, times in zip(topics, by_topic, strict=True)]
+    )
+    shape = (documents, topics.shape[1])
+    return sp.csr_array((np.ones(len(rows)), (rows, columns)), shape), mixtures
+
+
+def match(truth, learned):
+    """The learned topic for each true one, and their mean l1 distance."""
+    distances = np.abs(truth[:, None] - learned[None]).sum(axis=2)
+    rows, order = linear_sum_assignment(distances)
+    return order, distances[rows, order].mean()

@@ -1,0 +1,117 @@
+"""Learning against planted truth."""
+
+import itertools
+import warnings
+
+import numpy as np
+import pytest
+import scipy.sparse as sp
+from killick import KillickWarning, TopicModel
+from planted import draw, match, planted_topics
+
+K = 4
+STRONG = planted_topics(K, 100, 0.08)
+# These anchors are rarer than the average word.
+WEAK = planted_topics(K, 100, 0.008)
+SEPARATE = np.kron(np.eye(K), np.full(25, 1 / 25))
+
+
+def errors(truth, counts, mixtures, **settings):
+    with warnings.catch_warnings(action="ignore", category=KillickWarning):
+        model = TopicModel(len(truth), **settings).fit(counts)
+    order, topic_error = match(truth, model.components_)
+    cooccurrence = model.topic_cooccurrence_[np.ix_(order, order)]
+    return topic_error, np.abs(cooccurrence - mixtures.T @ mixtures / len(mixtures)).sum()
+
+
+@pytest.mark.parametrize("kind", ["single", "dirichlet", "correlated"])
+@pytest.mark.parametrize(("length", "documents"), [(2, 12_000), (30, 600)])
+@pytest.mark.parametrize("truth", [STRONG, WEAK], ids=["strong", "weak"])
+def test_error_keeps_falling_as_documents_are_added(truth, length, documents, kind):
+    corpora = [draw(truth, kind, documents * times, length) for times in (1, 6, 36)]
+    for refine in (False, True):
+        topic_errors, r_errors = zip(
+            *(errors(truth, *c, refine=refine) for c in corpora), strict=True
+        )
+        # Sampling error alone would fall to 0.41 of itself at each step.
+        assert all(after < 0.75 * before for before, after in itertools.pairwise(topic_errors))
+        assert r_errors[2] < 0.6 * r_errors[0]
+        assert max(topic_errors[2], r_errors[2]) < (0.06 if truth is STRONG else 0.15)
+
+
+def test_the_algebraic_recovery_is_consistent():
+    few, many = (
+        errors(STRONG, *draw(STRONG, "dirichlet", n, 30), refine=False, recovery="algebraic")
+        for n in (1000, 25_000)
+    )
+    assert max(many) < min(0.04, max(few) / 3)
+
+
+def test_refinement_improves_on_the_anchors_when_documents_are_few():
+    truth = planted_topics(10, 800, 0.002)
+    corpus = draw(truth, "dirichlet", 900, 100)
+    refined, unrefined = errors(truth, *corpus), errors(truth, *corpus, refine=False)
+    assert refined[0] < 0.9 * unrefined[0]
+
+
+def test_refined_topics_come_with_their_cooccurrence():
+    truth = planted_topics(K, 100, 0.08)
+    counts, mixtures = draw(truth, "correlated", 350, 600)
+    assert TopicModel(K).fit(counts).diagnostics_["refined"]
+    assert max(errors(truth, counts, mixtures)) < 0.06
+
+
+@pytest.mark.parametrize(
+    ("documents", "topics"), [(350, SEPARATE), (3000, STRONG)], ids=["refined", "anchors"]
+)
+def test_the_prior_and_the_proportions_are_recovered(documents, topics):
+    counts, mixtures = draw(topics, "dirichlet", documents, 200)
+    model = TopicModel(K).fit(counts)
+    order, _ = match(topics, model.components_)
+    assert model.alpha_ == pytest.approx(0.2, rel=0.3)
+    assert np.abs(model.transform(counts)[:, order] - mixtures).sum(axis=1).mean() < 0.1
+    assert list(topics[:, model.anchors_[order]].argmax(axis=0)) == list(range(K))
+    assert np.count_nonzero(topics[:, model.anchors_]) == K
+
+
+def test_sorted_input_copies_and_a_giant_document_do_no_harm():
+    counts, mixtures = draw(STRONG, "single", 2000, 60)
+    clean = TopicModel(K).fit(counts).components_
+    by_topic = counts[np.argsort(mixtures.argmax(axis=1))]
+    assert np.array_equal(TopicModel(K).fit(by_topic).components_, clean)
+    copies = sp.vstack([counts, counts[[0] * 200]])
+    assert np.array_equal(TopicModel(K).fit(copies).components_, clean)
+    giant = np.zeros((1, 100))
+    giant[0, 50:70] = 50_000
+    assert match(clean, TopicModel(K).fit(sp.vstack([counts, giant])).components_)[1] < 0.03
+
+
+@pytest.mark.parametrize("refine", [True, False])
+@pytest.mark.parametrize(("documents", "length", "k"), [(150, 40, 3), (3000, 60, 10), (5000, 4, 5)])
+def test_pure_noise_gets_a_warning(documents, length, k, refine):
+    frequencies = 1 / np.arange(1, 401)
+    counts = np.random.default_rng(0).multinomial(
+        length, frequencies / frequencies.sum(), documents
+    )
+    with pytest.warns(KillickWarning) as caught:
+        TopicModel(k, refine=refine).fit(counts)
+    assert "may be noise" in str(caught[0].message)
+
+
+def test_counts_like_a_single_cell_experiments():
+    """Long rows, large counts, unused columns, and a few columns that dominate every row."""
+    random = np.random.default_rng(0)
+    expression = random.lognormal(0, 2.5, 1500) * random.lognormal(0, 0.4, (5, 1500))
+    expression[:, ::10] = 0
+    types = random.integers(5, size=600)
+    depth = random.lognormal(8, 0.5, (600, 1))
+    counts = random.poisson(depth * (expression / expression.sum(axis=1, keepdims=True))[types])
+    model = TopicModel(5)
+    found = model.fit_transform(counts).argmax(axis=1)
+    assert len(set(zip(types, found, strict=True))) == len(set(found)) == 5
+    assert not model.components_[:, ::10].any()
+
+
+def test_fractional_counts_are_weights():
+    counts, mixtures = draw(STRONG, "dirichlet", 3000, 80)
+    assert errors(STRONG, counts * 0.37, mixtures)[0] < 0.06
