@@ -51,8 +51,8 @@ struct VocabularyOptions {
   std::vector<std::string> stop_words = english_stop_words();
   /// Words in fewer documents go. Zero means 5, or less for a corpus of under 2,500 documents.
   std::size_t min_documents = 0;
-  /// Words in more than this share of the documents go. Zero means a half, unless such words make
-  /// up most of the text, as they do when the documents are few or very long.
+  /// Words in more than this share of the documents go. Zero means a half, unless such words number
+  /// under ten or make up most of the text, as they do when the documents are few or very long.
   double max_document_share = 0;
   /// Only this many of the most frequent words stay.
   std::size_t max_words = 100'000;

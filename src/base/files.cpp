@@ -61,13 +61,13 @@ constexpr auto kCrcTables = [] {
 
 }  // namespace
 
-std::string read_file(const fs::path& path, std::size_t limit) {
+std::string read_file(const fs::path& path, bool (*worth_reading)(std::string_view)) {
   const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
   if (file.get() < 0) fail("read", path, errno);
   std::string bytes;
   std::string chunk(std::size_t{1} << 20U, '\0');
-  while (bytes.size() < limit) {
-    const auto got = ::read(file.get(), chunk.data(), std::min(chunk.size(), limit - bytes.size()));
+  while (bytes.size() < chunk.size() || worth_reading == nullptr || worth_reading(bytes)) {
+    const auto got = ::read(file.get(), chunk.data(), chunk.size());
     if (got == 0) break;
     if (got < 0 && errno != EINTR) fail("read", path, errno);
     if (got > 0) bytes.append(chunk, 0, got);

@@ -7,8 +7,9 @@
 
 namespace killick {
 
-/// At most `limit` bytes from the start of the file. Throws Error.
-std::string read_file(const std::filesystem::path& path, std::size_t limit = SIZE_MAX);
+/// Stops after the first megabyte if `worth_reading` rejects that much. Throws Error.
+std::string read_file(const std::filesystem::path& path,
+                      bool (*worth_reading)(std::string_view) = nullptr);
 
 /// Writes beside the target, flushes to disk and renames, so that a reader or a crash sees the old
 /// file or the new one. An existing file keeps its permissions, and a link is followed. Throws

@@ -1,3 +1,10 @@
+// Tells copies of a document from documents that are alike by chance. Counting the latter once
+// would bias the topics, and more so the larger the corpus.
+//
+// No distribution over words makes the counts y more likely than y / n itself does. With P that
+// largest chance and m the documents that hold y's rarest word, chance gives at most about 2 P m
+// repeats. Far more than that are copies. Documents of up to three different words never are, and
+// those of a dozen nearly always.
 #pragma once
 
 #include <cstddef>
@@ -8,10 +15,6 @@
 #include "killick/workers.h"
 
 namespace killick {
-
-/// Identical documents with fewer distinct words than this may be alike by chance. Counting those
-/// once would bias the topics, and more so the larger the corpus.
-constexpr std::size_t kWordsThatProveACopy = 20;
 
 struct KeyedDocument {
   std::uint64_t key;  // A hash of the content and of which repeat of that content this is.

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "corpus/pieces.h"
 #include "killick/text.h"
 
 namespace killick {
@@ -25,8 +26,7 @@ std::string simplify(std::string_view piece) {
       simple += ' ';  // U+0080 to U+00BF.
       taken = 2;
     } else {
-      const char c = piece.front();
-      simple += c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+      simple += ascii_lower(piece.front());
     }
     piece.remove_prefix(std::min(taken, piece.size()));
   }

@@ -102,7 +102,7 @@ struct TextCounter::State {
 
   // Asks the language about each distinct piece once. id_of(word) may be Interner::kAbsent.
   template <class IdOf>
-  std::vector<Expansion> expand(const Language& language, IdOf id_of) const {
+  [[nodiscard]] std::vector<Expansion> expand(const Language& language, IdOf id_of) const {
     Interner distinct;
     std::vector<std::vector<std::uint32_t>> distinct_ids(pieces.size());
     for (std::size_t worker = 0; worker < pieces.size(); ++worker) {
@@ -222,8 +222,17 @@ TextCorpus TextCounter::count_known(const std::vector<std::string>& vocabulary,
   const auto state = std::exchange(state_, std::make_unique<State>(workers_.size()));
   Interner words;
   std::vector<std::uint32_t> columns;  // A word that is listed twice goes to its first column.
+  const auto list = [&](std::string_view word, std::uint32_t column) {
+    if (words.intern(word) == columns.size()) columns.push_back(column);
+  };
+  for (std::uint32_t column = 0; column < vocabulary.size(); ++column)
+    list(vocabulary[column], column);
+  // Text is lowered, so a vocabulary from elsewhere could not otherwise be met where it has
+  // capitals.
   for (std::uint32_t column = 0; column < vocabulary.size(); ++column) {
-    if (words.intern(vocabulary[column]) == columns.size()) columns.push_back(column);
+    std::string lowered = vocabulary[column];
+    std::ranges::transform(lowered, lowered.begin(), ascii_lower);
+    if (lowered != vocabulary[column]) list(lowered, column);
   }
   const auto expansions = state->expand(language, [&](std::string_view word) {
     const std::uint32_t id = words.find(word);

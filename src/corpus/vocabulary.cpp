@@ -18,11 +18,17 @@ std::size_t default_min_documents(std::size_t documents) {
   return documents < 50 ? 1 : std::clamp<std::size_t>(documents / 500, 2, 5);
 }
 
+// Function words come in crowds. A few common words are more likely the corpus's main subject.
 double default_max_share(const std::vector<Usage>& usage, std::size_t documents) {
-  double common = 0;
-  double rest = 0;
-  for (const Usage& word : usage) (2 * word.documents > documents ? common : rest) += word.tokens;
-  return common < rest ? 0.5 : 1;
+  constexpr std::size_t kCrowd = 10;
+  std::size_t common_words = 0;
+  double common_less_rest = 0;
+  for (const Usage& word : usage) {
+    const bool common = 2 * word.documents > documents;
+    if (common) ++common_words;
+    common_less_rest += common ? word.tokens : -word.tokens;
+  }
+  return common_words >= kCrowd && common_less_rest < 0 ? 0.5 : 1;
 }
 
 }  // namespace

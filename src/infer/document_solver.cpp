@@ -29,6 +29,7 @@ kernels::Solve DocumentSolver::state() {
           .shrinkage = kShrinkage,
           .mixture_sweeps = sweeps_.mixture,
           .leave_out_sweeps = sweeps_.leave_out,
+          .most_settling_sweeps = sweeps_.most_settling,
           .responsibilities = responsibilities_.data(),
           .expected = rows_.data(kExpected),
           .scratch = rows_.data(kScratch)};

@@ -23,13 +23,14 @@
 namespace killick {
 
 struct Sweeps {
+  int most_settling;  // Accelerated mixture sweeps, which end when n stops moving.
   int mixture;
   int leave_out;
 };
 
 /// Refinement visits a document many times while the topics move; inference visits it once.
-constexpr Sweeps kRefinementSweeps{.mixture = 3, .leave_out = 2};
-constexpr Sweeps kInferenceSweeps{.mixture = 10, .leave_out = 6};
+constexpr Sweeps kRefinementSweeps{.most_settling = 0, .mixture = 3, .leave_out = 2};
+constexpr Sweeps kInferenceSweeps{.most_settling = 500, .mixture = 1, .leave_out = 6};
 
 /// Serves one thread. The topics, a row for each word, must outlive it.
 class DocumentSolver {
@@ -56,7 +57,7 @@ class DocumentSolver {
   std::span<const float> tables(const kernels::Document& document);
 
  private:
-  enum Row : std::uint8_t { kPrior, kExpected, kScratch, kRows };
+  enum Row : std::uint8_t { kPrior, kExpected, kScratch, kRows = kScratch + 3 };
 
   kernels::Solve state();
 

@@ -21,7 +21,7 @@ struct Columns {
 };
 
 inline Columns<const float> view(const Matrix& m, std::size_t first, std::size_t last) {
-  return {m.data() + first, m.rows(), last - first, m.stride()};
+  return {.data = m.data() + first, .rows = m.rows(), .count = last - first, .stride = m.stride()};
 }
 inline Columns<const float> view(const Matrix& m) { return view(m, 0, m.columns()); }
 

@@ -10,6 +10,7 @@ namespace {
 
 const Kernels& choose() {
   const auto levels = supported();
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): it is read once, and the library sets no variable.
   const char* forced = std::getenv("KILLICK_SIMD");
   if (forced == nullptr || *forced == '\0') return *levels.back();
   std::string names;

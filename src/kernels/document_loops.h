@@ -10,7 +10,8 @@
 namespace killick::kernels::KILLICK_LEVEL_NAMESPACE {
 
 inline Floats shrink(Floats count, float shrinkage) {
-  return count * count * rough_reciprocal(count + shrinkage);
+  // In this form of m² / (m + s), the rough reciprocal costs a large count no precision.
+  return count - (shrinkage * count * rough_reciprocal(count + shrinkage));
 }
 
 template <std::size_t Group>
@@ -117,6 +118,40 @@ inline void leave_out_sweep(const Document document, const Solve s) {
   for (; i < document.size; ++i) leave_out_words<1>(document, s, i);
 }
 
+// Mixture sweeps with Nesterov's momentum, which restarts whenever it overshoots.
+inline void settle(const Document& document, const Solve& s) {
+  constexpr float kSettled = 1e-3F;  // A χ² distance in tokens, so long documents are held closer.
+  const std::size_t width = vectors_in(s.topics.columns);
+  Floats* expected = vectors(s.expected);
+  Floats* theta = vectors(s.scratch);
+  Floats* last = vectors(s.scratch + s.topics.stride);
+  Floats* ahead = vectors(s.scratch + (2 * s.topics.stride));
+  for (std::size_t j = 0; j < width; ++j) last[j] = ahead[j] = expected[j];
+  float streak = 0;
+  for (int sweep = 0; sweep < s.most_settling_sweeps; ++sweep) {
+    for (std::size_t j = 0; j < width; ++j)
+      theta[j] = shrink(ahead[j], s.shrinkage) + vectors(s.prior)[j];
+    mixture_sweep<false>(document, s, theta, false);
+    Floats distance = {};
+    Floats agreement = {};
+    for (std::size_t j = 0; j < width; ++j) {
+      expected[j] *= theta[j];
+      const Floats step = expected[j] - ahead[j];
+      const Floats moved = expected[j] - last[j];
+      const Floats weight = rough_reciprocal(expected[j] + 1.0F);
+      distance += ((step * step) + (moved * moved)) * weight;
+      agreement += step * moved * weight;
+    }
+    if (sum(distance) < kSettled) return;
+    streak = sum(agreement) > 0 ? streak + 1 : 0;
+    for (std::size_t j = 0; j < width; ++j) {
+      const Floats push = streak / (streak + 3) * (expected[j] - last[j]);
+      ahead[j] = max(expected[j] + push, 0.5F * expected[j]);
+      last[j] = expected[j];
+    }
+  }
+}
+
 inline void solve_document(const Document& document, const Solve& s) {
   const std::size_t width = vectors_in(s.topics.columns);
   const Floats* prior = vectors(s.prior);
@@ -140,6 +175,7 @@ inline void solve_document(const Document& document, const Solve& s) {
   const float rescale = tokens / (sum(boosted) + 1e-20F);
   for (std::size_t j = 0; j < width; ++j) expected[j] *= rescale;
 
+  if (s.most_settling_sweeps > 0) settle(document, s);
   for (int sweep = 1; sweep <= s.mixture_sweeps; ++sweep) {
     for (std::size_t j = 0; j < width; ++j) theta[j] = shrink(expected[j], s.shrinkage) + prior[j];
     if (sweep < s.mixture_sweeps) {

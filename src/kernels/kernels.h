@@ -62,9 +62,10 @@ struct Solve {
   float shrinkage;
   int mixture_sweeps;
   int leave_out_sweeps;
+  int most_settling_sweeps;
   float* responsibilities;  // Out: γ, a row for each word of the document.
   float* expected;          // Out: n, one row.
-  float* scratch;           // One row.
+  float* scratch;           // Three rows.
 };
 
 /// One ADMM run over a tile of words; learn/recovery.h has the mathematics.

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <numbers>
 
 #ifdef __AVX2__
 #include <immintrin.h>
@@ -10,7 +11,7 @@
 
 namespace killick::kernels::KILLICK_LEVEL_NAMESPACE {
 
-#if defined(__AVX512F__)
+#ifdef __AVX512F__
 constexpr std::size_t kLanes = 16;
 #elif defined(__AVX2__)
 constexpr std::size_t kLanes = 8;
@@ -38,7 +39,7 @@ inline Floats with_sign_of(Floats x, Floats sign) {
 
 // rough_reciprocal is good to about 12 bits. The masked forms compile to the plain instructions,
 // and keep GCC 12 from warning about the undefined operand in its own header.
-#if defined(__AVX512F__)
+#ifdef __AVX512F__
 inline Floats max(Floats a, Floats b) { return _mm512_maskz_max_ps(0xffff, a, b); }
 inline Floats min(Floats a, Floats b) { return _mm512_maskz_min_ps(0xffff, a, b); }
 inline Floats rough_reciprocal(Floats x) { return _mm512_maskz_rcp14_ps(0xffff, x); }
@@ -55,13 +56,13 @@ inline Floats rough_reciprocal(Floats x) { return 1.0F / x; }
 using Four [[gnu::vector_size(16)]] = float;
 
 inline Four fold_to_four(Floats x) {
-#if defined(__AVX512F__)
+#ifdef __AVX512F__
   const auto half = __builtin_shufflevector(x, x, 0, 1, 2, 3, 4, 5, 6, 7) +
                     __builtin_shufflevector(x, x, 8, 9, 10, 11, 12, 13, 14, 15);
 #else
   const Floats half = x;
 #endif
-#if defined(__AVX2__)
+#ifdef __AVX2__
   return __builtin_shufflevector(half, half, 0, 1, 2, 3) +
          __builtin_shufflevector(half, half, 4, 5, 6, 7);
 #else
@@ -88,10 +89,10 @@ inline Four sums(Floats a, Floats b, Floats c, Floats d) {
 inline Floats log(Floats x) {
   constexpr std::int32_t kRootOfHalf = 0x3f3504f3;
   const Ints exponent = (bits_of(x) - kRootOfHalf) >> 23;
-  const Floats mantissa = from_bits(bits_of(x) - (exponent * (1 << 23)));
+  const Floats mantissa = from_bits(bits_of(x) - (exponent * 0x800000));
   const Floats z = (mantissa - 1.0F) / (mantissa + 1.0F);
-  return (__builtin_convertvector(exponent, Floats) * 0.693147181F) +
-         (z * (2.0F + (z * z * (0.666666667F + (0.4F * z * z)))));
+  return (__builtin_convertvector(exponent, Floats) *
+          std::numbers::ln2_v<float>)+(z * (2.0F + (z * z * (0.666666667F + (0.4F * z * z)))));
 }
 
 }  // namespace killick::kernels::KILLICK_LEVEL_NAMESPACE

@@ -22,7 +22,7 @@ Embedding embed(PassRunner& corpus, FoldSet folds, const WordTotals& totals, std
     products += static_cast<double>(in.columns());
     cooccurrence.apply(in, diagonal, out);
   };
-  return find_subspace(apply, totals.tokens, topics, {}, workers);
+  return find_subspace(apply, totals, topics, {}, workers);
 }
 
 }  // namespace

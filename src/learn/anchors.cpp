@@ -126,8 +126,12 @@ Matrix trusted_points(const Matrix& points, const std::vector<std::size_t>& cand
   Matrix trusted = select_rows(points, candidates);
   for (std::size_t i = 0; i < candidates.size(); ++i) {
     const std::size_t w = candidates[i];
-    double doubt =
-        kStandardErrors * subspace.noise_ratio() / 2 * std::sqrt(cell_tokens / totals.tokens[w]);
+    double reach = 1e-9;  // Squared.
+    for (std::size_t j = 0; j < centre.size(); ++j) reach += std::pow(trusted(i, j) - centre[j], 2);
+    const double of_words =
+        std::pow(subspace.noise_ratio() / 2, 2) * cell_tokens / totals.tokens[w];
+    const double of_documents = 1 / (totals.occurrences[w] * reach);
+    double doubt = kStandardErrors * std::sqrt(of_words + of_documents);
     if (!subspace.has_clear_gap()) doubt += kDocumentsForHalfTrust / totals.occurrences[w];
     for (std::size_t j = 0; j < centre.size(); ++j) {
       trusted(i, j) = static_cast<float>(std::lerp(centre[j], trusted(i, j), 1 / (1 + doubt)));

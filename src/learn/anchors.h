@@ -3,11 +3,12 @@
 // Pivoted QR takes, one at a time, the candidate farthest from the span of those already taken.
 // Each choice is then revisited once, with all the others held.
 //
-// Left alone, the search would pick whichever rare words noise had thrown farthest. The relative
-// error of word w's point is about ½ r √(mean p / (k p_w)), with r the subspace's noise ratio, and
-// a point is doubted by several times that; the doubt vanishes as the corpus grows. Without a gap
-// in the spectrum many sets of k topics fit alike, and a further doubt of words in few documents
-// favours broad ones.
+// Left alone, the search would pick whichever rare words noise had thrown farthest. Word w's
+// distance from the centre has a relative error of about ½ r √(mean p / (k p_w)) from the words
+// around it, with r the subspace's noise ratio, and of 1 / (distance · √documents) from the
+// documents that it fell in. A point is doubted by several times its error, so the doubt vanishes
+// as the corpus grows. Without a gap in the spectrum many sets of k topics fit alike, and a further
+// doubt of words in few documents favours broad ones.
 #pragma once
 
 #include <cstddef>

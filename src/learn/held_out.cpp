@@ -41,8 +41,8 @@ double HeldOutFold::score_memberships(Matrix memberships, std::vector<float> pri
 bool HeldOutFold::beats_word_frequencies(double perplexity) const {
   constexpr double kLeastGain = 0.002;
   constexpr double kLuckOfOneToken = 0.7;
-  return hidden_tokens_ > 0 && std::log(word_frequency_perplexity_ / perplexity) >
-                                   kLeastGain + (kLuckOfOneToken / std::sqrt(hidden_tokens_));
+  return perplexity > 0 && std::log(word_frequency_perplexity_ / perplexity) >
+                               kLeastGain + (kLuckOfOneToken / std::sqrt(hidden_tokens_));
 }
 
 }  // namespace killick

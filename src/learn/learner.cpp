@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 #include <optional>
+#include <string>
 
 #include "kernels/dense.h"
 #include "learn/anchor_topics.h"
@@ -36,13 +37,12 @@ class Learner {
 
   Model unrefined() {
     Model model = anchor_model();
-    // The check needs a second solve, which a spectrum far from flat makes needless.
+    // The check needs a second solve, which a large corpus's steep spectrum makes needless.
     const Diagnostics& found = model.diagnostics;
-    if (options_.topics > 1 && found.eigenvalues[1] < 3 * found.next_eigenvalue) {
-      if (const auto trial = try_without_test_fold()) {
-        check_for_noise(model,
-                        test_.score_memberships(trial->memberships, model.prior, kFirstSmoothing));
-      }
+    const bool flat = options_.topics > 1 && found.eigenvalues[1] < 3 * found.next_eigenvalue;
+    if (flat || totals_.all().documents < kDocumentsToHoldOut) {
+      const auto trial = try_without_test_fold();
+      check_for_noise(model, trial ? score_trial(*trial, kFirstSmoothing) : 0);
     }
     return model;
   }
@@ -52,10 +52,13 @@ class Learner {
     const bool starts_from_trial = trial && totals_.all().documents >= kDocumentsToHoldOut;
     auto [model, perplexity] =
         starts_from_trial ? refine(*trial) : refine(anchor_topics(kAllFolds));
-    if (!trial) return std::move(model);
+    if (!trial) {
+      check_for_noise(model, 0);
+      return std::move(model);
+    }
 
-    const double anchor_perplexity = test_.score_memberships(
-        trial->memberships, model.prior, model.totals.smoothing / kFinalSmoothingShare);
+    const double anchor_perplexity =
+        score_trial(*trial, model.totals.smoothing / kFinalSmoothingShare);
     const double margin = trial->subspace.has_clear_gap() ? kMarginWithClearGap : kMargin;
     if (starts_from_trial && anchor_perplexity < margin * perplexity) model = anchor_model();
 
@@ -83,6 +86,12 @@ class Learner {
     } catch (const TooManyTopics&) {
       return std::nullopt;  // All the documents may still give enough.
     }
+  }
+
+  double score_trial(const AnchorTopics& trial, double smoothing) {
+    const auto tokens = column_sums(scale_rows(trial.memberships, totals_.all().tokens, workers_));
+    const auto prior = prior_from_moments(anchor_cooccurrence(trial.anchor_points, tokens));
+    return test_.score_memberships(trial.memberships, prior, smoothing);
   }
 
   Model model_of(Matrix counts, double smoothing, const AnchorTopics& start) {
@@ -133,13 +142,17 @@ class Learner {
     return {std::move(model), perplexity};
   }
 
+  // A perplexity of zero means that no trial was possible.
   void check_for_noise(Model& model, double held_out_perplexity) {
     model.diagnostics.held_out_perplexity = held_out_perplexity;
     model.diagnostics.unigram_perplexity = test_.word_frequency_perplexity();
     if (options_.topics == 1 || test_.beats_word_frequencies(held_out_perplexity)) return;
-    model.diagnostics.warnings.emplace_back(
-        "these topics predict held-out words no better than word frequencies alone, so they may be "
-        "noise; add documents or ask for fewer topics");
+    const std::string reason =
+        held_out_perplexity > 0
+            ? "these topics predict held-out words no better than word frequencies alone"
+            : "there are too few documents to test this many topics on held-out words";
+    model.diagnostics.warnings.push_back(
+        reason + ", so they may be noise; add documents or ask for fewer topics");
   }
 
   PassRunner& corpus_;

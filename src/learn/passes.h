@@ -26,7 +26,7 @@ constexpr FoldSet only_fold(std::size_t fold) { return 1U << fold; }
 constexpr bool has_fold(FoldSet folds, std::size_t fold) { return (folds & only_fold(fold)) != 0; }
 
 enum class PassKind : std::uint8_t {
-  /// sums: for each fold, its documents, then for each word Σ ω y, Σ w_d y² and its documents.
+  /// sums: for each fold, its documents, then the totals of each word (word_totals.h).
   kTotals,
   /// by_word: Σ w_d y yᵀ · state.
   kCooccurrence,

@@ -13,14 +13,52 @@ namespace {
 constexpr int kMostImputations = 40;
 // The bias that may remain, as a share of the noise.
 constexpr double kBiasAllowed = 0.1;
+// Limits on the observed diagonal over the imputed one: to be worth a trial, and to pass it.
+constexpr double kPlainlyBursty = 5;
+constexpr double kMostRepeats = 1.3;
+
+std::size_t positive_values(const Eigenpairs& pairs) {
+  return std::ranges::count_if(pairs.values, [](double x) { return x > Eigenpairs::kResolution; });
+}
+
+// Σ_j weights[j] U_wj² for each word, over the positive eigenvalues.
+std::vector<double> weighted_squares(const Eigenpairs& pairs, const std::vector<double>& weights) {
+  const std::size_t positive = positive_values(pairs);
+  std::vector<double> sums(pairs.vectors.rows());
+  for (std::size_t w = 0; w < sums.size(); ++w) {
+    const auto row = pairs.vectors.row(w);
+    for (std::size_t j = 0; j < positive; ++j) sums[w] += weights[j] * row[j] * row[j];
+  }
+  return sums;
+}
 
 std::vector<double> low_rank_diagonal(const Eigenpairs& pairs) {
-  std::vector<double> diagonal(pairs.vectors.rows());
-  for (std::size_t w = 0; w < diagonal.size(); ++w) {
-    const auto row = pairs.vectors.row(w);
-    for (std::size_t j = 0; j < row.size(); ++j) diagonal[w] += pairs.values[j] * row[j] * row[j];
-  }
+  return weighted_squares(pairs, pairs.values);
+}
+
+std::vector<double> observed_diagonal(const WordTotals& totals) {
+  auto diagonal = word_scaling(totals.tokens);
+  for (std::size_t w = 0; w < diagonal.size(); ++w) diagonal[w] *= diagonal[w] * totals.repeats[w];
   return diagonal;
+}
+
+// The observed diagonal over the imputed one. Only words of low leverage count, since any fit can
+// match the others.
+double repeats_over_explained(const Eigenpairs& pairs, const std::vector<double>& observed) {
+  constexpr double kLowLeverage = 0.1;
+  const auto leverage = weighted_squares(pairs, std::vector<double>(pairs.values.size(), 1));
+  auto sorted = leverage;
+  const auto median = sorted.begin() + (std::ssize(sorted) / 2);
+  std::ranges::nth_element(sorted, median);
+  const auto imputed = low_rank_diagonal(pairs);
+  double repeats = 0;
+  double explained = 0;
+  for (std::size_t w = 0; w < observed.size(); ++w) {
+    if (leverage[w] > std::max(kLowLeverage, *median)) continue;
+    repeats += observed[w];
+    explained += imputed[w];
+  }
+  return explained > 0 ? repeats / explained : INFINITY;
 }
 
 // The root mean square of (after − before) u over the eigenvectors u.
@@ -57,27 +95,44 @@ TooManyTopics::TooManyTopics(std::size_t wanted, std::size_t possible)
             (possible > 0 ? "; ask for fewer or add documents"
                           : "; no two different words share a document")) {}
 
-Embedding find_subspace(const ScaledCooccurrence& apply, const std::vector<double>& tokens,
+Embedding find_subspace(const ScaledCooccurrence& apply, const WordTotals& totals,
                         std::size_t topics, const EigenOptions& options, Workers& workers) {
-  std::vector<double> diagonal(tokens.size());
-  for (int round = 0;; ++round) {
-    Eigenpairs pairs =
-        largest_eigenpairs([&](const Matrix& in, Matrix& out) { apply(in, diagonal, out); },
-                           tokens.size(), std::min(topics, tokens.size()), options, workers);
-    const auto positive = static_cast<std::size_t>(std::ranges::count_if(
-        pairs.values, [](double value) { return value > Eigenpairs::kResolution; }));
-    if (positive < topics) throw TooManyTopics(topics, positive);
+  const std::size_t words = totals.tokens.size();
+  std::vector<double> diagonal(words);
+  const auto solve = [&] {
+    return largest_eigenpairs([&](const Matrix& in, Matrix& out) { apply(in, diagonal, out); },
+                              words, std::min(topics, words), options, workers);
+  };
+  const auto is_needed = [&](const Eigenpairs& pairs, const std::vector<double>& better) {
+    const double noise = std::max(pairs.next_value, Eigenpairs::kResolution / 10);
+    return effect_of_change(pairs, diagonal, better) > kBiasAllowed * noise;
+  };
 
+  Eigenpairs pairs = solve();
+  const auto observed = observed_diagonal(totals);
+  const bool lacking = positive_values(pairs) < topics;
+  if (positive_values(pairs) > 0 &&
+      (lacking ||
+       (is_needed(pairs, observed) && repeats_over_explained(pairs, observed) < kPlainlyBursty))) {
+    diagonal = observed;
+    if (Eigenpairs other = solve(); repeats_over_explained(other, observed) < kMostRepeats) {
+      pairs = std::move(other);
+    } else {
+      diagonal.assign(words, 0);
+    }
+  }
+  for (int round = 0;; ++round) {
+    if (positive_values(pairs) < topics) throw TooManyTopics(topics, positive_values(pairs));
     Subspace found{.eigenvalues = pairs.values,
                    .next_eigenvalue = pairs.next_value,
                    .diagonal = low_rank_diagonal(pairs),
-                   .converged = pairs.converged};
-    const double noise = std::max(pairs.next_value, Eigenpairs::kResolution / 10);
-    if (!found.has_clear_gap() || round == kMostImputations ||
-        effect_of_change(pairs, diagonal, found.diagonal) <= kBiasAllowed * noise) {
-      return {word_points(std::move(pairs.vectors), pairs.values, tokens), std::move(found)};
+                   .converged = pairs.converged && round < kMostImputations};
+    if (!found.has_clear_gap() || round == kMostImputations || !is_needed(pairs, found.diagonal)) {
+      return {.points = word_points(std::move(pairs.vectors), pairs.values, totals.tokens),
+              .subspace = std::move(found)};
     }
     diagonal = std::move(found.diagonal);
+    pairs = solve();
   }
 }
 

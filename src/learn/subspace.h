@@ -3,10 +3,12 @@
 // With U and Λ the k largest eigenpairs of the scaled co-occurrence M, F = S⁻¹ U Λ^½ gives Q ≈ F
 // Fᵀ, and word w is the point F_w / p_w.
 //
-// M's diagonal starts at zero, which biases the estimate. It is then imputed as diag(U Λ Uᵀ) and
-// the problem solved again, until what the diagonal still lacks is small beside the sampling noise,
-// as measured by the first eigenvalue left out. The bias thus vanishes as the corpus grows, and a
-// corpus with no gap after its k-th eigenvalue, where noise outweighs any bias, pays for one solve.
+// M's diagonal starts at zero, which biases the estimate. If words repeat within documents no more
+// than the topics explain, the observed diagonal is unbiased and takes its place. Real text
+// repeats far more, so there the diagonal can only be imputed, as diag(U Λ Uᵀ). Imputing and
+// solving again goes on until the change is small beside the sampling noise, which the first
+// eigenvalue left out measures. The bias thus vanishes as the corpus grows, and a corpus with no
+// gap after its k-th eigenvalue, where noise outweighs any bias, pays for one solve.
 #pragma once
 
 #include <algorithm>
@@ -16,6 +18,7 @@
 
 #include "killick/error.h"
 #include "learn/eigensolver.h"
+#include "learn/word_totals.h"
 
 namespace killick {
 
@@ -50,8 +53,8 @@ struct Embedding {
 using ScaledCooccurrence =
     std::function<void(const Matrix& in, const std::vector<double>& diagonal, Matrix& out)>;
 
-/// `tokens` is p. Throws TooManyTopics.
-Embedding find_subspace(const ScaledCooccurrence& apply, const std::vector<double>& tokens,
+/// Throws TooManyTopics.
+Embedding find_subspace(const ScaledCooccurrence& apply, const WordTotals& totals,
                         std::size_t topics, const EigenOptions& options, Workers& workers);
 
 }  // namespace killick

@@ -13,7 +13,7 @@ FoldTotals::FoldTotals(PassRunner& corpus) : words_(corpus.vocabulary_size()) {
 
 WordTotals FoldTotals::of(FoldSet folds) const {
   const std::vector<double> zeros(words_);
-  WordTotals totals{.tokens = zeros, .self_pairs = zeros, .occurrences = zeros};
+  WordTotals totals{.tokens = zeros, .self_pairs = zeros, .repeats = zeros, .occurrences = zeros};
   for (std::size_t fold = 0; fold < kFolds; ++fold) {
     if (!has_fold(folds, fold)) continue;
     std::size_t next = fold * sums_in_a_fold(words_);
@@ -21,6 +21,7 @@ WordTotals FoldTotals::of(FoldSet folds) const {
     for (std::size_t word = 0; word < words_; ++word) {
       totals.tokens[word] += result_.sum(next++);
       totals.self_pairs[word] += result_.sum(next++);
+      totals.repeats[word] += result_.sum(next++);
       totals.occurrences[word] += result_.sum(next++);
     }
   }

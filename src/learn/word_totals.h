@@ -13,6 +13,7 @@ struct WordTotals {
   double documents = 0;
   std::vector<double> tokens;       // Σ ω y, which is also the row sum of the co-occurrence.
   std::vector<double> self_pairs;   // Σ w_d y², the diagonal that a co-occurrence pass includes.
+  std::vector<double> repeats;      // Σ w_d y (y − 1), its unbiased form.
   std::vector<double> occurrences;  // The number of documents that use the word.
 
   [[nodiscard]] double all_tokens() const;
@@ -29,8 +30,10 @@ class FoldTotals {
   }
   [[nodiscard]] const WordTotals& all() const { return all_; }
 
+  static constexpr std::size_t kSumsOfAWord = 4;
+
   /// The number of sums that the pass returns for each fold.
-  static std::size_t sums_in_a_fold(std::size_t words) { return 1 + (3 * words); }
+  static std::size_t sums_in_a_fold(std::size_t words) { return 1 + (kSumsOfAWord * words); }
 
  private:
   std::size_t words_;

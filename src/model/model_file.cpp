@@ -124,11 +124,15 @@ void for_each_field(AnyModel& model, Visit visit) {
   visit("diagnostics", model.diagnostics);
 }
 
+bool starts_as_model(std::string_view bytes) {
+  return bytes.substr(kLengthBytes).starts_with(kHeaderStart);
+}
+
 void check_is_model(std::string_view bytes) {
   if (bytes.size() < kLengthBytes + kHeaderStart.size()) {
     throw Error("this is not a killick model, or it is truncated");
   }
-  if (!bytes.substr(kLengthBytes).starts_with(kHeaderStart)) {
+  if (!starts_as_model(bytes)) {
     throw Error("this is not a killick model; `killick fit` makes one");
   }
 }
@@ -144,7 +148,7 @@ void check_intact(std::string_view bytes) {
 
 Model parse(std::string_view bytes) {
   ByteReader reader(bytes);
-  const std::size_t header_size = reader.value<std::uint64_t>();
+  const auto header_size = reader.value<std::uint64_t>();
   const Json header = Json::parse(reader.take(header_size));
   const Json& metadata = header.at("__metadata__");
   const auto field = [&](const char* name) {
@@ -193,10 +197,9 @@ void Model::save(const std::filesystem::path& path) const { replace_file(path, t
 
 Model Model::load(const std::filesystem::path& path) {
   // A corpus given by mistake is refused before it is read whole.
-  const std::string start = read_file(path, kLengthBytes + kHeaderStart.size());
+  const std::string bytes = read_file(path, starts_as_model);
   try {
-    check_is_model(start);
-    return from_bytes(read_file(path));
+    return from_bytes(bytes);
   } catch (const Error& error) {
     throw Error(path.string() + ": " + error.what());
   }

@@ -112,12 +112,13 @@ TEST_P(Level, TheDocumentSolverReachesItsFixedPoint) {
       const Matrix prior = random_matrix(1, k, 2, 0.05);
       const Counts counts = one_document(100, size);
       Matrix gamma(size, k);
-      Matrix rows(2, k);
+      Matrix rows(4, k);
       const kernels::Solve solve{.topics = kernels::rows_of(topics),
                                  .prior = prior.data(),
                                  .shrinkage = 0.6F,
                                  .mixture_sweeps = 3,
                                  .leave_out_sweeps = 300,
+                                 .most_settling_sweeps = 5,
                                  .responsibilities = gamma.data(),
                                  .expected = rows.data(0),
                                  .scratch = rows.data(1)};

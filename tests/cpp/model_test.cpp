@@ -37,7 +37,7 @@ TEST(ModelFile, AnyTruncationOrChangedByteIsRefused) {
   for (std::size_t at = 0; at < bytes.size(); ++at) {
     ASSERT_TRUE(mentions(error_of([&] { Model::from_bytes(bytes.substr(0, at)); }), "truncated"));
     std::string changed = bytes;
-    changed[at] ^= 0x10;
+    changed[at] = static_cast<char>(changed[at] + 16);
     ASSERT_THROW(Model::from_bytes(changed), Error) << at;
   }
 }

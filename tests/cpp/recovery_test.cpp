@@ -19,9 +19,9 @@ Table<double> correlated_topics(std::size_t k) {
   return as_joint_distribution(joint);
 }
 
-// The exact A R Aᵀ with its diagonal hidden, as a corpus of endless documents would give it.
+// The exact A R Aᵀ as endless documents would give it, with the diagonal times `burstiness`.
 Embedding noiseless_subspace(const Table<double>& q, const std::vector<double>& tokens,
-                             std::size_t k, Workers& workers) {
+                             std::size_t k, double burstiness, Workers& workers) {
   const auto s = word_scaling(tokens);
   const auto apply = [&](const Matrix& in, const std::vector<double>& diagonal, Matrix& out) {
     for (std::size_t w = 0; w < q.rows(); ++w) {
@@ -34,22 +34,25 @@ Embedding noiseless_subspace(const Table<double>& q, const std::vector<double>& 
       }
     }
   };
-  return find_subspace(apply, tokens, k, {}, workers);
+  WordTotals totals;
+  totals.tokens = tokens;
+  for (std::size_t w = 0; w < q.rows(); ++w) totals.repeats.push_back(burstiness * q(w, w));
+  return find_subspace(apply, totals, k, {}, workers);
 }
 
-class Noiseless : public testing::TestWithParam<std::tuple<Recovery, double>> {};
+class Noiseless : public testing::TestWithParam<std::tuple<Recovery, double, double>> {};
 
 TEST_P(Noiseless, TopicsAndTheirCooccurrenceAreExactToRounding) {
   constexpr std::size_t kWords = 80;
   constexpr std::size_t kTopics = 6;
-  const auto [method, anchor_probability] = GetParam();
+  const auto [method, anchor_probability, burstiness] = GetParam();
   Workers workers(2);
   const auto truth = planted_topics(kWords, kTopics, anchor_probability);
   const auto joint = correlated_topics(kTopics);
   const auto q = product(product(truth, joint), truth.transposed());
   const auto tokens = column_sums(q.cast<float>());
 
-  const Matrix points = noiseless_subspace(q, tokens, kTopics, workers).points;
+  const Matrix points = noiseless_subspace(q, tokens, kTopics, burstiness, workers).points;
   std::vector<std::size_t> words(kWords);
   std::iota(words.begin(), words.end(), 0);
   auto anchors = find_anchors(points, workers);
@@ -67,7 +70,7 @@ TEST_P(Noiseless, TopicsAndTheirCooccurrenceAreExactToRounding) {
 
 INSTANTIATE_TEST_SUITE_P(Recoveries, Noiseless,
                          testing::Combine(testing::Values(Recovery::kSimplex, Recovery::kAlgebraic),
-                                          testing::Values(0.1, 0.003)));
+                                          testing::Values(0.1, 0.003), testing::Values(1, 5)));
 
 TEST(SimplexRecovery, MeetsTheOptimalityConditionsOutsideTheHull) {
   constexpr std::size_t kTopics = 7;

@@ -64,15 +64,16 @@ TEST(Text, SurvivesArbitraryBytes) {
     EXPECT_EQ(word.find_first_of(" \n,"), std::string::npos);
 }
 
-TEST(Text, DropsRareAndCommonWordsByDefault) {
+TEST(Text, DropsRareWordsAndACrowdOfCommonOnes) {
   std::vector<std::string> texts(100);
   for (std::size_t d = 0; d < texts.size(); ++d) {
-    texts[d] = "everywhere1 once" + std::to_string(d) + " group" + std::to_string(d % 2) + " pair" +
-               std::to_string(d / 2);
+    texts[d] = "subject once" + std::to_string(d);
+    for (int i = 0; i < 12; ++i) texts[d] += " group" + std::to_string(d % 2);
   }
-  EXPECT_EQ(bag_of(count(texts), 5), (Bag{{"group1", 1}, {"pair2", 1}}));
-  EXPECT_EQ(count(texts, {.max_words = 2}).vocabulary,
-            (std::vector<std::string>{"group0", "group1"}));
+  EXPECT_EQ(bag_of(count(texts), 5), (Bag{{"group1", 12}, {"subject", 1}}));
+  EXPECT_EQ(count(texts, {.max_words = 1}).vocabulary, std::vector<std::string>{"group0"});
+  for (auto& text : texts) text += " der die das und ist von mit den ein";
+  EXPECT_EQ(bag_of(count(texts), 5), (Bag{{"group1", 12}}));
 }
 
 TEST(Text, KeepsCommonWordsWhenTheyAreMostOfTheText) {
@@ -100,8 +101,8 @@ TEST(Text, AsksALanguageAboutEachDistinctPieceOnce) {
   TextCounter counter(workers);
   counter.add(std::vector<std::string>(60'000, "Cat cat dog, dog."));
   const Recording language;
-  EXPECT_EQ(bag_of(counter.count_known({"dog", "cat", "dog"}, language), 7),
-            (Bag{{"cat", 2}, {"dog", 2}}));
+  EXPECT_EQ(bag_of(counter.count_known({"dog", "CAT", "dog"}, language), 7),
+            (Bag{{"CAT", 2}, {"dog", 2}}));
   EXPECT_EQ(language.asked, 3);
 }
 
@@ -110,8 +111,7 @@ TEST(Interner, TellsApartStringsThatShareTheirFirstBytes) {
   const std::vector<std::string> texts{"",      "a",        "aa",        "aaa",      "aaaa",
                                        "aaaaa", "aaaaaaaa", "aaaaaaaab", "aaaaaaaac"};
   for (std::size_t i = 0; i < texts.size(); ++i) EXPECT_EQ(interner.intern(texts[i]), i);
-  for (std::size_t i = 0; i < texts.size(); ++i)
-    EXPECT_EQ(interner[interner.find(texts[i])], texts[i]);
+  for (const auto& text : texts) EXPECT_EQ(interner[interner.find(text)], text);
   EXPECT_EQ(interner.find("b"), Interner::kAbsent);
 }
 

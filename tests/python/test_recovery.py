@@ -25,16 +25,16 @@ def errors(truth, counts, mixtures, **settings):
 
 
 @pytest.mark.parametrize("kind", ["single", "dirichlet", "correlated"])
-@pytest.mark.parametrize(("length", "documents"), [(2, 12_000), (30, 600)])
+@pytest.mark.parametrize(("length", "documents"), [(2, 12_000), (30, 400)])
 @pytest.mark.parametrize("truth", [STRONG, WEAK], ids=["strong", "weak"])
 def test_error_keeps_falling_as_documents_are_added(truth, length, documents, kind):
-    corpora = [draw(truth, kind, documents * times, length) for times in (1, 6, 36)]
+    corpora = [draw(truth, kind, documents * times, length) for times in (1, 10, 100)]
     for refine in (False, True):
         topic_errors, r_errors = zip(
             *(errors(truth, *c, refine=refine) for c in corpora), strict=True
         )
-        # Sampling error alone would fall to 0.41 of itself at each step.
-        assert all(after < 0.75 * before for before, after in itertools.pairwise(topic_errors))
+        # Sampling error alone would fall to 0.32 of itself at each step.
+        assert all(after < 0.65 * before for before, after in itertools.pairwise(topic_errors))
         assert r_errors[2] < 0.6 * r_errors[0]
         assert max(topic_errors[2], r_errors[2]) < (0.06 if truth is STRONG else 0.15)
 
@@ -87,7 +87,10 @@ def test_sorted_input_copies_and_a_giant_document_do_no_harm():
 
 
 @pytest.mark.parametrize("refine", [True, False])
-@pytest.mark.parametrize(("documents", "length", "k"), [(150, 40, 3), (3000, 60, 10), (5000, 4, 5)])
+@pytest.mark.parametrize(
+    ("documents", "length", "k"),
+    [(15, 20, 13), (150, 40, 3), (4000, 600, 5), (3000, 60, 10), (5000, 4, 5)],
+)
 def test_pure_noise_gets_a_warning(documents, length, k, refine):
     frequencies = 1 / np.arange(1, 401)
     counts = np.random.default_rng(0).multinomial(
@@ -115,3 +118,33 @@ def test_counts_like_a_single_cell_experiments():
 def test_fractional_counts_are_weights():
     counts, mixtures = draw(STRONG, "dirichlet", 3000, 80)
     assert errors(STRONG, counts * 0.37, mixtures)[0] < 0.06
+
+
+def test_anchors_that_are_half_of_their_topics():
+    truth = planted_topics(K, 100, 0.5)
+    assert max(errors(truth, *draw(truth, "correlated", 8000, 60))) < 0.03
+
+
+def test_a_vocabulary_barely_larger_than_the_topics():
+    truth = planted_topics(5, 12, 0.3)
+    assert max(errors(truth, *draw(truth, "dirichlet", 4000, 60))) < 0.03
+
+
+def test_copies_of_a_short_document_count_once():
+    counts, _ = draw(STRONG, "dirichlet", 500, 30)
+    boilerplate = np.zeros((200, 100))
+    boilerplate[:, 40:48] = 1
+    assert TopicModel(K).fit(sp.vstack([counts, boilerplate])).diagnostics_["copies"] == 199
+
+
+@pytest.mark.parametrize("length", [2, 3, 5, 8])
+def test_documents_alike_by_chance_all_count(length):
+    counts, _ = draw(planted_topics(2, 12, 0.2), "single", 20_000, length)
+    assert TopicModel(2, refine=False).fit(counts).diagnostics_["copies"] < 10
+
+
+def test_a_long_document_gets_its_proportions_though_topics_overlap():
+    topics = 0.2 * STRONG + 0.8 * STRONG.mean(axis=0)
+    mixtures = np.random.default_rng(0).dirichlet(np.ones(K), 20)
+    found = TopicModel.from_topics(topics).transform(1e6 * mixtures @ topics)
+    assert np.abs(found - mixtures).max() < 0.005
