@@ -150,7 +150,7 @@ def fit(
 ) -> None:
     """Learn topics, save them as a model and print them."""
     output.check_destination(destination, [*inputs, vocab, stop_words])
-    lists = Reader(encoding=encoding)
+    lists = Reader()
     stopped = [] if keep_stop_words else _core.english_stop_words()
     if stop_words:
         stopped += "".join(lists.lines(stop_words)).split()
@@ -274,6 +274,9 @@ def _fail(message: str, status: int = 1) -> NoReturn:
 def main() -> None:
     # A request to stop then cleans up as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if not isinstance(sys.stdout, io.TextIOWrapper):
+        _fail("standard output is closed")
+    sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         killick(prog_name="killick", standalone_mode=False)
     except click.ClickException as error:

@@ -31,13 +31,20 @@ def words_by_column(vocabulary: Iterable[str] | Mapping[str, int] | None) -> lis
     return [str(word) for word in vocabulary]
 
 
+def column_names(matrix: Any) -> list[str]:
+    """Those of a data frame, if they are words."""
+    names = list(getattr(matrix, "columns", []))
+    return names if all(isinstance(name, str) for name in names) else []
+
+
 def from_matrix(data: Any, vocabulary: Sequence[str] = ()) -> _core.Corpus:
     import scipy.sparse as sp
 
     if not sp.issparse(data):
         try:
-            data = np.asarray(data)
-        except ValueError:
+            # A data frame may hold its numbers in types of its own.
+            data = np.asarray(data, float if hasattr(data, "columns") else None)
+        except (TypeError, ValueError):
             data = np.empty(0)
     if data.ndim != 2 or data.dtype.kind not in "biuf":
         raise KillickError(

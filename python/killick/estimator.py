@@ -255,7 +255,8 @@ class TopicModel:
         limits = _share("tolerance", self.tolerance), _whole("max_passes", self.max_passes, 1)
         workers = self._workers()
         if corpus.is_matrix(data):
-            documents = corpus.from_matrix(data, corpus.words_by_column(vocabulary))
+            words = corpus.words_by_column(vocabulary) or corpus.column_names(data)
+            documents = corpus.from_matrix(data, words)
         elif vocabulary is None:
             documents = self._count_words(data, workers)
         else:
@@ -282,7 +283,10 @@ class TopicModel:
 
     def _known_words(self, data: Any, workers: _core.Workers) -> _core.Corpus:
         if corpus.is_matrix(data):
-            return corpus.from_matrix(data)
+            documents = corpus.from_matrix(data)
+            if self._model.has_words and corpus.column_names(data) not in ([], self.vocabulary_):
+                raise KillickError("the columns must be those of vocabulary_, in that order")
+            return documents
         if not self._model.has_words:
             raise KillickError(
                 "this model's columns have no words, so it cannot read text; give it counts, "

@@ -31,10 +31,14 @@ def check_destination(path: Path, inputs: Iterable[Path | None]) -> None:
             raise KillickError(f"{path} is also an input; choose another name for -o")
 
 
+def _is_standard_output(path: Path) -> bool:
+    return path.exists() and os.path.samestat(path.stat(), os.fstat(sys.stdout.fileno()))
+
+
 @contextmanager
 def replacing(path: Path | None) -> Iterator[TextIO]:
     """A text file that takes the path's place only if the block ends well. None is stdout."""
-    if path is None:
+    if path is None or _is_standard_output(path):
         yield sys.stdout
         return
     if path.exists() and not path.is_file():

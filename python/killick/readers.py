@@ -70,7 +70,7 @@ class Reader:
                     yield Document(name.as_posix(), "".join(self.lines(file)))
             elif kind_of(path) in _TABLES or self.text_column or self.id_column:
                 for id_, text in read_table(
-                    self.lines(path), path, self.text_column, self.id_column
+                    self.lines(path), path, self.text_column, self.id_column, self.on_note
                 ):
                     number = next(numbers)
                     yield Document(number if id_ is None else id_, text)
@@ -83,13 +83,18 @@ class Reader:
         visible = [
             path
             for path in sorted(folder.rglob("*"))
-            if path.is_file() and not any(p.startswith(".") for p in path.relative_to(folder).parts)
+            if (path.is_symlink() or not path.is_dir())
+            and not any(p.startswith(".") for p in path.relative_to(folder).parts)
         ]
         # A numbered file such as 1790.01 has no suffix to speak of.
-        texts = [path for path in visible if kind_of(path).rstrip("0123456789.") in _TEXTS]
+        texts = [
+            path
+            for path in visible
+            if path.is_file() and kind_of(path).rstrip("0123456789.") in _TEXTS
+        ]
         if others := sorted(set(visible) - set(texts)):
             self.on_note(
-                f"{folder}: left out {len(others)} not named .txt, such as {others[0].name}"
+                f"{folder}: left out {len(others)} that are not .txt files, such as {others[0].name}"
             )
         if not texts:
             raise KillickError(f"{folder}: there are no documents; it holds no .txt files")
@@ -104,7 +109,7 @@ class Reader:
                     yield text, raw.tell if raw.seekable() else int
             except UnicodeError:
                 raise KillickError(
-                    f"{path} is not {self.encoding} text; save it as UTF-8 or name its encoding, "
+                    f"{path} is not {self.encoding} text; save it as UTF-8 or name an input's encoding, "
                     "such as --encoding cp1252 or --encoding utf-16 for a file from Windows"
                 ) from None
             except (EOFError, OSError, ImportError, lzma.LZMAError, zlib.error) as error:

@@ -182,3 +182,19 @@ def test_the_example_builds_on_the_installed_library_and_agrees_with_python(fold
     shares = np.array([line.split()[1:] for line in printed.splitlines()], dtype=float)
     assert shares == pytest.approx(themed.transform(themed_texts(90)), abs=1e-5)
     assert killick.load(folder / "from_cpp").topics() == themed.topics()
+
+
+def test_output_to_a_redirected_stdout_appends_in_utf8(folder):
+    (folder / "t.csv").write_text("id,text\n中,apple\n")
+    (folder / "log").write_text("earlier\n")
+    arguments = ["infer", "model", "t.csv", "--id", "id", "-o", "/dev/stdout"]
+    with (folder / "log").open("a") as log:
+        environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+        subprocess.run(
+            [sys.executable, "-m", "killick", *arguments],
+            cwd=folder,
+            stdout=log,
+            env=environment,
+            check=True,
+        )
+    assert [row[0] for row in rows_of(folder / "log")] == ["earlier", "id", "中"]

@@ -5,6 +5,7 @@ import zlib
 
 import killick
 import numpy as np
+import pandas as pd
 import pytest
 import scipy.sparse as sp
 from killick import KillickError, KillickWarning, TopicModel
@@ -190,3 +191,15 @@ def test_works_after_a_fork():
     expected = fitted_components(0)
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert np.array_equal(pool.apply_async(fitted_components, [0]).get(60), expected)
+
+
+def test_a_data_frames_columns_are_the_words():
+    frame = pd.DataFrame(COUNTS.toarray(), columns=[f"Gene{i}" for i in range(40)]).astype("Int64")
+    model = TopicModel(3).fit(frame)
+    assert model.vocabulary_ == list(frame.columns)
+    assert np.array_equal(model.transform(frame), model.transform(COUNTS))
+    assert model.infer(pd.Series(["Gene1 gene2", None], dtype="string")).status == ["ok", "empty"]
+    with pytest.raises(KillickError, match="in that order"):
+        model.transform(frame[frame.columns[::-1]])
+    with pytest.raises(KillickError, match="text column alone"):
+        model.transform(pd.DataFrame({"text": ["a b"]}))

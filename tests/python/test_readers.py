@@ -74,6 +74,8 @@ def test_a_very_long_cell(tmp_path):
         ("id,text\n1,a\n2\n", "line 3: 1 cells"),
         ('id,text\n1,a\n2,"open\n3,b\n', "line 3: a quoted cell is not closed"),
         ("\n", "no documents"),
+        ('id,body\n1,a\n2,"b; text; c"\n', "its columns are 'id', 'body'"),
+        ("the first of two documents\nthe second\n", "looks like a document"),
     ],
 )
 def test_a_bad_table_is_refused_with_the_place(tmp_path, content, message):
@@ -101,3 +103,9 @@ def test_a_folder_gives_its_text_files_in_order_and_names_what_it_left(tmp_path)
     assert documents == [(name, "one\ntwo") for name in ("a.txt", "b.TXT", "sub/1790.01")]
     assert "left out 1" in notes[0]
     assert "scan.pdf" in notes[0]
+
+
+def test_quotes_in_an_unquoted_tsv_are_text(tmp_path):
+    cells = ['"open', "plain", 'screen 15"', '"Hello" she said', '"never closed', "last"]
+    content = "id\ttext\n" + "".join(f"x\t{cell}\n" for cell in cells)
+    assert [text for _, text in read(tmp_path / "t.tsv", content)] == cells
