@@ -1,0 +1,106 @@
+"""Fits killick and its peers to the same counts, on the same threads, and compares them.
+
+A case is CORPUS:K, where DATA/CORPUS holds train.npz and test.npz (documents x words, from
+scipy.sparse.save_npz). Without --data the corpus is the State of the Union addresses.
+"""
+
+import argparse
+import json
+import math
+import os
+import subprocess
+import sys
+import tempfile
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+HERE = Path(__file__).parent
+TOOLS = ("killick", "anchors", "mallet", "tomotopy", "gensim", "sklearn")
+SAMPLERS = ("mallet", "tomotopy")
+
+
+@dataclass
+class Row:
+    case: str
+    tool: str
+    seconds: float
+    megabytes: float
+    perplexity: float
+    coherence: float
+    diversity: float
+
+
+def run_script(script: str, *arguments: object) -> tuple[str, float]:
+    """What the script prints, and the peak megabytes of it or its largest child.
+
+    A child starts with its parent's peak, which is why this process imports nothing large.
+    """
+    single = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+    command = [sys.executable, "-W", "ignore", str(HERE / script), *map(str, arguments)]
+    with tempfile.TemporaryFile("w+") as printed:
+        child = subprocess.Popen(command, stdout=printed, env=os.environ | single)
+        _, status, usage = os.wait4(child.pid, 0)
+        child.returncode = os.waitstatus_to_exitcode(status)
+        if child.returncode != 0:
+            sys.exit(f"{' '.join(command[3:])} failed")
+        printed.seek(0)
+        return printed.read(), usage.ru_maxrss / 1024
+
+
+def measure(data: Path, case: str, tool: str, threads: int, output: Path) -> Row:
+    name, k = case.split(":")
+    topics = output / f"{name}-{k}-{tool}.npy"
+    seconds, megabytes = run_script("tools.py", tool, data / name / "train.npz", k, threads, topics)
+    quality, _ = run_script("quality.py", data / name, topics)
+    return Row(case, tool, float(seconds), megabytes, **json.loads(quality))
+
+
+def print_speedups(rows: list[Row]) -> None:
+    speedups = []
+    for ours in (row for row in rows if row.tool == "killick"):
+        peers = [row for row in rows if row.case == ours.case and row.tool in SAMPLERS]
+        if peers:
+            speedups.append(min(peer.seconds for peer in peers) / ours.seconds)
+            quality = ours.perplexity / min(peer.perplexity for peer in peers)
+            print(
+                f"{ours.case:18} {speedups[-1]:5.0f} times the faster sampler's speed, "
+                f"{quality:.3f} of the better one's perplexity"
+            )
+    if speedups:
+        mean = math.prod(speedups) ** (1 / len(speedups))
+        print(f"{'geometric mean':18} {mean:5.0f}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("cases", nargs="*", default=["sotu:20"])
+    parser.add_argument("--data", type=Path)
+    parser.add_argument("--threads", type=int, default=2)
+    parser.add_argument("--skip", action="append", default=[], metavar="[CORPUS/]TOOL")
+    parser.add_argument("--output", type=Path, default=Path("build/bench"))
+    args = parser.parse_args()
+    args.output.mkdir(parents=True, exist_ok=True)
+    if args.data is None:
+        run_script("example_corpus.py", args.output / "sotu")
+
+    print(f"{'case':18} {'tool':9}  seconds  peak MB  perplexity  coherence  diversity")
+    rows = []
+    for case in args.cases:
+        for tool in TOOLS:
+            if {tool, f"{case.split(':')[0]}/{tool}"} & set(args.skip):
+                continue
+            row = measure(args.data or args.output, case, tool, args.threads, args.output)
+            rows.append(row)
+            print(
+                f"{case:18} {tool:9} {row.seconds:8.2f} {row.megabytes:8.0f} "
+                f"{row.perplexity:11.0f} {row.coherence:10.3f} {row.diversity:10.2f}",
+                flush=True,
+            )
+            (args.output / "results.json").write_text(json.dumps([*map(asdict, rows)], indent=1))
+    print_speedups(rows)
+    run_script("plot.py", args.output / "results.json", args.output / "quality-against-time.png")
+    print(f"The results, the topics and the plot are in {args.output}")
+
+
+if __name__ == "__main__":
+    main()

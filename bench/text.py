@@ -1,0 +1,60 @@
+"""Times text to counts against scikit-learn, and measures a whole fit's memory."""
+
+import argparse
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+
+def best_seconds(path: Path, count: Callable[[Iterable[str]], object]) -> float:
+    times = []
+    for _ in range(3):
+        start = time.perf_counter()
+        with path.open(encoding="utf-8") as lines:
+            count(lines)
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("lines", type=Path)
+    parser.add_argument("-k", default="100")
+    parser.add_argument("--threads", type=int, default=2)
+    args = parser.parse_args()
+
+    # The fit goes first, because a child process starts with its parent's peak memory.
+    with tempfile.TemporaryDirectory() as folder:
+        fit = [
+            "fit",
+            args.lines,
+            "-k",
+            args.k,
+            "-o",
+            f"{folder}/model",
+            "--threads",
+            str(args.threads),
+        ]
+        subprocess.run(
+            [sys.executable, "-m", "killick", *fit], check=True, stdout=subprocess.DEVNULL
+        )
+    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
+    print(f"killick fit -k {args.k} peaks at {peak:.0f} MB")
+
+    import killick
+    from sklearn.feature_extraction.text import CountVectorizer
+
+    ours = best_seconds(args.lines, lambda lines: killick.count_words(lines, n_jobs=args.threads))
+    vectoriser = CountVectorizer(stop_words="english", min_df=5, max_df=0.5)
+    theirs = best_seconds(args.lines, vectoriser.fit_transform)
+    print(
+        f"killick {ours:.2f} s, CountVectorizer {theirs:.2f} s: {theirs / ours:.1f} times as fast"
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,135 @@
+"""Fits one tool to one count matrix in a process of its own, so that its memory can be measured.
+
+    tools.py TOOL TRAIN.npz K THREADS TOPICS.npy
+
+Saves the k x V topics and prints the seconds spent fitting. The time that a tool needs to take in
+the counts is left out for the peers and included for killick.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
+import scipy.sparse as sp
+from numpy.typing import NDArray
+
+SWEEPS = 1000
+SEED = 1
+
+Fitted = tuple[NDArray[np.floating], float]
+
+
+def seconds_of(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def token_lists(counts: sp.csr_matrix) -> Iterator[list[str]]:
+    """Each document as tokens, with a word's column number as its spelling."""
+    for start, end in zip(counts.indptr[:-1], counts.indptr[1:], strict=True):
+        columns = np.repeat(counts.indices[start:end], counts.data[start:end].astype(int))
+        yield [str(column) for column in columns]
+
+
+def fit_killick(counts: sp.csr_matrix, k: int, threads: int, refine: bool = True) -> Fitted:
+    import killick
+
+    model = killick.TopicModel(n_components=k, n_jobs=threads, refine=refine)
+    seconds = seconds_of(lambda: model.fit(counts))
+    return model.components_, seconds
+
+
+def fit_anchors(counts: sp.csr_matrix, k: int, threads: int) -> Fitted:
+    return fit_killick(counts, k, threads, refine=False)
+
+
+def fit_tomotopy(counts: sp.csr_matrix, k: int, threads: int) -> Fitted:
+    import tomotopy
+
+    model = tomotopy.LDAModel(k=k, seed=SEED)
+    for tokens in token_lists(counts):
+        if tokens:
+            model.add_doc(tokens)
+    seconds = seconds_of(lambda: model.train(SWEEPS, workers=threads))
+    topics = np.zeros((k, counts.shape[1]))
+    columns = [int(word) for word in model.used_vocabs]
+    topics[:, columns] = [model.get_topic_word_dist(topic) for topic in range(k)]
+    return topics, seconds
+
+
+def fit_mallet(counts: sp.csr_matrix, k: int, threads: int) -> Fitted:
+    def mallet(*arguments: object) -> None:
+        subprocess.run(["mallet", *map(str, arguments)], check=True, capture_output=True)
+
+    with tempfile.TemporaryDirectory() as folder:
+        text, instances, result = (Path(folder, name) for name in ("text", "instances", "result"))
+        with text.open("w") as lines:
+            for row, tokens in enumerate(token_lists(counts)):
+                print(row, "x", *tokens, file=lines)
+        mallet(
+            *("import-file", "--input", text, "--output", instances),
+            *("--keep-sequence", "--token-regex", "[0-9]+"),
+        )
+        seconds = seconds_of(
+            lambda: mallet(
+                *("train-topics", "--input", instances, "--word-topic-counts-file", result),
+                *("--num-topics", k, "--num-threads", threads, "--num-iterations", SWEEPS),
+                *("--optimize-interval", 10, "--random-seed", SEED, "--show-topics-interval", 0),
+            )
+        )
+        topics = np.full((k, counts.shape[1]), 0.01)  # MALLET's default smoothing
+        for line in result.read_text().splitlines():
+            _, word, *assignments = line.split()
+            for assignment in assignments:
+                topic, count = assignment.split(":")
+                topics[int(topic), int(word)] += int(count)
+    return topics, seconds
+
+
+def fit_gensim(counts: sp.csr_matrix, k: int, threads: int) -> Fitted:
+    from gensim.matutils import Sparse2Corpus
+    from gensim.models import LdaMulticore
+
+    corpus = list(Sparse2Corpus(counts, documents_columns=False))
+    model = LdaMulticore(
+        id2word={column: str(column) for column in range(counts.shape[1])},
+        num_topics=k,
+        workers=threads,
+        passes=10,
+        eval_every=None,
+        random_state=SEED,
+    )
+    seconds = seconds_of(lambda: model.update(corpus))
+    return model.get_topics(), seconds
+
+
+def fit_sklearn(counts: sp.csr_matrix, k: int, threads: int) -> Fitted:
+    from sklearn.decomposition import LatentDirichletAllocation
+
+    model = LatentDirichletAllocation(k, max_iter=20, n_jobs=threads, random_state=SEED)
+    seconds = seconds_of(lambda: model.fit(counts))
+    return model.components_, seconds
+
+
+TOOLS: dict[str, Callable[[sp.csr_matrix, int, int], Fitted]] = {
+    "killick": fit_killick,
+    "anchors": fit_anchors,
+    "mallet": fit_mallet,
+    "tomotopy": fit_tomotopy,
+    "gensim": fit_gensim,
+    "sklearn": fit_sklearn,
+}
+
+if __name__ == "__main__":
+    tool, train, k, threads, output = sys.argv[1:]
+    # Each tool gets its threads through its own setting, and none through BLAS on top.
+    assert os.environ.get("OPENBLAS_NUM_THREADS") == "1", "run this through compare.py"
+    topics, seconds = TOOLS[tool](sp.load_npz(train).tocsr(), int(k), int(threads))
+    np.save(output, topics)
+    print(seconds)
