@@ -94,7 +94,7 @@ class Reader:
         ]
         if others := sorted(set(visible) - set(texts)):
             self.on_note(
-                f"{folder}: left out {len(others)} that are not .txt files, such as {others[0].name}"
+                f"{folder}: left out {len(others)} (not .txt files), such as {others[0].name}"
             )
         if not texts:
             raise KillickError(f"{folder}: there are no documents; it holds no .txt files")
@@ -109,8 +109,8 @@ class Reader:
                     yield text, raw.tell if raw.seekable() else int
             except UnicodeError:
                 raise KillickError(
-                    f"{path} is not {self.encoding} text; save it as UTF-8 or name an input's encoding, "
-                    "such as --encoding cp1252 or --encoding utf-16 for a file from Windows"
+                    f"{path} is not {self.encoding} text; save it as UTF-8, or name an input's "
+                    "encoding, such as --encoding cp1252 or --encoding utf-16 from Windows"
                 ) from None
             except (EOFError, OSError, ImportError, lzma.LZMAError, zlib.error) as error:
                 raise KillickError(f"{path} is truncated or cannot be unpacked: {error}") from None

@@ -64,8 +64,8 @@ def _records(
             row = []
         if row is None:
             return
-        # Many programs write TSV with no quoting. A quote that breaks the rules, or would join lines
-        # that are each a whole row, is then part of the text.
+        # Many programs write TSV with no quoting. A quote that breaks the rules, or would join
+        # lines that are each a whole row, is then part of the text.
         tabs = {text.count("\t") for text in taken if text.strip()}
         if delimiter == "\t" and (not row or (len(taken) > 1 and len(tabs) == 1 and tabs != {0})):
             returned.extendleft(reversed(taken[1:]))
