@@ -144,7 +144,7 @@ def test_a_terminal_shows_progress_and_ctrl_c_stops_the_native_code(tmp_path):
 
 
 def test_every_instruction_set_gives_nearly_the_same_topics(run, tmp_path):
-    counts, _ = draw(planted_topics(24, 600, 0.02), "dirichlet", 1500, 80)
+    counts, _ = draw(planted_topics(24, 600, 0.02), "dirichlet", 390, 300)
     sp.save_npz(tmp_path / "counts.npz", counts)
     expected = killick.TopicModel(18).fit(counts)
     assert expected.diagnostics_["refined"]
