@@ -57,7 +57,7 @@ class DocumentSolver {
   std::span<const float> tables(const kernels::Document& document);
 
  private:
-  enum Row : std::uint8_t { kPrior, kExpected, kScratch, kRows = kScratch + 3 };
+  enum Row : std::uint8_t { kPrior = 0, kExpected = 1, kScratch = 2, kRows = kScratch + 3 };
 
   kernels::Solve state();
 
