@@ -1,13 +1,13 @@
 PYTHON ?= python3
-VENV := $(CURDIR)/.venv
-export PATH := $(VENV)/bin:$(PATH)
+VENV := .venv
+export PATH := $(CURDIR)/$(VENV)/bin:$(PATH)
 PIP := $(VENV)/bin/python -m pip install --quiet
 CPP_FILES = $(shell find include src bindings tests examples -name '*.cpp' -o -name '*.h')
 
 .PHONY: demo install test lint format sanitize packages bench googletest clean
 
 demo: install
-	killick demo
+	$(VENV)/bin/killick demo
 
 # Builds the package into .venv. The build folder is kept, so that a later build is quick.
 KILLICK_DEVELOPER ?= OFF
@@ -53,7 +53,7 @@ bench: install $(VENV)/.bench build/mallet
 
 build/mallet:
 	"$$(command -v micromamba || command -v conda || echo micromamba)" \
-	  create --yes --quiet --prefix $(CURDIR)/$@ --channel conda-forge mallet
+	  create --yes --quiet --prefix "$(CURDIR)/$@" --channel conda-forge mallet
 
 # PyPI has no GoogleTest, so it comes from the system's packages.
 googletest:

@@ -13,7 +13,7 @@ done >text.txt
 
 install_and_fit() {
   "$1/bin/pip" install --quiet --no-compile "$2"
-  "$1/bin/killick" fit text.txt -k 2 -o "$1.killick" | grep -q straße
+  "$1/bin/killick" fit text.txt -k 2 -o "$1.killick" | grep straße
   "$1/bin/killick" infer "$1.killick" text.txt -o "$1.csv"
   [ "$(grep -c ',ok,' "$1.csv")" = 60 ]
 }

@@ -2,6 +2,7 @@ import json
 import multiprocessing
 import pickle
 import zlib
+from pathlib import Path
 
 import killick
 import numpy as np
@@ -180,6 +181,15 @@ def test_stock_libraries_read_the_file_as_documented(themed, tmp_path):
     expected = topics * (field["tokens"] * shares + field["smoothing"] * 24) - field["smoothing"]
     counts, _ = killick.count_words(themed_texts(90))
     assert expected.sum(axis=1) == pytest.approx(np.ravel(counts.sum(axis=0)), rel=1e-4)
+
+
+def test_a_file_of_format_version_1_opens_whole():
+    """Three topics of themed_texts(90), as version 1 saved them. Never write it again."""
+    stored = killick.load(Path(__file__).with_name("version-1.killick"))
+    assert sorted(sorted(topic.words) for topic in stored.topics(8)) == sorted(map(sorted, THEMES))
+    assert stored.diagnostics_["documents"] == 90
+    assert stored.topic_cooccurrence_ == pytest.approx(np.eye(3) / 3, abs=0.02)
+    assert stored.transform(["apple pear plum lemon"]).max() > 0.95
 
 
 def fitted_components(_):
