@@ -11,28 +11,31 @@
 #include "callbacks.h"
 #include "kernels/dispatch.h"
 #include "killick/killick.h"
+#include "parts.h"
 
 namespace killick::python {
 namespace {
 
 using namespace nb::literals;
-using Release = nb::call_guard<nb::gil_scoped_release>;
 
+// Counts are converted a row at a time, which spares a copy of the whole matrix.
+template <class Count>
 TextCorpus corpus_from_csr(const Vector<std::int64_t>& offsets, const Vector<std::uint32_t>& words,
-                           const Vector<float>& counts, std::size_t columns,
+                           const Vector<Count>& counts, std::size_t columns,
                            std::vector<std::string> vocabulary) {
   TextCorpus corpus;
   corpus.counts = Counts(columns);
   corpus.counts.reserve(words.size());
   corpus.vocabulary = std::move(vocabulary);
+  std::vector<float> converted;
   for (std::size_t row = 0; row + 1 < offsets.size(); ++row) {
     const auto begin = static_cast<std::size_t>(offsets(row));
     const auto end = static_cast<std::size_t>(offsets(row + 1));
     if (begin > end || end > std::min(words.size(), counts.size())) {
       throw Error("the sparse matrix is malformed at row " + std::to_string(row));
     }
-    corpus.counts.add_document({words.data() + begin, end - begin},
-                               {counts.data() + begin, end - begin});
+    converted.assign(counts.data() + begin, counts.data() + end);
+    corpus.counts.add_document({words.data() + begin, end - begin}, converted);
     corpus.blank.push_back(corpus.counts.words(row).empty());
   }
   return corpus;
@@ -63,7 +66,10 @@ void bind_corpus(nb::module_& m) {
           "threads"_a, "progress"_a.none());
 
   nb::class_<TextCorpus>(m, "Corpus")
-      .def_static("from_csr", corpus_from_csr, Release())
+      .def_static("from_csr", corpus_from_csr<float>, Release())
+      .def_static("from_csr", corpus_from_csr<double>, Release())
+      .def_static("from_csr", corpus_from_csr<std::int32_t>, Release())
+      .def_static("from_csr", corpus_from_csr<std::int64_t>, Release())
       .def("to_csr", corpus_to_csr)
       .def_prop_ro("documents", [](const TextCorpus& self) { return self.counts.documents(); })
       .def_ro("vocabulary", &TextCorpus::vocabulary);
@@ -141,6 +147,15 @@ void bind_model(nb::module_& m) {
            [](const Model& self) { return to_numpy(self.topic_cooccurrence); })
       .def("top_words", [](const Model& self, std::size_t count) { return self.top_words(count); })
       .def("word", &Model::word)
+      .def(
+          "stored_inverse",
+          [](const Model& self) { return self.inverse ? &*self.inverse : nullptr; },
+          nb::rv_policy::reference_internal)
+      .def("with_inverse",
+           [](Model copy, const Inverse& inverse) {
+             copy.inverse = inverse;
+             return copy;
+           })
       .def("diagnostics", diagnostics_of)
       .def_prop_ro("word_count", &Model::word_count)
       .def_prop_ro("has_words", [](const Model& self) { return !self.vocabulary.empty(); })
@@ -167,16 +182,6 @@ void bind_work(nb::module_& m) {
       },
       Release());
 
-  nb::class_<Inference>(m, "Inference")
-      .def("proportions", [](const Inference& self) { return to_numpy(self.proportions); })
-      .def("tokens", [](const Inference& self) { return to_numpy(self.tokens); })
-      .def("status", [](const Inference& self) {
-        std::vector<std::string_view> names(self.status.size());
-        std::ranges::transform(self.status, names.begin(), status_name);
-        return names;
-      });
-  m.def("infer", nb::overload_cast<const Model&, const TextCorpus&, Workers&>(infer), Release());
-
   nb::class_<Evaluation>(m, "Evaluation")
       .def_ro("perplexity", &Evaluation::perplexity)
       .def_ro("unigram_perplexity", &Evaluation::unigram_perplexity)
@@ -199,6 +204,8 @@ NB_MODULE(_core, m) {
   bind_corpus(m);
   bind_model(m);
   bind_work(m);
+  bind_inference(m);
+  bind_simulation(m);
   m.def("simd_level", [] { return kernels::active().name; });
   m.def("usable_processors", usable_processors);
   m.attr("__version__") = KILLICK_VERSION;

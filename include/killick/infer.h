@@ -1,10 +1,15 @@
+// Topic proportions for documents, and how far to trust them. docs/inference.md compares the
+// methods.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <string_view>
 #include <vector>
 
 #include "killick/counts.h"
+#include "killick/inverse.h"
 #include "killick/model.h"
 #include "killick/table.h"
 #include "killick/text.h"
@@ -12,24 +17,107 @@
 
 namespace killick {
 
+enum class Method : std::uint8_t {
+  kAuto,           // Collapsed variational sweeps that favour few topics.
+  kTli,            // By/n with the minimum-variance inverse, thresholded.
+  kLinear,         // The same with the unbiased B of least variance for an average document.
+  kPseudoinverse,  // The same with B = (AᵀA)⁻¹Aᵀ.
+  kTliMle,         // Maximum likelihood over the topics that kTli keeps.
+  kMle,            // Maximum likelihood over all topics.
+  kMap,            // Ascent on the Dirichlet posterior from kTli.
+  kGibbs,          // Collapsed sampling. It needs whole counts.
+};
+
+/// Entries of By/n below the threshold become zero. The theorem's is τ = 2λ√(ln k / n) + δ.
+enum class Threshold : std::uint8_t {
+  kPractical,  // τ/4.5; for kLinear and kPseudoinverse, √(ln k) typical standard errors.
+  kTheorem,
+  kNone,
+};
+
+struct InferOptions {
+  Method method = Method::kAuto;
+
+  /// For the three linear methods, and for the TLI estimate that kTliMle and kMap start from.
+  Threshold threshold = Threshold::kPractical;
+  std::size_t top =
+      0;  // Unless zero, keeps this many of the largest entries in place of a threshold.
+  /// For the linear methods. If no entry is left, the normalised form keeps the largest.
+  bool normalise = true;
+  InverseOptions inverse = {};
+
+  /// The likelihood methods stop when no move can gain this much in log-likelihood for each token.
+  double tolerance = 1e-7;
+  int max_iterations = 200;
+
+  /// For kGibbs. A document's draws depend on the seed and its own words alone.
+  std::uint64_t seed = 0;
+  int burn_in = 200;
+  int samples = 1000;
+
+  /// Unless zero, the chance that all k guaranteed intervals of a document hold together.
+  double confidence = 0;
+  bool standard_errors = false;
+
+  [[nodiscard]] bool needs_inverse() const;
+};
+
 enum class Status : std::uint8_t { kOk, kEmpty, kNoKnownWords };
 
 /// "ok", "empty" or "no_known_words".
 std::string_view status_name(Status status);
 
-/// One row for each document, in order. A row depends on its document and the model alone.
+/// One row for each document, in order. A row depends on its document, the model and the options
+/// alone.
 struct Inference {
-  /// Rows sum to 1. A document whose status is not kOk gets the model's shares.
+  /// Rows sum to 1 unless `normalise` is off. A document whose status is not kOk gets the model's
+  /// shares.
   Table<double> proportions;
   std::vector<double> tokens;  // Of words that the model knows.
   std::vector<Status> status;
+  /// Zero where a likelihood method ran out of iterations.
+  std::vector<std::uint8_t> converged;
+
+  /// The rest are empty unless asked for. They assume that a document's words are independent draws
+  /// from a mixture of exactly these topics; real text is burstier. A topic whose `low` is above
+  /// zero is certainly present.
+  Table<double> low;
+  Table<double> high;
+  Table<double> standard_errors;
+  /// Whether some count was a fraction, which those assumptions rule out.
+  bool weighted = false;
 };
 
-/// Throws Error unless the counts have the model's columns.
-Inference infer(const Model& model, const Counts& counts, Workers& workers);
+/// Does the work that depends on the model alone once, for any number of batches. It can serve many
+/// threads at once, each with its own Workers.
+class Inferrer {
+ public:
+  /// If the options need an inverse, it is `inverse` when given, else the model's when that meets
+  /// them, else a new one. The model and `inverse` must outlive this. Throws Error for bad options,
+  /// and for dependent topics if the method has no answer for them.
+  Inferrer(const Model& model, const InferOptions& options, Workers& workers,
+           const Inverse* inverse = nullptr);
+  Inferrer(const Inferrer&) = delete;
+  Inferrer& operator=(const Inferrer&) = delete;
+  ~Inferrer();
 
-/// The corpus comes from TextCounter::count_known with the model's vocabulary, or is the one
-/// fitted.
-Inference infer(const Model& model, const TextCorpus& corpus, Workers& workers);
+  /// Throws Error unless the counts have the model's columns.
+  [[nodiscard]] Inference infer(const Counts& counts, Workers& workers) const;
+
+  /// The corpus comes from TextCounter::count_known with the model's vocabulary, or is the one
+  /// fitted.
+  [[nodiscard]] Inference infer(const TextCorpus& corpus, Workers& workers) const;
+
+ private:
+  struct Plan;
+  class Thread;
+  std::unique_ptr<Plan> plan_;
+};
+
+/// For one batch.
+Inference infer(const Model& model, const Counts& counts, Workers& workers,
+                const InferOptions& options = {});
+Inference infer(const Model& model, const TextCorpus& corpus, Workers& workers,
+                const InferOptions& options = {});
 
 }  // namespace killick

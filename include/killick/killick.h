@@ -2,10 +2,13 @@
 #pragma once
 
 #include "killick/counts.h"
+#include "killick/diagnose.h"
 #include "killick/error.h"
 #include "killick/evaluate.h"
 #include "killick/fit.h"
 #include "killick/infer.h"
+#include "killick/inverse.h"
 #include "killick/model.h"
+#include "killick/simulate.h"
 #include "killick/text.h"
 #include "killick/workers.h"

@@ -3,10 +3,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "killick/inverse.h"
 #include "killick/table.h"
 
 namespace killick {
@@ -47,6 +50,9 @@ struct Totals {
   std::vector<double> document_frequencies;
 };
 
+/// Whether a word's probabilities hold one that counts as more than zero.
+bool emitted(std::span<const float> probabilities);
+
 struct Model {
   static constexpr std::size_t kMaxTopics = 2000;
   static constexpr std::int64_t kNoAnchor = -1;
@@ -74,6 +80,9 @@ struct Model {
   Totals totals;
   Diagnostics diagnostics;
 
+  /// An inverse of these very topics, kept to spare `tli` and the bounds the work of finding one.
+  std::optional<Inverse> inverse;
+
   /// Wraps topics from elsewhere, a row for each word, and scales each to sum to 1. Without a
   /// prior, α is 1/k for each topic.
   static Model from_topics(Matrix topics, std::vector<std::string> vocabulary = {},
@@ -81,6 +90,9 @@ struct Model {
 
   [[nodiscard]] std::size_t topic_count() const { return topics.columns(); }
   [[nodiscard]] std::size_t word_count() const { return topics.rows(); }
+
+  /// Whether some topic can emit the word. Inference ignores the others.
+  [[nodiscard]] bool knows(std::size_t row) const { return emitted(topics.row(row)); }
 
   /// The word's spelling, or its number if words are unnamed.
   [[nodiscard]] std::string word(std::size_t row) const;

@@ -1,3 +1,4 @@
+import enum
 import os
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -25,7 +26,7 @@ class Corpus:
     def from_csr(
         offsets: NDArray[np.int64],
         words: NDArray[np.uint32],
-        counts: NDArray[np.float32],
+        counts: NDArray[Any],
         columns: int,
         vocabulary: Sequence[str],
         /,
@@ -67,8 +68,76 @@ class Model:
     def top_words(self, count: int, /) -> list[list[int]]: ...
     def word(self, column: int, /) -> str: ...
     def diagnostics(self) -> dict[str, Any]: ...
+    def stored_inverse(self) -> Inverse | None: ...
+    def with_inverse(self, inverse: Inverse, /) -> Model: ...
+
+class InverseOptions:
+    delta: float
+    tolerance: float
+    max_iterations: int
+
+class Inverse:
+    lower: list[float]
+    upper: list[float]
+    delta: float
+    bias: float
+    converged: bool
+    def matrix(self) -> NDArray[np.float64]: ...
+    def witnesses(self) -> NDArray[np.float64]: ...
+    def meets(self, options: InverseOptions, /) -> bool: ...
+
+Method = enum.Enum("Method", "auto tli linear pseudoinverse tli-mle mle map gibbs")
+Threshold = enum.Enum("Threshold", "practical theorem none")
+Proportions = enum.Enum(
+    "Proportions", "sparse even dirichlet prior single logistic-normal pachinko"
+)
+
+class InferOptions:
+    method: Method
+    threshold: Threshold
+    top: int
+    normalise: bool
+    tolerance: float
+    max_iterations: int
+    seed: int
+    burn_in: int
+    samples: int
+    confidence: float
+    standard_errors: bool
+    def needs_inverse(self) -> bool: ...
+
+class Inferrer:
+    def __init__(
+        self, model: Model, options: InferOptions, workers: Workers, inverse: Inverse | None
+    ) -> None: ...
+    def infer(self, corpus: Corpus, workers: Workers, /) -> Inference: ...
+
+class Confusion:
+    topic: int
+    weight: float
+
+class Conditioning:
+    kappa: float
+    restricted_kappa: float
+    confusions: list[list[Confusion]]
+    guaranteed_words: list[float]
+    typical_words: list[float]
+
+class SimulateOptions:
+    documents: int
+    length: int
+    proportions: Proportions
+    topics_per_document: int
+    groups: int
+    correlation: float
+    seed: int
 
 class Inference:
+    weighted: bool
+    def low(self) -> NDArray[np.float64]: ...
+    def high(self) -> NDArray[np.float64]: ...
+    def standard_errors(self) -> NDArray[np.float64]: ...
+    def converged(self) -> NDArray[np.uint8]: ...
     def proportions(self) -> NDArray[np.float64]: ...
     def tokens(self) -> NDArray[np.float64]: ...
     def status(self) -> list[str]: ...
@@ -94,5 +163,24 @@ def fit(
     workers: Workers,
     /,
 ) -> Model: ...
-def infer(model: Model, corpus: Corpus, workers: Workers, /) -> Inference: ...
+def invert(model: Model, options: InverseOptions, workers: Workers, /) -> Inverse: ...
+def diagnose(
+    model: Model,
+    inverse: Inverse,
+    accuracy: float,
+    confidence: float,
+    topics_per_document: int,
+    workers: Workers,
+    /,
+) -> Conditioning: ...
+def plant_topics(
+    topics: int, words: int, anchor_probability: float, concentration: float, seed: int, /
+) -> Model: ...
+def plant_hard_topics(topics: int, words: int, seed: int, /) -> Model: ...
+def simulate(
+    model: Model, options: SimulateOptions, workers: Workers, /
+) -> tuple[Corpus, NDArray[np.float64]]: ...
+def draw_documents(
+    model: Model, proportions: NDArray[np.float64], length: int, seed: int, workers: Workers, /
+) -> Corpus: ...
 def evaluate(model: Model, corpus: Corpus, top_words: int, workers: Workers, /) -> Evaluation: ...

@@ -51,15 +51,22 @@ def from_matrix(data: Any, vocabulary: Sequence[str] = ()) -> _core.Corpus:
             "expected one string for each document, or a documents x words matrix of real "
             "numbers; pass a table's text column alone, and join lists of tokens with spaces"
         )
-    with np.errstate(over="ignore"):  # The core names the count that is too large.
-        matrix = sp.csr_array(data.astype(np.float32, copy=False))
+    if data.dtype not in (np.float32, np.float64, np.int32, np.int64):
+        data = data.astype(np.float64)
+    matrix = sp.csr_array(data)
     return _core.Corpus.from_csr(
         matrix.indptr.astype(np.int64),
-        matrix.indices.astype(np.uint32),
+        np.ascontiguousarray(matrix.indices, np.int32).view(np.uint32),
         np.ascontiguousarray(matrix.data),
         matrix.shape[1],
         vocabulary,
     )
+
+
+def to_matrix(counted: _core.Corpus, columns: int) -> Any:
+    import scipy.sparse as sp
+
+    return sp.csr_matrix(counted.to_csr(), (counted.documents, columns))
 
 
 def _as_text(document: Any, position: int) -> str:

@@ -4,49 +4,23 @@ from __future__ import annotations
 
 import inspect
 import os
-import warnings
 from collections.abc import Callable, Iterable, Mapping
-from numbers import Integral, Real
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from killick import _core, corpus
+from killick import _core, checks, corpus, diagnosis
 from killick._core import KillickError
-from killick.results import Evaluation, Inference, KillickWarning, Topic
+from killick.inference import INVERSE_DEFAULTS, Options, Prepared, Request
+from killick.results import Evaluation, Inference, Inverse, Topic, warn
 
 Progress = Callable[[str, float], None]
 Vocabulary = Iterable[str] | Mapping[str, int] | None
 
-METHODS = ("auto",)
-_LARGEST_SETTING = 2**31 - 1
-
 
 class NotFittedError(KillickError, AttributeError):
     pass
-
-
-def _whole(name: str, value: Any, least: int, most: int = _LARGEST_SETTING) -> int:
-    if (
-        isinstance(value, bool)
-        or not isinstance(value, Integral)
-        or not least <= int(value) <= most
-    ):
-        limits = f"of at least {least}" if most == _LARGEST_SETTING else f"from {least} to {most}"
-        raise KillickError(f"{name} must be a whole number {limits}, not {value!r}")
-    return int(value)
-
-
-def _share(name: str, value: Any) -> float:
-    if not isinstance(value, Real) or not 0 < float(value) <= 1:
-        raise KillickError(f"{name} must be above 0 and at most 1, not {value!r}")
-    return float(value)
-
-
-def _one_of(name: str, value: Any, choices: tuple[str, ...]) -> None:
-    if value not in choices:
-        raise KillickError(f"{name} must be {' or '.join(map(repr, choices))}, not {value!r}")
 
 
 class TopicModel:
@@ -91,9 +65,9 @@ class TopicModel:
         topics = np.asarray(components, dtype=float)
         if topics.ndim != 2 or topics.size == 0:
             raise KillickError(f"the topics must be a k x V matrix, not of shape {topics.shape}")
-        # Weights of any size then fit in single precision.
-        largest = np.abs(topics).max(axis=1, keepdims=True)
-        topics = topics / np.where(np.isfinite(largest) & (largest > 0), largest, 1)
+        # Weights of any size then fit in single precision, and a power of 2 rounds nothing.
+        exponents = np.frexp(np.abs(topics).max(axis=1, keepdims=True))[1]
+        topics = np.ldexp(topics, np.where(np.abs(exponents) > 40, -exponents, 0))
         prior = np.asarray([] if alpha is None else alpha, dtype=float)
         if prior.ndim == 0:
             prior = np.full(len(topics), prior)
@@ -114,24 +88,104 @@ class TopicModel:
         self, data: Any, y: object = None, *, vocabulary: Vocabulary = None
     ) -> NDArray[np.float64]:
         documents = self._fit(data, vocabulary)
-        return _core.infer(self._model, documents, self._workers()).proportions()
+        request = Request("auto", None, False, {})
+        return self._prepared.infer(request, documents, self._workers()).proportions
 
-    def transform(self, data: Any, method: str = "auto") -> NDArray[np.float64]:
-        """Documents x topics. Every document has a row, and every row sums to 1."""
-        return self.infer(data, method).proportions
+    def transform(
+        self, data: Any, method: str = "auto", **options: Unpack[Options]
+    ) -> NDArray[np.float64]:
+        """Documents x topics. Every document has a row, and every row sums to 1.
 
-    def infer(self, data: Any, method: str = "auto") -> Inference:
-        """The proportions, with each document's number of known tokens and its status."""
-        _one_of("method", method, METHODS)
+        `method` is auto, tli, linear, pseudoinverse, tli-mle, mle, map or gibbs.
+        """
+        return self.infer(data, method, **options).proportions
+
+    def infer(
+        self,
+        data: Any,
+        method: str = "auto",
+        *,
+        confidence: float | None = None,
+        standard_errors: bool = False,
+        **options: Unpack[Options],
+    ) -> Inference:
+        """The proportions, with each document's number of known tokens and its status.
+
+        A `confidence` adds the guaranteed intervals and the certain topics. They and the standard
+        errors rest on the assumptions that `bounds` states.
+        """
+        request = Request(method, confidence, standard_errors, options)
         workers = self._workers()
-        result = _core.infer(self._model, self._known_words(data, workers), workers)
-        return Inference(result.proportions(), result.tokens(), result.status())
+        documents = self._known_words(data, workers)
+        return self._prepared.infer(request, documents, workers)
+
+    def bounds(
+        self, data: Any, confidence: float = 0.95, *, delta: float = 0.0
+    ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """Low and high, documents x topics. A topic whose low is above 0 is certainly present.
+
+        With that confidence, all of one document's true shares lie within their intervals. This
+        assumes that its words are independent draws from a mixture of exactly these topics. Real
+        text is burstier and learned topics have errors, and the intervals allow for neither.
+        """
+        confidence = checks.chance("confidence", confidence)
+        result = self.infer(data, "tli", confidence=confidence, delta=delta)
+        assert result.low is not None
+        assert result.high is not None
+        return result.low, result.high
+
+    def inverse(
+        self,
+        delta: float = 0.0,
+        *,
+        tolerance: float = INVERSE_DEFAULTS.tolerance,
+        max_iterations: int = INVERSE_DEFAULTS.max_iterations,
+        store: bool = False,
+    ) -> Inverse:
+        """The B with the smallest entries such that |BA - I| <= delta, where A is components_.T.
+
+        Each row is within `tolerance` of its optimum. With `store` the model keeps it, in place of
+        any other, and `save` writes it.
+        """
+        model = self._model
+        found = self._prepared.inverse(self._workers(), delta, tolerance, max_iterations)
+        if store:
+            self._adopt(model.with_inverse(found))
+        return Inverse(
+            matrix=found.matrix(),
+            lower=np.array(found.lower),
+            upper=np.array(found.upper),
+            witnesses=found.witnesses(),
+            delta=found.delta,
+            bias=found.bias,
+            converged=found.converged,
+        )
+
+    def diagnose(
+        self,
+        *,
+        accuracy: float = 0.1,
+        confidence: float = 0.95,
+        delta: float = 0.1,
+        topics_per_document: int = 5,
+        tolerance: float = INVERSE_DEFAULTS.tolerance,
+    ) -> diagnosis.Diagnosis:
+        """How well the topics can be told apart, and the words a document needs for an accuracy."""
+        model, workers = self._model, self._workers()
+        settings = (
+            checks.chance("accuracy", accuracy),
+            checks.chance("confidence", confidence),
+            checks.whole("topics_per_document", topics_per_document, 1),
+        )
+        biased = self._prepared.inverse(workers, delta, tolerance)
+        exact = self._prepared.inverse(workers, 0, tolerance)
+        return diagnosis.diagnose(model, exact, biased, *settings, workers)
 
     def evaluate(self, data: Any, top: int = 10) -> Evaluation:
         """Scores the model on documents, which should not be those it learned from."""
         workers = self._workers()
         documents = self._known_words(data, workers)
-        result = _core.evaluate(self._model, documents, _whole("top", top, 2), workers)
+        result = _core.evaluate(self._model, documents, checks.whole("top", top, 2), workers)
         return Evaluation(
             documents=documents.documents,
             scored_tokens=result.scored_tokens,
@@ -145,7 +199,7 @@ class TopicModel:
 
     def topics(self, top: int = 10) -> list[Topic]:
         model = self._model
-        words = model.top_words(_whole("top", top, 1))
+        words = model.top_words(checks.whole("top", top, 1))
         return [
             Topic(
                 id_,
@@ -233,6 +287,7 @@ class TopicModel:
 
     def _adopt(self, model: _core.Model) -> None:
         self._fitted = model
+        self._prepared = Prepared(model)
         self._cache: dict[str, Any] = {}
 
     @property
@@ -242,17 +297,15 @@ class TopicModel:
         return self._fitted
 
     def _workers(self) -> _core.Workers:
-        # As in joblib, -2 means all processors but one.
-        jobs = _whole("n_jobs", 1 if self.n_jobs is None else self.n_jobs, -1024, 1024)
-        if jobs == 0:
-            raise KillickError("n_jobs must not be 0; use -1 for all processors")
-        threads = jobs if jobs > 0 else max(1, _core.usable_processors() + 1 + jobs)
-        return _core.Workers(threads, self.progress)
+        return _core.Workers(checks.threads(self.n_jobs), self.progress)
 
     def _fit(self, data: Any, vocabulary: Vocabulary) -> _core.Corpus:
-        k = _whole("the number of topics", self.n_components, 1, _core.MAX_TOPICS)
-        _one_of("recovery", self.recovery, ("simplex", "algebraic"))
-        limits = _share("tolerance", self.tolerance), _whole("max_passes", self.max_passes, 1)
+        k = checks.whole("the number of topics", self.n_components, 1, _core.MAX_TOPICS)
+        checks.one_of("recovery", self.recovery, ("simplex", "algebraic"))
+        limits = (
+            checks.share("tolerance", self.tolerance),
+            checks.whole("max_passes", self.max_passes, 1),
+        )
         workers = self._workers()
         if corpus.is_matrix(data):
             words = corpus.words_by_column(vocabulary) or corpus.column_names(data)
@@ -264,20 +317,20 @@ class TopicModel:
         algebraic = self.recovery == "algebraic"
         self._adopt(_core.fit(documents, k, bool(self.refine), algebraic, *limits, workers))
         for message in self.diagnostics_["warnings"]:
-            warnings.warn(message, KillickWarning, stacklevel=3)
+            warn(message)
         return documents
 
     def _count_words(self, texts: Any, workers: _core.Workers) -> _core.Corpus:
         if isinstance(self.stop_words, str):
-            _one_of("stop_words, if not a list of words,", self.stop_words, ("english",))
+            checks.one_of("stop_words, if not a list of words,", self.stop_words, ("english",))
             stop_words = _core.english_stop_words()
         else:
             stop_words = [*map(str, [] if self.stop_words is None else self.stop_words)]
         least, share = self.min_documents, self.max_document_share
         limits = (
-            0 if least is None else _whole("min_documents", least, 1),
-            0 if share is None else _share("max_document_share", share),
-            _whole("max_words", self.max_words, 1),
+            0 if least is None else checks.whole("min_documents", least, 1),
+            0 if share is None else checks.share("max_document_share", share),
+            checks.whole("max_words", self.max_words, 1),
         )
         return corpus.split_texts(texts, workers).count(stop_words, *limits, corpus.normalise)
 
@@ -297,12 +350,10 @@ class TopicModel:
 
 def count_words(texts: Iterable[str], **settings: Any) -> tuple[Any, list[str]]:
     """The sparse counts and the vocabulary that `TopicModel(**settings)` makes of the texts."""
-    import scipy.sparse as sp
-
     model = TopicModel(**settings)
     counted = model._count_words(texts, model._workers())
     vocabulary = counted.vocabulary
-    return sp.csr_matrix(counted.to_csr(), (counted.documents, len(vocabulary))), vocabulary
+    return corpus.to_matrix(counted, len(vocabulary)), vocabulary
 
 
 def load(path: str | os.PathLike[str]) -> TopicModel:

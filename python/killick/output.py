@@ -11,6 +11,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
+import numpy as np
+
 from killick._core import KillickError
 from killick.results import Inference
 
@@ -35,6 +37,10 @@ def _is_standard_output(path: Path) -> bool:
     return path.exists() and os.path.samestat(path.stat(), os.fstat(sys.stdout.fileno()))
 
 
+def _temporary_beside(target: Path) -> Path:
+    return target.with_name(f".killick-{secrets.token_hex(8)}.tmp")
+
+
 @contextmanager
 def replacing(path: Path | None) -> Iterator[TextIO]:
     """A text file that takes the path's place only if the block ends well. None is stdout."""
@@ -46,7 +52,7 @@ def replacing(path: Path | None) -> Iterator[TextIO]:
             yield device
         return
     target = path.resolve()
-    temporary = target.with_name(f".killick-{secrets.token_hex(8)}.tmp")
+    temporary = _temporary_beside(target)
     try:
         with temporary.open("x", encoding="utf-8", errors="backslashreplace", newline="") as file:
             if target.exists():
@@ -63,15 +69,46 @@ def replacing(path: Path | None) -> Iterator[TextIO]:
         temporary.unlink(missing_ok=True)
 
 
+@contextmanager
+def new_folder(path: Path) -> Iterator[Path]:
+    """A folder that appears at the path, whole, only if the block ends well."""
+    target = path.resolve()
+    temporary = _temporary_beside(target)
+    temporary.mkdir()
+    try:
+        yield temporary
+        temporary.rename(target)
+    finally:
+        shutil.rmtree(temporary, ignore_errors=True)
+
+
 class ProportionsWriter:
+    """Writes the header with the first rows, since it depends on what they hold."""
+
     def __init__(self, file: TextIO, topic_ids: Sequence[int]) -> None:
         self._rows = csv.writer(file)
-        self._rows.writerow(["id", "tokens", "status", *(f"topic_{id_}" for id_ in topic_ids)])
-        # Eight digits keep each row's sum within 1e-7 of 1.
-        self._format = " ".join(["%.8g"] * len(topic_ids))
+        self._topic_ids = np.array([*map(str, topic_ids)])
+        self._started = False
 
     def write(self, ids: Iterable[str], inference: Inference) -> None:
-        columns = inference.tokens.tolist(), inference.status, inference.proportions
-        for id_, tokens, status, shares in zip(ids, *columns, strict=True):
-            cells = (self._format % tuple(shares.tolist())).split()
+        every = {
+            "topic": inference.proportions,
+            "low": inference.low,
+            "high": inference.high,
+            "se": inference.standard_errors,
+        }
+        blocks = {name: block for name, block in every.items() if block is not None}
+        certain = inference.certain
+        if not self._started:
+            names = [f"{name}_{id_}" for name in blocks for id_ in self._topic_ids]
+            last = [] if certain is None else ["certain"]
+            self._rows.writerow(["id", "tokens", "status", *names, *last])
+            self._started = True
+        # Eight digits keep each row's sum within 1e-7 of 1.
+        layout = " ".join(["%.8g"] * (len(blocks) * len(self._topic_ids)))
+        columns = inference.tokens.tolist(), inference.status, np.hstack([*blocks.values()])
+        for row, (id_, tokens, status, numbers) in enumerate(zip(ids, *columns, strict=True)):
+            cells = (layout % tuple(numbers.tolist())).split()
+            if certain is not None:
+                cells.append(" ".join(f"topic_{id_}" for id_ in self._topic_ids[certain[row]]))
             self._rows.writerow([as_spreadsheet_text(id_), f"{tokens:.10g}", status, *cells])

@@ -2,14 +2,25 @@
 
 from __future__ import annotations
 
+import inspect
+import warnings
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 
 class KillickWarning(UserWarning):
-    """A fit ended, but its topics should not be taken at face value."""
+    """The work ended, but its result should not be taken at face value."""
+
+
+def warn(message: str) -> None:
+    """Points at the first caller outside the package."""
+    level, frame = 1, inspect.currentframe()
+    while frame and Path(frame.f_code.co_filename).is_relative_to(Path(__file__).parent):
+        level, frame = level + 1, frame.f_back
+    warnings.warn(message, KillickWarning, stacklevel=level)
 
 
 @dataclass(frozen=True)
@@ -32,6 +43,36 @@ class Inference:
     """Of words that the model knows."""
     status: list[str]
     """`ok`, `empty` or `no_known_words`. The last two get the model's shares as proportions."""
+    converged: NDArray[np.bool_]
+    """False where a likelihood method ran out of iterations."""
+    low: NDArray[np.float64] | None = None
+    """With `high`, the guaranteed intervals, if a confidence was given. See `TopicModel.bounds`."""
+    high: NDArray[np.float64] | None = None
+    standard_errors: NDArray[np.float64] | None = None
+    """From the Fisher information at the proportions: approximate, and small for short texts."""
+
+    @property
+    def certain(self) -> NDArray[np.bool_] | None:
+        """The topics that are present with that confidence, under the intervals' assumptions."""
+        return None if self.low is None else self.low > 0
+
+
+@dataclass(frozen=True, eq=False)
+class Inverse:
+    """A certificate, which holds whether or not the solver converged."""
+
+    matrix: NDArray[np.float64]
+    """B, k x V."""
+    lower: NDArray[np.float64]
+    """With `upper`, it brackets each row's optimum. The largest optimum is λ_δ."""
+    upper: NDArray[np.float64]
+    """Each row's largest entry in magnitude."""
+    witnesses: NDArray[np.float64]
+    """Row i is an x for which (x[i] - δ‖x‖₁) / ‖Ax‖₁ is at least lower[i]."""
+    delta: float
+    bias: float
+    """The largest entry of |BA - I|, which exceeds delta by rounding at most."""
+    converged: bool
 
 
 @dataclass(frozen=True)

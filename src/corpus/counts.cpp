@@ -20,6 +20,16 @@ namespace {
   throw Error(message.str());
 }
 
+// Nearly every document is, so this has no branches and runs on vectors.
+bool is_tidy(std::span<const std::uint32_t> words, std::span<const float> counts,
+             std::size_t vocabulary_size) {
+  constexpr auto kMost = static_cast<float>(Counts::kMaxCount);
+  unsigned faults = words.empty() || words.back() < vocabulary_size ? 0 : 1;
+  for (std::size_t i = 1; i < words.size(); ++i) faults |= words[i - 1] < words[i] ? 0U : 1U;
+  for (const float count : counts) faults |= (count > 0 ? 0U : 1U) | (count <= kMost ? 0U : 1U);
+  return faults == 0;
+}
+
 }  // namespace
 
 Counts::Counts(std::size_t vocabulary_size) : vocabulary_size_(vocabulary_size) {
@@ -31,8 +41,8 @@ Counts::Counts(std::size_t vocabulary_size) : vocabulary_size_(vocabulary_size) 
 
 void Counts::add_document(std::span<const std::uint32_t> words, std::span<const float> counts) {
   if (words.size() != counts.size()) throw Error("a document needs one count for each word");
-  bool tidy = true;
-  for (std::size_t i = 0; i < words.size(); ++i) {
+  const bool tidy = is_tidy(words, counts, vocabulary_size_);
+  for (std::size_t i = 0; i < words.size() && !tidy; ++i) {
     if (words[i] >= vocabulary_size_) {
       throw Error("row " + std::to_string(documents()) + " uses column " +
                   std::to_string(words[i]) + ", but there are only " +
@@ -40,7 +50,6 @@ void Counts::add_document(std::span<const std::uint32_t> words, std::span<const 
     }
     const bool in_range = counts[i] >= 0 && counts[i] <= kMaxCount;
     if (!in_range) refuse_count(documents(), words[i], counts[i]);
-    tidy = tidy && counts[i] > 0 && (i == 0 || words[i - 1] < words[i]);
   }
   words_.insert(words_.end(), words.begin(), words.end());
   counts_.insert(counts_.end(), counts.begin(), counts.end());

@@ -5,23 +5,16 @@
 
 #include "kernels/dispatch.h"
 #include "kernels/views.h"
+#include "killick/model.h"
 
 namespace killick {
-namespace {
-
-// With the least prior and the largest count, this keeps every quotient within single precision.
-constexpr float kLeastProbability = 1e-20F;
-
-}  // namespace
 
 DocumentSolver::DocumentSolver(const Matrix& topics, std::span<const float> prior, Sweeps sweeps)
     : topics_(topics), sweeps_(sweeps), rows_(kRows, topics.columns()) {
   std::ranges::copy(prior, rows_.data(kPrior));
 }
 
-bool DocumentSolver::knows(std::uint32_t word) const {
-  return std::ranges::any_of(topics_.row(word), [](float p) { return p >= kLeastProbability; });
-}
+bool DocumentSolver::knows(std::uint32_t word) const { return emitted(topics_.row(word)); }
 
 kernels::Solve DocumentSolver::state() {
   return {.topics = kernels::rows_of(topics_),

@@ -1,56 +1,232 @@
 #include "killick/infer.h"
 
 #include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <numeric>
+#include <optional>
+#include <string>
 
 #include "infer/document_solver.h"
+#include "infer/gibbs_sampler.h"
+#include "infer/likelihood_solver.h"
+#include "infer/linear_estimator.h"
+#include "infer/uncertainty.h"
+#include "kernels/views.h"
+#include "killick/error.h"
 
 namespace killick {
+namespace {
+
+bool starts_from_tli(Method method) {
+  return method == Method::kTli || method == Method::kTliMle || method == Method::kMap;
+}
+
+bool is_least_squares(Method method) {
+  return method == Method::kLinear || method == Method::kPseudoinverse;
+}
+
+bool is_linear(Method method) { return method == Method::kTli || is_least_squares(method); }
+
+bool is_whole(const kernels::Document& document) {
+  return std::all_of(document.counts, document.counts + document.size,
+                     [](float count) { return count == std::floor(count); });
+}
+
+void check_options(const InferOptions& options) {
+  const auto within_one = [](double x) { return x > 0 && x < 1; };
+  if (options.confidence != 0 && !within_one(options.confidence)) {
+    throw Error("confidence must be above 0 and below 1, such as 0.95");
+  }
+  if (!within_one(options.tolerance)) throw Error("tolerance must be above 0 and below 1");
+  if (options.max_iterations < 1) throw Error("max_iterations must be at least 1");
+  if (options.burn_in < 0 || options.samples < 1) {
+    throw Error("burn_in must not be negative, and samples must be at least 1");
+  }
+  if (!options.normalise && !is_linear(options.method)) {
+    throw Error("only tli, linear and pseudoinverse can leave their proportions unnormalised");
+  }
+}
+
+void check_can_sample(const Counts& counts) {
+  for (std::size_t d = 0; d < counts.documents(); ++d) {
+    if (!is_whole(kernels::document_of(counts, d)) || counts.length(d) > GibbsSampler::kMaxTokens) {
+      throw Error(
+          "gibbs needs whole counts and at most 10 million tokens in a document, which row " +
+          std::to_string(d) + " breaks; use the method auto");
+    }
+  }
+}
+
+}  // namespace
 
 std::string_view status_name(Status status) {
   if (status == Status::kOk) return "ok";
   return status == Status::kEmpty ? "empty" : "no_known_words";
 }
 
-Inference infer(const Model& model, const Counts& counts, Workers& workers) {
-  model.check_columns(counts.vocabulary_size());
+bool InferOptions::needs_inverse() const { return confidence != 0 || starts_from_tli(method); }
+
+struct Inferrer::Plan {
+  const Model& model;
+  InferOptions options;
+  std::vector<std::uint8_t> known = {};  // Empty if every word is.
+  std::optional<Inverse> own_inverse = {};
+  const Inverse* inverse = nullptr;
+  std::optional<LinearEstimator> linear = {};
+};
+
+class Inferrer::Thread {
+ public:
+  Thread(const Plan& plan, std::function<void()> poll)
+      : plan_(plan),
+        poll_(std::move(poll)),
+        solver_(plan.model.topics, plan.model.prior, kInferenceSweeps),
+        likelihood_(plan.model, plan.options),
+        sampler_(plan.model, plan.options),
+        scratch_(1, plan.model.topic_count()) {}
+
+  bool saw_fraction = false;
+
+  void infer(const Counts& counts, std::size_t row, Inference& result) {
+    const InferOptions& options = plan_.options;
+    const kernels::Document document = known_part(kernels::document_of(counts, row));
+    const double tokens = result.tokens[row] =
+        std::transform_reduce(document.counts, document.counts + document.size, 0.0, std::plus{},
+                              [](double x) { return x; });
+    const auto proportions = result.proportions.row(row);
+    if (document.size == 0) {
+      result.status[row] = counts.words(row).empty() ? Status::kEmpty : Status::kNoKnownWords;
+      std::ranges::copy(plan_.model.shares, proportions.begin());
+    } else if (!estimate(document, tokens, proportions)) {
+      result.converged[row] = 0;
+    }
+    if (options.confidence != 0) {
+      guaranteed_intervals(*plan_.inverse, document, tokens, options.confidence,
+                           result.low.row(row), result.high.row(row));
+    }
+    if (options.standard_errors) {
+      standard_errors(plan_.model.topics, proportions, tokens, result.standard_errors.row(row));
+    }
+    if (options.confidence != 0 || options.standard_errors) saw_fraction |= !is_whole(document);
+  }
+
+ private:
+  kernels::Document known_part(const kernels::Document& document) {
+    if (plan_.known.empty()) return document;
+    const auto known = [&](std::uint32_t word) { return plan_.known[word] != 0; };
+    if (std::all_of(document.words, document.words + document.size, known)) return document;
+    buffer_.clear();
+    for (std::size_t i = 0; i < document.size; ++i) {
+      if (known(document.words[i])) buffer_.add(document.words[i], document.counts[i]);
+    }
+    return buffer_.view();
+  }
+
+  bool estimate(const kernels::Document& document, double tokens, std::span<double> out) {
+    const Method method = plan_.options.method;
+    if (method == Method::kGibbs) {
+      sampler_.sample(document, poll_, out);
+      return true;
+    }
+    if (plan_.linear) {
+      plan_.linear->estimate(document, tokens, scratch_, out);
+    } else {
+      solver_.solve(document);
+      solver_.proportions(out);
+    }
+    return method == Method::kAuto || is_linear(method) || likelihood_.solve(document, out);
+  }
+
+  const Plan& plan_;
+  std::function<void()> poll_;
+  DocumentSolver solver_;
+  LikelihoodSolver likelihood_;
+  GibbsSampler sampler_;
+  DocumentBuffer buffer_;
+  Matrix scratch_;
+};
+
+Inferrer::Inferrer(const Model& model, const InferOptions& options, Workers& workers,
+                   const Inverse* inverse)
+    : plan_(std::make_unique<Plan>(Plan{.model = model, .options = options})) {
+  check_options(options);
+  Plan& plan = *plan_;
+  for (std::size_t w = 0; w < model.word_count(); ++w) plan.known.push_back(model.knows(w) ? 1 : 0);
+  if (std::ranges::count(plan.known, 0) == 0) plan.known.clear();
+  if (options.needs_inverse()) {
+    if (inverse == nullptr && model.inverse && model.inverse->meets(options.inverse)) {
+      inverse = &*model.inverse;
+    }
+    plan.inverse = inverse != nullptr
+                       ? inverse
+                       : &plan.own_inverse.emplace(invert(model, options.inverse, workers));
+    plan.inverse->check(model.topics);
+  }
+  if (starts_from_tli(options.method)) plan.linear.emplace(*plan.inverse, options);
+  if (is_least_squares(options.method)) plan.linear.emplace(model, options, workers);
+}
+
+Inferrer::~Inferrer() = default;
+
+Inference Inferrer::infer(const Counts& counts, Workers& workers) const {
+  const InferOptions& options = plan_->options;
+  plan_->model.check_columns(counts.vocabulary_size());
+  if (options.method == Method::kGibbs) check_can_sample(counts);
   const std::size_t documents = counts.documents();
-  Inference result{.proportions = Table<double>(documents, model.topic_count()),
+  const auto table_if = [&](bool wanted) {
+    return Table<double>(wanted ? documents : 0, plan_->model.topic_count());
+  };
+  Inference result{.proportions = table_if(true),
                    .tokens = std::vector<double>(documents),
-                   .status = std::vector<Status>(documents)};
-  workers.for_ranges(documents, 64, [&](std::size_t begin, std::size_t end, std::size_t worker) {
-    if (worker == 0) {
-      workers.report("inferring", static_cast<double>(begin) / static_cast<double>(documents));
-    }
-    DocumentSolver solver(model.topics, model.prior, kInferenceSweeps);
-    DocumentBuffer known;
-    for (std::size_t d = begin; d < end; ++d) {
-      const auto words = counts.words(d);
-      known.clear();
-      for (std::size_t i = 0; i < words.size(); ++i) {
-        if (!solver.knows(words[i])) continue;
-        known.add(words[i], counts.counts(d)[i]);
-        result.tokens[d] += counts.counts(d)[i];
-      }
-      if (known.view().size == 0) {
-        result.status[d] = words.empty() ? Status::kEmpty : Status::kNoKnownWords;
-        std::ranges::copy(model.shares, result.proportions.data(d));
-      } else {
-        solver.solve(known.view());
-        solver.proportions(result.proportions.row(d));
-      }
-    }
-  });
+                   .status = std::vector<Status>(documents),
+                   .converged = std::vector<std::uint8_t>(documents, 1),
+                   .low = table_if(options.confidence != 0),
+                   .high = table_if(options.confidence != 0),
+                   .standard_errors = table_if(options.standard_errors)};
+
+  std::atomic<std::size_t> done = 0;
+  const auto report = [&] {
+    workers.report("inferring", static_cast<double>(done) / static_cast<double>(documents));
+  };
+  const bool quick =
+      !options.standard_errors && (options.method == Method::kAuto || is_linear(options.method));
+  std::vector<std::unique_ptr<Thread>> threads(workers.size());
+  workers.for_ranges(documents, quick ? 16 : 1,
+                     [&](std::size_t begin, std::size_t end, std::size_t worker) {
+                       const auto poll = [&, worker] {
+                         if (worker == 0) report();
+                       };
+                       poll();
+                       if (!threads[worker])
+                         threads[worker] = std::make_unique<Thread>(*plan_, poll);
+                       for (std::size_t row = begin; row < end; ++row)
+                         threads[worker]->infer(counts, row, result);
+                       done += end - begin;
+                     });
+  result.weighted =
+      std::ranges::any_of(threads, [](const auto& t) { return t && t->saw_fraction; });
   return result;
 }
 
-Inference infer(const Model& model, const TextCorpus& corpus, Workers& workers) {
-  Inference result = infer(model, corpus.counts, workers);
+Inference Inferrer::infer(const TextCorpus& corpus, Workers& workers) const {
+  Inference result = infer(corpus.counts, workers);
   for (std::size_t d = 0; d < result.status.size(); ++d) {
     if (result.status[d] == Status::kEmpty && !corpus.blank.at(d)) {
       result.status[d] = Status::kNoKnownWords;
     }
   }
   return result;
+}
+
+Inference infer(const Model& model, const Counts& counts, Workers& workers,
+                const InferOptions& options) {
+  return Inferrer(model, options, workers).infer(counts, workers);
+}
+
+Inference infer(const Model& model, const TextCorpus& corpus, Workers& workers,
+                const InferOptions& options) {
+  return Inferrer(model, options, workers).infer(corpus, workers);
 }
 
 }  // namespace killick

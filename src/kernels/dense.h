@@ -20,27 +20,41 @@ struct Columns {
   std::size_t stride;
 };
 
-inline Columns<const float> view(const Matrix& m, std::size_t first, std::size_t last) {
+template <class T>
+Columns<const T> view(const Table<T>& m, std::size_t first, std::size_t last) {
   return {.data = m.data() + first, .rows = m.rows(), .count = last - first, .stride = m.stride()};
 }
-inline Columns<const float> view(const Matrix& m) { return view(m, 0, m.columns()); }
+template <class T>
+Columns<const T> view(const Table<T>& m) {
+  return view(m, 0, m.columns());
+}
 
 /// c += scale · a b
 void add_product(Columns<const float> a, const Matrix& b, float scale, Matrix& c, Workers& workers);
 
 /// a b
-Matrix product(Columns<const float> a, const Matrix& b, Workers& workers);
+template <class T>
+Table<T> product(Columns<const T> a, const Table<T>& b, Workers& workers);
 
 /// Replaces the first columns of `a` by (its first b.rows() columns) · b, without a second table.
 void multiply_in_place(Matrix& a, const Matrix& b, Workers& workers);
 
 /// diag(scales) a
-Matrix scale_rows(Matrix a, const std::vector<double>& scales, Workers& workers);
+template <class T>
+Table<T> scale_rows(Table<T> a, const std::vector<double>& scales, Workers& workers);
 
 std::vector<double> column_sums(const Matrix& a);
 
 /// aᵀ b
-Table<double> inner_products(Columns<const float> a, Columns<const float> b, Workers& workers);
+template <class T>
+Table<double> inner_products(Columns<const T> a, Columns<const T> b, Workers& workers);
+
+/// Adds aᵀ a to `sum` on the calling thread. Only the upper triangle of `sum` is right afterwards.
+template <class T>
+void add_upper_gram(Columns<const T> a, Table<T>& sum);
+
+/// Copies the upper triangle to the lower one.
+void symmetrise(Table<double>& matrix);
 
 /// a b, for small matrices.
 Table<double> product(const Table<double>& a, const Table<double>& b);

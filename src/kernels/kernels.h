@@ -11,18 +11,19 @@
 namespace killick::kernels {
 
 /// C += scale · A B, where A is rows × depth with any layout, and B and C consist of rows.
+template <class T>
 struct Product {
   std::size_t rows;
   std::size_t depth;
   std::size_t columns;
-  const float* a;
+  const T* a;
   std::size_t a_row_step;
   std::size_t a_depth_step;
-  const float* b;
+  const T* b;
   std::size_t b_stride;
-  float* c;
+  T* c;
   std::size_t c_stride;
-  float scale;
+  T scale;
 };
 
 /// A document's distinct words and their counts.
@@ -99,9 +100,28 @@ struct FoldExchange {
   float* fold_sums;  // One row, added to.
 };
 
+/// The rows of the inverse that are solved side by side.
+constexpr std::size_t kInverseLanes = 16;
+
+/// One ADMM step over all words; infer/inverse_lanes.h has the mathematics. Every table but C, and
+/// each of the two results, is kInverseLanes wide.
+struct InverseStep {
+  std::size_t words;
+  WordRows mixtures;     // C
+  const float* weights;  // p
+  const float* dual;     // x, a row for each topic.
+  float relaxation;
+  float* state;     // w, a row for each word.
+  float* feasible;  // Out, unless null: b̃, a row for each word.
+  float* moments;   // Out: Aᵀ r for the new state, a row for each topic.
+  float* largest;   // Out: |b̃|∞
+  float* norm;      // Out: ‖Ax‖₁
+};
+
 struct Kernels {
   const char* name;
-  void (*multiply)(const Product&);
+  void (*multiply)(const Product<float>&);
+  void (*multiply_doubles)(const Product<double>&);
   /// out[i] = (row i) · vector
   void (*dot_rows)(const WordRows&, std::size_t rows, const float* vector, float* out);
   /// out = Σ count · (the word's row)
@@ -116,6 +136,7 @@ struct Kernels {
   float (*exchange_fold)(const FoldExchange&);
   /// Returns the largest residual.
   float (*simplex_step)(const SimplexStep&);
+  void (*inverse_step)(const InverseStep&);
 };
 
 extern const Kernels kPortable;

@@ -1,5 +1,6 @@
 // Compiled once for each instruction set, which names its namespace and its table.
 #include "kernels/document_loops.h"
+#include "kernels/inverse_loops.h"
 #include "kernels/learning_loops.h"
 #include "kernels/product_loops.h"
 
@@ -8,7 +9,8 @@ namespace killick::kernels {
 namespace level = KILLICK_LEVEL_NAMESPACE;
 
 const Kernels KILLICK_LEVEL_TABLE = {.name = KILLICK_LEVEL_NAME,
-                                     .multiply = level::multiply,
+                                     .multiply = level::multiply<float>,
+                                     .multiply_doubles = level::multiply<double>,
                                      .dot_rows = level::dot_rows,
                                      .gather = level::gather,
                                      .scatter = level::scatter,
@@ -16,6 +18,7 @@ const Kernels KILLICK_LEVEL_TABLE = {.name = KILLICK_LEVEL_NAME,
                                      .document_tables = level::document_tables,
                                      .word_tables = level::word_tables,
                                      .exchange_fold = level::exchange_fold,
-                                     .simplex_step = level::simplex_step};
+                                     .simplex_step = level::simplex_step,
+                                     .inverse_step = level::inverse_step};
 
 }  // namespace killick::kernels

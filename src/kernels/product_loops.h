@@ -19,12 +19,12 @@ inline void prefetch_row(const void* row, std::size_t columns) {
 }
 
 // A Rows × Width block of C stays in registers for the whole depth.
-template <std::size_t Rows, std::size_t Width>
-void multiply_block(const Product& p, std::size_t row, std::size_t vector) {
-  Floats block[Rows][Width] = {};
-  const float* a = p.a + (row * p.a_row_step);
+template <std::size_t Rows, std::size_t Width, class T>
+void multiply_block(const Product<T>& p, std::size_t row, std::size_t vector) {
+  decltype(+*vectors(p.c)) block[Rows][Width] = {};
+  const T* a = p.a + (row * p.a_row_step);
   for (std::size_t depth = 0; depth < p.depth; ++depth, a += p.a_depth_step) {
-    const Floats* b = vectors(p.b + (depth * p.b_stride)) + vector;
+    const auto* b = vectors(p.b + (depth * p.b_stride)) + vector;
 #pragma GCC unroll 8
     for (std::size_t i = 0; i < Rows; ++i) {
 #pragma GCC unroll 4
@@ -33,23 +33,24 @@ void multiply_block(const Product& p, std::size_t row, std::size_t vector) {
   }
 #pragma GCC unroll 8
   for (std::size_t i = 0; i < Rows; ++i) {
-    Floats* c = vectors(p.c + ((row + i) * p.c_stride)) + vector;
+    auto* c = vectors(p.c + ((row + i) * p.c_stride)) + vector;
 #pragma GCC unroll 4
     for (std::size_t j = 0; j < Width; ++j) c[j] += p.scale * block[i][j];
   }
 }
 
-template <std::size_t Rows, std::size_t Width>
-void multiply_strip(const Product& p, std::size_t vector) {
+template <std::size_t Rows, std::size_t Width, class T>
+void multiply_strip(const Product<T>& p, std::size_t vector) {
   std::size_t row = 0;
   for (; row + Rows <= p.rows; row += Rows) multiply_block<Rows, Width>(p, row, vector);
   for (; row + 4 <= p.rows; row += 4) multiply_block<4, Width>(p, row, vector);
   for (; row < p.rows; ++row) multiply_block<1, Width>(p, row, vector);
 }
 
-inline void multiply(const Product& p) {
+template <class T>
+void multiply(const Product<T>& p) {
   constexpr std::size_t kRows = kLanes == 16 ? 8 : 6;  // AVX-512 has twice the registers.
-  const std::size_t width = vectors_in(p.columns);
+  const std::size_t width = vectors_in(p.columns * sizeof(T) / sizeof(float));
   std::size_t vector = 0;
   for (; vector + 2 <= width; vector += 2) multiply_strip<kRows, 2>(p, vector);
   if (vector < width) multiply_strip<8, 1>(p, vector);
@@ -64,23 +65,38 @@ inline void dot_rows(const WordRows& table, std::size_t rows, const float* vecto
   }
 }
 
-inline void gather(const Document& document, const WordRows& table, float* out) {
-  constexpr std::size_t kLine = 16 / kLanes;
-  for (std::size_t first = 0; first < vectors_in(table.columns); first += kLine) {
-    Floats even[kLine] = {};
-    Floats odd[kLine] = {};
-    const auto add = [&](Floats* line, std::size_t i) {
-      const Floats* row = row_of(table, document.words[i]) + first;
-      for (std::size_t j = 0; j < kLine; ++j) line[j] += document.counts[i] * row[j];
-    };
-    std::size_t i = 0;
-    for (; i + 2 <= document.size; i += 2) {
-      add(even, i);
-      add(odd, i + 1);
-    }
-    if (i < document.size) add(even, i);
-    for (std::size_t j = 0; j < kLine; ++j) vectors(out)[first + j] = even[j] + odd[j];
+// Sums Width vectors of each row in registers. A narrow sum is kept in two parts, so that one
+// addition need not wait for the last.
+template <std::size_t Width>
+void gather_strip(const Document document, const WordRows table, std::size_t first, float* out) {
+  constexpr std::size_t kParts = Width <= 4 ? 2 : 1;
+  Floats sums[kParts][Width] = {};
+  const auto add = [&](Floats* part, std::size_t i) {
+    const Floats* row = row_of(table, document.words[i]) + first;
+#pragma GCC unroll 16
+    for (std::size_t j = 0; j < Width; ++j) part[j] += document.counts[i] * row[j];
+  };
+  std::size_t i = 0;
+  for (; i + kParts <= document.size; i += kParts) {
+    for (std::size_t part = 0; part < kParts; ++part) add(sums[part], i + part);
   }
+  if (i < document.size) add(sums[0], i);
+#pragma GCC unroll 16
+  for (std::size_t j = 0; j < Width; ++j) {
+    vectors(out)[first + j] = kParts == 2 ? sums[0][j] + sums[kParts - 1][j] : sums[0][j];
+  }
+}
+
+template <std::size_t Width = 14>
+void gather_from(const Document& document, const WordRows& table, std::size_t first, float* out) {
+  for (; first + Width <= vectors_in(table.columns); first += Width) {
+    gather_strip<Width>(document, table, first, out);
+  }
+  if constexpr (Width > 1) gather_from<Width - 1>(document, table, first, out);
+}
+
+inline void gather(const Document& document, const WordRows& table, float* out) {
+  gather_from(document, table, 0, out);
 }
 
 // FixedWidth, unless zero, lets the compiler drop the inner loop.

@@ -20,6 +20,7 @@ constexpr std::size_t kLanes = 4;
 #endif
 
 using Floats [[gnu::vector_size(4 * kLanes), gnu::may_alias]] = float;
+using Doubles [[gnu::vector_size(4 * kLanes), gnu::may_alias]] = double;
 using Ints [[gnu::vector_size(4 * kLanes), gnu::may_alias]] = std::int32_t;
 using Words [[gnu::vector_size(4 * kLanes), gnu::may_alias]] = std::uint32_t;
 
@@ -27,6 +28,8 @@ inline std::size_t vectors_in(std::size_t columns) { return (columns + kLanes - 
 
 inline Floats* vectors(float* row) { return reinterpret_cast<Floats*>(row); }
 inline const Floats* vectors(const float* row) { return reinterpret_cast<const Floats*>(row); }
+inline Doubles* vectors(double* row) { return reinterpret_cast<Doubles*>(row); }
+inline const Doubles* vectors(const double* row) { return reinterpret_cast<const Doubles*>(row); }
 inline Words* vectors(std::uint32_t* row) { return reinterpret_cast<Words*>(row); }
 
 inline Floats splat(float x) { return x - Floats{}; }

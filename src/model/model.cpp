@@ -13,6 +13,7 @@ namespace {
 // Within these, the document solver's quotients stay inside single precision.
 constexpr float kLeastPrior = 1e-6F;
 constexpr float kLargestPrior = 1e6F;
+constexpr float kLeastProbability = 1e-20F;
 
 void require(bool condition, const std::string& otherwise) {
   if (!condition) throw Error(otherwise);
@@ -42,15 +43,48 @@ std::vector<double> checked_topic_sums(const Matrix& topics) {
 
 bool near_one(double sum) { return std::abs(sum - 1) < 1e-4; }
 
+// B A x = x up to the bias, for one x whose entries all differ. An inverse that belongs to other
+// topics, or to these in another order, fails this at the cost of two passes over the words.
+bool inverts(const Inverse& inverse, const Matrix& topics) {
+  const std::size_t k = topics.columns();
+  const auto sums = checked_topic_sums(topics);
+  std::vector<double> probe(k);
+  std::vector<double> error(k);
+  for (std::size_t j = 0; j < k; ++j) {
+    error[j] = -2.0 * static_cast<double>(j + 1) / static_cast<double>(k * (k + 1));
+    probe[j] = -error[j] / sums[j];
+  }
+  for (std::size_t w = 0; w < topics.rows(); ++w) {
+    const double chance = std::inner_product(probe.begin(), probe.end(), topics.data(w), 0.0);
+    for (std::size_t j = 0; j < k; ++j) error[j] += chance * inverse.matrix(w, j);
+  }
+  const double allowed = inverse.bias + (1e-9 * std::ranges::max(inverse.upper));
+  return all_within(error, -allowed, allowed);
+}
+
 }  // namespace
+
+bool emitted(std::span<const float> probabilities) {
+  return std::ranges::any_of(probabilities, [](float p) { return p >= kLeastProbability; });
+}
+
+void Inverse::check(const Matrix& topics) const {
+  const std::size_t k = topics.columns();
+  require(matrix.rows() == topics.rows() && matrix.columns() == k && witnesses.rows() == k &&
+              witnesses.columns() == k && lower.size() == k && upper.size() == k &&
+              inverts(*this, topics),
+          "the inverse does not belong to these topics");
+}
 
 Model Model::from_topics(Matrix topics, std::vector<std::string> vocabulary,
                          std::vector<float> prior) {
-  const auto sums = checked_topic_sums(topics);
+  auto sums = checked_topic_sums(topics);
   const std::size_t k = sums.size();
   for (std::size_t j = 0; j < k; ++j) {
     require(sums[j] > 0, "topic " + std::to_string(j) + " has no words");
   }
+  // Topics that sum to 1 already are not rounded a second time.
+  std::ranges::replace_if(sums, [](double sum) { return std::abs(sum - 1) < 1e-5; }, 1.0);
   for (std::size_t w = 0; w < topics.rows(); ++w) {
     for (std::size_t j = 0; j < k; ++j) topics(w, j) = static_cast<float>(topics(w, j) / sums[j]);
   }
@@ -137,6 +171,7 @@ void Model::check() const {
   require(std::set(ids.begin(), ids.end()).size() == k, "two topics have one id");
   require(totals.document_frequencies.empty() || totals.document_frequencies.size() == word_count(),
           "the document frequencies do not match the vocabulary");
+  if (inverse) inverse->check(topics);
 }
 
 void Model::check_columns(std::size_t columns) const {

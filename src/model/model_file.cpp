@@ -108,6 +108,12 @@ void for_each_array(AnyModel& model, Visit visit) {
   visit("shares", model.shares);
   visit("topic_cooccurrence", model.topic_cooccurrence);
   visit("document_frequencies", model.totals.document_frequencies);
+  if (model.inverse) {
+    visit("inverse", model.inverse->matrix);
+    visit("inverse_lower", model.inverse->lower);
+    visit("inverse_upper", model.inverse->upper);
+    visit("inverse_witnesses", model.inverse->witnesses);
+  }
   visit("prior", model.prior);
   visit("topics", model.topics);
 }
@@ -122,6 +128,11 @@ void for_each_field(AnyModel& model, Visit visit) {
   visit("tokens", model.totals.tokens);
   visit("smoothing", model.totals.smoothing);
   visit("diagnostics", model.diagnostics);
+  if (model.inverse) {
+    visit("inverse_delta", model.inverse->delta);
+    visit("inverse_bias", model.inverse->bias);
+    visit("inverse_converged", model.inverse->converged);
+  }
 }
 
 bool starts_as_model(std::string_view bytes) {
@@ -160,6 +171,7 @@ Model parse(std::string_view bytes) {
                 " that this killick reads; upgrade killick");
   }
   Model model;
+  if (header.contains("inverse")) model.inverse.emplace();
   const ArrayReader arrays(header, bytes.substr(kLengthBytes + header_size));
   for_each_array(model, [&](const char* name, auto& array) { arrays.read(name, array); });
   for_each_field(model, [&](const char* name, auto& value) { field(name).get_to(value); });

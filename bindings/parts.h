@@ -1,0 +1,13 @@
+// The parts of killick._core that have a file of their own.
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+namespace killick::python {
+
+using Release = nanobind::call_guard<nanobind::gil_scoped_release>;
+
+void bind_inference(nanobind::module_& m);
+void bind_simulation(nanobind::module_& m);
+
+}  // namespace killick::python

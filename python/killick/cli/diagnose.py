@@ -1,0 +1,130 @@
+"""`killick diagnose`."""
+
+import dataclasses
+import json
+import math
+import textwrap
+from pathlib import Path
+from typing import Any
+
+import click
+
+from killick import output, terminal
+from killick.cli import arguments
+from killick.diagnosis import Diagnosis
+from killick.estimator import load
+from killick.inference import INVERSE_DEFAULTS
+
+
+# Both round outward, so that what is printed still holds.
+def _at_least(bound: float) -> str:
+    return f"{math.floor(bound * 1000 + 1e-6) / 1000:.3f}"
+
+
+def _bracket(bounds: tuple[float, float]) -> str:
+    return f"{_at_least(bounds[0])} to {math.ceil(bounds[1] * 1000 - 1e-6) / 1000:.3f}"
+
+
+def _print_figures(heading: str, rows: list[tuple[str, str, str]]) -> None:
+    print(f"\n{heading}")
+    for name, value, meaning in rows:
+        print(f"  {name:12} {value:18} {meaning}")
+
+
+def _print_lengths(found: Diagnosis) -> None:
+    goal = f"within ±{found.accuracy:g} with {100 * found.confidence:g}% confidence"
+    print(
+        textwrap.fill(
+            f"A document needs {found.guaranteed_words:,.0f} known words for a guarantee that "
+            f"all its shares are {goal}. For one topic that makes up half of it, about "
+            f"{found.typical_words:,.0f} words are usually enough. Half the error takes four times "
+            "the words. Both figures assume that the words are independent draws from these "
+            "topics; real text is burstier and needs more.",
+            100,
+        )
+    )
+
+
+def _print_conditions(found: Diagnosis) -> None:
+    _print_figures(
+        "Telling the topics apart (1 is best)",
+        [
+            ("λ", _bracket(found.condition), "the most that one word can move a share, times n"),
+            (
+                f"λ_{found.delta:g}",
+                _bracket(found.biased_condition),
+                f"the same, if shares may be biased by {found.delta:g}",
+            ),
+            ("κ", f"at least {_at_least(found.kappa)}", "how alike two different mixtures can be"),
+            (
+                f"κ, {found.topics_per_document} topics",
+                f"at least {_at_least(found.restricted_kappa)}",
+                "the same, among that many topics",
+            ),
+        ],
+    )
+    if found.least_anchor_probability is None:
+        print("\nThe 2012 theorem's constants are unknown: killick did not learn these topics.")
+        return
+    _print_figures(
+        "Learning the topics (the 2012 theorem's constants)",
+        [
+            ("p", f"{found.least_anchor_probability:.3g}", "the weakest anchor; more is better"),
+            ("cond(R)", f"{found.cooccurrence_condition:.3g}", "large if topics go together"),
+            ("imbalance", f"{found.imbalance:.3g}", "the largest share over the smallest"),
+        ],
+    )
+
+
+def _print_worst(found: Diagnosis, count: int) -> None:
+    names = {topic.id: terminal.printable(topic.name) for topic in found.topics}
+    print("\nThe worst-conditioned topics")
+    for topic in found.topics[:count]:
+        print(
+            f"  {topic.id} ({names[topic.id]}): λ {_bracket(topic.condition)}, "
+            f"{topic.guaranteed_words:,.0f} words for the guarantee"
+        )
+        for id_, weight in topic.confused_with:
+            print(f"      confused with {id_} ({names[id_]}), weight {weight:.2f}")
+
+
+@click.command()
+@arguments.model
+@click.option("--accuracy", default=0.1, help="The error allowed in each share.")
+@click.option("--confidence", default=0.95, help="The chance of staying within it.")
+@click.option("--delta", default=0.1, help="The bias of the second condition number.")
+@click.option("--topics-per-document", default=5, help="For the restricted κ.")
+@click.option("--tolerance", default=INVERSE_DEFAULTS.tolerance, help="The relative gap in λ.")
+@click.option("--worst", type=arguments.COUNT, default=5, help="Topics to list.")
+@click.option(
+    "-o",
+    "--output",
+    "destination",
+    type=arguments.DESTINATION,
+    help="Save the model with its inverse, for infer to use. It may be MODEL itself.",
+)
+@arguments.as_json
+@arguments.threads
+def diagnose(
+    model_path: Path,
+    worst: int,
+    destination: Path | None,
+    as_json: bool,
+    threads: int | None,
+    **settings: Any,
+) -> None:
+    """Say how well the topics can be told apart, and how many words a document needs."""
+    if destination:
+        output.check_destination(destination, [])
+    with terminal.progress_bar() as progress:
+        model = load(model_path).set_params(n_jobs=threads or -1, progress=progress)
+        found = model.diagnose(**settings)
+        if destination:
+            model.inverse(tolerance=settings["tolerance"], store=True)
+            model.save(destination)
+    if as_json:
+        print(json.dumps(dataclasses.asdict(found), indent=1))
+        return
+    _print_lengths(found)
+    _print_conditions(found)
+    _print_worst(found, worst)

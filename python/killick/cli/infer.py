@@ -1,0 +1,104 @@
+"""`killick infer`."""
+
+import itertools
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from killick import corpus, output, terminal
+from killick._core import KillickError
+from killick.cli import arguments
+from killick.estimator import load
+from killick.inference import METHODS, THRESHOLDS
+from killick.readers import Reader
+
+_ASSUMPTION = (
+    "a document's words are independent draws from a mixture of exactly these topics. Real text "
+    "is burstier and learned topics have errors, so the truth can be further off."
+)
+
+
+def _batches_in(inputs: Sequence[Path], reader: Reader) -> Iterator[tuple[list[str], Any]]:
+    """Ids and their documents, a batch at a time, so that any amount of text fits in memory."""
+    if (matrix := arguments.matrix_in(inputs)) is not None:
+        if reader.id_column:
+            raise KillickError(f"{inputs[0]} is a matrix, so it has no --id column")
+        yield [str(row + 1) for row in range(matrix.shape[0])], matrix
+        return
+    for_ids, for_texts = itertools.tee(reader.documents(inputs))
+    for texts in corpus.batches(document.text for document in for_texts):
+        yield [document.id for document in itertools.islice(for_ids, len(texts))], texts
+
+
+@click.command()
+@arguments.model
+@arguments.inputs
+@click.option(
+    "-o", "--output", "destination", type=arguments.DESTINATION, help="A CSV file, or else stdout."
+)
+@arguments.text
+@click.option("--id", "id_", metavar="COLUMN", help="The column of a table that names each row.")
+@click.option("--method", type=click.Choice(METHODS), default="auto", help="The estimator.")
+@click.option("--bounds", is_flag=True, help="Add guaranteed intervals and the certain topics.")
+@click.option("--confidence", type=float, help="Of the intervals; 0.95 unless given.")
+@click.option("--standard-errors", is_flag=True, help="Add approximate standard errors.")
+@click.option("--delta", type=float, help="The inverse's bias, for --bounds, tli, tli-mle and map.")
+@click.option("--threshold", type=click.Choice(THRESHOLDS), help="Of a linear estimate.")
+@click.option("--top", type=arguments.COUNT, help="Keep this many topics of a linear estimate.")
+@click.option("--normalise/--no-normalise", default=None, help="Scale a linear estimate to 1.")
+@click.option("--tolerance", type=float, help="Of the optimality test of mle, tli-mle and map.")
+@click.option("--max-iterations", type=arguments.COUNT, help="For mle, tli-mle and map.")
+@click.option("--seed", type=int, help="For gibbs.")
+@click.option("--burn-in", type=int, help="Sweeps that gibbs discards; 200 unless given.")
+@click.option(
+    "--samples", type=arguments.COUNT, help="Sweeps that it averages; 1,000 unless given."
+)
+@arguments.encoding
+@arguments.threads
+def infer(
+    model_path: Path,
+    inputs: tuple[Path, ...],
+    destination: Path | None,
+    text: str | None,
+    id_: str | None,
+    method: str,
+    bounds: bool,
+    confidence: float | None,
+    standard_errors: bool,
+    encoding: str,
+    threads: int | None,
+    **options: Any,
+) -> None:
+    """Write each document's topic proportions, one row for each, in order."""
+    if destination:
+        output.check_destination(destination, [model_path, *inputs])
+    if bounds and confidence is None:
+        confidence = 0.95
+    model = load(model_path)
+    statuses: Counter[str] = Counter()
+    with terminal.progress_bar() as progress, output.replacing(destination) as file:
+        model.set_params(n_jobs=threads or -1, progress=progress)
+        writer = output.ProportionsWriter(file, [topic.id for topic in model.topics(1)])
+        for ids, documents in _batches_in(inputs, arguments.reader(progress, text, encoding, id_)):
+            inference = model.infer(
+                documents, method, confidence=confidence, standard_errors=standard_errors, **options
+            )
+            writer.write(ids, inference)
+            statuses.update(inference.status)
+        if not statuses:
+            raise KillickError(f"{inputs[0]}: there are no documents")
+    counted = ", ".join(f"{count:,} {status}" for status, count in statuses.most_common())
+    terminal.note(f"Wrote {statuses.total():,} rows: {counted}.")
+    if confidence is not None:
+        terminal.note(
+            f"With {100 * confidence:g}% confidence a row's intervals all hold, and its certain "
+            f"topics are present, if {_ASSUMPTION}"
+        )
+    if standard_errors:
+        terminal.note(
+            "The standard errors are those of maximum likelihood on long documents, and too small "
+            f"on short ones. They assume that {_ASSUMPTION}"
+        )

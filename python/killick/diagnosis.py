@@ -1,0 +1,89 @@
+"""How well a model's topics can be told apart."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from killick import _core
+
+
+@dataclass(frozen=True)
+class TopicCondition:
+    id: int
+    name: str
+    condition: tuple[float, float]
+    """These bracket the topic's own λ. The width of its guaranteed interval is in proportion."""
+    confused_with: list[tuple[int, float]]
+    """Topic ids, and their weights in the combination of other topics that is nearest to it."""
+    guaranteed_words: float
+    typical_words: float
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    """docs/inference.md explains each figure."""
+
+    condition: tuple[float, float]
+    """These bracket λ."""
+    delta: float
+    biased_condition: tuple[float, float]
+    """These bracket λ_δ."""
+    kappa: float
+    """A proven lower bound on κ."""
+    topics_per_document: int
+    restricted_kappa: float
+    """The same for documents with that many topics."""
+    least_anchor_probability: float | None
+    """This and the next two are the 2012 theorem's, and None unless killick learned the topics."""
+    cooccurrence_condition: float | None
+    imbalance: float | None
+    accuracy: float
+    confidence: float
+    guaranteed_words: float
+    """With this many known words, every share is within `accuracy` with that `confidence`."""
+    typical_words: float
+    """What `linear` needs for one share, for the median topic. It is no guarantee."""
+    topics: list[TopicCondition]
+    """The worst conditioned first."""
+
+
+def diagnose(
+    model: _core.Model,
+    exact: _core.Inverse,
+    biased: _core.Inverse,
+    accuracy: float,
+    confidence: float,
+    topics_per_document: int,
+    workers: _core.Workers,
+) -> Diagnosis:
+    found = _core.diagnose(model, exact, accuracy, confidence, topics_per_document, workers)
+    ids = model.ids
+    topics = [
+        TopicCondition(id_, name, (low, high), [(ids[c.topic], c.weight) for c in others], *words)
+        for id_, name, low, high, others, *words in zip(
+            ids,
+            model.names,
+            exact.lower,
+            exact.upper,
+            found.confusions,
+            found.guaranteed_words,
+            found.typical_words,
+            strict=True,
+        )
+    ]
+    fit = model.diagnostics()
+    constants = "least_anchor_probability", "cooccurrence_condition", "imbalance"
+    return Diagnosis(
+        condition=(max(exact.lower), max(exact.upper)),
+        delta=biased.delta,
+        biased_condition=(max(biased.lower), max(biased.upper)),
+        kappa=found.kappa,
+        topics_per_document=min(topics_per_document, len(ids)),
+        restricted_kappa=found.restricted_kappa,
+        **{name: fit[name] if fit["documents"] else None for name in constants},
+        accuracy=accuracy,
+        confidence=confidence,
+        guaranteed_words=max(found.guaranteed_words),
+        typical_words=sorted(found.typical_words)[len(ids) // 2],
+        topics=sorted(topics, key=lambda topic: -topic.condition[0]),
+    )

@@ -1,0 +1,94 @@
+#include "killick/diagnose.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numbers>
+#include <numeric>
+
+#include "evaluate/kappa.h"
+#include "infer/linear_estimator.h"
+#include "infer/uncertainty.h"
+#include "killick/error.h"
+
+namespace killick {
+namespace {
+
+// With x_i = 1, Ax is topic i less the combination −x of the others that is nearest to it.
+std::vector<Confusion> confusions_of(std::span<const double> witness, std::size_t topic) {
+  constexpr std::size_t kMostShown = 3;
+  constexpr double kLeastWeight = 0.02;
+  std::vector<Confusion> found;
+  for (std::size_t j = 0; j < witness.size() && witness[topic] > 0; ++j) {
+    const double weight = -witness[j] / witness[topic];
+    if (weight >= kLeastWeight) found.push_back({.topic = j, .weight = weight});
+  }
+  std::ranges::stable_sort(found, std::greater{}, &Confusion::weight);
+  found.resize(std::min(found.size(), kMostShown));
+  return found;
+}
+
+// What one word adds to the variance of `linear`, in a document that is half topic i.
+std::vector<double> word_variances(const Geometry& geometry, Workers& workers) {
+  const std::size_t k = geometry.topic_count();
+  const double even = 1 / static_cast<double>(k);
+  const double share = (1 + even) / 2;
+  const bool solvable = geometry.dependent.empty();
+  std::vector<double> variances(
+      k, solvable ? -share * share : std::numeric_limits<double>::infinity());
+  if (!solvable) return variances;
+  const Table<double> matrix = least_squares_inverse(geometry, Method::kLinear, workers);
+  for (std::size_t w = 0; w < matrix.rows(); ++w) {
+    if (geometry.inverse_weights[w] == 0) continue;
+    for (std::size_t i = 0; i < k; ++i) {
+      const double chance = (geometry.topics(w, i) + (even / geometry.inverse_weights[w])) / 2;
+      variances[i] += chance * matrix(w, i) * matrix(w, i);
+    }
+  }
+  return variances;
+}
+
+// The z that a standard normal stays within with this probability.
+double normal_radius(double confidence) {
+  double low = 0;
+  double high = 10;
+  for (int halvings = 0; halvings < 50; ++halvings) {
+    const double middle = (low + high) / 2;
+    (std::erf(middle / std::numbers::sqrt2) < confidence ? low : high) = middle;
+  }
+  return low;
+}
+
+}  // namespace
+
+Conditioning diagnose(const Model& model, const Inverse& inverse, const DiagnoseOptions& options,
+                      Workers& workers) {
+  for (const double share : {options.accuracy, options.confidence}) {
+    if (!std::isfinite(share) || share <= 0 || share >= 1) {
+      throw Error("accuracy and confidence must each be above 0 and below 1");
+    }
+  }
+  if (options.topics_per_document < 1) throw Error("a document needs at least one topic");
+  inverse.check(model.topics);
+  const std::size_t k = model.topic_count();
+  const Geometry geometry(model, workers);
+  Conditioning result;
+  result.restricted_kappa =
+      kappa_bound(geometry, inverse.witnesses, options.topics_per_document, workers);
+  result.kappa =
+      std::max(result.restricted_kappa, kappa_bound(geometry, inverse.witnesses, k, workers));
+  const double room = options.accuracy - inverse.delta;
+  const double radius = normal_radius(options.confidence) / options.accuracy;
+  const auto variances = word_variances(geometry, workers);
+  for (std::size_t i = 0; i < k; ++i) {
+    result.confusions.push_back(confusions_of(inverse.witnesses.row(i), i));
+    const double needed =
+        hoeffding_factor(k, options.confidence) * std::pow(inverse.upper[i] / room, 2);
+    result.guaranteed_words.push_back(room > 0 ? std::ceil(needed)
+                                               : std::numeric_limits<double>::infinity());
+    result.typical_words.push_back(std::max(1.0, std::ceil(radius * radius * variances[i])));
+  }
+  return result;
+}
+
+}  // namespace killick

@@ -1,0 +1,57 @@
+#include "infer/dependence.h"
+
+#include <algorithm>
+#include <cmath>
+#include <sstream>
+
+#include "infer/lasso.h"
+#include "killick/error.h"
+
+namespace killick {
+namespace {
+
+// Topics may be dependent only up to their rounding, so a δ on the very edge is not trusted.
+constexpr double kMargin = 1e-5;
+constexpr double kStepsInOne = 1000;
+
+// Dinkelbach's method: each δ that fails gives a null vector that raises it.
+double least_feasible_from(double delta, const Geometry& geometry) {
+  for (const std::size_t topic : geometry.dependent) {
+    std::vector<double> unit(geometry.topic_count());
+    unit[topic] = 1;
+    Lasso lasso(geometry.gram);
+    while (delta < 0.5 && (delta <= kMargin || !lasso.solve(unit, delta - kMargin))) {
+      double needed = delta;
+      if (delta > kMargin) {
+        double norm = 0;
+        for (const double entry : lasso.ray()) norm += std::abs(entry);
+        needed = std::max(delta, lasso.ray()[topic] / norm);
+      }
+      delta = std::min(0.5, std::ceil((needed + kMargin) * kStepsInOne) / kStepsInOne);
+    }
+  }
+  return delta;
+}
+
+}  // namespace
+
+void check_invertible(const Model& model, const Geometry& geometry, double delta) {
+  const double least = least_feasible_from(delta, geometry);
+  if (least == delta) return;
+  constexpr std::size_t kMostNamed = 12;
+  const auto& dependent = geometry.dependent;
+  const std::size_t named = std::min(dependent.size(), kMostNamed);
+  std::ostringstream message;
+  message << "topics ";
+  for (std::size_t i = 0; i < named; ++i) {
+    if (i > 0) message << (i + 1 == dependent.size() ? " and " : ", ");
+    message << model.ids[dependent[i]] << " (" << model.names[dependent[i]] << ")";
+  }
+  if (named < dependent.size()) message << " and " << dependent.size() - named << " more";
+  message << " are duplicates or linearly dependent, so no inverse tells them apart with a bias of "
+          << delta << ". Merge them, or use the minimum-variance inverse with delta = " << least
+          << ", the least that is feasible. The methods auto and mle need no inverse";
+  throw Error(message.str());
+}
+
+}  // namespace killick

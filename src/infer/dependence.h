@@ -1,0 +1,15 @@
+// What can be done with linearly dependent topics.
+//
+// If An = 0 then (BA − I)n = −n for every B, so δ must be at least max |n|∞ / ‖n‖₁ over the null
+// vectors n, and by duality that is enough. It is at most ½, since a null vector sums to zero.
+#pragma once
+
+#include "infer/geometry.h"
+#include "killick/model.h"
+
+namespace killick {
+
+/// Throws Error, with the dependent topics' names and the remedies, unless some B has this bias.
+void check_invertible(const Model& model, const Geometry& geometry, double delta);
+
+}  // namespace killick

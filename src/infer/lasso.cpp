@@ -1,0 +1,146 @@
+#include "infer/lasso.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numeric>
+
+#include "infer/geometry.h"
+
+namespace killick {
+namespace {
+
+double squared_norm(const std::vector<double>& values) {
+  return std::transform_reduce(values.begin(), values.end(), values.begin(), 0.0);
+}
+
+}  // namespace
+
+Lasso::Lasso(const Table<double>& gram) : gram_(&gram), solution_(gram.rows()) {}
+
+void Lasso::forward(std::vector<double>& values) const {
+  for (std::size_t i = 0; i < support_.size(); ++i) {
+    const auto& row = support_[i].factor_row;
+    values[i] -= std::transform_reduce(row.begin(), row.end() - 1, values.begin(), 0.0);
+    values[i] /= row.back();
+  }
+}
+
+void Lasso::backward(std::vector<double>& values) const {
+  for (std::size_t i = support_.size(); i-- > 0;) {
+    const auto& row = support_[i].factor_row;
+    const double value = values[i] /= row.back();
+    for (std::size_t j = 0; j < i; ++j) values[j] -= value * row[j];
+  }
+}
+
+double Lasso::inverse_form(std::span<const double> vector) const {
+  std::vector<double> values(support_.size());
+  std::ranges::transform(support_, values.begin(),
+                         [&](const Member& m) { return vector[m.index]; });
+  forward(values);
+  return squared_norm(values);
+}
+
+// The rows below are left with one entry past the diagonal, which rotations clear.
+void Lasso::remove(std::size_t position) {
+  solution_[support_[position].index] = 0;
+  support_.erase(support_.begin() + static_cast<std::ptrdiff_t>(position));
+  for (std::size_t i = position; i < support_.size(); ++i) {
+    auto& pivot = support_[i].factor_row;
+    const double length = std::hypot(pivot[i], pivot[i + 1]);
+    const double cosine = pivot[i] / length;
+    const double sine = pivot[i + 1] / length;
+    for (std::size_t below = i; below < support_.size(); ++below) {
+      auto& row = support_[below].factor_row;
+      const double left = row[i];
+      row[i] = (cosine * left) + (sine * row[i + 1]);
+      row[i + 1] = (cosine * row[i + 1]) - (sine * left);
+    }
+    pivot.pop_back();
+  }
+}
+
+// Moves toward the minimum for the present signs, and returns false if an entry reached zero first.
+bool Lasso::settle_on_support(std::span<const double> linear, double penalty) {
+  std::vector<double> target(support_.size());
+  std::ranges::transform(support_, target.begin(),
+                         [&](const Member& m) { return linear[m.index] - (penalty * m.sign); });
+  forward(target);
+  backward(target);
+  double step = 1;
+  std::size_t blocking = support_.size();
+  for (std::size_t i = 0; i < support_.size(); ++i) {
+    const double now = solution_[support_[i].index];
+    if (target[i] * support_[i].sign < 0 && now / (now - target[i]) < step) {
+      step = now / (now - target[i]);
+      blocking = i;
+    }
+  }
+  for (std::size_t i = 0; i < support_.size(); ++i) {
+    double& now = solution_[support_[i].index];
+    now += step * (target[i] - now);
+  }
+  if (blocking == support_.size()) return true;
+  remove(blocking);
+  return false;
+}
+
+// A column that depends on the support enters by pushing a member out, as in the simplex method.
+bool Lasso::admit(std::size_t index, double sign) {
+  while (true) {
+    std::vector<double> row(support_.size());
+    std::ranges::transform(support_, row.begin(),
+                           [&](const Member& m) { return (*gram_)(index, m.index); });
+    forward(row);
+    const double pivot = (*gram_)(index, index) - squared_norm(row);
+    if (pivot >= kLeastEigenvalue / 2) {
+      row.push_back(std::sqrt(pivot));
+      support_.push_back({.index = index, .sign = sign, .factor_row = std::move(row)});
+      return true;
+    }
+    backward(row);
+    ray_.assign(solution_.size(), 0);
+    ray_[index] = sign;
+    double step = std::numeric_limits<double>::infinity();
+    std::size_t blocking = support_.size();
+    for (std::size_t i = 0; i < support_.size(); ++i) {
+      constexpr double kRounding = 1e-6;
+      const double rate = ray_[support_[i].index] = -sign * row[i];
+      if (rate * support_[i].sign < -kRounding && -solution_[support_[i].index] / rate < step) {
+        step = -solution_[support_[i].index] / rate;
+        blocking = i;
+      }
+    }
+    if (blocking == support_.size()) {
+      solution_[index] = 0;
+      return false;
+    }
+    for (std::size_t j = 0; j < ray_.size(); ++j) solution_[j] += step * ray_[j];
+    remove(blocking);
+  }
+}
+
+bool Lasso::solve(std::span<const double> linear, double penalty) {
+  const std::size_t k = solution_.size();
+  std::vector<double> residual(k);
+  // Only rounding could make the support cycle, and then x is as good as it can be.
+  for (std::size_t change = 0; change < (20 * k) + 100; ++change) {
+    if (!settle_on_support(linear, penalty)) continue;
+    std::ranges::copy(linear, residual.begin());
+    double size = penalty;
+    for (const Member& member : support_) {
+      const double value = solution_[member.index];
+      const double* column = gram_->data(member.index);
+      for (std::size_t j = 0; j < k; ++j) residual[j] -= value * column[j];
+      size += std::abs(value);
+    }
+    for (const Member& member : support_) residual[member.index] = 0;
+    const auto worst = std::ranges::max_element(residual, {}, [](double r) { return std::abs(r); });
+    if (std::abs(*worst) <= penalty + (1e-14 * size)) break;
+    if (!admit(worst - residual.begin(), std::copysign(1.0, *worst))) return false;
+  }
+  return true;
+}
+
+}  // namespace killick

@@ -1,0 +1,88 @@
+#include "infer/linear_estimator.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "infer/dependence.h"
+#include "kernels/dense.h"
+#include "kernels/dispatch.h"
+#include "kernels/views.h"
+
+namespace killick {
+namespace {
+
+constexpr double kExperimentsDivisor = 4.5;
+
+}  // namespace
+
+Table<double> least_squares_inverse(const Geometry& geometry, Method method, Workers& workers) {
+  const auto topics = view(geometry.topics);
+  if (method == Method::kPseudoinverse) {
+    return product(topics, inverse(inner_products(topics, topics, workers)), workers);
+  }
+  return scale_rows(product(topics, geometry.gram_inverse, workers), geometry.inverse_weights,
+                    workers);
+}
+
+LinearEstimator::LinearEstimator(const Inverse& inverse, const InferOptions& options)
+    : options_(options), matrix_(inverse.matrix.cast<float>()) {
+  const double divisor = options.threshold == Threshold::kPractical ? kExperimentsDivisor : 1;
+  slopes_.assign(matrix_.columns(), 2 * std::ranges::max(inverse.upper) / divisor);
+  offset_ = inverse.delta / divisor;
+}
+
+LinearEstimator::LinearEstimator(const Model& model, const InferOptions& options, Workers& workers)
+    : options_(options), slopes_(model.topic_count()) {
+  const Geometry geometry(model, workers);
+  check_invertible(model, geometry, 0);
+  matrix_ = least_squares_inverse(geometry, options.method, workers).cast<float>();
+  double largest = 0;
+  for (std::size_t w = 0; w < matrix_.rows(); ++w) {
+    if (geometry.inverse_weights[w] == 0) continue;
+    const double chance = 1 / (geometry.inverse_weights[w] * static_cast<double>(slopes_.size()));
+    for (std::size_t j = 0; j < slopes_.size(); ++j) {
+      const double entry = matrix_(w, j);
+      slopes_[j] += chance * entry * entry;
+      largest = std::max(largest, std::abs(entry));
+    }
+  }
+  for (double& slope : slopes_) {
+    slope = options.threshold == Threshold::kPractical ? std::sqrt(slope) : 2 * largest;
+  }
+}
+
+void LinearEstimator::keep_large_entries(double tokens, std::span<double> entries) const {
+  const std::size_t k = entries.size();
+  if (options_.top > 0) {
+    std::vector<std::size_t> order(k);
+    std::iota(order.begin(), order.end(), 0);
+    const auto last = order.begin() + static_cast<std::ptrdiff_t>(std::min(options_.top, k));
+    std::ranges::nth_element(order, last, {},
+                             [&](std::size_t j) { return std::pair(-entries[j], j); });
+    std::for_each(last, order.end(), [&](std::size_t j) { entries[j] = 0; });
+  } else if (options_.threshold != Threshold::kNone) {
+    const double rate = std::sqrt(std::log(static_cast<double>(k)) / tokens);
+    for (std::size_t j = 0; j < k; ++j) {
+      entries[j] = entries[j] < (slopes_[j] * rate) + offset_ ? 0 : entries[j];
+    }
+  }
+}
+
+void LinearEstimator::estimate(const kernels::Document& document, double tokens, Matrix& scratch,
+                               std::span<double> out) const {
+  kernels::active().gather(document, kernels::rows_of(matrix_), scratch.data());
+  const auto sums = scratch.row(0);
+  std::ranges::transform(sums, out.begin(), [&](float sum) { return sum / tokens; });
+  keep_large_entries(tokens, out);
+  if (!options_.normalise) return;
+  for (double& x : out) x = std::max(x, 0.0);
+  const double total = std::reduce(out.begin(), out.end());
+  if (total > 0) {
+    for (double& x : out) x /= total;
+  } else {
+    out[std::ranges::max_element(sums) - sums.begin()] = 1;
+  }
+}
+
+}  // namespace killick
