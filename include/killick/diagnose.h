@@ -38,9 +38,9 @@ struct Conditioning {
   /// For each topic, the known words that make its guaranteed interval as narrow as the accuracy.
   /// Infinite if the inverse's bias alone is that large.
   std::vector<double> guaranteed_words;
-  /// For each topic, the words with which the linear estimate is that accurate with that
-  /// confidence, in a document that is half this topic and half an even mix. It is no guarantee.
-  std::vector<double> typical_words;
+  /// The words with which maximum likelihood finds the worst-conditioned topic's share that well, in
+  /// a document that is half that topic and half an even mix. It is no guarantee.
+  double typical_words = 1;
 };
 
 /// Throws Error for bad options, or if the inverse is not this model's.

@@ -48,7 +48,7 @@ struct InferOptions {
 
   /// The likelihood methods stop when no move can gain this much in log-likelihood for each token.
   double tolerance = 1e-7;
-  int max_iterations = 200;
+  int max_iterations = 2000;
 
   /// For kGibbs. A document's draws depend on the seed and its own words alone.
   std::uint64_t seed = 0;

@@ -121,7 +121,7 @@ class Conditioning:
     restricted_kappa: float
     confusions: list[list[Confusion]]
     guaranteed_words: list[float]
-    typical_words: list[float]
+    typical_words: float
 
 class SimulateOptions:
     documents: int

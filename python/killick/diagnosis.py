@@ -16,7 +16,6 @@ class TopicCondition:
     confused_with: list[tuple[int, float]]
     """Topic ids, and their weights in the combination of other topics that is nearest to it."""
     guaranteed_words: float
-    typical_words: float
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,7 @@ class Diagnosis:
     guaranteed_words: float
     """With this many known words, every share is within `accuracy` with that `confidence`."""
     typical_words: float
-    """What `linear` needs for one share, for the median topic. It is no guarantee."""
+    """What the worst topic's share needs when it is about a half. It is no guarantee."""
     topics: list[TopicCondition]
     """The worst conditioned first."""
 
@@ -59,15 +58,14 @@ def diagnose(
     found = _core.diagnose(model, exact, accuracy, confidence, topics_per_document, workers)
     ids = model.ids
     topics = [
-        TopicCondition(id_, name, (low, high), [(ids[c.topic], c.weight) for c in others], *words)
-        for id_, name, low, high, others, *words in zip(
+        TopicCondition(id_, name, (low, high), [(ids[c.topic], c.weight) for c in others], words)
+        for id_, name, low, high, others, words in zip(
             ids,
             model.names,
             exact.lower,
             exact.upper,
             found.confusions,
             found.guaranteed_words,
-            found.typical_words,
             strict=True,
         )
     ]
@@ -84,6 +82,6 @@ def diagnose(
         accuracy=accuracy,
         confidence=confidence,
         guaranteed_words=max(found.guaranteed_words),
-        typical_words=sorted(found.typical_words)[len(ids) // 2],
+        typical_words=found.typical_words,
         topics=sorted(topics, key=lambda topic: -topic.condition[0]),
     )

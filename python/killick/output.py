@@ -71,13 +71,17 @@ def replacing(path: Path | None) -> Iterator[TextIO]:
 
 @contextmanager
 def new_folder(path: Path) -> Iterator[Path]:
-    """A folder that appears at the path, whole, only if the block ends well."""
+    """A folder whose files appear at the path only if the block ends well."""
     target = path.resolve()
     temporary = _temporary_beside(target)
     temporary.mkdir()
     try:
         yield temporary
-        temporary.rename(target)
+        if target.is_dir():  # It stays, since a shell may be standing in it.
+            for file in temporary.iterdir():
+                shutil.move(file, target)
+        else:
+            temporary.rename(target)
     finally:
         shutil.rmtree(temporary, ignore_errors=True)
 

@@ -7,7 +7,6 @@
 #include <numeric>
 
 #include "evaluate/kappa.h"
-#include "infer/linear_estimator.h"
 #include "infer/uncertainty.h"
 #include "killick/error.h"
 
@@ -28,24 +27,15 @@ std::vector<Confusion> confusions_of(std::span<const double> witness, std::size_
   return found;
 }
 
-// What one word adds to the variance of `linear`, in a document that is half topic i.
-std::vector<double> word_variances(const Geometry& geometry, Workers& workers) {
-  const std::size_t k = geometry.topic_count();
-  const double even = 1 / static_cast<double>(k);
-  const double share = (1 + even) / 2;
-  const bool solvable = geometry.dependent.empty();
-  std::vector<double> variances(
-      k, solvable ? -share * share : std::numeric_limits<double>::infinity());
-  if (!solvable) return variances;
-  const Table<double> matrix = least_squares_inverse(geometry, Method::kLinear, workers);
-  for (std::size_t w = 0; w < matrix.rows(); ++w) {
-    if (geometry.inverse_weights[w] == 0) continue;
-    for (std::size_t i = 0; i < k; ++i) {
-      const double chance = (geometry.topics(w, i) + (even / geometry.inverse_weights[w])) / 2;
-      variances[i] += chance * matrix(w, i) * matrix(w, i);
-    }
-  }
-  return variances;
+// For one word of a document that is half this topic, as the Fisher information has it.
+double word_variance(const Model& model, std::size_t topic) {
+  constexpr double kLong = 1e4;
+  const std::size_t k = model.topic_count();
+  std::vector<double> shares(k, 0.5 / static_cast<double>(k));
+  shares[topic] += 0.5;
+  std::vector<double> errors(k);
+  standard_errors(model.topics, shares, kLong, errors);
+  return kLong * errors[topic] * errors[topic];
 }
 
 // The z that a standard normal stays within with this probability.
@@ -79,14 +69,14 @@ Conditioning diagnose(const Model& model, const Inverse& inverse, const Diagnose
       std::max(result.restricted_kappa, kappa_bound(geometry, inverse.witnesses, k, workers));
   const double room = options.accuracy - inverse.delta;
   const double radius = normal_radius(options.confidence) / options.accuracy;
-  const auto variances = word_variances(geometry, workers);
+  const std::size_t worst = std::ranges::max_element(inverse.lower) - inverse.lower.begin();
+  result.typical_words = std::max(1.0, std::ceil(radius * radius * word_variance(model, worst)));
   for (std::size_t i = 0; i < k; ++i) {
     result.confusions.push_back(confusions_of(inverse.witnesses.row(i), i));
     const double needed =
         hoeffding_factor(k, options.confidence) * std::pow(inverse.upper[i] / room, 2);
     result.guaranteed_words.push_back(room > 0 ? std::ceil(needed)
                                                : std::numeric_limits<double>::infinity());
-    result.typical_words.push_back(std::max(1.0, std::ceil(radius * radius * variances[i])));
   }
   return result;
 }

@@ -7,14 +7,10 @@
 
 #include "infer/certificate.h"
 #include "kernels/dense.h"
+#include "kernels/sums.h"
 
 namespace killick {
 namespace {
-
-double one_norm(std::span<const double> values) {
-  return std::transform_reduce(values.begin(), values.end(), 0.0, std::plus{},
-                               [](double x) { return std::abs(x); });
-}
 
 // The second term is more than rounding can hide of ‖Ax‖₁.
 double ratio(std::span<const double> x, double image_norm) {
@@ -46,7 +42,7 @@ double climb(const Geometry& geometry, std::span<const double> start,
   double smoothing = 1 / static_cast<double>(geometry.topic_count());
   for (int step = 0;; ++step, smoothing *= 0.7) {
     for (std::size_t w = 0; w < image.size(); ++w) {
-      image[w] = std::transform_reduce(x.row(0).begin(), x.row(0).end(), topics.data(w), 0.0);
+      image[w] = dot(x.row(0), topics.row(w));
     }
     const double norm = one_norm(image);
     best = std::max(best, ratio(x.row(0), norm));

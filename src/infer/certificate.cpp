@@ -7,6 +7,7 @@
 #include "infer/lasso.h"
 #include "kernels/dense.h"
 #include "killick/error.h"
+#include "kernels/sums.h"
 
 namespace killick {
 namespace {
@@ -84,8 +85,7 @@ void certify(const Geometry& geometry, Inverse& inverse, Workers& workers) {
   const auto norms = image_norms(geometry.topics, inverse.witnesses, workers);
   inverse.lower.resize(k);
   for (std::size_t i = 0; i < k; ++i) {
-    double size = 0;
-    for (const double x : inverse.witnesses.row(i)) size += std::abs(x);
+    const double size = one_norm(inverse.witnesses.row(i));
     // Rounding moves no sum by more than this, so the quotient errs on the safe side.
     const double slack = terms * kEpsilon * size;
     const double objective = inverse.witnesses(i, i) - (inverse.delta * size) - slack;

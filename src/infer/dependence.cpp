@@ -6,6 +6,7 @@
 
 #include "infer/lasso.h"
 #include "killick/error.h"
+#include "kernels/sums.h"
 
 namespace killick {
 namespace {
@@ -21,12 +22,7 @@ double least_feasible_from(double delta, const Geometry& geometry) {
     unit[topic] = 1;
     Lasso lasso(geometry.gram);
     while (delta < 0.5 && (delta <= kMargin || !lasso.solve(unit, delta - kMargin))) {
-      double needed = delta;
-      if (delta > kMargin) {
-        double norm = 0;
-        for (const double entry : lasso.ray()) norm += std::abs(entry);
-        needed = std::max(delta, lasso.ray()[topic] / norm);
-      }
+      const double needed = delta <= kMargin ? delta : std::max(delta, lasso.ray()[topic] / one_norm(lasso.ray()));
       delta = std::min(0.5, std::ceil((needed + kMargin) * kStepsInOne) / kStepsInOne);
     }
   }

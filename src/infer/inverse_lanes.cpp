@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <utility>
 
 #include "kernels/dispatch.h"
 #include "kernels/views.h"
+#include "kernels/sums.h"
 
 namespace killick {
 namespace {
@@ -21,8 +21,7 @@ constexpr int kStepsBetweenReviews = 8;
 double starting_norm(std::size_t k) { return 10 + (static_cast<double>(k) / 4); }
 
 double dual_objective(const std::vector<double>& x, std::size_t row, double delta) {
-  return x[row] - (delta * std::transform_reduce(x.begin(), x.end(), 0.0, std::plus{},
-                                                 [](double v) { return std::abs(v); }));
+  return x[row] - (delta * one_norm(x));
 }
 
 }  // namespace
@@ -71,7 +70,7 @@ void InverseLanes::step_biased_dual(Lane& lane, const std::vector<double>& momen
     lane.multiplier = trial;
     lane.dual = lane.lasso.solution();
     const double shortfall = lane.scale - dual_objective(lane.dual, lane.row, delta);
-    if (std::abs(shortfall) <= 1e-8 * lane.scale) return;
+    if (std::abs(shortfall) <= 1e-3 * problem_.options.tolerance * lane.scale) return;
     (shortfall > 0 ? below : above) = trial;
     std::ranges::transform(lane.dual, normal.begin(),
                            [&](double x) { return -std::copysign(delta, x); });
@@ -91,11 +90,11 @@ void InverseLanes::step_dual(std::size_t slot, Lane& lane) {
   } else {
     const Table<double>& inverse = problem_.geometry.gram_inverse;
     const auto own = inverse.row(lane.row);
-    const double free = std::transform_reduce(own.begin(), own.end(), moments.begin(), 0.0);
+    const double free = dot(own, moments);
     lane.multiplier = (lane.scale - free) / own[lane.row];
     moments[lane.row] += lane.multiplier;
     for (std::size_t j = 0; j < k; ++j) {
-      lane.dual[j] = std::transform_reduce(moments.begin(), moments.end(), inverse.data(j), 0.0);
+      lane.dual[j] = dot(moments, inverse.row(j));
     }
   }
   for (std::size_t j = 0; j < k; ++j) duals_(j, slot) = static_cast<float>(lane.dual[j]);

@@ -3,25 +3,18 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <numeric>
 
 #include "infer/geometry.h"
+#include "kernels/sums.h"
 
 namespace killick {
-namespace {
-
-double squared_norm(const std::vector<double>& values) {
-  return std::transform_reduce(values.begin(), values.end(), values.begin(), 0.0);
-}
-
-}  // namespace
 
 Lasso::Lasso(const Table<double>& gram) : gram_(&gram), solution_(gram.rows()) {}
 
 void Lasso::forward(std::vector<double>& values) const {
   for (std::size_t i = 0; i < support_.size(); ++i) {
     const auto& row = support_[i].factor_row;
-    values[i] -= std::transform_reduce(row.begin(), row.end() - 1, values.begin(), 0.0);
+    values[i] -= dot(std::span(row).first(i), values);
     values[i] /= row.back();
   }
 }
@@ -39,7 +32,7 @@ double Lasso::inverse_form(std::span<const double> vector) const {
   std::ranges::transform(support_, values.begin(),
                          [&](const Member& m) { return vector[m.index]; });
   forward(values);
-  return squared_norm(values);
+  return dot(values, values);
 }
 
 // The rows below are left with one entry past the diagonal, which rotations clear.
@@ -48,7 +41,7 @@ void Lasso::remove(std::size_t position) {
   support_.erase(support_.begin() + static_cast<std::ptrdiff_t>(position));
   for (std::size_t i = position; i < support_.size(); ++i) {
     auto& pivot = support_[i].factor_row;
-    const double length = std::hypot(pivot[i], pivot[i + 1]);
+    const double length = std::sqrt((pivot[i] * pivot[i]) + (pivot[i + 1] * pivot[i + 1]));
     const double cosine = pivot[i] / length;
     const double sine = pivot[i + 1] / length;
     for (std::size_t below = i; below < support_.size(); ++below) {
@@ -86,19 +79,28 @@ bool Lasso::settle_on_support(std::span<const double> linear, double penalty) {
   return false;
 }
 
+std::vector<double> Lasso::factor_row(std::size_t index) const {
+  std::vector<double> row;
+  row.reserve(support_.size() + 1);
+  for (const Member& member : support_) row.push_back((*gram_)(index, member.index));
+  forward(row);
+  return row;
+}
+
+// Returns false, and adds nothing, if the column depends on the support.
+bool Lasso::append(std::size_t index, double sign, std::vector<double>& row) {
+  const double pivot = (*gram_)(index, index) - dot(row, row);
+  if (pivot < kLeastEigenvalue / 2) return false;
+  row.push_back(std::sqrt(pivot));
+  support_.push_back({.index = index, .sign = sign, .factor_row = std::move(row)});
+  return true;
+}
+
 // A column that depends on the support enters by pushing a member out, as in the simplex method.
 bool Lasso::admit(std::size_t index, double sign) {
   while (true) {
-    std::vector<double> row(support_.size());
-    std::ranges::transform(support_, row.begin(),
-                           [&](const Member& m) { return (*gram_)(index, m.index); });
-    forward(row);
-    const double pivot = (*gram_)(index, index) - squared_norm(row);
-    if (pivot >= kLeastEigenvalue / 2) {
-      row.push_back(std::sqrt(pivot));
-      support_.push_back({.index = index, .sign = sign, .factor_row = std::move(row)});
-      return true;
-    }
+    std::vector<double> row = factor_row(index);
+    if (append(index, sign, row)) return true;
     backward(row);
     ray_.assign(solution_.size(), 0);
     ray_[index] = sign;
@@ -124,6 +126,7 @@ bool Lasso::admit(std::size_t index, double sign) {
 bool Lasso::solve(std::span<const double> linear, double penalty) {
   const std::size_t k = solution_.size();
   std::vector<double> residual(k);
+  std::vector<std::size_t> entering;
   // Only rounding could make the support cycle, and then x is as good as it can be.
   for (std::size_t change = 0; change < (20 * k) + 100; ++change) {
     if (!settle_on_support(linear, penalty)) continue;
@@ -136,9 +139,18 @@ bool Lasso::solve(std::span<const double> linear, double penalty) {
       size += std::abs(value);
     }
     for (const Member& member : support_) residual[member.index] = 0;
-    const auto worst = std::ranges::max_element(residual, {}, [](double r) { return std::abs(r); });
-    if (std::abs(*worst) <= penalty + (1e-14 * size)) break;
-    if (!admit(worst - residual.begin(), std::copysign(1.0, *worst))) return false;
+    entering.clear();
+    for (std::size_t j = 0; j < k; ++j) {
+      if (std::abs(residual[j]) > penalty + (1e-14 * size)) entering.push_back(j);
+    }
+    if (entering.empty()) break;
+    std::ranges::stable_sort(entering, {}, [&](std::size_t j) { return -std::abs(residual[j]); });
+    if (!admit(entering[0], std::copysign(1.0, residual[entering[0]]))) return false;
+    // Others join on trial, which saves a round for each. Past k rounds that could be cycling.
+    for (std::size_t i = 1; i < entering.size() && change < k; ++i) {
+      std::vector<double> row = factor_row(entering[i]);
+      append(entering[i], std::copysign(1.0, residual[entering[i]]), row);
+    }
   }
   return true;
 }

@@ -42,6 +42,8 @@ class Lasso {
   void forward(std::vector<double>& values) const;
   void backward(std::vector<double>& values) const;
   bool settle_on_support(std::span<const double> linear, double penalty);
+  [[nodiscard]] std::vector<double> factor_row(std::size_t index) const;
+  bool append(std::size_t index, double sign, std::vector<double>& row);
   bool admit(std::size_t index, double sign);
   void remove(std::size_t position);
 

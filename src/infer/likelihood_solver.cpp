@@ -5,13 +5,10 @@
 #include <numeric>
 
 #include "kernels/dense.h"
+#include "kernels/sums.h"
 
 namespace killick {
 namespace {
-
-double dot(std::span<const double> a, std::span<const double> b) {
-  return std::transform_reduce(a.begin(), a.end(), b.begin(), 0.0);
-}
 
 void normalise(std::vector<double>& point) {
   const double total = std::reduce(point.begin(), point.end());

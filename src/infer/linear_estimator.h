@@ -11,14 +11,10 @@
 #include <span>
 #include <vector>
 
-#include "infer/geometry.h"
 #include "kernels/kernels.h"
 #include "killick/infer.h"
 
 namespace killick {
-
-/// Bᵀ for Method::kLinear, B = G⁻¹Cᵀ, or for kPseudoinverse. The topics must be independent.
-Table<double> least_squares_inverse(const Geometry& geometry, Method method, Workers& workers);
 
 class LinearEstimator {
  public:

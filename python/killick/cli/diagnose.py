@@ -36,7 +36,7 @@ def _print_lengths(found: Diagnosis) -> None:
     print(
         textwrap.fill(
             f"A document needs {found.guaranteed_words:,.0f} known words for a guarantee that "
-            f"all its shares are {goal}. For one topic that makes up half of it, about "
+            f"all its shares are {goal}. For the share of one main topic, about "
             f"{found.typical_words:,.0f} words are usually enough. Half the error takes four times "
             "the words. Both figures assume that the words are independent draws from these "
             "topics; real text is burstier and needs more.",
