@@ -4,7 +4,7 @@ export PATH := $(CURDIR)/$(VENV)/bin:$(PATH)
 PIP := $(VENV)/bin/python -m pip install --quiet
 CPP_FILES = $(shell find include src bindings tests examples -name '*.cpp' -o -name '*.h')
 
-.PHONY: demo install test lint format sanitize packages bench googletest clean
+.PHONY: demo install test lint format sanitize packages bench bench-inference paper googletest clean
 
 demo: install
 	$(VENV)/bin/killick demo
@@ -50,6 +50,14 @@ packages:
 # For example: make bench BENCH="--data corpora news:50 --skip gensim"
 bench: install $(VENV)/.bench build/mallet
 	PATH="$$PATH:$(CURDIR)/build/mallet/bin" python bench/compare.py $(BENCH)
+
+# DATA is a folder of corpora, laid out as docs/paper.md says.
+bench-inference: install $(VENV)/.bench
+	OPENBLAS_NUM_THREADS=1 python bench/inference.py $(DATA)/bench/nips $(BENCH)
+
+paper: install $(VENV)/.bench
+	OPENBLAS_NUM_THREADS=1 python bench/reproduce.py NIPS:100:$(DATA)/counts/docword.nips.txt.gz \
+	  KOS:100:$(DATA)/counts/docword.kos.txt.gz IMDB:400:$(DATA)/bench/imdb/train.npz $(BENCH)
 
 build/mallet:
 	"$$(command -v micromamba || command -v conda || echo micromamba)" \

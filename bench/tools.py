@@ -10,24 +10,18 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
 import scipy.sparse as sp
+from measures import least_seconds
 from numpy.typing import NDArray
 
 SWEEPS = 1000
 SEED = 1
 
 Fitted = tuple[NDArray[np.floating], float]
-
-
-def seconds_of(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
 
 
 def token_lists(counts: sp.csr_matrix) -> Iterator[list[str]]:
@@ -41,7 +35,7 @@ def fit_killick(counts: sp.csr_matrix, k: int, threads: int, refine: bool = True
     import killick
 
     model = killick.TopicModel(n_components=k, n_jobs=threads, refine=refine)
-    seconds = seconds_of(lambda: model.fit(counts))
+    seconds = least_seconds(lambda: model.fit(counts))
     return model.components_, seconds
 
 
@@ -56,7 +50,7 @@ def fit_tomotopy(counts: sp.csr_matrix, k: int, threads: int) -> Fitted:
     for tokens in token_lists(counts):
         if tokens:
             model.add_doc(tokens)
-    seconds = seconds_of(lambda: model.train(SWEEPS, workers=threads))
+    seconds = least_seconds(lambda: model.train(SWEEPS, workers=threads))
     topics = np.zeros((k, counts.shape[1]))
     columns = [int(word) for word in model.used_vocabs]
     topics[:, columns] = [model.get_topic_word_dist(topic) for topic in range(k)]
@@ -76,7 +70,7 @@ def fit_mallet(counts: sp.csr_matrix, k: int, threads: int) -> Fitted:
             *("import-file", "--input", text, "--output", instances),
             *("--keep-sequence", "--token-regex", "[0-9]+"),
         )
-        seconds = seconds_of(
+        seconds = least_seconds(
             lambda: mallet(
                 *("train-topics", "--input", instances, "--word-topic-counts-file", result),
                 *("--num-topics", k, "--num-threads", threads, "--num-iterations", SWEEPS),
@@ -105,7 +99,7 @@ def fit_gensim(counts: sp.csr_matrix, k: int, threads: int) -> Fitted:
         eval_every=None,
         random_state=SEED,
     )
-    seconds = seconds_of(lambda: model.update(corpus))
+    seconds = least_seconds(lambda: model.update(corpus))
     return model.get_topics(), seconds
 
 
@@ -113,7 +107,7 @@ def fit_sklearn(counts: sp.csr_matrix, k: int, threads: int) -> Fitted:
     from sklearn.decomposition import LatentDirichletAllocation
 
     model = LatentDirichletAllocation(k, max_iter=20, n_jobs=threads, random_state=SEED)
-    seconds = seconds_of(lambda: model.fit(counts))
+    seconds = least_seconds(lambda: model.fit(counts))
     return model.components_, seconds
 
 

@@ -38,8 +38,8 @@ struct Conditioning {
   /// For each topic, the known words that make its guaranteed interval as narrow as the accuracy.
   /// Infinite if the inverse's bias alone is that large.
   std::vector<double> guaranteed_words;
-  /// The words with which maximum likelihood finds the worst-conditioned topic's share that well, in
-  /// a document that is half that topic and half an even mix. It is no guarantee.
+  /// The words with which maximum likelihood finds the worst-conditioned topic's share that well,
+  /// in a document that is half that topic and half an even mix. It is no guarantee.
   double typical_words = 1;
 };
 

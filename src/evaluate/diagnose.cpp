@@ -61,6 +61,7 @@ Conditioning diagnose(const Model& model, const Inverse& inverse, const Diagnose
   if (options.topics_per_document < 1) throw Error("a document needs at least one topic");
   inverse.check(model.topics);
   const std::size_t k = model.topic_count();
+  workers.report("bounding kappa", 0);
   const Geometry geometry(model, workers);
   Conditioning result;
   result.restricted_kappa =

@@ -163,6 +163,7 @@ Simulation simulate(const Model& model, const SimulateOptions& options, Workers&
   if (!std::isfinite(options.correlation) || options.correlation < 0 || options.correlation > 1) {
     throw Error("the correlation must be from 0 to 1");
   }
+  workers.report("simulating", 0);
   Table<double> proportions(options.documents, model.topic_count());
   workers.for_ranges(options.documents, 256, [&](std::size_t begin, std::size_t end, std::size_t) {
     for (std::size_t d = begin; d < end; ++d) {

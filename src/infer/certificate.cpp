@@ -6,8 +6,8 @@
 
 #include "infer/lasso.h"
 #include "kernels/dense.h"
-#include "killick/error.h"
 #include "kernels/sums.h"
+#include "killick/error.h"
 
 namespace killick {
 namespace {

@@ -5,8 +5,8 @@
 #include <sstream>
 
 #include "infer/lasso.h"
-#include "killick/error.h"
 #include "kernels/sums.h"
+#include "killick/error.h"
 
 namespace killick {
 namespace {
@@ -22,7 +22,8 @@ double least_feasible_from(double delta, const Geometry& geometry) {
     unit[topic] = 1;
     Lasso lasso(geometry.gram);
     while (delta < 0.5 && (delta <= kMargin || !lasso.solve(unit, delta - kMargin))) {
-      const double needed = delta <= kMargin ? delta : std::max(delta, lasso.ray()[topic] / one_norm(lasso.ray()));
+      const double needed =
+          delta <= kMargin ? delta : std::max(delta, lasso.ray()[topic] / one_norm(lasso.ray()));
       delta = std::min(0.5, std::ceil((needed + kMargin) * kStepsInOne) / kStepsInOne);
     }
   }

@@ -21,7 +21,7 @@ kernels::Solve DocumentSolver::state() {
           .prior = rows_.data(kPrior),
           .shrinkage = kShrinkage,
           .mixture_sweeps = sweeps_.mixture,
-          .leave_out_sweeps = sweeps_.leave_out,
+          .leave_out_sweeps = 0,
           .most_settling_sweeps = sweeps_.most_settling,
           .responsibilities = responsibilities_.data(),
           .expected = rows_.data(kExpected),
@@ -29,12 +29,12 @@ kernels::Solve DocumentSolver::state() {
 }
 
 void DocumentSolver::solve(const kernels::Document& document) {
-  if (document.size > responsibilities_.rows()) {
+  const int leave_out = sweeps_.leave_out(document.size);
+  if (leave_out > 0 && document.size > responsibilities_.rows()) {
     responsibilities_.reshape(document.size + (document.size / 4), topics_.columns());
   }
   kernels::Solve solve = state();
-  // A short document's sweeps are cheap, and it is there that leaving a token out matters most.
-  if (document.size < kernels::kShortDocument) solve.leave_out_sweeps *= 2;
+  solve.leave_out_sweeps = leave_out;
   kernels::active().solve_document(document, solve);
 }
 

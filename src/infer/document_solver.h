@@ -12,6 +12,7 @@
 // sweeps that follow use γ_wj ∝ A_wj (g(n_j) + α_j). Nothing carries over between documents.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -25,12 +26,20 @@ namespace killick {
 struct Sweeps {
   int most_settling;  // Accelerated mixture sweeps, which end when n stops moving.
   int mixture;
-  int leave_out;
+  /// For a document with that many distinct words. Leaving a token out matters most in a short one,
+  /// whose sweeps are also the cheapest. With none, γ is not kept.
+  int (*leave_out)(std::size_t);
 };
 
 /// Refinement visits a document many times while the topics move; inference visits it once.
-constexpr Sweeps kRefinementSweeps{.most_settling = 0, .mixture = 3, .leave_out = 2};
-constexpr Sweeps kInferenceSweeps{.most_settling = 500, .mixture = 1, .leave_out = 6};
+constexpr Sweeps kRefinementSweeps{
+    .most_settling = 0, .mixture = 3, .leave_out = [](std::size_t size) {
+      return size < kernels::kShortDocument ? 4 : 2;
+    }};
+constexpr Sweeps kInferenceSweeps{
+    .most_settling = 500, .mixture = 1, .leave_out = [](std::size_t size) {
+      return static_cast<int>(192 / std::max(size, kernels::kShortDocument));
+    }};
 
 /// Serves one thread. The topics, a row for each word, must outlive it.
 class DocumentSolver {

@@ -33,6 +33,12 @@ bool is_whole(const kernels::Document& document) {
                      [](float count) { return count == std::floor(count); });
 }
 
+std::size_t documents_in_task(const InferOptions& options) {
+  if (options.standard_errors) return 1;
+  if (is_linear(options.method)) return 64;
+  return options.method == Method::kAuto ? 16 : 1;
+}
+
 void check_options(const InferOptions& options) {
   const auto within_one = [](double x) { return x > 0 && x < 1; };
   if (options.confidence != 0 && !within_one(options.confidence)) {
@@ -83,12 +89,17 @@ class Inferrer::Thread {
         poll_(std::move(poll)),
         solver_(plan.model.topics, plan.model.prior, kInferenceSweeps),
         likelihood_(plan.model, plan.options),
-        sampler_(plan.model, plan.options),
-        scratch_(1, plan.model.topic_count()) {}
+        sampler_(plan.model, plan.options) {}
 
   bool saw_fraction = false;
 
-  void infer(const Counts& counts, std::size_t row, Inference& result) {
+  void infer(const Counts& counts, std::size_t begin, std::size_t end, Inference& result) {
+    if (plan_.linear) sums_ = plan_.linear->apply(counts, begin, end);
+    for (std::size_t row = begin; row < end; ++row) infer_one(counts, row, row - begin, result);
+  }
+
+ private:
+  void infer_one(const Counts& counts, std::size_t row, std::size_t place, Inference& result) {
     const InferOptions& options = plan_.options;
     const kernels::Document document = known_part(kernels::document_of(counts, row));
     const double tokens = result.tokens[row] =
@@ -98,7 +109,7 @@ class Inferrer::Thread {
     if (document.size == 0) {
       result.status[row] = counts.words(row).empty() ? Status::kEmpty : Status::kNoKnownWords;
       std::ranges::copy(plan_.model.shares, proportions.begin());
-    } else if (!estimate(document, tokens, proportions)) {
+    } else if (!estimate(document, place, tokens, proportions)) {
       result.converged[row] = 0;
     }
     if (options.confidence != 0) {
@@ -111,7 +122,6 @@ class Inferrer::Thread {
     if (options.confidence != 0 || options.standard_errors) saw_fraction |= !is_whole(document);
   }
 
- private:
   kernels::Document known_part(const kernels::Document& document) {
     if (plan_.known.empty()) return document;
     const auto known = [&](std::uint32_t word) { return plan_.known[word] != 0; };
@@ -123,14 +133,15 @@ class Inferrer::Thread {
     return buffer_.view();
   }
 
-  bool estimate(const kernels::Document& document, double tokens, std::span<double> out) {
+  bool estimate(const kernels::Document& document, std::size_t place, double tokens,
+                std::span<double> out) {
     const Method method = plan_.options.method;
     if (method == Method::kGibbs) {
       sampler_.sample(document, poll_, out);
       return true;
     }
     if (plan_.linear) {
-      plan_.linear->estimate(document, tokens, scratch_, out);
+      plan_.linear->estimate(sums_.row(place), tokens, out);
     } else {
       solver_.solve(document);
       solver_.proportions(out);
@@ -144,7 +155,7 @@ class Inferrer::Thread {
   LikelihoodSolver likelihood_;
   GibbsSampler sampler_;
   DocumentBuffer buffer_;
-  Matrix scratch_;
+  Matrix sums_;  // By, for the range in hand.
 };
 
 Inferrer::Inferrer(const Model& model, const InferOptions& options, Workers& workers,
@@ -189,10 +200,9 @@ Inference Inferrer::infer(const Counts& counts, Workers& workers) const {
   const auto report = [&] {
     workers.report("inferring", static_cast<double>(done) / static_cast<double>(documents));
   };
-  const bool quick =
-      !options.standard_errors && (options.method == Method::kAuto || is_linear(options.method));
+  workers.report("inferring", 0);
   std::vector<std::unique_ptr<Thread>> threads(workers.size());
-  workers.for_ranges(documents, quick ? 16 : 1,
+  workers.for_ranges(documents, documents_in_task(options),
                      [&](std::size_t begin, std::size_t end, std::size_t worker) {
                        const auto poll = [&, worker] {
                          if (worker == 0) report();
@@ -200,8 +210,7 @@ Inference Inferrer::infer(const Counts& counts, Workers& workers) const {
                        poll();
                        if (!threads[worker])
                          threads[worker] = std::make_unique<Thread>(*plan_, poll);
-                       for (std::size_t row = begin; row < end; ++row)
-                         threads[worker]->infer(counts, row, result);
+                       threads[worker]->infer(counts, begin, end, result);
                        done += end - begin;
                      });
   result.weighted =

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "kernels/dispatch.h"
-#include "kernels/views.h"
 #include "kernels/sums.h"
+#include "kernels/views.h"
 
 namespace killick {
 namespace {
@@ -55,27 +55,34 @@ void InverseLanes::clear(std::size_t slot) {
   }
 }
 
-// x_i − δ‖x‖₁ rises with ν, in straight pieces.
+// x_i − δ‖x‖₁ rises with ν, in straight pieces. Early on the constraint can be slack, which would
+// send ν to zero and lose the lasso's support, so ν falls only so far in one step.
 void InverseLanes::step_biased_dual(Lane& lane, const std::vector<double>& moments) const {
   constexpr int kMostTrials = 40;
   const double delta = problem_.options.delta;
+  const double least = lane.iterations == 0 ? 0 : lane.multiplier / 8;
   double below = 0;
   double above = std::numeric_limits<double>::infinity();
   std::vector<double> linear = moments;
   std::vector<double> normal(moments.size());
   double trial = lane.multiplier;
-  for (int trials = 0; trials < kMostTrials; ++trials) {
+  lane.tight = false;
+  for (int trials = 0; trials < kMostTrials && above > least; ++trials) {
     linear[lane.row] = moments[lane.row] + trial;
-    if (!lane.lasso.solve(linear, trial * delta)) return;
-    lane.multiplier = trial;
-    lane.dual = lane.lasso.solution();
-    const double shortfall = lane.scale - dual_objective(lane.dual, lane.row, delta);
-    if (std::abs(shortfall) <= 1e-3 * problem_.options.tolerance * lane.scale) return;
-    (shortfall > 0 ? below : above) = trial;
-    std::ranges::transform(lane.dual, normal.begin(),
-                           [&](double x) { return -std::copysign(delta, x); });
-    normal[lane.row] += 1;
-    trial += shortfall / lane.lasso.inverse_form(normal);
+    if (lane.lasso.solve(linear, trial * delta)) {
+      lane.multiplier = trial;
+      lane.dual = lane.lasso.solution();
+      const double shortfall = lane.scale - dual_objective(lane.dual, lane.row, delta);
+      lane.tight = std::abs(shortfall) <= 1e-3 * problem_.options.tolerance * lane.scale;
+      if (lane.tight) return;
+      (shortfall > 0 ? below : above) = trial;
+      std::ranges::transform(lane.dual, normal.begin(),
+                             [&](double x) { return -std::copysign(delta, x); });
+      normal[lane.row] += 1;
+      trial = std::max(least, trial + (shortfall / lane.lasso.inverse_form(normal)));
+    } else {
+      below = trial;  // With dependent topics, rounding in the moments outweighs a tiny penalty.
+    }
     const bool bracketed = trial > below && trial < above;
     if (!bracketed) trial = std::isinf(above) ? 4 * below : (below + above) / 2;
   }
@@ -116,7 +123,7 @@ bool InverseLanes::review(std::size_t slot, Lane& lane) {
     std::ranges::copy(lane.dual, result_.witnesses.data(lane.row));
   }
   const double upper = largest_(0, slot) / lane.multiplier;
-  if (upper > 0 && upper < lane.upper) {
+  if (lane.tight && upper > 0 && upper < lane.upper) {
     lane.upper = upper;
     const auto factor = static_cast<float>(1 / lane.multiplier);
     for (std::size_t w = 0; w < best_.rows(); ++w) best_(w, slot) = factor * feasible_(w, slot);

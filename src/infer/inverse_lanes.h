@@ -59,6 +59,7 @@ class InverseLanes {
     std::vector<double> dual;  // x
     double scale = 1;          // ρ
     double multiplier = 1;     // ν
+    bool tight = true;         // Whether x met its constraint with equality.
     int iterations = 0;
     double lower = 0;
     double upper = std::numeric_limits<double>::infinity();

@@ -90,7 +90,12 @@ std::vector<double> Lasso::factor_row(std::size_t index) const {
 // Returns false, and adds nothing, if the column depends on the support.
 bool Lasso::append(std::size_t index, double sign, std::vector<double>& row) {
   const double pivot = (*gram_)(index, index) - dot(row, row);
-  if (pivot < kLeastEigenvalue / 2) return false;
+  if (pivot < 1e-3) {
+    // The pivot is nᵀGn for the n that cancels the column, and its rounding grows with n.
+    std::vector<double> weights = row;
+    backward(weights);
+    if (pivot < kLeastEigenvalue / 2 * (1 + dot(weights, weights))) return false;
+  }
   row.push_back(std::sqrt(pivot));
   support_.push_back({.index = index, .sign = sign, .factor_row = std::move(row)});
   return true;

@@ -34,6 +34,7 @@ LinearEstimator::LinearEstimator(const Inverse& inverse, const InferOptions& opt
 
 LinearEstimator::LinearEstimator(const Model& model, const InferOptions& options, Workers& workers)
     : options_(options), slopes_(model.topic_count()) {
+  workers.report("inferring", 0);
   const Geometry geometry(model, workers);
   check_invertible(model, geometry, 0);
   matrix_ = least_squares_inverse(geometry, options.method, workers).cast<float>();
@@ -69,10 +70,41 @@ void LinearEstimator::keep_large_entries(double tokens, std::span<double> entrie
   }
 }
 
-void LinearEstimator::estimate(const kernels::Document& document, double tokens, Matrix& scratch,
+// Fetching B is the whole cost, so long documents share each block of it while it is in the cache.
+// Whether a document is summed in blocks depends on its own size alone.
+Matrix LinearEstimator::apply(const Counts& counts, std::size_t begin, std::size_t end) const {
+  constexpr std::size_t kBlockEntries = 65536;
+  constexpr std::size_t kLeastWordsInBlock = 32;
+  const std::size_t block = kBlockEntries / matrix_.stride();
+  const auto gather = kernels::active().gather;
+  Matrix sums(end - begin, matrix_.columns());
+  std::vector<std::pair<kernels::Document, std::span<float>>> unfinished;
+  for (std::size_t d = begin; d < end; ++d) {
+    const kernels::Document document = kernels::document_of(counts, d);
+    if (document.size * block < kLeastWordsInBlock * matrix_.rows()) {
+      gather(document, kernels::rows_of(matrix_), sums.data(d - begin));
+    } else {
+      unfinished.emplace_back(document, sums.row(d - begin));
+    }
+  }
+  Matrix part(1, matrix_.columns());
+  for (std::size_t first = 0; first < matrix_.rows(); first += block) {
+    for (auto& [rest, sum] : unfinished) {
+      const std::size_t size =
+          std::find_if(rest.words, rest.words + rest.size,
+                       [&](std::uint32_t word) { return word >= first + block; }) -
+          rest.words;
+      gather({.words = rest.words, .counts = rest.counts, .size = size}, kernels::rows_of(matrix_),
+             part.data());
+      std::ranges::transform(sum, part.row(0), sum.begin(), std::plus{});
+      rest = {.words = rest.words + size, .counts = rest.counts + size, .size = rest.size - size};
+    }
+  }
+  return sums;
+}
+
+void LinearEstimator::estimate(std::span<const float> sums, double tokens,
                                std::span<double> out) const {
-  kernels::active().gather(document, kernels::rows_of(matrix_), scratch.data());
-  const auto sums = scratch.row(0);
   std::ranges::transform(sums, out.begin(), [&](float sum) { return sum / tokens; });
   keep_large_entries(tokens, out);
   if (!options_.normalise) return;

@@ -11,7 +11,6 @@
 #include <span>
 #include <vector>
 
-#include "kernels/kernels.h"
 #include "killick/infer.h"
 
 namespace killick {
@@ -24,9 +23,11 @@ class LinearEstimator {
   /// With the inverse of Method::kLinear or kPseudoinverse. Throws Error for dependent topics.
   LinearEstimator(const Model& model, const InferOptions& options, Workers& workers);
 
-  /// `scratch` is one row of k.
-  void estimate(const kernels::Document& document, double tokens, Matrix& scratch,
-                std::span<double> out) const;
+  /// By for each document of a range.
+  [[nodiscard]] Matrix apply(const Counts& counts, std::size_t begin, std::size_t end) const;
+
+  /// The proportions, from one document's By.
+  void estimate(std::span<const float> sums, double tokens, std::span<double> out) const;
 
  private:
   void keep_large_entries(double tokens, std::span<double> entries) const;

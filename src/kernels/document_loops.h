@@ -120,7 +120,7 @@ inline void leave_out_sweep(const Document document, const Solve s) {
 
 // Mixture sweeps with Nesterov's momentum, which restarts whenever it overshoots.
 inline void settle(const Document& document, const Solve& s) {
-  constexpr float kSettled = 1e-3F;  // A χ² distance in tokens, so long documents are held closer.
+  constexpr float kSettled = 0.03F;  // A χ² distance in tokens, so long documents are held closer.
   const std::size_t width = vectors_in(s.topics.columns);
   Floats* expected = vectors(s.expected);
   Floats* theta = vectors(s.scratch);
@@ -178,7 +178,7 @@ inline void solve_document(const Document& document, const Solve& s) {
   if (s.most_settling_sweeps > 0) settle(document, s);
   for (int sweep = 1; sweep <= s.mixture_sweeps; ++sweep) {
     for (std::size_t j = 0; j < width; ++j) theta[j] = shrink(expected[j], s.shrinkage) + prior[j];
-    if (sweep < s.mixture_sweeps) {
+    if (sweep < s.mixture_sweeps || s.leave_out_sweeps == 0) {
       mixture_sweep<false>(document, s, theta, false);
     } else {
       mixture_sweep<true>(document, s, theta, false);

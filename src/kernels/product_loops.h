@@ -78,9 +78,6 @@ void gather_strip(const Document document, const WordRows table, std::size_t fir
   };
   std::size_t i = 0;
   for (; i + kParts <= document.size; i += kParts) {
-    if (kParts == 1 && i + kPrefetchWords < document.size) {
-      prefetch_row(row_of(table, document.words[i + kPrefetchWords]) + first, Width * kLanes);
-    }
     for (std::size_t part = 0; part < kParts; ++part) add(sums[part], i + part);
   }
   if (i < document.size) add(sums[0], i);

@@ -20,44 +20,93 @@ Counts one_document(std::size_t words, std::size_t size) {
   return counts;
 }
 
-TEST_P(Level, MultipliesAnyShape) {
+template <class T>
+void check_products(void (*multiply)(const kernels::Product<T>&), double tolerance) {
   for (const std::size_t size : {1, 5, 16, 23, 50}) {
-    const Matrix a = random_matrix(size + 8, size, 1);
-    const Matrix b = random_matrix(size, size + 2, 2);
-    const Matrix before = random_matrix(a.rows(), b.columns(), 3);
-    Matrix c = before;
-    GetParam()->multiply({.rows = a.rows(),
-                          .depth = size,
-                          .columns = b.columns(),
-                          .a = a.data(),
-                          .a_row_step = a.stride(),
-                          .a_depth_step = 1,
-                          .b = b.data(),
-                          .b_stride = b.stride(),
-                          .c = c.data(),
-                          .c_stride = c.stride(),
-                          .scale = -2});
+    const auto a = random_matrix(size + 8, size, 1).cast<T>();
+    const auto b = random_matrix(size, size + 2, 2).cast<T>();
+    const auto before = random_matrix(size + 8, size + 2, 3).cast<T>();
+    Table<T> c = before;
+    multiply({.rows = a.rows(),
+              .depth = size,
+              .columns = b.columns(),
+              .a = a.data(),
+              .a_row_step = a.stride(),
+              .a_depth_step = 1,
+              .b = b.data(),
+              .b_stride = b.stride(),
+              .c = c.data(),
+              .c_stride = c.stride(),
+              .scale = -2});
     for (std::size_t i = 0; i < c.rows(); ++i) {
       for (std::size_t j = 0; j < c.columns(); ++j) {
         double expected = before(i, j);
         for (std::size_t p = 0; p < size; ++p) expected -= 2.0 * a(i, p) * b(p, j);
-        ASSERT_NEAR(c(i, j), expected, 1e-4);
+        ASSERT_NEAR(c(i, j), expected, tolerance);
       }
     }
   }
 }
 
+TEST_P(Level, MultipliesAnyShape) {
+  check_products(GetParam()->multiply, 1e-4);
+  check_products(GetParam()->multiply_doubles, 1e-12);
+}
+
 TEST_P(Level, GathersADocumentsRows) {
-  const Matrix table = random_matrix(40, 21, 1);
   const Counts counts = one_document(40, 7);
-  Matrix sum(1, 21);
-  GetParam()->gather(kernels::document_of(counts, 0), kernels::rows_of(table), sum.data());
-  for (std::size_t j = 0; j < 21; ++j) {
-    double expected = 0;
-    for (std::size_t i = 0; i < 7; ++i)
-      expected += counts.counts(0)[i] * table(counts.words(0)[i], j);
-    EXPECT_NEAR(sum(0, j), expected, 1e-5);
+  for (const std::size_t k : {1, 21, 100, 250}) {
+    const Matrix table = random_matrix(40, k, 1);
+    Matrix sum(1, k);
+    GetParam()->gather(kernels::document_of(counts, 0), kernels::rows_of(table), sum.data());
+    for (std::size_t j = 0; j < k; ++j) {
+      double expected = 0;
+      for (std::size_t i = 0; i < 7; ++i)
+        expected += counts.counts(0)[i] * table(counts.words(0)[i], j);
+      EXPECT_NEAR(sum(0, j), expected, 1e-5);
+    }
   }
+}
+
+TEST_P(Level, TakesAStepOfTheInversesSolver) {
+  constexpr std::size_t kWords = 101;
+  constexpr std::size_t kLane = 13;
+  const Matrix mixtures = random_matrix(kWords, 7, 1);
+  const Matrix weights = random_matrix(1, kWords, 2, 0);
+  const Matrix dual = random_matrix(7, kernels::kInverseLanes, 3);
+  const Matrix before = random_matrix(kWords, kernels::kInverseLanes, 4, -3);
+  Matrix state = before;
+  Matrix feasible = before;
+  Matrix moments = dual;
+  Matrix results(2, kernels::kInverseLanes);
+  GetParam()->inverse_step({.words = kWords,
+                            .mixtures = kernels::rows_of(mixtures),
+                            .weights = weights.data(),
+                            .dual = dual.data(),
+                            .relaxation = 1.5F,
+                            .state = state.data(),
+                            .feasible = feasible.data(),
+                            .moments = moments.data(),
+                            .largest = results.data(0),
+                            .norm = results.data(1)});
+  double largest = 0;
+  double norm = 0;
+  double moment = 0;
+  for (std::size_t w = 0; w < kWords; ++w) {
+    double image = 0;
+    for (std::size_t j = 0; j < 7; ++j) image += mixtures(w, j) * dual(j, kLane);
+    const double boxed = std::clamp(before(w, kLane), -1.0F, 1.0F);
+    const double row = image - (before(w, kLane) - (2 * boxed));
+    const double next = before(w, kLane) + (1.5 * (row - boxed));
+    EXPECT_NEAR(feasible(w, kLane), row, 1e-5);
+    EXPECT_NEAR(state(w, kLane), next, 1e-5);
+    largest = std::max(largest, std::abs(row));
+    norm += weights(0, w) * std::abs(image);
+    moment += weights(0, w) * mixtures(w, 6) * (next - (2 * std::clamp(next, -1.0, 1.0)));
+  }
+  EXPECT_NEAR(results(0, kLane), largest, 1e-5);
+  EXPECT_NEAR(results(1, kLane), norm, 1e-4);
+  EXPECT_NEAR(moments(6, kLane), moment, 1e-4);
 }
 
 TEST_P(Level, ScatterIsUnbiasedForTermsBelowOneUnit) {
