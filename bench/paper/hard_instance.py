@@ -25,7 +25,7 @@ def words_needed(success: Callable[[int], float]) -> int:
 
 def finds_support(model: killick.TopicModel, method: str, r: int, length: int) -> float:
     drawn = killick.simulate(model, TRIALS, length, proportions="even", topics_per_document=r)
-    found = model.transform(drawn.counts, method, **({"top": r} if method == "tli" else {}))
+    found = model.transform(drawn.counts, method, top=r if method == "tli" else None)
     best = np.argsort(-found)[:, :r]
     return float(np.take_along_axis(drawn.proportions, best, axis=1).all(axis=1).mean())
 

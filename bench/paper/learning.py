@@ -55,4 +55,4 @@ def run(output: Path) -> None:
         panel("condition", "cond(R)", (1, 2, 4, 8, 16)),
         panel("imbalance", "imbalance", (1, 4, 16, 64, 256)),
     ]
-    show(panels, 4, output / "learning.png")
+    show(panels, 4, output / "learning.png", one_scale=True)

@@ -22,7 +22,13 @@ class Panel:
         return float(np.polyfit(np.log(self.xs), np.log(self.curves[name]), 1)[0])
 
 
-def show(panels: Sequence[Panel], across: int, path: Path, one_legend: bool = False) -> None:
+def show(
+    panels: Sequence[Panel],
+    across: int,
+    path: Path,
+    one_legend: bool = False,
+    one_scale: bool = False,
+) -> None:
     down = math.ceil(len(panels) / across)
     figure = Figure(figsize=(3.6 * across, 0.3 + 3 * down), layout="constrained")
     for position, panel in enumerate(panels, 1):
@@ -30,11 +36,16 @@ def show(panels: Sequence[Panel], across: int, path: Path, one_legend: bool = Fa
             panel.title,
             [panel.x_label, *(f"{x:g}" for x in panel.xs), "slope"],
             (
-                [name, *(f"{y:.3g}" for y in ys), f"{panel.slope(name):.2f}"]
+                [
+                    name,
+                    *(f"{y:.3g}" if y < 999 else f"{y:,.0f}" for y in ys),
+                    f"{panel.slope(name):.2f}",
+                ]
                 for name, ys in panel.curves.items()
             ),
         )
-        axes = figure.add_subplot(down, across, position, xscale="log", yscale="log")
+        shared = figure.axes[0] if one_scale and figure.axes else None
+        axes = figure.add_subplot(down, across, position, xscale="log", yscale="log", sharey=shared)
         for (name, ys), marker in zip(panel.curves.items(), "osD^vPX*", strict=False):
             label = name if one_legend else f"{name} (slope {panel.slope(name):.2f})"
             axes.plot(panel.xs, ys, marker=marker, markersize=4, label=label)
