@@ -22,7 +22,7 @@ std::vector<Confusion> confusions_of(std::span<const double> witness, std::size_
     const double weight = -witness[j] / witness[topic];
     if (weight >= kLeastWeight) found.push_back({.topic = j, .weight = weight});
   }
-  std::ranges::stable_sort(found, std::greater{}, &Confusion::weight);
+  std::ranges::sort(found, {}, [](const Confusion& c) { return std::pair(-c.weight, c.topic); });
   found.resize(std::min(found.size(), kMostShown));
   return found;
 }

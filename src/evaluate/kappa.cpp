@@ -21,7 +21,7 @@ double ratio(std::span<const double> x, double image_norm) {
 std::vector<std::size_t> largest_entries(std::span<const double> values, std::size_t count) {
   std::vector<std::size_t> order(values.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](std::size_t j) { return -std::abs(values[j]); });
+  std::ranges::sort(order, {}, [&](std::size_t j) { return std::pair(-std::abs(values[j]), j); });
   order.resize(std::min(count, order.size()));
   return order;
 }

@@ -74,12 +74,14 @@ std::string_view status_name(Status status) {
 bool InferOptions::needs_inverse() const { return confidence != 0 || starts_from_tli(method); }
 
 struct Inferrer::Plan {
+  Plan(const Model& source, const InferOptions& asked) : model(source), options(asked) {}
+
   const Model& model;
   InferOptions options;
-  std::vector<std::uint8_t> known = {};  // Empty if every word is.
-  std::optional<Inverse> own_inverse = {};
+  std::vector<std::uint8_t> known;  // Empty if every word is.
+  std::optional<Inverse> own_inverse;
   const Inverse* inverse = nullptr;
-  std::optional<LinearEstimator> linear = {};
+  std::optional<LinearEstimator> linear;
 };
 
 class Inferrer::Thread {
@@ -160,7 +162,7 @@ class Inferrer::Thread {
 
 Inferrer::Inferrer(const Model& model, const InferOptions& options, Workers& workers,
                    const Inverse* inverse)
-    : plan_(std::make_unique<Plan>(Plan{.model = model, .options = options})) {
+    : plan_(std::make_unique<Plan>(model, options)) {
   check_options(options);
   Plan& plan = *plan_;
   for (std::size_t w = 0; w < model.word_count(); ++w) plan.known.push_back(model.knows(w) ? 1 : 0);
