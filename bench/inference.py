@@ -150,20 +150,29 @@ def coverage(setting: Setting) -> Rows:
     for kind, length in itertools.product(KINDS, (*LENGTHS, 25_600)):
         drawn = killick.simulate(model, 1000, length, proportions=kind, seed=length + 2)
         truth = drawn.proportions
-        found = model.infer(drawn.counts, "mle", confidence=0.95, standard_errors=True)
         low, high = model.bounds(drawn.counts)
-        assert found.standard_errors is not None
-        near = np.abs(found.proportions - truth) <= 1.96 * found.standard_errors
-        main = truth >= 0.05
+        main, covered = truth >= 0.05, []
+        for method in ("mle", "auto"):
+            found = model.infer(drawn.counts, method, standard_errors=True)
+            assert found.standard_errors is not None
+            near = np.abs(found.proportions - truth) <= 1.96 * found.standard_errors
+            covered += [f"{near.mean():.1%}", f"{near[main].mean():.1%}"]
         yield [
             kind,
             length,
             f"{((low <= truth) & (truth <= high)).all(axis=1).mean():.1%}",
             float((high - low)[main].mean()),
             f"{(low > 0)[main].mean():.0%}",
-            f"{near.mean():.1%}",
-            f"{near[main].mean():.1%}",
+            *covered,
         ]
+
+
+def misfits(setting: Setting) -> Rows:
+    model, counts = setting.model(), setting.real("test")
+    found = model.infer(counts, confidence=0.95)
+    assert found.misfit is not None
+    certain = model.transform(counts, "gibbs")[found.certain]
+    yield [len(found.misfit), found.misfit.sum(), len(certain), (certain < 0.01).sum()]
 
 
 def overlap(setting: Setting) -> Rows:
@@ -185,8 +194,9 @@ PARTS = {
     ),
     "coverage": (
         coverage,
-        ["proportions", "words", "all hold", "width", "certain", "±1.96 SE, all", "±1.96 SE"],
+        ["proportions", "words", "all hold", "width", "certain", "mle", "main", "auto", "main"],
     ),
+    "misfits": (misfits, ["documents", "misfits", "certain", "of those, under 1% by gibbs"]),
     "overlap": (overlap, [*METHODS]),
 }
 

@@ -67,6 +67,7 @@ void bind_inferrer(nb::module_& m) {
       .def("standard_errors", [](const Inference& self) { return to_numpy(self.standard_errors); })
       .def("tokens", [](const Inference& self) { return to_numpy(self.tokens); })
       .def("converged", [](const Inference& self) { return to_numpy(self.converged); })
+      .def("misfit", [](const Inference& self) { return to_numpy(self.misfit); })
       .def_ro("weighted", &Inference::weighted)
       .def("status", [](const Inference& self) {
         std::vector<std::string_view> names(self.status.size());

@@ -57,7 +57,7 @@ struct InferOptions {
 
   /// Unless zero, the chance that all k guaranteed intervals of a document hold together.
   double confidence = 0;
-  bool standard_errors = false;
+  bool standard_errors = false;  // Not for the linear methods.
 
   [[nodiscard]] bool needs_inverse() const;
 };
@@ -83,6 +83,8 @@ struct Inference {
   /// zero is certainly present.
   Table<double> low;
   Table<double> high;
+  /// One where the document plainly is no such draw, so that its intervals were widened.
+  std::vector<std::uint8_t> misfit;
   Table<double> standard_errors;
   /// Whether some count was a fraction, which those assumptions rule out.
   bool weighted = false;

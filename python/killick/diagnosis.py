@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 
 from killick import _core
@@ -23,7 +24,7 @@ class Diagnosis:
     """docs/inference.md explains each figure."""
 
     condition: tuple[float, float]
-    """These bracket λ."""
+    """These bracket λ. For dependent topics it is infinite, and the rest is for λ_δ."""
     delta: float
     biased_condition: tuple[float, float]
     """These bracket λ_δ."""
@@ -48,22 +49,23 @@ class Diagnosis:
 
 def diagnose(
     model: _core.Model,
-    exact: _core.Inverse,
+    exact: _core.Inverse | None,
     biased: _core.Inverse,
     accuracy: float,
     confidence: float,
     topics_per_document: int,
     workers: _core.Workers,
 ) -> Diagnosis:
-    found = _core.diagnose(model, exact, accuracy, confidence, topics_per_document, workers)
+    used = exact or biased
+    found = _core.diagnose(model, used, accuracy, confidence, topics_per_document, workers)
     ids = model.ids
     topics = [
         TopicCondition(id_, name, (low, high), [(ids[c.topic], c.weight) for c in others], words)
         for id_, name, low, high, others, words in zip(
             ids,
             model.names,
-            exact.lower,
-            exact.upper,
+            used.lower,
+            used.upper,
             found.confusions,
             found.guaranteed_words,
             strict=True,
@@ -72,7 +74,7 @@ def diagnose(
     fit = model.diagnostics()
     constants = "least_anchor_probability", "cooccurrence_condition", "imbalance"
     return Diagnosis(
-        condition=(max(exact.lower), max(exact.upper)),
+        condition=(max(exact.lower), max(exact.upper)) if exact else (math.inf, math.inf),
         delta=biased.delta,
         biased_condition=(max(biased.lower), max(biased.upper)),
         kappa=found.kappa,

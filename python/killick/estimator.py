@@ -126,7 +126,8 @@ class TopicModel:
 
         With that confidence, all of one document's true shares lie within their intervals. This
         assumes that its words are independent draws from a mixture of exactly these topics. Real
-        text is burstier and learned topics have errors, and the intervals allow for neither.
+        text is burstier and learned topics have errors, which the guarantee does not cover. Where
+        a document shows that plainly, its intervals are widened, and `infer` marks it a misfit.
         """
         confidence = checks.chance("confidence", confidence)
         result = self.infer(data, "tli", confidence=confidence, delta=delta)
@@ -178,7 +179,10 @@ class TopicModel:
             checks.whole("topics_per_document", topics_per_document, 1),
         )
         biased = self._prepared.inverse(workers, delta, tolerance)
-        exact = self._prepared.inverse(workers, 0, tolerance)
+        try:
+            exact = self._prepared.inverse(workers, 0, tolerance)
+        except KillickError:  # The topics are dependent, but not too much so for this delta.
+            exact = None
         return diagnosis.diagnose(model, exact, biased, *settings, workers)
 
     def evaluate(self, data: Any, top: int = 10) -> Evaluation:

@@ -17,7 +17,7 @@ INVERSE_DEFAULTS = _core.InverseOptions()
 
 _FROM_TLI = ("tli", "tli-mle", "map")
 _LINEAR = ("tli", "linear", "pseudoinverse")
-_LIKELIHOOD = ("tli-mle", "mle", "map")
+LIKELIHOOD_METHODS = ("tli-mle", "mle", "map")
 _KEPT_INVERSES = 3
 
 
@@ -43,8 +43,8 @@ _OPTIONS: dict[str, tuple[tuple[str, ...], Callable[[Any], Any]]] = {
     ),
     "top": (_LINEAR + _FROM_TLI[1:], lambda value: checks.whole("top", value, 1)),
     "normalise": (_LINEAR, bool),
-    "tolerance": (_LIKELIHOOD, lambda value: checks.chance("tolerance", value)),
-    "max_iterations": (_LIKELIHOOD, lambda value: checks.whole("max_iterations", value, 1)),
+    "tolerance": (LIKELIHOOD_METHODS, lambda value: checks.chance("tolerance", value)),
+    "max_iterations": (LIKELIHOOD_METHODS, lambda value: checks.whole("max_iterations", value, 1)),
     "seed": (("gibbs",), checks.seed),
     "burn_in": (("gibbs",), lambda value: checks.whole("burn_in", value, 0)),
     "samples": (("gibbs",), lambda value: checks.whole("samples", value, 1)),
@@ -106,7 +106,7 @@ class Prepared:
         found = self._inverses.get(key) or _core.invert(self._model, options, workers)
         self._inverses = dict([*self._inverses.items(), (key, found)][-_KEPT_INVERSES:])
         if not found.converged:
-            gap = max(1 - low / high for low, high in zip(found.lower, found.upper, strict=True))
+            gap = np.max(np.divide(found.upper, np.maximum(found.lower, 1e-300))) - 1
             warn(
                 f"the inverse's solver stopped after {max_iterations:,} iterations, and a row may "
                 f"be {gap:.2%} too large; its bounds still hold"
@@ -128,6 +128,8 @@ class Prepared:
             )
         if result.weighted:
             warn("some counts are fractions, for which intervals and standard errors do not hold")
+        if request.delta >= 0.5:
+            warn("with a delta of 0.5 or more the inverse is a constant, and says nothing")
         bounded = options.confidence > 0
         return Inference(
             proportions=result.proportions(),
@@ -136,5 +138,6 @@ class Prepared:
             converged=converged,
             low=result.low() if bounded else None,
             high=result.high() if bounded else None,
+            misfit=result.misfit().astype(bool) if bounded else None,
             standard_errors=result.standard_errors() if options.standard_errors else None,
         )

@@ -6,10 +6,10 @@ import re
 import secrets
 import shutil
 import sys
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 import numpy as np
 
@@ -86,33 +86,61 @@ def new_folder(path: Path) -> Iterator[Path]:
         shutil.rmtree(temporary, ignore_errors=True)
 
 
-class ProportionsWriter:
-    """Writes the header with the first rows, since it depends on what they hold."""
+def proportion_columns(
+    inference: Inference, topic_ids: Sequence[int], convergence: bool = False
+) -> dict[str, Any]:
+    """The columns of `killick infer` after the id. The numbers are arrays, and the rest lists."""
+    columns: dict[str, Any] = {"tokens": inference.tokens, "status": inference.status}
+    for prefix, block in [
+        ("topic", inference.proportions),
+        ("low", inference.low),
+        ("high", inference.high),
+        ("se", inference.standard_errors),
+    ]:
+        if block is not None:
+            columns |= {f"{prefix}_{id_}": block[:, j] for j, id_ in enumerate(topic_ids)}
+    if inference.certain is not None and inference.misfit is not None:
+        names = np.array([f"topic_{id_}" for id_ in topic_ids])
+        columns["certain"] = [" ".join(names[row]) for row in inference.certain]
+        columns["misfit"] = inference.misfit.tolist()
+    if convergence:
+        columns["converged"] = inference.converged.tolist()
+    return columns
 
-    def __init__(self, file: TextIO, topic_ids: Sequence[int]) -> None:
-        self._rows = csv.writer(file)
-        self._topic_ids = np.array([*map(str, topic_ids)])
-        self._started = False
 
-    def write(self, ids: Iterable[str], inference: Inference) -> None:
-        every = {
-            "topic": inference.proportions,
-            "low": inference.low,
-            "high": inference.high,
-            "se": inference.standard_errors,
-        }
-        blocks = {name: block for name, block in every.items() if block is not None}
-        certain = inference.certain
-        if not self._started:
-            names = [f"{name}_{id_}" for name in blocks for id_ in self._topic_ids]
-            last = [] if certain is None else ["certain"]
-            self._rows.writerow(["id", "tokens", "status", *names, *last])
-            self._started = True
+def _cells(column: Any) -> list[str]:
+    if isinstance(column, np.ndarray):
         # Eight digits keep each row's sum within 1e-7 of 1.
-        layout = " ".join(["%.8g"] * (len(blocks) * len(self._topic_ids)))
-        columns = inference.tokens.tolist(), inference.status, np.hstack([*blocks.values()])
-        for row, (id_, tokens, status, numbers) in enumerate(zip(ids, *columns, strict=True)):
-            cells = (layout % tuple(numbers.tolist())).split()
-            if certain is not None:
-                cells.append(" ".join(f"topic_{id_}" for id_ in self._topic_ids[certain[row]]))
-            self._rows.writerow([as_spreadsheet_text(id_), f"{tokens:.10g}", status, *cells])
+        return ("%.8g " * len(column) % tuple(column.tolist())).split()
+    return [as_spreadsheet_text(str(cell)) for cell in column]
+
+
+@contextmanager
+def table_writer(path: Path | None) -> Iterator[Callable[[Mapping[str, Any]], None]]:
+    """Takes batches of columns, and writes CSV, or Parquet if the path says so."""
+    with ExitStack() as stack:
+        file = stack.enter_context(replacing(path))
+        writer: Any = None
+
+        def write_csv(columns: Mapping[str, Any]) -> None:
+            nonlocal writer
+            if writer is None:
+                writer = csv.writer(file)
+                writer.writerow(columns)
+            step = 1 + 200_000 // len(columns)
+            for first in range(0, len(next(iter(columns.values()))), step):
+                parts = (_cells(column[first : first + step]) for column in columns.values())
+                writer.writerows(zip(*parts, strict=True))
+
+        def write_parquet(columns: Mapping[str, Any]) -> None:
+            import pyarrow as pa
+            import pyarrow.parquet as pq
+
+            nonlocal writer
+            table = pa.table(columns)
+            if writer is None:
+                writer = stack.enter_context(pq.ParquetWriter(file.buffer, table.schema))
+            if len(table):
+                writer.write_table(table)
+
+        yield write_parquet if path and path.suffix.lower() == ".parquet" else write_csv

@@ -48,6 +48,8 @@ class Inference:
     low: NDArray[np.float64] | None = None
     """With `high`, the guaranteed intervals, if a confidence was given. See `TopicModel.bounds`."""
     high: NDArray[np.float64] | None = None
+    misfit: NDArray[np.bool_] | None = None
+    """Where a document plainly breaks the intervals' assumptions, so that they were widened."""
     standard_errors: NDArray[np.float64] | None = None
     """From the Fisher information at the proportions: approximate, and small for short texts."""
 

@@ -13,6 +13,7 @@ from killick._core import KillickError
 from killick.estimator import TopicModel
 
 PROPORTIONS = tuple(_core.Proportions.__members__)
+_GROUPED = ("logistic-normal", "pachinko")
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,9 +56,9 @@ def simulate(
     length: int = 200,
     *,
     proportions: str | ArrayLike = "sparse",
-    topics_per_document: int = 5,
+    topics_per_document: int | None = None,
     groups: int | None = None,
-    correlation: float = 0.5,
+    correlation: float | None = None,
     seed: int = 0,
 ) -> Simulation:
     """Draws documents of `length` words from the model's topics, 1,000 unless told.
@@ -70,14 +71,28 @@ def simulate(
     options = _core.SimulateOptions()
     options.length = checks.whole("length", length, 1)
     options.seed = checks.seed(seed)
-    if isinstance(proportions, str):
-        kind = checks.one_of("proportions", proportions, PROPORTIONS)
+    kind = (
+        checks.one_of("proportions", proportions, PROPORTIONS)
+        if isinstance(proportions, str)
+        else ""
+    )
+    for name, value, kinds in [
+        ("topics_per_document", topics_per_document, ("sparse", "even", "dirichlet", *_GROUPED)),
+        ("groups", groups, _GROUPED),
+        ("correlation", correlation, _GROUPED[:1]),
+    ]:
+        if value is None:
+            continue
+        if kind not in kinds:
+            raise KillickError(f"{name} is only for the proportions {', '.join(kinds)}")
+        number = (
+            checks.number(name, value) if name == "correlation" else checks.whole(name, value, 1)
+        )
+        setattr(options, name, number)
+    if kind:
         options.proportions = _core.Proportions[kind]
         if documents is not None:
             options.documents = checks.whole("documents", documents, 1)
-        options.topics_per_document = checks.whole("topics_per_document", topics_per_document, 1)
-        options.groups = 0 if groups is None else checks.whole("groups", groups, 1)
-        options.correlation = checks.number("correlation", correlation)
         drawn, truth = _core.simulate(model._model, options, model._workers())
     else:
         given = np.ascontiguousarray(proportions, dtype=float)

@@ -29,7 +29,7 @@ std::vector<Confusion> confusions_of(std::span<const double> witness, std::size_
 
 // For one word of a document that is half this topic, as the Fisher information has it.
 double word_variance(const Model& model, std::size_t topic) {
-  constexpr double kLong = 1e4;
+  constexpr double kLong = 1e9;
   const std::size_t k = model.topic_count();
   std::vector<double> shares(k, 0.5 / static_cast<double>(k));
   shares[topic] += 0.5;
@@ -70,15 +70,20 @@ Conditioning diagnose(const Model& model, const Inverse& inverse, const Diagnose
       std::max(result.restricted_kappa, kappa_bound(geometry, inverse.witnesses, k, workers));
   const double room = options.accuracy - inverse.delta;
   const double radius = normal_radius(options.confidence) / options.accuracy;
-  const std::size_t worst = std::ranges::max_element(inverse.lower) - inverse.lower.begin();
-  result.typical_words = std::max(1.0, std::ceil(radius * radius * word_variance(model, worst)));
   for (std::size_t i = 0; i < k; ++i) {
     result.confusions.push_back(confusions_of(inverse.witnesses.row(i), i));
     const double needed =
         hoeffding_factor(k, options.confidence) * std::pow(inverse.upper[i] / room, 2);
-    result.guaranteed_words.push_back(room > 0 ? std::ceil(needed)
+    result.guaranteed_words.push_back(room > 0 ? std::ceil(k == 1 ? 1 : needed)
                                                : std::numeric_limits<double>::infinity());
   }
+  const std::size_t worst = std::ranges::max_element(inverse.lower) - inverse.lower.begin();
+  const double variance = word_variance(model, worst);
+  // Past this, single precision no longer resolves the Fisher information.
+  constexpr double kLargestVariance = 1e4;
+  result.typical_words = variance < kLargestVariance
+                             ? std::max(1.0, std::ceil(radius * radius * variance))
+                             : result.guaranteed_words[worst];
   return result;
 }
 

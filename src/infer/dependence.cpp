@@ -46,8 +46,11 @@ void check_invertible(const Model& model, const Geometry& geometry, double delta
   }
   if (named < dependent.size()) message << " and " << dependent.size() - named << " more";
   message << " are duplicates or linearly dependent, so no inverse tells them apart with a bias of "
-          << delta << ". Merge them, or use the minimum-variance inverse with delta = " << least
-          << ", the least that is feasible. The methods auto and mle need no inverse";
+          << delta
+          << ". Merge them, or use the method auto or mle. The least feasible bias is delta = "
+          << least
+          << (least < 0.5 ? ", which tli, the bounds and diagnose can take"
+                          : ", at which an inverse says nothing");
   throw Error(message.str());
 }
 

@@ -49,6 +49,11 @@ void check_options(const InferOptions& options) {
   if (options.burn_in < 0 || options.samples < 1) {
     throw Error("burn_in must not be negative, and samples must be at least 1");
   }
+  if (options.standard_errors && is_linear(options.method)) {
+    throw Error(
+        "standard errors describe maximum likelihood, and a linear estimate is much noisier; use "
+        "the method mle or auto");
+  }
   if (!options.normalise && !is_linear(options.method)) {
     throw Error("only tli, linear and pseudoinverse can leave their proportions unnormalised");
   }
@@ -115,8 +120,14 @@ class Inferrer::Thread {
       result.converged[row] = 0;
     }
     if (options.confidence != 0) {
-      guaranteed_intervals(*plan_.inverse, document, tokens, options.confidence,
-                           result.low.row(row), result.high.row(row));
+      std::vector<double> likely(proportions.begin(), proportions.end());
+      if (options.method != Method::kAuto) {
+        solver_.solve(document);
+        solver_.proportions(likely);
+      }
+      const bool misfit = guaranteed_intervals(*plan_.inverse, document, tokens, options.confidence,
+                                               likely, result.low.row(row), result.high.row(row));
+      result.misfit[row] = misfit ? 1 : 0;
     }
     if (options.standard_errors) {
       standard_errors(plan_.model.topics, proportions, tokens, result.standard_errors.row(row));
@@ -196,6 +207,7 @@ Inference Inferrer::infer(const Counts& counts, Workers& workers) const {
                    .converged = std::vector<std::uint8_t>(documents, 1),
                    .low = table_if(options.confidence != 0),
                    .high = table_if(options.confidence != 0),
+                   .misfit = std::vector<std::uint8_t>(options.confidence != 0 ? documents : 0),
                    .standard_errors = table_if(options.standard_errors)};
 
   std::atomic<std::size_t> done = 0;

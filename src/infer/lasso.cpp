@@ -149,7 +149,8 @@ bool Lasso::solve(std::span<const double> linear, double penalty) {
       if (std::abs(residual[j]) > penalty + (1e-14 * size)) entering.push_back(j);
     }
     if (entering.empty()) break;
-    std::ranges::sort(entering, {}, [&](std::size_t j) { return std::pair(-std::abs(residual[j]), j); });
+    std::ranges::sort(entering, {},
+                      [&](std::size_t j) { return std::pair(-std::abs(residual[j]), j); });
     if (!admit(entering[0], std::copysign(1.0, residual[entering[0]]))) return false;
     // Others join on trial, which saves a round for each. Past k rounds that could be cycling.
     for (std::size_t i = 1; i < entering.size() && change < k; ++i) {

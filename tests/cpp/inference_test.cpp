@@ -89,7 +89,7 @@ double largest_error(const Table<double>& truth, const Inference& found) {
       worst = std::max(worst, std::abs(found.proportions(d, j) - truth(d, j)));
       EXPECT_LE(found.low(d, j), truth(d, j));
       EXPECT_GE(found.high(d, j), truth(d, j));
-      EXPECT_LT(found.standard_errors(d, j), 0.02);
+      EXPECT_TRUE(found.standard_errors.rows() == 0 || found.standard_errors(d, j) < 0.02);
     }
   }
   return worst;
@@ -106,7 +106,7 @@ TEST(Infer, EveryMethodFindsPlantedProportions) {
                                    .burn_in = 10,
                                    .samples = 10,
                                    .confidence = 0.999,
-                                   .standard_errors = true});
+                                   .standard_errors = method >= Method::kTliMle});
     EXPECT_LT(largest_error(drawn.proportions, found), method == Method::kTli ? 0.1 : 0.04)
         << static_cast<int>(method);
   }

@@ -11,6 +11,7 @@ from scipy.optimize import minimize
 from scipy.special import gammaln
 
 K = 12
+LINEAR = ("tli", "linear", "pseudoinverse")
 
 
 def with_prior(model, alpha):
@@ -174,7 +175,7 @@ def test_a_row_depends_on_its_document_alone(model, counts, method):
 def test_unknown_words_one_word_and_no_words_give_finite_answers(method):
     model = TopicModel.from_topics([[0.5, 0.4, 0, 0.1, 0], [0, 0.3, 0.6, 0.1, 0]], alpha=[0.1, 0.3])
     counts = [[1, 0, 0, 0, 0], [1, 0, 0, 0, 9], [0, 0, 0, 0, 9], [0] * 5, [0, 0, 0, 1, 0]]
-    found = model.infer(counts, method, confidence=0.95, standard_errors=True)
+    found = model.infer(counts, method, confidence=0.95, standard_errors=method not in LINEAR)
     assert found.status == ["ok", "ok", "no_known_words", "empty", "ok"]
     assert found.tokens.tolist() == [1, 1, 0, 0, 1]
     assert found.proportions.sum(axis=1) == pytest.approx(1)
@@ -183,16 +184,17 @@ def test_unknown_words_one_word_and_no_words_give_finite_answers(method):
     assert found.proportions[2] == pytest.approx([0.25, 0.75])
     assert (found.low == 0).all()
     assert (found.high == 1).all()
-    assert (found.standard_errors == 0.5).all()
+    assert method in LINEAR or (found.standard_errors == 0.5).all()
 
 
 @pytest.mark.parametrize("method", METHODS)
 def test_one_topic_has_everything_for_certain(method):
     model = TopicModel.from_topics([[1, 2, 0]])
-    found = model.infer([[1, 0, 0], [3, 4, 1]], method, confidence=0.9, standard_errors=True)
+    found = model.infer([[1, 0, 0], [3, 4, 1]], method, confidence=0.9)
     for block in (found.proportions, found.low, found.high, found.certain):
         assert block.tolist() == [[1], [1]]
-    assert not found.standard_errors.any()
+    assert not model.infer([[3, 4, 1]], standard_errors=True).standard_errors.any()
+    assert model.diagnose().guaranteed_words == 1
     assert model.diagnose().condition == pytest.approx((1, 1))
 
 
@@ -225,6 +227,20 @@ def test_the_intervals_cover_and_certain_topics_are_present(delta, confidence):
     assert found.certain[drawn.proportions > 0.6].all()
 
 
+def test_a_repeated_word_does_not_make_an_absent_topic_certain(model):
+    topics, matrix = model.components_, model.inverse().matrix
+    word = np.argmax(np.where(topics[0] < 0.1 * topics.max(axis=0), matrix[0], 0))
+    counts = 500 * np.eye(topics.shape[1])[[word]]
+    assert matrix[0, word] > 0.9
+    found = model.infer(counts, confidence=0.95)
+    assert found.misfit[0]
+    assert not found.certain[0, 0]
+    assert (found.low <= found.proportions).all()
+    assert (found.proportions <= found.high).all()
+    assert np.array_equal(model.bounds(counts)[0], found.low)
+    assert model.infer(killick.simulate(model, 500, 500).counts, confidence=0.5).misfit.sum() <= 1
+
+
 def test_standard_errors_are_the_spread_of_the_estimates():
     model = killick.planted_model(4, 50, concentration=1)
     drawn = killick.simulate(model, None, 2000, proportions=[[0.1, 0.2, 0.3, 0.4]] * 1500)
@@ -235,6 +251,13 @@ def test_standard_errors_are_the_spread_of_the_estimates():
     topics, x = model.components_, found.proportions[0]
     covariance = np.linalg.inv(topics / (x @ topics) @ topics.T) - np.outer(x, x)
     assert found.standard_errors[0] == pytest.approx(np.sqrt(np.diag(covariance) / 2000), rel=1e-4)
+
+
+def test_what_would_mislead_is_refused_or_warned_of(model, counts):
+    with pytest.raises(KillickError, match="much noisier"):
+        model.infer(counts, "linear", standard_errors=True)
+    with pytest.warns(KillickWarning, match="says nothing"):
+        model.transform(counts, "tli", delta=0.5)
 
 
 def test_fractions_void_the_guarantees_and_cannot_be_sampled(model, counts):

@@ -66,6 +66,7 @@ def test_a_solver_that_runs_out_says_so_and_its_bounds_hold(delta, iterations):
     with pytest.warns(KillickWarning, match="bounds still hold") as caught:
         inverse = model.inverse(delta, tolerance=1e-4, max_iterations=iterations)
     assert caught[0].filename == __file__
+    assert f"{(inverse.upper / inverse.lower).max() - 1:.2%}" in str(caught[0].message)
     assert not inverse.converged
     assert (inverse.lower > 0).all()
     check_against_highs(model, inverse, delta)

@@ -80,8 +80,9 @@ def test_planted_topics_have_anchors_and_hard_ones_half_the_words(model):
         ({"proportions": "zipf"}, "'pachinko', not 'zipf'"),
         ({"proportions": [[1, 2]]}, "each of the 9 topics"),
         ({"proportions": [[0] * K]}, "row 0"),
-        ({"groups": 10}, "more groups than topics"),
-        ({"correlation": 2}, "from 0 to 1"),
+        ({"proportions": "pachinko", "groups": 10}, "more groups than topics"),
+        ({"proportions": "logistic-normal", "correlation": 2}, "from 0 to 1"),
+        ({"correlation": 0.9}, "only for the proportions logistic-normal"),
     ],
 )
 def test_a_bad_simulation_is_refused(model, settings, message):

@@ -85,6 +85,7 @@ def test_infer_writes_intervals_and_errors_and_states_their_assumptions(run, dra
 def test_infer_warns_in_one_line_when_a_solver_runs_out(run, drawn):
     result = infer(run, "--method", "map", "--max-iterations", 1)
     assert result.stderr.startswith("warning: 30 documents did not pass")
+    assert table_of(result)["converged"].tolist() == [False] * 30
 
 
 def test_diagnose_prints_its_figures_and_stores_the_inverse(run, tmp_path, themed):
@@ -103,3 +104,5 @@ def test_diagnose_names_duplicates(run, tmp_path):
     topics = [[3, 2, 1, 0], [0, 1, 2, 3], [3, 2, 1, 0]]
     killick.TopicModel.from_topics(topics, ["a", "b", "c", "d"]).save(tmp_path / "model")
     assert "topics 0 (a b c) and 2 (a b c)" in run("diagnose", "model", ok=False).stderr
+    assert "No length guarantees" in run("diagnose", "model", "--delta", 0.5).stdout
+    assert json.loads(run("diagnose", "model", "--delta", 0.5, "--json").stdout)["kappa"] is None

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+import numpy as np
 
 from killick import output, terminal
 from killick.cli import arguments
@@ -18,11 +19,11 @@ from killick.inference import INVERSE_DEFAULTS
 
 # Both round outward, so that what is printed still holds.
 def _at_least(bound: float) -> str:
-    return f"{math.floor(bound * 1000 + 1e-6) / 1000:.3f}"
+    return f"{np.floor(bound * 1000 + 1e-6) / 1000:.3f}"
 
 
 def _bracket(bounds: tuple[float, float]) -> str:
-    return f"{_at_least(bounds[0])} to {math.ceil(bounds[1] * 1000 - 1e-6) / 1000:.3f}"
+    return f"{_at_least(bounds[0])} to {np.ceil(bounds[1] * 1000 - 1e-6) / 1000:.3f}"
 
 
 def _print_figures(heading: str, rows: list[tuple[str, str, str]]) -> None:
@@ -32,6 +33,11 @@ def _print_figures(heading: str, rows: list[tuple[str, str, str]]) -> None:
 
 
 def _print_lengths(found: Diagnosis) -> None:
+    if math.isinf(found.condition[0]):
+        print(f"Some topics are duplicates or dependent, so shares may be off by {found.delta:g}.")
+    if math.isinf(found.guaranteed_words):
+        print(f"No length guarantees that every share is within ±{found.accuracy:g}.")
+        return
     goal = f"within ±{found.accuracy:g} with {100 * found.confidence:g}% confidence"
     print(
         textwrap.fill(
@@ -120,10 +126,13 @@ def diagnose(
         model = load(model_path).set_params(n_jobs=threads or -1, progress=progress)
         found = model.diagnose(**settings)
         if destination:
-            model.inverse(tolerance=settings["tolerance"], store=True)
+            delta = found.delta if math.isinf(found.condition[0]) else 0
+            model.inverse(delta, tolerance=settings["tolerance"], store=True)
             model.save(destination)
     if as_json:
-        print(json.dumps(dataclasses.asdict(found), indent=1))
+        # JSON has no infinity.
+        plain = json.loads(json.dumps(dataclasses.asdict(found)), parse_constant=lambda _: None)
+        print(json.dumps(plain, indent=1))
         return
     _print_lengths(found)
     _print_conditions(found)

@@ -12,7 +12,7 @@ from killick import corpus, output, terminal
 from killick._core import KillickError
 from killick.cli import arguments
 from killick.estimator import load
-from killick.inference import METHODS, THRESHOLDS
+from killick.inference import LIKELIHOOD_METHODS, METHODS, THRESHOLDS
 from killick.readers import Reader
 
 _ASSUMPTION = (
@@ -79,14 +79,17 @@ def infer(
         confidence = 0.95
     model = load(model_path)
     statuses: Counter[str] = Counter()
-    with terminal.progress_bar() as progress, output.replacing(destination) as file:
+    misfits = 0
+    with terminal.progress_bar() as progress, output.table_writer(destination) as write:
         model.set_params(n_jobs=threads or -1, progress=progress)
-        writer = output.ProportionsWriter(file, [topic.id for topic in model.topics(1)])
+        topic_ids = [topic.id for topic in model.topics(1)]
         for ids, documents in _batches_in(inputs, arguments.reader(progress, text, encoding, id_)):
             inference = model.infer(
                 documents, method, confidence=confidence, standard_errors=standard_errors, **options
             )
-            writer.write(ids, inference)
+            columns = output.proportion_columns(inference, topic_ids, method in LIKELIHOOD_METHODS)
+            write({"id": ids} | columns)
+            misfits += sum(columns.get("misfit", []))
             statuses.update(inference.status)
         if not statuses:
             raise KillickError(f"{inputs[0]}: there are no documents")
@@ -97,6 +100,8 @@ def infer(
             f"With {100 * confidence:g}% confidence a row's intervals all hold, and its certain "
             f"topics are present, if {_ASSUMPTION}"
         )
+    if misfits:
+        terminal.note(f"{misfits:,} rows plainly break that. They are marked misfit, and widened.")
     if standard_errors:
         terminal.note(
             "The standard errors are those of maximum likelihood on long documents, and too small "

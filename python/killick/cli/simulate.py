@@ -33,9 +33,9 @@ def _write(folder: Path, model: TopicModel, drawn: simulation.Simulation, length
         file.writelines(" ".join(word.splitlines()) + "\n" for word in model.vocabulary_)
     rows = len(drawn.proportions)
     truth = Inference(drawn.proportions, np.full(rows, length), ["ok"] * rows, np.ones(rows, bool))
-    with output.replacing(folder / "proportions.csv") as file:
-        writer = output.ProportionsWriter(file, [topic.id for topic in model.topics(1)])
-        writer.write(map(str, range(1, rows + 1)), truth)
+    columns = output.proportion_columns(truth, [topic.id for topic in model.topics(1)])
+    with output.table_writer(folder / "proportions.csv") as write:
+        write({"id": range(1, rows + 1)} | columns)
 
 
 @click.command()
@@ -51,9 +51,9 @@ def _write(folder: Path, model: TopicModel, drawn: simulation.Simulation, length
 @click.option("--documents", default=1000, help="How many.")
 @click.option("--length", default=200, help="Words in each.")
 @click.option("--proportions", type=click.Choice(simulation.PROPORTIONS), default="sparse")
-@click.option("--topics-per-document", default=5, help="Exactly if sparse or even, else roughly.")
+@click.option("--topics-per-document", type=int, help="Exactly or roughly; 5 unless given.")
 @click.option("--groups", type=int, help="Of topics that go together; about √k unless given.")
-@click.option("--correlation", default=0.5, help="Within a group, for logistic-normal.")
+@click.option("--correlation", type=float, help="In a logistic-normal group; 0.5 unless given.")
 @click.option("-k", "topics", type=int, help="Topics to plant; 20 unless given.")
 @click.option("--words", type=int, help="Their vocabulary; 2,000 unless given.")
 @click.option("--anchor-probability", type=float, help="Of each anchor; 0.02 unless given.")
