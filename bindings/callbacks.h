@@ -1,4 +1,4 @@
-// The two places where the library calls back into Python. Both are entered without the GIL.
+// The places where the library calls back into Python. All are entered without the GIL.
 #pragma once
 
 #include <nanobind/nanobind.h>
@@ -24,6 +24,15 @@ inline ProgressCallback interruptible(nb::object listener) {
     const nb::gil_scoped_acquire gil;
     if (PyErr_CheckSignals() != 0) throw nb::python_error();
     if (!listener.is_none()) listener(stage, fraction);
+  };
+}
+
+/// No stemmer if `stem` is None.
+inline Stemmer stemmer_of(nb::handle stem) {
+  if (stem.is_none()) return {};
+  return [stem](std::span<const std::string_view> words) {
+    const nb::gil_scoped_acquire gil;
+    return nb::cast<std::vector<std::string>>(stem(std::vector(words.begin(), words.end())));
   };
 }
 

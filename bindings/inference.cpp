@@ -38,6 +38,7 @@ void bind_options(nb::module_& m) {
       .value("tli-mle", Method::kTliMle)
       .value("mle", Method::kMle)
       .value("map", Method::kMap)
+      .value("variational", Method::kVariational)
       .value("gibbs", Method::kGibbs);
   nb::enum_<Threshold>(m, "Threshold")
       .value("practical", Threshold::kPractical)

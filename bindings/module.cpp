@@ -18,90 +18,6 @@ namespace {
 
 using namespace nb::literals;
 
-// Counts are converted a row at a time, which spares a copy of the whole matrix.
-template <class Count>
-TextCorpus corpus_from_csr(const Vector<std::int64_t>& offsets, const Vector<std::uint32_t>& words,
-                           const Vector<Count>& counts, std::size_t columns,
-                           std::vector<std::string> vocabulary) {
-  TextCorpus corpus;
-  corpus.counts = Counts(columns);
-  corpus.counts.reserve(words.size());
-  corpus.vocabulary = std::move(vocabulary);
-  std::vector<float> converted;
-  for (std::size_t row = 0; row + 1 < offsets.size(); ++row) {
-    const auto begin = static_cast<std::size_t>(offsets(row));
-    const auto end = static_cast<std::size_t>(offsets(row + 1));
-    if (begin > end || end > std::min(words.size(), counts.size())) {
-      throw Error("the sparse matrix is malformed at row " + std::to_string(row));
-    }
-    converted.assign(counts.data() + begin, counts.data() + end);
-    corpus.counts.add_document({words.data() + begin, end - begin}, converted);
-    corpus.blank.push_back(corpus.counts.words(row).empty());
-  }
-  return corpus;
-}
-
-nb::tuple corpus_to_csr(const TextCorpus& corpus) {
-  std::vector<float> counts;
-  std::vector<std::int32_t> words;
-  std::vector<std::int64_t> offsets{0};
-  counts.reserve(corpus.counts.entries());
-  words.reserve(corpus.counts.entries());
-  for (std::size_t d = 0; d < corpus.counts.documents(); ++d) {
-    std::ranges::copy(corpus.counts.counts(d), std::back_inserter(counts));
-    std::ranges::copy(corpus.counts.words(d), std::back_inserter(words));
-    offsets.push_back(static_cast<std::int64_t>(words.size()));
-  }
-  return nb::make_tuple(to_numpy(std::move(counts)), to_numpy(std::move(words)),
-                        to_numpy(std::move(offsets)));
-}
-
-void bind_corpus(nb::module_& m) {
-  nb::class_<Workers>(m, "Workers")
-      .def(
-          "__init__",
-          [](Workers* self, std::size_t threads, nb::object progress) {
-            new (self) Workers(threads, interruptible(std::move(progress)));
-          },
-          "threads"_a, "progress"_a.none());
-
-  nb::class_<TextCorpus>(m, "Corpus")
-      .def_static("from_csr", corpus_from_csr<float>, Release())
-      .def_static("from_csr", corpus_from_csr<double>, Release())
-      .def_static("from_csr", corpus_from_csr<std::int32_t>, Release())
-      .def_static("from_csr", corpus_from_csr<std::int64_t>, Release())
-      .def("to_csr", corpus_to_csr)
-      .def_prop_ro("documents", [](const TextCorpus& self) { return self.counts.documents(); })
-      .def_ro("vocabulary", &TextCorpus::vocabulary);
-
-  nb::class_<TextCounter>(m, "TextCounter")
-      .def(nb::init<Workers&>(), nb::keep_alive<1, 2>())
-      .def(
-          "add",
-          [](TextCounter& self, const std::vector<std::string_view>& texts) { self.add(texts); },
-          Release())
-      .def(
-          "count",
-          [](TextCounter& self, std::vector<std::string> stop_words, std::size_t min_documents,
-             double max_document_share, std::size_t max_words, const nb::callable& normalise) {
-            return self.count({.stop_words = std::move(stop_words),
-                               .min_documents = min_documents,
-                               .max_document_share = max_document_share,
-                               .max_words = max_words},
-                              UnicodeLanguage(normalise));
-          },
-          Release())
-      .def(
-          "count_known",
-          [](TextCounter& self, const Model& model, const nb::callable& normalise) {
-            if (model.language == PlainLanguage().name()) return self.count_known(model.vocabulary);
-            return self.count_known(model.vocabulary, UnicodeLanguage(normalise));
-          },
-          Release());
-
-  m.def("english_stop_words", english_stop_words);
-}
-
 nb::dict diagnostics_of(const Model& model) {
   const Diagnostics& from = model.diagnostics;
   nb::dict to;
@@ -145,7 +61,7 @@ void bind_model(nb::module_& m) {
       .def("components", [](const Model& self) { return to_numpy(self.topics.transposed()); })
       .def("topic_cooccurrence",
            [](const Model& self) { return to_numpy(self.topic_cooccurrence); })
-      .def("top_words", [](const Model& self, std::size_t count) { return self.top_words(count); })
+      .def("top_words", &Model::top_words, "count"_a, "distinctiveness"_a = Model::kDistinctiveness)
       .def("word", &Model::word)
       .def(
           "stored_inverse",
@@ -156,6 +72,23 @@ void bind_model(nb::module_& m) {
              copy.inverse = inverse;
              return copy;
            })
+      .def("with_source",
+           [](Model copy, std::string tokeniser, std::vector<std::string> stop_words,
+              const Rows<float>& variational, std::vector<double> shares) {
+             if (!tokeniser.empty()) copy.text.language = TextSettings::kTokens;
+             copy.text.tokeniser = std::move(tokeniser);
+             copy.text.stop_words = std::move(stop_words);
+             if (variational.size() > 0)
+               copy.variational_topics = to_table(variational).transposed();
+             if (!shares.empty()) copy.shares = std::move(shares);
+             copy.check();
+             copy.name_topics();
+             return copy;
+           })
+      .def_prop_ro("language", [](const Model& self) { return self.text.language; })
+      .def_prop_ro("stop_words", [](const Model& self) { return self.text.stop_words; })
+      .def_prop_ro("stemmer", [](const Model& self) { return self.text.stemmer; })
+      .def_prop_ro("tokeniser", [](const Model& self) { return self.text.tokeniser; })
       .def("diagnostics", diagnostics_of)
       .def_prop_ro("word_count", &Model::word_count)
       .def_prop_ro("has_words", [](const Model& self) { return !self.vocabulary.empty(); })
@@ -201,6 +134,13 @@ void bind_work(nb::module_& m) {
 
 NB_MODULE(_core, m) {
   const nb::exception<Error> error(m, "KillickError", PyExc_ValueError);
+  nb::class_<Workers>(m, "Workers")
+      .def(
+          "__init__",
+          [](Workers* self, std::size_t threads, nb::object progress) {
+            new (self) Workers(threads, interruptible(std::move(progress)));
+          },
+          "threads"_a, "progress"_a.none());
   bind_corpus(m);
   bind_model(m);
   bind_work(m);

@@ -31,7 +31,8 @@ void run(const std::string& text_path, std::size_t topics, const std::string& mo
     std::cerr << "topic " << model.ids[j] << ": " << model.names[j] << '\n';
   }
   counter.add(lines);
-  const auto result = killick::infer(model, counter.count_known(model.vocabulary), workers);
+  const auto result =
+      killick::infer(model, counter.count_known(model.vocabulary, model.text), workers);
   for (std::size_t d = 0; d < lines.size(); ++d) {
     std::cout << killick::status_name(result.status[d]);
     for (const double share : result.proportions.row(d)) std::cout << ' ' << share;

@@ -18,13 +18,14 @@
 namespace killick {
 
 enum class Method : std::uint8_t {
-  kAuto,           // Collapsed variational sweeps that favour few topics.
+  kAuto,           // Collapsed sweeps that favour few topics; kVariational for variational topics.
   kTli,            // By/n with the minimum-variance inverse, thresholded.
   kLinear,         // The same with the unbiased B of least variance for an average document.
   kPseudoinverse,  // The same with B = (AᵀA)⁻¹Aᵀ.
   kTliMle,         // Maximum likelihood over the topics that kTli keeps.
   kMle,            // Maximum likelihood over all topics.
   kMap,            // Ascent on the Dirichlet posterior from kTli.
+  kVariational,    // Mean-field updates, as in gensim and scikit-learn.
   kGibbs,          // Collapsed sampling. It needs whole counts.
 };
 

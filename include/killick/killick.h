@@ -1,6 +1,7 @@
 // The whole C++ API. docs/cpp.md introduces it.
 #pragma once
 
+#include "killick/count_files.h"
 #include "killick/counts.h"
 #include "killick/diagnose.h"
 #include "killick/error.h"

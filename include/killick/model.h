@@ -11,6 +11,7 @@
 
 #include "killick/inverse.h"
 #include "killick/table.h"
+#include "killick/text.h"
 
 namespace killick {
 
@@ -56,11 +57,13 @@ bool emitted(std::span<const float> probabilities);
 struct Model {
   static constexpr std::size_t kMaxTopics = 2000;
   static constexpr std::int64_t kNoAnchor = -1;
-  static constexpr int kFormatVersion = 1;
+  static constexpr int kFormatVersion = 2;
   static constexpr double kDistinctiveness = 0.4;
 
   /// Words × topics. Each column sums to 1; a word that training never saw has a row of zeros.
   Matrix topics;
+  /// For topics from variational Bayes, the exp E[log β] that its inference uses; otherwise empty.
+  Matrix variational_topics;
   /// The word of each row, or empty if the words are unnamed.
   std::vector<std::string> vocabulary;
 
@@ -73,9 +76,7 @@ struct Model {
   /// R: the chance that two tokens of one document come from topics i and j.
   Table<double> topic_cooccurrence;
 
-  /// The Language that made the words; empty for a model that was fitted to counts.
-  std::string language;
-  std::vector<std::string> stop_words;
+  TextSettings text;
 
   Totals totals;
   Diagnostics diagnostics;

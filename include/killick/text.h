@@ -4,10 +4,13 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "killick/counts.h"
@@ -46,6 +49,24 @@ class PlainLanguage : public Language {
 /// like.
 std::vector<std::string> english_stop_words();
 
+/// Gives the stem of each word.
+using Stemmer = std::function<std::vector<std::string>(std::span<const std::string_view>)>;
+
+/// How a vocabulary's words were made. A model keeps this, so that new text is treated the same.
+struct TextSettings {
+  /// The Language's name, kTokens for documents that came as tokens, or empty for counts.
+  std::string language;
+  std::vector<std::string> stop_words;
+  /// Words with one stem count as the commonest of them. This names the Snowball algorithm.
+  std::string stemmer;
+  /// Whether the vocabulary has pairs of words, with a space between.
+  bool phrases = false;
+  /// For another tool's topics, how that tool made tokens, in JSON.
+  std::string tokeniser;
+
+  static constexpr std::string_view kTokens = "tokens";
+};
+
 /// Which words a vocabulary keeps. Copies of a document count once here.
 struct VocabularyOptions {
   std::vector<std::string> stop_words = english_stop_words();
@@ -56,6 +77,20 @@ struct VocabularyOptions {
   double max_document_share = 0;
   /// Only this many of the most frequent words stay.
   std::size_t max_words = 100'000;
+  /// Whether two words that keep standing together become one.
+  bool phrases = false;
+  /// Both or neither.
+  std::string stemmer_name = std::string();
+  Stemmer stemmer = nullptr;
+};
+
+enum class Removal : std::uint8_t { kStopWord, kRare, kCommon, kBeyondMaxWords, kStemmed };
+
+struct RemovedWord {
+  std::string word;
+  Removal reason;
+  double tokens;
+  std::string counted_as;  // For kStemmed.
 };
 
 struct TextCorpus {
@@ -63,10 +98,12 @@ struct TextCorpus {
   std::vector<std::string> vocabulary;
   /// For each document, whether it held nothing but white space.
   std::vector<bool> blank;
-  /// How the words were made.
-  std::string language;
-  std::vector<std::string> stop_words;
+  TextSettings settings;
+  /// The words of the text that the vocabulary lacks, the most frequent first.
+  std::vector<RemovedWord> removed;
 };
+
+class TokenStream;
 
 /// Takes UTF-8 documents a batch at a time, so that their text need not be held, and counts them.
 class TextCounter {
@@ -79,19 +116,27 @@ class TextCounter {
   void add(std::span<const std::string_view> documents);
   void add(std::span<const std::string> documents);
 
+  /// Documents whose words are given, and stay as they are. A counter takes these or text, not
+  /// both.
+  void add_tokens(std::span<const std::vector<std::string_view>> documents);
+
+  /// The most frequent words so far, each with its share of all tokens. They tell the language.
+  std::vector<std::pair<std::string, double>> frequent_words(
+      std::size_t count, const Language& language = PlainLanguage());
+
   /// Chooses a vocabulary, most frequent word first, and empties the counter. Throws Error if there
   /// are no documents or no word is left.
   TextCorpus count(const VocabularyOptions& options = {},
                    const Language& language = PlainLanguage());
 
-  /// Counts the words of a given vocabulary, and empties the counter.
-  TextCorpus count_known(const std::vector<std::string>& vocabulary,
-                         const Language& language = PlainLanguage());
+  /// Counts the words of a given vocabulary, and empties the counter. Throws Error if the settings
+  /// call for a stemmer or for tokens, and did not get them.
+  TextCorpus count_known(const std::vector<std::string>& vocabulary, const TextSettings& settings,
+                         const Language& language = PlainLanguage(), const Stemmer& stemmer = {});
 
  private:
-  struct State;
   Workers& workers_;
-  std::unique_ptr<State> state_;
+  std::unique_ptr<TokenStream> stream_;
 };
 
 }  // namespace killick

@@ -1,18 +1,30 @@
 """Fast, repeatable topic models by anchor words."""
 
+from typing import TYPE_CHECKING, Any
+
 from killick._core import KillickError, __version__, english_stop_words, simd_level
-from killick.diagnosis import Diagnosis, TopicCondition
-from killick.estimator import TopicModel, count_words, load
-from killick.results import Evaluation, Inference, Inverse, KillickWarning, Topic
-from killick.simulation import Simulation, hard_model, planted_model, simulate
+
+if TYPE_CHECKING:
+    from killick.diagnosis import Diagnosis, TopicCondition
+    from killick.estimator import TopicModel, count_words, import_model, load
+    from killick.files.counts import CountFile, read_counts, read_vocabulary
+    from killick.files.documents import Document, read_documents
+    from killick.languages import stop_words
+    from killick.results import Evaluation, Inference, Inverse, KillickWarning, RemovedWord, Topic
+    from killick.simulation import Simulation, hard_model, planted_model, simulate
+    from killick.splitting import Part, split_documents
 
 __all__ = [
+    "CountFile",
     "Diagnosis",
+    "Document",
     "Evaluation",
     "Inference",
     "Inverse",
     "KillickError",
     "KillickWarning",
+    "Part",
+    "RemovedWord",
     "Simulation",
     "Topic",
     "TopicCondition",
@@ -21,8 +33,34 @@ __all__ = [
     "count_words",
     "english_stop_words",
     "hard_model",
+    "import_model",
     "load",
     "planted_model",
+    "read_counts",
+    "read_documents",
+    "read_vocabulary",
     "simd_level",
     "simulate",
+    "split_documents",
+    "stop_words",
 ]
+
+# Searched in order when a name is first used, so that a quick command never imports NumPy.
+_HOMES = (
+    *("results", "estimator", "diagnosis", "simulation", "languages", "splitting"),
+    *("files.documents", "files.counts"),
+)
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        from importlib import import_module
+
+        for home in _HOMES if name in __all__ else ():
+            if found := getattr(import_module(f"killick.{home}"), name, None):
+                globals()[name] = found
+                return found
+        raise AttributeError(f"module 'killick' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -12,7 +12,7 @@ DEFAULT_TOLERANCE: float
 DEFAULT_MAX_PASSES: int
 DEFAULT_MAX_WORDS: int
 
-_Normalise = Callable[[list[str]], list[str]]
+_ForEach = Callable[[list[str]], list[str]]
 
 class KillickError(ValueError): ...
 
@@ -21,7 +21,9 @@ class Workers:
 
 class Corpus:
     documents: int
+    columns: int
     vocabulary: list[str]
+    def take_removed(self) -> RemovedWords: ...
     @staticmethod
     def from_csr(
         offsets: NDArray[np.int64],
@@ -33,23 +35,46 @@ class Corpus:
     ) -> Corpus: ...
     def to_csr(self) -> tuple[NDArray[np.float32], NDArray[np.int32], NDArray[np.int64]]: ...
 
+class RemovedWords:
+    def rows(self) -> list[tuple[str, str, int, str]]: ...
+
 class TextCounter:
     def __init__(self, workers: Workers, /) -> None: ...
     def add(self, texts: Sequence[str], /) -> None: ...
+    def add_tokens(self, documents: Sequence[Sequence[str]], /) -> None: ...
+    def frequent_words(self, count: int, normalise: _ForEach, /) -> list[tuple[str, float]]: ...
     def count(
         self,
         stop_words: Sequence[str],
         min_documents: int,
         max_document_share: float,
         max_words: int,
-        normalise: _Normalise,
-        /,
+        phrases: bool,
+        stemmer: str,
+        normalise: _ForEach,
+        stem: _ForEach | None,
     ) -> Corpus: ...
-    def count_known(self, model: Model, normalise: _Normalise, /) -> Corpus: ...
+    def count_known(self, model: Model, normalise: _ForEach, stem: _ForEach | None) -> Corpus: ...
+
+CountFormat = enum.Enum("CountFormat", "uci lda-c mtx")
+Orientation = enum.Enum("Orientation", "unknown documents words")
+
+class CountReader:
+    def __init__(self, format: CountFormat, words: int, rows: Orientation, /) -> None: ...
+    def feed(self, data: bytes, /) -> None: ...
+    def finish(self) -> tuple[Corpus, list[str]]: ...
+
+class MalletStateReader:
+    def feed(self, data: bytes, /) -> None: ...
+    def finish(self) -> Model: ...
 
 class Model:
     word_count: int
     has_words: bool
+    language: str
+    stop_words: list[str]
+    stemmer: str
+    tokeniser: str
     vocabulary: list[str]
     ids: list[int]
     names: list[str]
@@ -65,9 +90,17 @@ class Model:
     def save(self, path: str | os.PathLike[str], /) -> None: ...
     def components(self) -> NDArray[np.float64]: ...
     def topic_cooccurrence(self) -> NDArray[np.float64]: ...
-    def top_words(self, count: int, /) -> list[list[int]]: ...
+    def top_words(self, count: int, distinctiveness: float = ...) -> list[list[int]]: ...
     def word(self, column: int, /) -> str: ...
     def diagnostics(self) -> dict[str, Any]: ...
+    def with_source(
+        self,
+        tokeniser: str,
+        stop_words: Sequence[str],
+        variational: NDArray[np.float32],
+        shares: Sequence[float],
+        /,
+    ) -> Model: ...
     def stored_inverse(self) -> Inverse | None: ...
     def with_inverse(self, inverse: Inverse, /) -> Model: ...
 
@@ -86,7 +119,7 @@ class Inverse:
     def witnesses(self) -> NDArray[np.float64]: ...
     def meets(self, options: InverseOptions, /) -> bool: ...
 
-Method = enum.Enum("Method", "auto tli linear pseudoinverse tli-mle mle map gibbs")
+Method = enum.Enum("Method", "auto tli linear pseudoinverse tli-mle mle map variational gibbs")
 Threshold = enum.Enum("Threshold", "practical theorem none")
 Proportions = enum.Enum(
     "Proportions", "sparse even dirichlet prior single logistic-normal pachinko"

@@ -1,7 +1,7 @@
-"""Hands the caller's texts or count matrix to the core."""
+"""Hands the caller's texts, tokens or count matrix to the core."""
 
 import itertools
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from typing import Any
 
 import numpy as np
@@ -9,23 +9,52 @@ import numpy as np
 from killick import _core
 from killick._core import KillickError
 
+Document = str | list[str]
+
 _BATCH_CHARACTERS = 1 << 23
+_EXPECTED = (
+    "expected one string or list of tokens for each document, or a documents x words matrix of "
+    "real numbers"
+)
+
+
+def as_columns(data: Any) -> Any:
+    """Arrow columns become Python's strings, and a table with one column of text that column."""
+    if type(data).__module__.startswith("pyarrow"):
+        if hasattr(data, "num_columns"):
+            if data.num_columns != 1:
+                raise KillickError(f"{_EXPECTED}; pass a table's text column alone")
+            data = data.column(0)
+        batches = (data.slice(start, 4096).to_pylist() for start in range(0, len(data), 4096))
+        return itertools.chain.from_iterable(batches)
+    if hasattr(data, "__array__") and getattr(data, "shape", ())[1:] == (1,):
+        column = np.asarray(data)[:, 0]
+        if column.dtype.kind in "OU" and any(isinstance(cell, str | list) for cell in column):
+            return column
+    return data
 
 
 def is_matrix(data: Any) -> bool:
-    if isinstance(data, list | tuple) and data:
-        return isinstance(data[0], list | tuple | np.ndarray)
-    return getattr(data, "ndim", 1) > 1
+    if isinstance(data, list | tuple):
+        rows = (row for row in data if not isinstance(row, list | tuple) or row)
+        first = next(rows, None)
+        return isinstance(first, list | tuple | np.ndarray) and not all(
+            isinstance(cell, str) for cell in first
+        )
+    if hasattr(data, "shape"):
+        return len(data.shape) != 1
+    return hasattr(data, "__array__") and not isinstance(data, Iterable)
 
 
-def words_by_column(vocabulary: Iterable[str] | Mapping[str, int] | None) -> list[str]:
-    """Takes a list of words, or a map from word to column as CountVectorizer has."""
+def words_by_column(vocabulary: Iterable[str] | Mapping[Any, Any] | None) -> list[str]:
+    """Takes a list of words, or a map between words and columns in either direction."""
     if vocabulary is None:
         return []
     if isinstance(vocabulary, Mapping):
-        if sorted(vocabulary.values()) != list(range(len(vocabulary))):
+        pairs = [(v, k) if isinstance(k, str) else (k, v) for k, v in vocabulary.items()]
+        if {column for column, _ in pairs} != set(range(len(pairs))):
             raise KillickError("the vocabulary must map words to columns 0, 1, 2 and so on")
-        vocabulary = sorted(vocabulary, key=vocabulary.__getitem__)
+        vocabulary = [word for _, word in sorted(pairs)]
     if isinstance(vocabulary, str | Set):
         raise KillickError("the vocabulary must list one word for each column, in order")
     return [str(word) for word in vocabulary]
@@ -37,30 +66,47 @@ def column_names(matrix: Any) -> list[str]:
     return names if all(isinstance(name, str) for name in names) else []
 
 
-def from_matrix(data: Any, vocabulary: Sequence[str] = ()) -> _core.Corpus:
+def _numbers(data: Any) -> Any:
+    """The messages here and in from_matrix hold the words that scikit-learn's checks look for."""
     import scipy.sparse as sp
 
     if not sp.issparse(data):
         try:
-            # A data frame may hold its numbers in types of its own.
-            data = np.asarray(data, float if hasattr(data, "columns") else None)
+            data = np.asarray(data)
+            if data.dtype.kind == "O":  # A data frame may hold its numbers in types of its own.
+                data = data.astype(float)
         except (TypeError, ValueError):
             data = np.empty(0)
+    if data.dtype.kind == "c":
+        raise KillickError(f"Complex data not supported; {_EXPECTED}")
     if data.ndim != 2 or data.dtype.kind not in "biuf":
-        raise KillickError(
-            "expected one string for each document, or a documents x words matrix of real "
-            "numbers; pass a table's text column alone, and join lists of tokens with spaces"
-        )
+        raise KillickError(f"{_EXPECTED}. Reshape your data, or pass a table's text column alone")
     if data.dtype not in (np.float32, np.float64, np.int32, np.int64):
         data = data.astype(np.float64)
-    matrix = sp.csr_array(data)
-    return _core.Corpus.from_csr(
-        matrix.indptr.astype(np.int64),
-        np.ascontiguousarray(matrix.indices, np.int32).view(np.uint32),
-        np.ascontiguousarray(matrix.data),
-        matrix.shape[1],
-        vocabulary,
-    )
+    return sp.csr_array(data)
+
+
+def from_matrix(data: Any, vocabulary: Sequence[str] = ()) -> _core.Corpus:
+    matrix = _numbers(data)
+    if matrix.shape[1] == 0:
+        raise KillickError(
+            f"there are no words: 0 feature(s) (shape={matrix.shape}) "
+            "while a minimum of 1 is required."
+        )
+    try:
+        return _core.Corpus.from_csr(
+            matrix.indptr.astype(np.int64),
+            np.ascontiguousarray(matrix.indices, np.int32).view(np.uint32),
+            np.ascontiguousarray(matrix.data),
+            matrix.shape[1],
+            vocabulary,
+        )
+    except KillickError as error:
+        if not np.isfinite(matrix.data).all():
+            raise KillickError(f"NaN or inf in data: {error}") from None
+        if (matrix.data < 0).any():
+            raise KillickError(f"Negative values in data: {error}") from None
+        raise
 
 
 def to_matrix(counted: _core.Corpus, columns: int) -> Any:
@@ -69,49 +115,98 @@ def to_matrix(counted: _core.Corpus, columns: int) -> Any:
     return sp.csr_matrix(counted.to_csr(), (counted.documents, columns))
 
 
-def _as_text(document: Any, position: int) -> str:
+def aligned(counts: Any, words: Sequence[str], vocabulary: Sequence[str]) -> Any:
+    """The counts with the vocabulary's columns. Other words are left out."""
+    import scipy.sparse as sp
+
+    if [*words] == [*vocabulary]:
+        return counts
+    columns = {word: column for column, word in reversed([*enumerate(vocabulary)])}
+    pairs = [(place, columns[word]) for place, word in enumerate(words) if word in columns]
+    if not pairs:
+        raise KillickError("none of the counts' words is in the model's vocabulary")
+    move = sp.csr_array((np.ones(len(pairs)), np.transpose(pairs)), (len(words), len(vocabulary)))
+    return _numbers(counts) @ move
+
+
+def _as_document(document: Any, position: int) -> Document | None:
     if isinstance(document, str):
         return document
     # These are how tables mark a missing cell.
     if document is None or type(document).__name__ == "NAType":
-        return ""
+        return None
     if isinstance(document, float) and np.isnan(document):
-        return ""
-    raise KillickError(f"document {position} is of type {type(document).__name__}, not a string")
+        return None
+    if isinstance(document, Iterable) and not isinstance(document, bytes | Mapping):
+        if hasattr(document, "_fields") and hasattr(document, "text"):
+            return str(document.text)  # From read_documents or split_documents.
+        tokens = list(document)
+        if all(map(isinstance, tokens, itertools.repeat(str))):
+            return tokens
+    raise KillickError(
+        f"document {position} is of type {type(document).__name__}, not a string or a list of "
+        "strings. Reshape your data if it is a row of counts"
+    )
 
 
-def batches(texts: Iterable[Any]) -> Iterator[list[str]]:
-    """The texts in lists of bounded size, with a missing value as an empty text."""
-    if isinstance(texts, str | bytes | Mapping) or not isinstance(texts, Iterable):
+def _documents(data: Any) -> Iterator[Document | None]:
+    if isinstance(data, str | bytes | Mapping) or not isinstance(data, Iterable):
         raise KillickError(
-            f"expected a sequence of texts or a count matrix, not a {type(texts).__name__}; "
+            f"expected a sequence of texts or a count matrix, not a {type(data).__name__}; "
             "for one document, pass [text]"
         )
-    batch: list[str] = []
-    size = 0
-    for text in map(_as_text, texts, itertools.count()):
-        batch.append(text)
-        size += len(text) + 64
-        if size >= _BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    yield batch
+    return map(_as_document, data, itertools.count())
 
 
-def split_texts(texts: Iterable[Any], workers: _core.Workers) -> _core.TextCounter:
+def each_text(data: Any) -> Iterator[str]:
+    for document in _documents(as_columns(data)):
+        yield " ".join(document) if isinstance(document, list) else document or ""
+
+
+def split_texts(
+    data: Any, workers: _core.Workers, prepare: Callable[[Document], Document] | None = None
+) -> _core.TextCounter:
+    """A missing value is an empty document, of the same kind as the others."""
     counter = _core.TextCounter(workers)
-    for batch in batches(texts):
+    batch: list[Any] = []
+    kind: type | None = None
+    size = 0
+
+    def flush() -> None:
         try:
-            counter.add(batch)
+            if kind is list:
+                counter.add_tokens([document or [] for document in batch])
+            else:
+                counter.add([document or "" for document in batch])
         except TypeError:
             raise KillickError(
                 "a text holds a lone surrogate, so it was decoded wrongly; decode it again"
             ) from None
+        batch.clear()
+
+    for given in _documents(data):
+        document = prepare(given) if prepare and given is not None else given
+        batch.append(document)
+        if document is None or (not document and kind is None):
+            continue
+        if document and not isinstance(
+            document, kind := kind or (list if isinstance(document, list) else str)
+        ):
+            raise KillickError(
+                "some documents are texts and some are lists of tokens; give one kind"
+            )
+        size += len(document) * (8 if kind is list else 1) + 64
+        if size >= _BATCH_CHARACTERS:
+            flush()
+            size = 0
+    if kind is None and prepare and isinstance(prepare(""), list):
+        kind = list
+    flush()
     return counter
 
 
 def normalise(pieces: list[str]) -> list[str]:
     # ASCII text never needs the Unicode libraries, which are slow to import.
-    from killick import language
+    from killick import unicode
 
-    return language.normalise(pieces)
+    return unicode.normalise(pieces)

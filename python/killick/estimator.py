@@ -2,33 +2,34 @@
 
 from __future__ import annotations
 
-import inspect
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any, Literal, Self, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from killick import _core, checks, corpus, diagnosis
+from killick import _core, checks, corpus, diagnosis, words
 from killick._core import KillickError
 from killick.inference import INVERSE_DEFAULTS, Options, Prepared, Request
-from killick.results import Evaluation, Inference, Inverse, Topic, warn
+from killick.peers import exports, imported, live
+from killick.results import Evaluation, Inference, Inverse, RemovedWord, Topic, topics_of, warn
+from killick.sklearn_protocol import Transformer, not_fitted
 
 Progress = Callable[[str, float], None]
-Vocabulary = Iterable[str] | Mapping[str, int] | None
+Vocabulary = Iterable[str] | Mapping[str, int] | Mapping[int, str] | None
+PathName = str | os.PathLike[str]
 
 
-class NotFittedError(KillickError, AttributeError):
-    pass
-
-
-class TopicModel:
+class TopicModel(Transformer):
     """Learns topics by anchor words and refines them. The same data always give the same model.
 
-    `data` is an iterable of strings, or a documents x words matrix of counts whose columns are kept
-    as given. docs/python.md describes each setting.
+    `data` is an iterable of strings or of lists of tokens, or a documents x words matrix of counts
+    whose columns are kept as given. docs/python.md describes each setting.
     """
+
+    _prepared: Prepared
 
     def __init__(
         self,
@@ -38,7 +39,11 @@ class TopicModel:
         recovery: Literal["simplex", "algebraic"] = "simplex",
         tolerance: float = _core.DEFAULT_TOLERANCE,
         max_passes: int = _core.DEFAULT_MAX_PASSES,
-        stop_words: Literal["english"] | Iterable[str] | None = "english",
+        language: str | Sequence[str] = "auto",
+        stop_words: str | Iterable[str] | None = "auto",
+        extra_stop_words: Iterable[str] | None = None,
+        stem: bool = False,
+        phrases: bool = False,
         min_documents: int | None = None,
         max_document_share: float | None = None,
         max_words: int = _core.DEFAULT_MAX_WORDS,
@@ -50,7 +55,11 @@ class TopicModel:
         self.recovery = recovery
         self.tolerance = tolerance
         self.max_passes = max_passes
+        self.language = language
         self.stop_words = stop_words
+        self.extra_stop_words = extra_stop_words
+        self.stem = stem
+        self.phrases = phrases
         self.min_documents = min_documents
         self.max_document_share = max_document_share
         self.max_words = max_words
@@ -62,22 +71,23 @@ class TopicModel:
         cls, components: ArrayLike, vocabulary: Vocabulary = None, alpha: ArrayLike | None = None
     ) -> Self:
         """Wraps a k x V matrix of topics. `alpha` is one number or one a topic; 1/k by default."""
-        topics = np.asarray(components, dtype=float)
-        if topics.ndim != 2 or topics.size == 0:
-            raise KillickError(f"the topics must be a k x V matrix, not of shape {topics.shape}")
-        # Weights of any size then fit in single precision, and a power of 2 rounds nothing.
-        exponents = np.frexp(np.abs(topics).max(axis=1, keepdims=True))[1]
-        topics = np.ldexp(topics, np.where(np.abs(exponents) > 40, -exponents, 0))
-        prior = np.asarray([] if alpha is None else alpha, dtype=float)
-        if prior.ndim == 0:
-            prior = np.full(len(topics), prior)
         return cls._wrapping(
-            _core.Model.from_topics(
-                np.ascontiguousarray(topics, dtype=np.float32),
-                corpus.words_by_column(vocabulary),
-                prior.ravel().tolist(),
-            )
+            imported.wrap_topics(components, corpus.words_by_column(vocabulary), alpha)
         )
+
+    @classmethod
+    def from_gensim(cls, model: Any, dictionary: Any = None) -> Self:
+        """Takes an LdaModel or LdaMulticore, with its own id2word unless given another."""
+        return cls._wrapping(live.from_gensim(model, dictionary))
+
+    @classmethod
+    def from_sklearn(cls, model: Any, vectorizer: Any = None) -> Self:
+        """Takes a LatentDirichletAllocation with its CountVectorizer, or a Pipeline of the two."""
+        return cls._wrapping(live.from_sklearn(model, vectorizer))
+
+    @classmethod
+    def from_tomotopy(cls, model: Any) -> Self:
+        return cls._wrapping(live.from_tomotopy(model))
 
     def fit(self, data: Any, y: object = None, *, vocabulary: Vocabulary = None) -> Self:
         """`vocabulary` names the columns of a matrix. `y` is ignored."""
@@ -89,16 +99,17 @@ class TopicModel:
     ) -> NDArray[np.float64]:
         documents = self._fit(data, vocabulary)
         request = Request("auto", None, False, {})
-        return self._prepared.infer(request, documents, self._workers()).proportions
+        found = self._prepared.infer(request, documents, self._workers())
+        return self._with_topic_names(found.proportions, data)
 
     def transform(
         self, data: Any, method: str = "auto", **options: Unpack[Options]
     ) -> NDArray[np.float64]:
         """Documents x topics. Every document has a row, and every row sums to 1.
 
-        `method` is auto, tli, linear, pseudoinverse, tli-mle, mle, map or gibbs.
+        `method` is auto, tli, linear, pseudoinverse, tli-mle, mle, map, variational or gibbs.
         """
-        return self.infer(data, method, **options).proportions
+        return self._with_topic_names(self.infer(data, method, **options).proportions, data)
 
     def infer(
         self,
@@ -151,7 +162,8 @@ class TopicModel:
         model = self._model
         found = self._prepared.inverse(self._workers(), delta, tolerance, max_iterations)
         if store:
-            self._adopt(model.with_inverse(found))
+            self._fitted = model.with_inverse(found)
+            self._prepared = Prepared(self._fitted)
         return Inverse(
             matrix=found.matrix(),
             lower=np.array(found.lower),
@@ -201,23 +213,44 @@ class TopicModel:
             absent_words=[self._model.word(column) for column in result.absent_words],
         )
 
-    def topics(self, top: int = 10) -> list[Topic]:
-        model = self._model
-        words = model.top_words(checks.whole("top", top, 1))
-        return [
-            Topic(
-                id_,
-                name,
-                model.word(anchor) if anchor >= 0 else None,
-                share,
-                [*map(model.word, columns)],
-            )
-            for id_, name, anchor, share, columns in zip(
-                model.ids, model.names, model.anchors, model.shares, words, strict=True
-            )
-        ]
+    def score(self, data: Any, y: object = None) -> float:
+        """The mean log-likelihood of half of each document's tokens, given the other half."""
+        return -float(np.log(self.evaluate(data, top=2).perplexity))
 
-    def save(self, path: str | os.PathLike[str]) -> None:
+    def topics(self, top: int = 10) -> list[Topic]:
+        return topics_of(self._model, checks.whole("top", top, 1))
+
+    def export(
+        self,
+        path: PathName | None,
+        format: str | None = None,
+        data: Any = None,
+        ids: Sequence[str] | None = None,
+    ) -> None:
+        """Writes the topics or, given `data`, its proportions, for another tool.
+
+        `format` is csv, parquet, mallet-keys, mallet-doc-topics or pyldavis.
+        """
+        target = None if path is None else Path(path)
+        kind = exports.format_for(target, format)
+        exports.write(self, target, kind, None if data is None else self.infer(data), ids)
+
+    def to_pyldavis(self, data: Any) -> dict[str, Any]:
+        """The arguments of pyLDAvis.prepare, which then shows the topics under their own ids."""
+        return exports.pyldavis_inputs(self, self.infer(data))
+
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+        names = [f"topic_{id_}" for id_ in self._model.ids]
+        if input_features is not None and hasattr(self, "n_features_in_"):
+            if [*input_features] != [*getattr(self, "feature_names_in_", input_features)]:
+                raise KillickError("input_features is not equal to feature_names_in_")
+            if len(input_features) != self.n_features_in_:
+                raise KillickError(
+                    f"input_features should have length equal to {self.n_features_in_}"
+                )
+        return np.array(names, dtype=object)
+
+    def save(self, path: PathName) -> None:
         """Replaces the file whole, or leaves it untouched."""
         self._model.save(path)
 
@@ -265,23 +298,27 @@ class TopicModel:
     def diagnostics_(self) -> dict[str, Any]:
         return self._model.diagnostics()
 
-    def get_params(self, deep: bool = True) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
+    @property
+    def removed_words_(self) -> list[RemovedWord]:
+        """The words of the fitted text that are not columns, most frequent first.
 
-    def set_params(self, **params: Any) -> Self:
-        if unknown := params.keys() - self.get_params().keys():
-            raise KillickError(f"TopicModel has no setting named {min(unknown)!r}")
-        vars(self).update(params)
-        return self
+        Rare words can be private, so these are neither saved nor pickled.
+        """
+        if "removed" not in getattr(self, "_cache", {}):
+            raise AttributeError(
+                "only a model that was just fitted to text knows its removed words"
+            )
+        return [RemovedWord(*row) for row in self._cache["removed"].rows()]
 
-    def __repr__(self) -> str:
-        defaults = inspect.signature(type(self)).parameters
-        changed = (
-            f"{name}={value!r}"
-            for name, value in self.get_params().items()
-            if name == "n_components" or repr(value) != repr(defaults[name].default)
-        )
-        return f"{type(self).__name__}({', '.join(changed)})"
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_fitted")
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | ({"_cache": {}} if hasattr(self, "_cache") else {})
+
+    def _with_topic_names(self, proportions: NDArray[np.float64], data: Any) -> NDArray[np.float64]:
+        names = [*self.get_feature_names_out()]
+        return self._as_output(proportions, names, data)  # type: ignore[no-any-return]
 
     @classmethod
     def _wrapping(cls, model: _core.Model) -> Self:
@@ -297,7 +334,7 @@ class TopicModel:
     @property
     def _model(self) -> _core.Model:
         if not hasattr(self, "_fitted"):
-            raise NotFittedError("this model has no topics yet; call fit first")
+            raise not_fitted()
         return self._fitted
 
     def _workers(self) -> _core.Workers:
@@ -311,55 +348,94 @@ class TopicModel:
             checks.whole("max_passes", self.max_passes, 1),
         )
         workers = self._workers()
+        data = corpus.as_columns(data)
+        if hasattr(data, "counts") and hasattr(data, "vocabulary"):  # From read_counts.
+            data, vocabulary = data.counts, data.vocabulary if vocabulary is None else vocabulary
+        learned: dict[str, Any] = {}
         if corpus.is_matrix(data):
-            words = corpus.words_by_column(vocabulary) or corpus.column_names(data)
-            documents = corpus.from_matrix(data, words)
+            names = corpus.column_names(data)
+            documents = corpus.from_matrix(data, corpus.words_by_column(vocabulary) or names)
+            if documents.columns == 1:
+                raise KillickError("topics need two words or more, but there is only 1 feature(s)")
+            learned["n_features_in_"] = documents.columns
+            if names:
+                learned["feature_names_in_"] = np.array(names, dtype=object)
         elif vocabulary is None:
-            documents = self._count_words(data, workers)
+            documents, learned["languages_"] = words.count_new(data, vars(self), workers)
         else:
             raise KillickError("a vocabulary names the columns of a matrix; text makes its own")
         algebraic = self.recovery == "algebraic"
         self._adopt(_core.fit(documents, k, bool(self.refine), algebraic, *limits, workers))
+        for name in ("n_features_in_", "feature_names_in_", "languages_"):
+            vars(self).pop(name, None)
+        vars(self).update(learned)
+        if "languages_" in learned:
+            self._cache["removed"] = documents.take_removed()
         for message in self.diagnostics_["warnings"]:
             warn(message)
         return documents
 
-    def _count_words(self, texts: Any, workers: _core.Workers) -> _core.Corpus:
-        if isinstance(self.stop_words, str):
-            checks.one_of("stop_words, if not a list of words,", self.stop_words, ("english",))
-            stop_words = _core.english_stop_words()
-        else:
-            stop_words = [*map(str, [] if self.stop_words is None else self.stop_words)]
-        least, share = self.min_documents, self.max_document_share
-        limits = (
-            0 if least is None else checks.whole("min_documents", least, 1),
-            0 if share is None else checks.share("max_document_share", share),
-            checks.whole("max_words", self.max_words, 1),
-        )
-        return corpus.split_texts(texts, workers).count(stop_words, *limits, corpus.normalise)
-
     def _known_words(self, data: Any, workers: _core.Workers) -> _core.Corpus:
-        if corpus.is_matrix(data):
-            documents = corpus.from_matrix(data)
-            if self._model.has_words and corpus.column_names(data) not in ([], self.vocabulary_):
-                raise KillickError("the columns must be those of vocabulary_, in that order")
-            return documents
-        if not self._model.has_words:
-            raise KillickError(
-                "this model's columns have no words, so it cannot read text; give it counts, "
-                "or fit it again with a vocabulary"
+        model, data = self._model, corpus.as_columns(data)
+        if hasattr(data, "counts") and hasattr(data, "vocabulary"):
+            named = data.vocabulary and model.has_words
+            data = (
+                corpus.aligned(data.counts, data.vocabulary, self.vocabulary_)
+                if named
+                else data.counts
             )
-        return corpus.split_texts(data, workers).count_known(self._model, corpus.normalise)
+        if not corpus.is_matrix(data):
+            if not model.has_words:
+                raise KillickError(
+                    "this model's columns have no words, so it cannot read text; give it counts, "
+                    "or fit it again with a vocabulary. Reshape your data if it is a row of counts"
+                )
+            return words.count_known(data, model, workers)
+        documents = corpus.from_matrix(data)
+        if model.has_words and corpus.column_names(data) not in ([], self.vocabulary_):
+            raise KillickError("the columns must be those of vocabulary_, in that order")
+        if documents.columns != model.word_count:
+            raise KillickError(
+                f"X has {documents.columns} features, but {type(self).__name__} is expecting "
+                f"{model.word_count} features as input: one column for each of its words"
+            )
+        return documents
 
 
-def count_words(texts: Iterable[str], **settings: Any) -> tuple[Any, list[str]]:
+def count_words(texts: Any, **settings: Any) -> tuple[Any, list[str]]:
     """The sparse counts and the vocabulary that `TopicModel(**settings)` makes of the texts."""
     model = TopicModel(**settings)
-    counted = model._count_words(texts, model._workers())
-    vocabulary = counted.vocabulary
-    return corpus.to_matrix(counted, len(vocabulary)), vocabulary
+    counted, _ = words.count_new(corpus.as_columns(texts), vars(model), model._workers())
+    return corpus.to_matrix(counted, counted.columns), counted.vocabulary
 
 
-def load(path: str | os.PathLike[str]) -> TopicModel:
+def load(path: PathName) -> TopicModel:
     """Opens a model file. Nothing in the file is run."""
     return TopicModel._wrapping(_core.Model.load(path))
+
+
+def import_model(
+    path: PathName,
+    vocabulary: PathName | None = None,
+    *,
+    alpha: ArrayLike | PathName | None = None,
+    beta: float | None = None,
+    token_pattern: str | None = None,
+) -> TopicModel:
+    """Reads what `killick import` reads. What it assumes is logged to `killick` at level INFO."""
+    import logging
+
+    from killick.peers import model_files
+
+    if isinstance(alpha, str | os.PathLike):
+        alpha = model_files.read_alpha(os.fspath(alpha))
+    return TopicModel._wrapping(
+        model_files.read_model(
+            Path(path),
+            None if vocabulary is None else Path(vocabulary),
+            None if alpha is None else np.asarray(alpha, float),
+            beta,
+            token_pattern,
+            logging.getLogger("killick").info,
+        )
+    )

@@ -29,7 +29,7 @@ def check_destination(path: Path, inputs: Iterable[Path | None]) -> None:
     if not path.resolve().parent.is_dir():
         raise KillickError(f"cannot write {path}: the folder {path.parent} does not exist")
     for source in inputs:
-        if source and path.is_file() and path.samefile(source):
+        if source and path.is_file() and source.exists() and path.samefile(source):
             raise KillickError(f"{path} is also an input; choose another name for -o")
 
 
@@ -116,7 +116,9 @@ def _cells(column: Any) -> list[str]:
 
 
 @contextmanager
-def table_writer(path: Path | None) -> Iterator[Callable[[Mapping[str, Any]], None]]:
+def table_writer(
+    path: Path | None, parquet: bool | None = None
+) -> Iterator[Callable[[Mapping[str, Any]], None]]:
     """Takes batches of columns, and writes CSV, or Parquet if the path says so."""
     with ExitStack() as stack:
         file = stack.enter_context(replacing(path))
@@ -143,4 +145,5 @@ def table_writer(path: Path | None) -> Iterator[Callable[[Mapping[str, Any]], No
             if len(table):
                 writer.write_table(table)
 
-        yield write_parquet if path and path.suffix.lower() == ".parquet" else write_csv
+        named = path is not None and path.suffix.lower() == ".parquet"
+        yield write_parquet if (named if parquet is None else parquet) else write_csv

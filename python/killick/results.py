@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
-import inspect
+import sys
 import warnings
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
+if TYPE_CHECKING:
+    from types import FrameType
+
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from killick import _core
 
 
 class KillickWarning(UserWarning):
@@ -17,7 +23,8 @@ class KillickWarning(UserWarning):
 
 def warn(message: str) -> None:
     """Points at the first caller outside the package."""
-    level, frame = 1, inspect.currentframe()
+    level = 1
+    frame: FrameType | None = sys._getframe()
     while frame and Path(frame.f_code.co_filename).is_relative_to(Path(__file__).parent):
         level, frame = level + 1, frame.f_back
     warnings.warn(message, KillickWarning, stacklevel=level)
@@ -32,6 +39,29 @@ class Topic:
     """Of the training tokens."""
     words: list[str]
     """Frequent in the topic and distinctive of it, best first."""
+
+
+def topics_of(model: _core.Model, top: int) -> list[Topic]:
+    parts = model.ids, model.names, model.anchors, model.shares, model.top_words(top)
+    return [
+        Topic(
+            id_,
+            name,
+            model.word(anchor) if anchor >= 0 else None,
+            share,
+            [*map(model.word, columns)],
+        )
+        for id_, name, anchor, share, columns in zip(*parts, strict=True)
+    ]
+
+
+class RemovedWord(NamedTuple):
+    word: str
+    reason: str
+    """`stop word`, `rare`, `common`, `past max_words` or `stemmed`."""
+    tokens: int
+    counted_as: str
+    """For a stemmed word."""
 
 
 @dataclass(frozen=True, eq=False)

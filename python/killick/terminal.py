@@ -1,10 +1,9 @@
 """What the command shows a person. Results go to standard output and all else to standard error."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
-from killick.estimator import Progress
 from killick.results import Topic
 
 
@@ -18,7 +17,7 @@ def note(message: str) -> None:
 
 
 @contextmanager
-def progress_bar() -> Iterator[Progress]:
+def progress_bar() -> Iterator[Callable[[str, float], None]]:
     """One bar that shows the present stage. It is drawn only on a terminal."""
     if not sys.stderr.isatty():
         yield lambda stage, fraction: None

@@ -19,6 +19,8 @@ class Interner {
  public:
   static constexpr std::uint32_t kAbsent = std::numeric_limits<std::uint32_t>::max();
 
+  static constexpr std::uint32_t kMaxSize = 1U << 31U;
+
   [[nodiscard]] std::size_t size() const { return starts_.size() - 1; }
 
   [[nodiscard]] std::string_view operator[](std::size_t id) const {
@@ -33,7 +35,7 @@ class Interner {
     const std::uint64_t head = head_of(text);
     Slot& slot = slots_[position(text, head)];
     if (slot.id != kAbsent) return slot.id;
-    if (size() == kAbsent) throw Error("the text has more than four billion distinct words");
+    if (size() + 1 == kMaxSize) throw Error("the text has more than two billion distinct words");
     const auto id = static_cast<std::uint32_t>(size());
     slot = {.head = head, .length = static_cast<std::uint32_t>(text.size()), .id = id};
     bytes_ += text;

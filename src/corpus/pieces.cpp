@@ -36,11 +36,17 @@ std::uint64_t piece_bits(std::string_view window) {
   return bits;
 }
 
+bool is_space(std::string_view gap) {
+  const auto space = [](unsigned char c) { return c <= ' '; };
+  return gap.size() == 1 ? space(gap.front()) : std::ranges::all_of(gap, space);
+}
+
 }  // namespace
 
 void intern_pieces(std::string_view text, Interner& pieces, std::vector<std::uint32_t>& ids) {
   bool inside = false;
   std::size_t start = 0;
+  std::size_t last_end = 0;
   // The last window may be empty, to close a piece that ends with the text.
   for (std::size_t offset = 0; offset <= text.size() && !text.empty(); offset += kWindow) {
     const std::uint64_t bits = piece_bits(text.substr(offset, kWindow));
@@ -52,7 +58,10 @@ void intern_pieces(std::string_view text, Interner& pieces, std::vector<std::uin
         continue;
       }
       while (edge > start && only_joins(text[edge - 1])) --edge;
-      if (edge > start) ids.push_back(pieces.intern({&text[start], edge - start}));
+      if (edge == start) continue;
+      const bool adjacent = is_space(text.substr(last_end, start - last_end));
+      ids.push_back(pieces.intern({&text[start], edge - start}) | (adjacent ? 0 : kAfterBreak));
+      last_end = edge;
     }
   }
 }

@@ -1,72 +1,16 @@
 #include <algorithm>
 #include <numeric>
-#include <set>
 #include <utility>
 
-#include "corpus/interner.h"
-#include "corpus/pieces.h"
+#include "corpus/tally.h"
+#include "corpus/terms.h"
+#include "corpus/token_stream.h"
 #include "corpus/vocabulary.h"
 #include "killick/error.h"
 #include "killick/text.h"
 
 namespace killick {
 namespace {
-
-constexpr std::size_t kRunBytes = std::size_t{1} << 18U;
-
-// Consecutive documents as the piece ids of the worker that split them.
-struct Run {
-  std::size_t worker = 0;
-  std::vector<std::uint32_t> pieces;
-  std::vector<std::size_t> starts{0};
-};
-
-// The words of each of one worker's pieces.
-struct Expansion {
-  std::vector<std::uint32_t> words;
-  std::vector<std::uint32_t> starts{0};
-};
-
-// Counts one document at a time, in time that does not depend on the size of the vocabulary.
-class Tally {
- public:
-  explicit Tally(std::size_t vocabulary_size) : times_(vocabulary_size) {}
-
-  void add(std::uint32_t word, std::uint32_t times) {
-    if (times_[word] == 0) words_.push_back(word);
-    times_[word] += times;
-  }
-
-  void move_to(Counts& counts) {
-    std::ranges::sort(words_);
-    values_.clear();
-    for (const auto word : words_)
-      values_.push_back(static_cast<float>(std::exchange(times_[word], 0)));
-    counts.add_document(words_, values_);
-    words_.clear();
-  }
-
- private:
-  std::vector<std::uint32_t> times_;
-  std::vector<std::uint32_t> words_;
-  std::vector<float> values_;
-};
-
-// Builds a matrix from parts that are made in parallel, by fill(part, tally, counts).
-template <class Fill>
-Counts count_in_parts(std::size_t count, std::size_t vocabulary_size, Workers& workers, Fill fill) {
-  std::vector<Counts> parts(count, Counts(vocabulary_size));
-  std::vector<std::unique_ptr<Tally>> tallies(workers.size());
-  workers.for_each(count, [&](std::size_t part, std::size_t worker) {
-    if (!tallies[worker]) tallies[worker] = std::make_unique<Tally>(vocabulary_size);
-    fill(part, *tallies[worker], parts[part]);
-  });
-  Counts whole(vocabulary_size);
-  whole.reserve(std::transform_reduce(parts.begin(), parts.end(), std::size_t{0}, std::plus{},
-                                      [](const Counts& part) { return part.entries(); }));
-  for (Counts& part : parts) whole.append(std::exchange(part, Counts()));
-  return whole;
-}
 
 Counts keep_columns(const Counts& counts, const std::vector<std::uint32_t>& kept,
                     Workers& workers) {
@@ -86,72 +30,23 @@ Counts keep_columns(const Counts& counts, const std::vector<std::uint32_t>& kept
   return count_in_parts((counts.documents() + kGrain - 1) / kGrain, kept.size(), workers, fill);
 }
 
-template <class Visit>
-void for_each_word(std::string_view words, Visit visit) {
-  while (!words.empty()) {
-    const std::string_view word = words.substr(0, words.find(' '));
-    if (!word.empty()) visit(word);
-    words.remove_prefix(std::min(words.size(), word.size() + 1));
+// In the form that the text's words have, sorted.
+std::vector<std::string> normal_stop_words(const std::vector<std::string>& listed,
+                                           const Language& language, bool tokens) {
+  std::vector<std::string> words = tokens ? listed : std::vector<std::string>();
+  for (const auto& some :
+       language.words(std::vector<std::string_view>(listed.begin(), listed.end()))) {
+    for_each_word(some, [&](std::string_view word) { words.emplace_back(word); });
   }
+  std::ranges::sort(words);
+  words.erase(std::unique(words.begin(), words.end()), words.end());
+  return words;
 }
 
 }  // namespace
 
-struct TextCounter::State {
-  explicit State(std::size_t workers) : pieces(workers) {}
-
-  // Asks the language about each distinct piece once. id_of(word) may be Interner::kAbsent.
-  template <class IdOf>
-  [[nodiscard]] std::vector<Expansion> expand(const Language& language, IdOf id_of) const {
-    Interner distinct;
-    std::vector<std::vector<std::uint32_t>> distinct_ids(pieces.size());
-    for (std::size_t worker = 0; worker < pieces.size(); ++worker) {
-      for (std::size_t piece = 0; piece < pieces[worker].size(); ++piece) {
-        distinct_ids[worker].push_back(distinct.intern(pieces[worker][piece]));
-      }
-    }
-    std::vector<std::string_view> spellings(distinct.size());
-    for (std::size_t id = 0; id < distinct.size(); ++id) spellings[id] = distinct[id];
-    const auto words = language.words(spellings);
-    if (words.size() != spellings.size()) throw Error("a Language must answer for every piece");
-
-    std::vector<Expansion> expansions(pieces.size());
-    for (std::size_t worker = 0; worker < pieces.size(); ++worker) {
-      Expansion& expansion = expansions[worker];
-      for (const auto id : distinct_ids[worker]) {
-        for_each_word(words[id], [&](std::string_view word) {
-          const std::uint32_t word_id = id_of(word);
-          if (word_id != Interner::kAbsent) expansion.words.push_back(word_id);
-        });
-        expansion.starts.push_back(static_cast<std::uint32_t>(expansion.words.size()));
-      }
-    }
-    return expansions;
-  }
-
-  Counts count(const std::vector<Expansion>& expansions, std::size_t words, Workers& workers) {
-    return count_in_parts(runs.size(), words, workers, [&](auto part, Tally& tally, Counts& out) {
-      const Run run = std::move(runs[part]);
-      const Expansion& expansion = expansions[run.worker];
-      for (std::size_t d = 0; d + 1 < run.starts.size(); ++d) {
-        for (std::size_t token = run.starts[d]; token < run.starts[d + 1]; ++token) {
-          const std::uint32_t piece = run.pieces[token];
-          for (auto i = expansion.starts[piece]; i < expansion.starts[piece + 1]; ++i) {
-            tally.add(expansion.words[i], 1);
-          }
-        }
-        tally.move_to(out);
-      }
-    });
-  }
-
-  std::vector<Interner> pieces;  // Each worker has its own.
-  std::vector<Run> runs;
-  std::vector<bool> blank;
-};
-
 TextCounter::TextCounter(Workers& workers)
-    : workers_(workers), state_(std::make_unique<State>(workers.size())) {}
+    : workers_(workers), stream_(std::make_unique<TokenStream>(workers)) {}
 
 TextCounter::~TextCounter() = default;
 
@@ -159,90 +54,87 @@ void TextCounter::add(std::span<const std::string> documents) {
   add(std::vector<std::string_view>(documents.begin(), documents.end()));
 }
 
-void TextCounter::add(std::span<const std::string_view> documents) {
-  std::vector<std::size_t> cuts{0};
-  std::size_t bytes = 0;
-  for (std::size_t d = 0; d < documents.size(); ++d) {
-    bytes += documents[d].size() + 1;
-    if (bytes < kRunBytes && d + 1 < documents.size()) continue;
-    cuts.push_back(d + 1);
-    bytes = 0;
-  }
-  std::vector<Run> runs(cuts.size() - 1);
-  workers_.for_each(runs.size(), [&](std::size_t task, std::size_t worker) {
-    Run run;
-    run.worker = worker;
-    for (std::size_t d = cuts[task]; d < cuts[task + 1]; ++d) {
-      intern_pieces(documents[d], state_->pieces[worker], run.pieces);
-      run.starts.push_back(run.pieces.size());
-    }
-    run.pieces.shrink_to_fit();
-    runs[task] = std::move(run);
+void TextCounter::add(std::span<const std::string_view> documents) { stream_->add(documents); }
+
+void TextCounter::add_tokens(std::span<const std::vector<std::string_view>> documents) {
+  stream_->add_tokens(documents);
+}
+
+std::vector<std::pair<std::string, double>> TextCounter::frequent_words(std::size_t count,
+                                                                        const Language& language) {
+  stream_->find_words(language);
+  const auto& tokens = stream_->tokens();
+  const double total = std::reduce(tokens.begin(), tokens.end());
+  std::vector<std::uint32_t> order(tokens.size());
+  std::iota(order.begin(), order.end(), 0);
+  const auto last = order.begin() + static_cast<std::ptrdiff_t>(std::min(count, order.size()));
+  std::ranges::partial_sort(
+      order, last, {}, [&](auto word) { return std::pair(-tokens[word], stream_->words()[word]); });
+  std::vector<std::pair<std::string, double>> frequent;
+  std::for_each(order.begin(), last, [&](auto word) {
+    frequent.emplace_back(stream_->words()[word], tokens[word] / total);
   });
-  std::ranges::move(runs, std::back_inserter(state_->runs));
-  for (const auto text : documents) {
-    state_->blank.push_back(text.find_first_not_of(" \t\r\n\f\v") == std::string_view::npos);
-  }
+  return frequent;
 }
 
 TextCorpus TextCounter::count(const VocabularyOptions& options, const Language& language) {
-  if (state_->blank.empty()) throw Error("there are no documents to learn from");
+  if (stream_->blank().empty()) throw Error("there are no documents to learn from");
   const bool share_in_range = options.max_document_share >= 0 && options.max_document_share <= 1;
   if (!share_in_range) throw Error("the largest share of documents must be between 0 and 1");
   if (options.max_words == 0) throw Error("the vocabulary must be allowed at least one word");
-  const auto state = std::exchange(state_, std::make_unique<State>(workers_.size()));
-  workers_.report("counting words", 0);
-
-  Interner stop_words;
-  const std::vector<std::string_view> listed(options.stop_words.begin(), options.stop_words.end());
-  for (const std::string& words : language.words(listed)) {
-    for_each_word(words, [&](std::string_view word) { stop_words.intern(word); });
+  if (options.stemmer_name.empty() == static_cast<bool>(options.stemmer)) {
+    throw Error("a stemmer and its name must be given together");
   }
-  Interner words;
-  const auto expansions = state->expand(language, [&](std::string_view word) {
-    return stop_words.find(word) == Interner::kAbsent ? words.intern(word) : Interner::kAbsent;
-  });
-  const Counts all = state->count(expansions, words.size(), workers_);
-  workers_.report("counting words", 0.6);
-  const auto kept = choose_vocabulary(all, words, options, workers_);
+  const auto stream = std::exchange(stream_, std::make_unique<TokenStream>(workers_));
+  workers_.report("counting words", 0);
+  stream->find_words(language);
 
-  const std::set<std::string> sorted(options.stop_words.begin(), options.stop_words.end());
-  std::vector<std::string> vocabulary;
-  vocabulary.reserve(kept.size());
-  for (const auto word : kept) vocabulary.emplace_back(words[word]);
-  return {.counts = keep_columns(all, kept, workers_),
-          .vocabulary = std::move(vocabulary),
-          .blank = std::move(state->blank),
-          .language = language.name(),
-          .stop_words = {sorted.begin(), sorted.end()}};
+  TextCorpus corpus;
+  corpus.blank = stream->blank();
+  corpus.settings = {
+      .language = stream->of_tokens() ? std::string(TextSettings::kTokens) : language.name(),
+      .stop_words = normal_stop_words(options.stop_words, language, stream->of_tokens()),
+      .stemmer = options.stemmer_name,
+      .phrases = options.phrases,
+      .tokeniser = {}};
+  Interner spellings;
+  const Terms terms =
+      find_terms(*stream, corpus.settings, options.stemmer, spellings, corpus.removed);
+  const Counts all = stream->count(terms, options.phrases);
+  workers_.report("counting words", 0.6);
+  const auto kept = choose_vocabulary(all, spellings, options, workers_, corpus.removed);
+  for (const auto term : kept) corpus.vocabulary.emplace_back(spellings[term]);
+  // The words of a phrase that was dropped count alone again, as they will in new text.
+  corpus.counts = options.phrases
+                      ? stream->count(known_terms(*stream, corpus.vocabulary, corpus.settings,
+                                                  language, options.stemmer),
+                                      false)
+                      : keep_columns(all, kept, workers_);
+  std::ranges::sort(corpus.removed, {}, [](const RemovedWord& removed) {
+    return std::pair(-removed.tokens, std::string_view(removed.word));
+  });
+  return corpus;
 }
 
 TextCorpus TextCounter::count_known(const std::vector<std::string>& vocabulary,
-                                    const Language& language) {
-  const auto state = std::exchange(state_, std::make_unique<State>(workers_.size()));
-  Interner words;
-  std::vector<std::uint32_t> columns;  // A word that is listed twice goes to its first column.
-  const auto list = [&](std::string_view word, std::uint32_t column) {
-    if (words.intern(word) == columns.size()) columns.push_back(column);
-  };
-  for (std::uint32_t column = 0; column < vocabulary.size(); ++column)
-    list(vocabulary[column], column);
-  // Text is lowered, so a vocabulary from elsewhere could not otherwise be met where it has
-  // capitals.
-  for (std::uint32_t column = 0; column < vocabulary.size(); ++column) {
-    std::string lowered = vocabulary[column];
-    std::ranges::transform(lowered, lowered.begin(), ascii_lower);
-    if (lowered != vocabulary[column]) list(lowered, column);
+                                    const TextSettings& settings, const Language& language,
+                                    const Stemmer& stemmer) {
+  if (settings.stemmer.empty() == static_cast<bool>(stemmer)) {
+    throw Error("the text must be stemmed exactly when the vocabulary was; its stemmer is \"" +
+                settings.stemmer + "\"");
   }
-  const auto expansions = state->expand(language, [&](std::string_view word) {
-    const std::uint32_t id = words.find(word);
-    return id == Interner::kAbsent ? id : columns[id];
-  });
-  return {.counts = state->count(expansions, vocabulary.size(), workers_),
-          .vocabulary = vocabulary,
-          .blank = std::move(state->blank),
-          .language = language.name(),
-          .stop_words = {}};
+  if (!settings.tokeniser.empty() && !stream_->of_tokens() && !stream_->blank().empty()) {
+    throw Error("the vocabulary comes from another tool's tokeniser, so give its tokens: " +
+                settings.tokeniser);
+  }
+  const auto stream = std::exchange(stream_, std::make_unique<TokenStream>(workers_));
+  stream->find_words(language);
+  return {
+      .counts = stream->count(known_terms(*stream, vocabulary, settings, language, stemmer), false),
+      .vocabulary = vocabulary,
+      .blank = stream->blank(),
+      .settings = settings,
+      .removed = {}};
 }
 
 }  // namespace killick

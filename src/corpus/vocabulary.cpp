@@ -34,7 +34,8 @@ double default_max_share(const std::vector<Usage>& usage, std::size_t documents)
 }  // namespace
 
 std::vector<std::uint32_t> choose_vocabulary(const Counts& counts, const Interner& words,
-                                             const VocabularyOptions& options, Workers& workers) {
+                                             const VocabularyOptions& options, Workers& workers,
+                                             std::vector<RemovedWord>& removed) {
   std::vector<Usage> usage(words.size());
   std::size_t documents = 0;
   for (const auto& document : without_copies(counts, workers)) {
@@ -52,9 +53,20 @@ std::vector<std::uint32_t> choose_vocabulary(const Counts& counts, const Interne
                                                       : default_max_share(usage, documents);
   const auto most = static_cast<std::size_t>(share * static_cast<double>(documents));
 
+  const auto remove = [&](std::uint32_t word, Removal reason) {
+    removed.push_back({.word = std::string(words[word]),
+                       .reason = reason,
+                       .tokens = usage[word].tokens,
+                       .counted_as = {}});
+  };
   std::vector<std::uint32_t> kept;
   for (std::uint32_t word = 0; word < usage.size(); ++word) {
-    if (usage[word].documents >= least && usage[word].documents <= most) kept.push_back(word);
+    const std::size_t holders = usage[word].documents;
+    if (holders >= least && holders <= most) {
+      kept.push_back(word);
+    } else if (holders > 0) {
+      remove(word, holders < least ? Removal::kRare : Removal::kCommon);
+    }
   }
   if (documents == 0) {
     throw Error("no words are left after filtering: the text has only stop words, or no words");
@@ -66,6 +78,7 @@ std::vector<std::uint32_t> choose_vocabulary(const Counts& counts, const Interne
   }
   std::ranges::sort(kept, {},
                     [&](auto word) { return std::pair(-usage[word].tokens, words[word]); });
+  for (auto i = options.max_words; i < kept.size(); ++i) remove(kept[i], Removal::kBeyondMaxWords);
   kept.resize(std::min(kept.size(), options.max_words));
   return kept;
 }

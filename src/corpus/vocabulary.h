@@ -9,8 +9,10 @@
 namespace killick {
 
 /// Applies the options' frequency limits to counts of all words but the stop words. Returns the
-/// words kept, most frequent first and then by spelling. Throws Error if none is.
+/// words kept, most frequent first and then by spelling, and adds the others to `removed`. Throws
+/// Error if none is kept.
 std::vector<std::uint32_t> choose_vocabulary(const Counts& counts, const Interner& words,
-                                             const VocabularyOptions& options, Workers& workers);
+                                             const VocabularyOptions& options, Workers& workers,
+                                             std::vector<RemovedWord>& removed);
 
 }  // namespace killick

@@ -12,6 +12,7 @@
 #include "infer/likelihood_solver.h"
 #include "infer/linear_estimator.h"
 #include "infer/uncertainty.h"
+#include "infer/variational.h"
 #include "kernels/views.h"
 #include "killick/error.h"
 
@@ -151,6 +152,11 @@ class Inferrer::Thread {
     const Method method = plan_.options.method;
     if (method == Method::kGibbs) {
       sampler_.sample(document, poll_, out);
+      return true;
+    }
+    if (method == Method::kVariational ||
+        (method == Method::kAuto && plan_.model.variational_topics.rows() > 0)) {
+      variational_proportions(plan_.model, document, out);
       return true;
     }
     if (plan_.linear) {

@@ -118,6 +118,14 @@ inline void leave_out_sweep(const Document document, const Solve s) {
   for (; i < document.size; ++i) leave_out_words<1>(document, s, i);
 }
 
+inline void mixture_ratios(const Document& document, const WordRows& topics, const float* theta,
+                           float* ratios) {
+  Solve s{};
+  s.topics = topics;
+  s.expected = ratios;
+  mixture_sweep<false>(document, s, vectors(theta), false);
+}
+
 // Mixture sweeps with Nesterov's momentum, which restarts whenever it overshoots.
 inline void settle(const Document& document, const Solve& s) {
   constexpr float kSettled = 0.03F;  // A χ² distance in tokens, so long documents are held closer.

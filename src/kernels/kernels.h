@@ -128,6 +128,8 @@ struct Kernels {
   void (*gather)(const Document&, const WordRows&, float* out);
   void (*scatter)(const Document&, const Scatter&);
   void (*solve_document)(const Document&, const Solve&);
+  /// ratios = Σ count · (the word's row) / (that row · θ)
+  void (*mixture_ratios)(const Document&, const WordRows&, const float* theta, float* ratios);
   /// Sets `tables` to each topic's expected tables in the document, given a finished solve.
   void (*document_tables)(const Document&, const Solve&, float* tables);
   /// The expected tables of all entries in rows of expected counts.

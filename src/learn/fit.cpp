@@ -109,8 +109,7 @@ Model fit(const TextCorpus& corpus, const FitOptions& options, Workers& workers)
   }
   Model model = fit_unnamed(corpus.counts, options, workers);
   model.vocabulary = corpus.vocabulary;
-  model.language = corpus.language;
-  model.stop_words = corpus.stop_words;
+  model.text = corpus.settings;
   model.name_topics();
   return model;
 }

@@ -26,7 +26,8 @@ constexpr FoldSet only_fold(std::size_t fold) { return 1U << fold; }
 constexpr bool has_fold(FoldSet folds, std::size_t fold) { return (folds & only_fold(fold)) != 0; }
 
 enum class PassKind : std::uint8_t {
-  /// sums: for each fold, its documents, then the totals of each word (word_totals.h).
+  /// sums: for each fold, its documents and fractions, then the totals of each word
+  /// (word_totals.h).
   kTotals,
   /// by_word: Σ w_d y yᵀ · state.
   kCooccurrence,

@@ -95,11 +95,12 @@ void ShardRunner::add_totals(FoldSet folds, PassResult& result) {
       const double weight = pair_weight(part, d);
       for (std::size_t i = 0; i < document.size; ++i) {
         const double count = document.counts[i];
-        std::int64_t* of_word = sums + 1 + (FoldTotals::kSumsOfAWord * document.words[i]);
+        std::int64_t* of_word = sums + 2 + (FoldTotals::kSumsOfAWord * document.words[i]);
         of_word[0] += std::max<std::int64_t>(1, fixed(part.weights[d] * count));
         of_word[1] += fixed(weight * count * count);
         if (count > 1) of_word[2] += fixed(weight * count * (count - 1));
         of_word[3] += fixed(1);
+        if (count != static_cast<double>(static_cast<std::int64_t>(count))) sums[1] += fixed(1);
       }
     }
   });

@@ -36,9 +36,9 @@ std::vector<double> low_rank_diagonal(const Eigenpairs& pairs) {
   return weighted_squares(pairs, pairs.values);
 }
 
-std::vector<double> observed_diagonal(const WordTotals& totals) {
+std::vector<double> scaled_diagonal(const WordTotals& totals, const std::vector<double>& pairs) {
   auto diagonal = word_scaling(totals.tokens);
-  for (std::size_t w = 0; w < diagonal.size(); ++w) diagonal[w] *= diagonal[w] * totals.repeats[w];
+  for (std::size_t w = 0; w < diagonal.size(); ++w) diagonal[w] *= diagonal[w] * pairs[w];
   return diagonal;
 }
 
@@ -109,7 +109,7 @@ Embedding find_subspace(const ScaledCooccurrence& apply, const WordTotals& total
   };
 
   Eigenpairs pairs = solve();
-  const auto observed = observed_diagonal(totals);
+  const auto observed = scaled_diagonal(totals, totals.repeats);
   const bool lacking = positive_values(pairs) < topics;
   if (positive_values(pairs) > 0 &&
       (lacking ||
@@ -120,6 +120,10 @@ Embedding find_subspace(const ScaledCooccurrence& apply, const WordTotals& total
     } else {
       diagonal.assign(words, 0);
     }
+  }
+  if (positive_values(pairs) > 0 && positive_values(pairs) < topics && totals.fractions > 0) {
+    diagonal = scaled_diagonal(totals, totals.self_pairs);
+    pairs = solve();
   }
   for (int round = 0;; ++round) {
     if (positive_values(pairs) < topics) throw TooManyTopics(topics, positive_values(pairs));

@@ -9,6 +9,9 @@
 // solving again goes on until the change is small beside the sampling noise, which the first
 // eigenvalue left out measures. The bias thus vanishes as the corpus grows, and a corpus with no
 // gap after its k-th eigenvalue, where noise outweighs any bias, pays for one solve.
+//
+// Fractional counts are weights and not draws, so no diagonal is unbiased for them. Where they
+// would give too few topics they keep the whole of theirs, and only the matrix's rank limits k.
 #pragma once
 
 #include <algorithm>

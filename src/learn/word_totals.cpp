@@ -18,6 +18,7 @@ WordTotals FoldTotals::of(FoldSet folds) const {
     if (!has_fold(folds, fold)) continue;
     std::size_t next = fold * sums_in_a_fold(words_);
     totals.documents += result_.sum(next++);
+    totals.fractions += result_.sum(next++);
     for (std::size_t word = 0; word < words_; ++word) {
       totals.tokens[word] += result_.sum(next++);
       totals.self_pairs[word] += result_.sum(next++);

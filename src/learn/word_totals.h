@@ -11,6 +11,7 @@ namespace killick {
 /// What some documents hold of each word, in the notation of passes.h.
 struct WordTotals {
   double documents = 0;
+  double fractions = 0;             // Counts that are not whole.
   std::vector<double> tokens;       // Σ ω y, which is also the row sum of the co-occurrence.
   std::vector<double> self_pairs;   // Σ w_d y², the diagonal that a co-occurrence pass includes.
   std::vector<double> repeats;      // Σ w_d y (y − 1), its unbiased form.
@@ -33,7 +34,7 @@ class FoldTotals {
   static constexpr std::size_t kSumsOfAWord = 4;
 
   /// The number of sums that the pass returns for each fold.
-  static std::size_t sums_in_a_fold(std::size_t words) { return 1 + (kSumsOfAWord * words); }
+  static std::size_t sums_in_a_fold(std::size_t words) { return 2 + (kSumsOfAWord * words); }
 
  private:
   std::size_t words_;

@@ -41,6 +41,12 @@ std::vector<double> checked_topic_sums(const Matrix& topics) {
   return sums;
 }
 
+// Word breakers leave a name that they do not know as single characters. Those tell topics apart
+// well, but say little to a reader.
+bool is_one_han_character(std::string_view word) {
+  return word.size() == 3 && word >= "\u4e00" && word <= "\u9fff";
+}
+
 bool near_one(double sum) { return std::abs(sum - 1) < 1e-4; }
 
 // B A x = x up to the bias, for one x whose entries all differ. An inverse that belongs to other
@@ -124,7 +130,9 @@ std::vector<std::vector<std::size_t>> Model::top_words(std::size_t count,
   for (std::size_t w = 0; w < word_count() && count > 0; ++w) {
     const auto row = topics.row(w);
     const double overall = std::inner_product(shares.begin(), shares.end(), row.begin(), 1e-30);
-    const double discount = std::pow(overall, -distinctiveness);
+    const bool fragment =
+        distinctiveness > 0 && !vocabulary.empty() && is_one_han_character(vocabulary[w]);
+    const double discount = std::pow(overall, -distinctiveness) * (fragment ? 0.1 : 1);
     for (std::size_t j = 0; j < row.size(); ++j) {
       auto& heap = heaps[j];
       const Scored scored{-row[j] * discount, w};
@@ -171,6 +179,11 @@ void Model::check() const {
   require(std::set(ids.begin(), ids.end()).size() == k, "two topics have one id");
   require(totals.document_frequencies.empty() || totals.document_frequencies.size() == word_count(),
           "the document frequencies do not match the vocabulary");
+  if (variational_topics.rows() > 0) {
+    require(checked_topic_sums(variational_topics).size() == k &&
+                variational_topics.rows() == word_count(),
+            "the variational topics do not have the shape of the topics");
+  }
   if (inverse) inverse->check(topics);
 }
 

@@ -102,7 +102,7 @@ class ArrayReader {
 
 // Wider types come first, which keeps every array aligned.
 template <class AnyModel, class Visit>
-void for_each_array(AnyModel& model, Visit visit) {
+void for_each_array(AnyModel& model, int version, Visit visit) {
   visit("ids", model.ids);
   visit("anchors", model.anchors);
   visit("shares", model.shares);
@@ -116,14 +116,20 @@ void for_each_array(AnyModel& model, Visit visit) {
   }
   visit("prior", model.prior);
   visit("topics", model.topics);
+  if (version >= 2) visit("variational_topics", model.variational_topics);
 }
 
 template <class AnyModel, class Visit>
-void for_each_field(AnyModel& model, Visit visit) {
+void for_each_field(AnyModel& model, int version, Visit visit) {
   visit("vocabulary", model.vocabulary);
   visit("names", model.names);
-  visit("language", model.language);
-  visit("stop_words", model.stop_words);
+  visit("language", model.text.language);
+  visit("stop_words", model.text.stop_words);
+  if (version >= 2) {
+    visit("stemmer", model.text.stemmer);
+    visit("phrases", model.text.phrases);
+    visit("tokeniser", model.text.tokeniser);
+  }
   visit("documents", model.totals.documents);
   visit("tokens", model.totals.tokens);
   visit("smoothing", model.totals.smoothing);
@@ -165,16 +171,17 @@ Model parse(std::string_view bytes) {
   const auto field = [&](const char* name) {
     return Json::parse(metadata.at(name).get<std::string>());
   };
-  if (const Json version = field("version"); version != Model::kFormatVersion) {
-    throw Error("the model has format version " + version.dump() + ", which is newer than the " +
-                std::to_string(Model::kFormatVersion) +
+  const int version = field("version").get<int>();
+  if (version < 1 || version > Model::kFormatVersion) {
+    throw Error("the model has format version " + std::to_string(version) +
+                ", which is newer than the " + std::to_string(Model::kFormatVersion) +
                 " that this killick reads; upgrade killick");
   }
   Model model;
   if (header.contains("inverse")) model.inverse.emplace();
   const ArrayReader arrays(header, bytes.substr(kLengthBytes + header_size));
-  for_each_array(model, [&](const char* name, auto& array) { arrays.read(name, array); });
-  for_each_field(model, [&](const char* name, auto& value) { field(name).get_to(value); });
+  for_each_array(model, version, [&](const char* name, auto& array) { arrays.read(name, array); });
+  for_each_field(model, version, [&](const char* name, auto& value) { field(name).get_to(value); });
   model.check();
   return model;
 }
@@ -184,11 +191,13 @@ Model parse(std::string_view bytes) {
 std::string Model::to_bytes() const {
   check();
   ArrayWriter writer;
-  for_each_array(*this, [&](const char* name, const auto& array) { writer.add(name, array); });
+  for_each_array(*this, kFormatVersion,
+                 [&](const char* name, const auto& array) { writer.add(name, array); });
   Json metadata = {{"content", "killick model"}, {"version", std::to_string(kFormatVersion)}};
   try {
-    for_each_field(
-        *this, [&](const char* name, const auto& value) { metadata[name] = Json(value).dump(); });
+    for_each_field(*this, kFormatVersion, [&](const char* name, const auto& value) {
+      metadata[name] = Json(value).dump();
+    });
   } catch (const Json::type_error&) {
     throw Error("a word or name is not valid UTF-8; convert the text to UTF-8 and fit again");
   }

@@ -101,9 +101,9 @@ TEST(Text, AsksALanguageAboutEachDistinctPieceOnce) {
   TextCounter counter(workers);
   counter.add(std::vector<std::string>(60'000, "Cat cat dog, dog."));
   const Recording language;
-  EXPECT_EQ(bag_of(counter.count_known({"dog", "CAT", "dog"}, language), 7),
+  EXPECT_EQ(bag_of(counter.count_known({"dog", "CAT", "dog"}, {}, language), 7),
             (Bag{{"CAT", 2}, {"dog", 2}}));
-  EXPECT_EQ(language.asked, 3);
+  EXPECT_EQ(language.asked, 3 + 3);  // The pieces, and the words of a vocabulary from elsewhere.
 }
 
 TEST(Interner, TellsApartStringsThatShareTheirFirstBytes) {

@@ -88,7 +88,7 @@ def test_one_topic_is_the_word_frequencies():
         ({}, 5 * np.eye(5), "no two different words"),
         ({}, "one text", r"pass \[text\]"),
         ({}, ["fine", 7], "document 1 is of type int"),
-        ({}, [["a", "b"], ["c"]], "one string for each document"),
+        ({}, [[1, 2], [3]], "one string or list of tokens"),
         ({}, ["a\udc80"], "surrogate"),
         ({}, [[1, 2], [3, -1]], "row 1, column 1 is -1"),
         ({}, [[1, np.nan]], "is nan"),
@@ -98,7 +98,7 @@ def test_one_topic_is_the_word_frequencies():
         ({"n_components": 500}, COUNTS, r"at most \d+ topics, not 500"),
         ({"n_jobs": 0}, COUNTS, "n_jobs"),
         ({"recovery": "magic"}, COUNTS, "'simplex' or 'algebraic'"),
-        ({"stop_words": "klingon"}, ["a b"], "'english'"),
+        ({"stop_words": "klingon"}, ["a b"], "english"),
     ],
 )
 def test_bad_input_is_named(settings, data, message):
@@ -120,7 +120,7 @@ def test_misuse_of_a_model_is_named():
     with pytest.raises(KillickError, match="call fit first"):
         TopicModel(2).transform(COUNTS)
     model = TopicModel(3).fit(COUNTS)
-    with pytest.raises(KillickError, match="39 columns, but the model has 40"):
+    with pytest.raises(KillickError, match="39 features, but TopicModel is expecting 40"):
         model.transform(COUNTS[:, :39])
     with pytest.raises(KillickError, match="cannot read text"):
         model.transform(["apple"])
@@ -212,4 +212,4 @@ def test_a_data_frames_columns_are_the_words():
     with pytest.raises(KillickError, match="in that order"):
         model.transform(frame[frame.columns[::-1]])
     with pytest.raises(KillickError, match="text column alone"):
-        model.transform(pd.DataFrame({"text": ["a b"]}))
+        model.transform(pd.DataFrame({"id": [1], "text": ["a b"]}))

@@ -84,7 +84,7 @@ def test_infer_writes_intervals_and_errors_and_states_their_assumptions(run, dra
 
 def test_infer_warns_in_one_line_when_a_solver_runs_out(run, drawn):
     result = infer(run, "--method", "map", "--max-iterations", 1)
-    assert result.stderr.startswith("warning: 30 documents did not pass")
+    assert "\nwarning: 30 documents did not pass" in result.stderr
     assert table_of(result)["converged"].tolist() == [False] * 30
 
 

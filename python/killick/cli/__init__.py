@@ -4,33 +4,50 @@ import io
 import signal
 import sys
 import warnings
+from importlib import import_module
 from typing import NoReturn
 
 import click
 
 from killick import __version__, terminal
 from killick._core import KillickError
-from killick.cli import diagnose, fit, infer, show, simulate
+
+# Each command's module and function. Only the one that runs is imported.
+_COMMANDS = {
+    "demo": "fit.demo",
+    "fit": "fit.fit",
+    "topics": "topics.topics",
+    "infer": "infer.infer",
+    "evaluate": "evaluate.evaluate",
+    "diagnose": "diagnose.diagnose",
+    "simulate": "simulate.simulate",
+    "import": "exchange.import_",
+    "export": "exchange.export",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [*_COMMANDS]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        module, name = _COMMANDS[cmd_name].split(".")
+        command: click.Command = getattr(import_module(f"killick.cli.{module}"), name)
+        return command
 
 
 @click.group(
-    commands=[
-        fit.demo,
-        fit.fit,
-        show.topics,
-        infer.infer,
-        show.evaluate,
-        diagnose.diagnose,
-        simulate.simulate,
-    ],
-    context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "show_default": True}
 )
 @click.version_option(__version__, prog_name="killick")
 def killick() -> None:
     """Find the topics of a pile of documents, and how much of each is in each document.
 
-    An INPUT is a text file with one document a line, a CSV or TSV table, a folder of text files, or
-    a SciPy .npz matrix of counts. Text may be compressed with gzip, bzip2 or xz.
+    An INPUT is text with one document a line, a table (CSV, TSV, xlsx, JSON or Parquet), a folder
+    or zip archive, - for standard input, or counts (UCI, LDA-C, Matrix Market or npz). It may be
+    compressed with gzip, bzip2, xz or zstd.
     """
 
 

@@ -1,19 +1,17 @@
 """`killick infer`."""
 
-import itertools
 from collections import Counter
-from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import click
 
-from killick import corpus, output, terminal
+from killick import output, terminal
 from killick._core import KillickError
 from killick.cli import arguments
+from killick.cli.inputs import Inputs, batches_of, takes_inputs
 from killick.estimator import load
 from killick.inference import LIKELIHOOD_METHODS, METHODS, THRESHOLDS
-from killick.readers import Reader
 
 _ASSUMPTION = (
     "a document's words are independent draws from a mixture of exactly these topics. Real text "
@@ -21,26 +19,16 @@ _ASSUMPTION = (
 )
 
 
-def _batches_in(inputs: Sequence[Path], reader: Reader) -> Iterator[tuple[list[str], Any]]:
-    """Ids and their documents, a batch at a time, so that any amount of text fits in memory."""
-    if (matrix := arguments.matrix_in(inputs)) is not None:
-        if reader.id_column:
-            raise KillickError(f"{inputs[0]} is a matrix, so it has no --id column")
-        yield [str(row + 1) for row in range(matrix.shape[0])], matrix
-        return
-    for_ids, for_texts = itertools.tee(reader.documents(inputs))
-    for texts in corpus.batches(document.text for document in for_texts):
-        yield [document.id for document in itertools.islice(for_ids, len(texts))], texts
-
-
 @click.command()
 @arguments.model
-@arguments.inputs
+@takes_inputs(ids=True)
 @click.option(
-    "-o", "--output", "destination", type=arguments.DESTINATION, help="A CSV file, or else stdout."
+    "-o",
+    "--output",
+    "destination",
+    type=arguments.DESTINATION,
+    help="CSV or .parquet, or else stdout.",
 )
-@arguments.text
-@click.option("--id", "id_", metavar="COLUMN", help="The column of a table that names each row.")
 @click.option("--method", type=click.Choice(METHODS), default="auto", help="The estimator.")
 @click.option("--bounds", is_flag=True, help="Add guaranteed intervals and the certain topics.")
 @click.option("--confidence", type=float, help="Of the intervals; 0.95 unless given.")
@@ -56,43 +44,45 @@ def _batches_in(inputs: Sequence[Path], reader: Reader) -> Iterator[tuple[list[s
 @click.option(
     "--samples", type=arguments.COUNT, help="Sweeps that it averages; 1,000 unless given."
 )
-@arguments.encoding
 @arguments.threads
 def infer(
     model_path: Path,
-    inputs: tuple[Path, ...],
+    inputs: Inputs,
     destination: Path | None,
-    text: str | None,
-    id_: str | None,
     method: str,
     bounds: bool,
     confidence: float | None,
     standard_errors: bool,
-    encoding: str,
     threads: int | None,
     **options: Any,
 ) -> None:
     """Write each document's topic proportions, one row for each, in order."""
     if destination:
-        output.check_destination(destination, [model_path, *inputs])
+        output.check_destination(destination, [model_path, *inputs.files])
     if bounds and confidence is None:
         confidence = 0.95
     model = load(model_path)
     statuses: Counter[str] = Counter()
     misfits = 0
-    with terminal.progress_bar() as progress, output.table_writer(destination) as write:
+    with (
+        terminal.progress_bar() as progress,
+        inputs.open(progress, len(model.vocabulary_)) as opened,
+        output.table_writer(destination) as write,
+    ):
         model.set_params(n_jobs=threads or -1, progress=progress)
         topic_ids = [topic.id for topic in model.topics(1)]
-        for ids, documents in _batches_in(inputs, arguments.reader(progress, text, encoding, id_)):
+        for ids, documents in batches_of(opened):
             inference = model.infer(
                 documents, method, confidence=confidence, standard_errors=standard_errors, **options
             )
             columns = output.proportion_columns(inference, topic_ids, method in LIKELIHOOD_METHODS)
+            if inputs.split:
+                columns["source"] = [id_.rpartition("#")[0] for id_ in ids]
             write({"id": ids} | columns)
             misfits += sum(columns.get("misfit", []))
             statuses.update(inference.status)
         if not statuses:
-            raise KillickError(f"{inputs[0]}: there are no documents")
+            raise KillickError(f"{inputs.paths[0]}: there are no documents")
     counted = ", ".join(f"{count:,} {status}" for status, count in statuses.most_common())
     terminal.note(f"Wrote {statuses.total():,} rows: {counted}.")
     if confidence is not None:

@@ -1,4 +1,4 @@
-"""`killick topics` and `killick evaluate`."""
+"""`killick evaluate`."""
 
 import dataclasses
 import json
@@ -8,45 +8,27 @@ import click
 
 from killick import terminal
 from killick.cli import arguments
+from killick.cli.inputs import Inputs, data_of, takes_inputs
 from killick.estimator import load
 
 
 @click.command()
 @arguments.model
+@takes_inputs()
 @arguments.top
 @arguments.as_json
-def topics(model_path: Path, top: int, as_json: bool) -> None:
-    """Print a model's topics."""
-    found = load(model_path).topics(top)
-    if as_json:
-        print(json.dumps([dataclasses.asdict(topic) for topic in found], indent=1))
-    else:
-        terminal.print_topics(found)
-
-
-@click.command()
-@arguments.model
-@arguments.inputs
-@arguments.text
-@arguments.top
-@arguments.as_json
-@arguments.encoding
 @arguments.threads
 def evaluate(
-    model_path: Path,
-    inputs: tuple[Path, ...],
-    text: str | None,
-    top: int,
-    as_json: bool,
-    encoding: str,
-    threads: int | None,
+    model_path: Path, inputs: Inputs, top: int, as_json: bool, threads: int | None
 ) -> None:
     """Score a model on documents that it did not learn from."""
-    with terminal.progress_bar() as progress:
-        model = load(model_path).set_params(n_jobs=threads or -1, progress=progress)
-        scores = model.evaluate(
-            arguments.data_in(inputs, arguments.reader(progress, text, encoding)), top
-        )
+    model = load(model_path)
+    with (
+        terminal.progress_bar() as progress,
+        inputs.open(progress, len(model.vocabulary_)) as opened,
+    ):
+        model.set_params(n_jobs=threads or -1, progress=progress)
+        scores = model.evaluate(data_of(opened), top)
     if as_json:
         print(json.dumps(dataclasses.asdict(scores), indent=1))
         return

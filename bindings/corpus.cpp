@@ -1,0 +1,176 @@
+#include <nanobind/nanobind.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/tuple.h>
+
+#include <array>
+
+#include "arrays.h"
+#include "callbacks.h"
+#include "killick/killick.h"
+#include "parts.h"
+
+namespace killick::python {
+namespace {
+
+using namespace nb::literals;
+
+// Counts are converted a row at a time, which spares a copy of the whole matrix.
+template <class Count>
+TextCorpus corpus_from_csr(const Vector<std::int64_t>& offsets, const Vector<std::uint32_t>& words,
+                           const Vector<Count>& counts, std::size_t columns,
+                           std::vector<std::string> vocabulary) {
+  TextCorpus corpus;
+  corpus.counts = Counts(columns);
+  corpus.counts.reserve(words.size());
+  corpus.vocabulary = std::move(vocabulary);
+  std::vector<float> converted;
+  for (std::size_t row = 0; row + 1 < offsets.size(); ++row) {
+    const auto begin = static_cast<std::size_t>(offsets(row));
+    const auto end = static_cast<std::size_t>(offsets(row + 1));
+    if (begin > end || end > std::min(words.size(), counts.size())) {
+      throw Error("the sparse matrix is malformed at row " + std::to_string(row));
+    }
+    converted.assign(counts.data() + begin, counts.data() + end);
+    corpus.counts.add_document({words.data() + begin, end - begin}, converted);
+    corpus.blank.push_back(corpus.counts.words(row).empty());
+  }
+  return corpus;
+}
+
+nb::tuple corpus_to_csr(const TextCorpus& corpus) {
+  std::vector<float> counts;
+  std::vector<std::int32_t> words;
+  std::vector<std::int64_t> offsets{0};
+  counts.reserve(corpus.counts.entries());
+  words.reserve(corpus.counts.entries());
+  for (std::size_t d = 0; d < corpus.counts.documents(); ++d) {
+    std::ranges::copy(corpus.counts.counts(d), std::back_inserter(counts));
+    std::ranges::copy(corpus.counts.words(d), std::back_inserter(words));
+    offsets.push_back(static_cast<std::int64_t>(words.size()));
+  }
+  return nb::make_tuple(to_numpy(std::move(counts)), to_numpy(std::move(words)),
+                        to_numpy(std::move(offsets)));
+}
+
+nb::list removed_words(const std::vector<RemovedWord>& words) {
+  constexpr std::array kReasons{"stop word", "rare", "common", "past max_words", "stemmed"};
+  nb::list rows;
+  for (const RemovedWord& removed : words) {
+    rows.append(nb::make_tuple(removed.word, kReasons.at(static_cast<std::size_t>(removed.reason)),
+                               static_cast<std::int64_t>(removed.tokens), removed.counted_as));
+  }
+  return rows;
+}
+
+// Outlives its corpus, and becomes Python's objects only if someone looks.
+struct RemovedWords {
+  std::vector<RemovedWord> words;
+};
+
+void bind_counter(nb::module_& m) {
+  nb::class_<TextCounter>(m, "TextCounter")
+      .def(nb::init<Workers&>(), nb::keep_alive<1, 2>())
+      .def(
+          "add",
+          [](TextCounter& self, const std::vector<std::string_view>& texts) { self.add(texts); },
+          Release())
+      .def(
+          "add_tokens",
+          [](TextCounter& self, const std::vector<std::vector<std::string_view>>& documents) {
+            self.add_tokens(documents);
+          },
+          Release())
+      .def(
+          "frequent_words",
+          [](TextCounter& self, std::size_t count, const nb::callable& normalise) {
+            return self.frequent_words(count, UnicodeLanguage(normalise));
+          },
+          Release())
+      .def(
+          "count",
+          [](TextCounter& self, std::vector<std::string> stop_words, std::size_t min_documents,
+             double max_document_share, std::size_t max_words, bool phrases, std::string stemmer,
+             const nb::callable& normalise, nb::handle stem) {
+            return self.count({.stop_words = std::move(stop_words),
+                               .min_documents = min_documents,
+                               .max_document_share = max_document_share,
+                               .max_words = max_words,
+                               .phrases = phrases,
+                               .stemmer_name = std::move(stemmer),
+                               .stemmer = stemmer_of(stem)},
+                              UnicodeLanguage(normalise));
+          },
+          "stop_words"_a, "min_documents"_a, "max_document_share"_a, "max_words"_a, "phrases"_a,
+          "stemmer"_a, "normalise"_a, "stem"_a.none(), Release())
+      .def(
+          "count_known",
+          [](TextCounter& self, const Model& model, const nb::callable& normalise,
+             nb::handle stem) {
+            const PlainLanguage plain;
+            const UnicodeLanguage unicode(normalise);
+            return self.count_known(model.vocabulary, model.text,
+                                    model.text.language == plain.name() ? plain : unicode,
+                                    stemmer_of(stem));
+          },
+          "model"_a, "normalise"_a, "stem"_a.none(), Release());
+  m.def("english_stop_words", english_stop_words);
+}
+
+template <class Reader>
+void feed(Reader& self, const nb::bytes& bytes) {
+  const std::string_view view(bytes.c_str(), bytes.size());
+  const nb::gil_scoped_release release;
+  self.feed(view);
+}
+
+void bind_readers(nb::module_& m) {
+  nb::enum_<CountFormat>(m, "CountFormat")
+      .value("uci", CountFormat::kUci)
+      .value("lda-c", CountFormat::kLdaC)
+      .value("mtx", CountFormat::kMatrixMarket);
+  nb::enum_<Orientation>(m, "Orientation")
+      .value("unknown", Orientation::kUnknown)
+      .value("documents", Orientation::kDocuments)
+      .value("words", Orientation::kWords);
+  nb::class_<CountReader>(m, "CountReader")
+      .def("__init__",
+           [](CountReader* self, CountFormat format, std::size_t words, Orientation rows) {
+             new (self) CountReader({.format = format, .words = words, .rows = rows});
+           })
+      .def("feed", feed<CountReader>)
+      .def(
+          "finish",
+          [](CountReader& self) {
+            CountFile file = self.finish();
+            TextCorpus corpus;
+            corpus.counts = std::move(file.counts);
+            return std::pair(std::move(corpus), std::move(file.notes));
+          },
+          Release());
+  nb::class_<MalletStateReader>(m, "MalletStateReader")
+      .def(nb::init<>())
+      .def("feed", feed<MalletStateReader>)
+      .def("finish", &MalletStateReader::finish, Release());
+}
+
+}  // namespace
+
+void bind_corpus(nb::module_& m) {
+  nb::class_<RemovedWords>(m, "RemovedWords").def("rows", [](const RemovedWords& self) {
+    return removed_words(self.words);
+  });
+  nb::class_<TextCorpus>(m, "Corpus")
+      .def_static("from_csr", corpus_from_csr<float>, Release())
+      .def_static("from_csr", corpus_from_csr<double>, Release())
+      .def_static("from_csr", corpus_from_csr<std::int32_t>, Release())
+      .def_static("from_csr", corpus_from_csr<std::int64_t>, Release())
+      .def("to_csr", corpus_to_csr)
+      .def("take_removed", [](TextCorpus& self) { return RemovedWords{std::move(self.removed)}; })
+      .def_prop_ro("documents", [](const TextCorpus& self) { return self.counts.documents(); })
+      .def_prop_ro("columns", [](const TextCorpus& self) { return self.counts.vocabulary_size(); })
+      .def_ro("vocabulary", &TextCorpus::vocabulary);
+  bind_counter(m);
+  bind_readers(m);
+}
+
+}  // namespace killick::python

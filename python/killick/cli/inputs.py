@@ -1,0 +1,180 @@
+"""The options that say how to read a command's inputs, and the documents that those hold."""
+
+from __future__ import annotations
+
+import functools
+import io
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+import click
+
+from killick import splitting, terminal
+from killick._core import KillickError
+from killick.cli import arguments
+from killick.files import counts, formats
+from killick.files.counts import CountFile
+from killick.files.documents import Document, Reader
+from killick.files.layout import TableOptions
+from killick.files.streams import Source, open_source
+
+_BATCH_CHARACTERS = 1 << 23
+_MOST_NOTES = 20
+
+
+def _check_encoding(_context: click.Context, _option: click.Parameter, name: str | None) -> Any:
+    try:
+        io.TextIOWrapper(io.BytesIO(), name or "utf-8")
+    except LookupError:
+        raise click.BadParameter(f"no text encoding is named {name!r}") from None
+    return name
+
+
+def _check_split(_context: click.Context, _option: click.Parameter, by: str | None) -> Any:
+    if by is None or by == "paragraphs":
+        return by
+    if not by.isdecimal() or int(by) < 1:
+        raise click.BadParameter("it is paragraphs, or the number of words in a window")
+    return int(by)
+
+
+_OPTIONS = [
+    click.option("--text", metavar="COLUMN", help="A table's text column, by name or number."),
+    click.option(
+        "--header/--no-header", default=None, help="Whether a table's first row is names."
+    ),
+    click.option("--delimiter", metavar="MARK", help="Between cells; \\t is a tab."),
+    click.option("--quote", metavar="MARK", help="Around cells."),
+    click.option("--sheet", help="Of a workbook."),
+    click.option("--encoding", callback=_check_encoding, help="If not UTF-8, UTF-16 or cp1252."),
+    click.option("--format", type=click.Choice(formats.FORMATS), help="If it is not plain to see."),
+    click.option(
+        "--split", metavar="paragraphs|N", callback=_check_split, help="Cut documents up."
+    ),
+    click.option("--vocab", type=arguments.FILE, help="The words of a file of counts."),
+    click.option("--rows", type=click.Choice(["documents", "words"]), help="Of a matrix."),
+]
+
+
+@dataclass
+class Inputs:
+    paths: tuple[Path, ...]
+    table: TableOptions
+    encoding: str | None
+    format: str | None
+    split: splitting.Split | None
+    vocab: Path | None
+    rows: str | None
+
+    def __post_init__(self) -> None:
+        self._notes = 0
+
+    @property
+    def files(self) -> list[Path | None]:
+        return [*self.paths, self.vocab]
+
+    def _note(self, message: str) -> None:
+        self._notes += 1
+        if self._notes <= _MOST_NOTES:
+            terminal.note(message)
+        elif self._notes == _MOST_NOTES + 1:
+            terminal.note("Further notes on the inputs are left out.")
+
+    def _meter(self, progress: Callable[[str, float], None]) -> Callable[[int], None]:
+        files = (file for path in self.paths for file in (path, *path.rglob("*")))
+        total, done = max(1, sum(file.stat().st_size for file in files if file.is_file())), 0
+
+        def on_read(size: int) -> None:
+            nonlocal done
+            done += size
+            progress("reading", done / total)
+
+        return on_read
+
+    @contextmanager
+    def open(
+        self, progress: Callable[[str, float], None], columns: int = 0
+    ) -> Iterator[CountFile | Iterator[Document]]:
+        """`columns` is the model's number of words, if there is a model."""
+        first, on_read = self.paths[0], self._meter(progress)
+        first = (counts.matrix_in(first) if first.is_dir() else None) or first
+        sources: list[Path | Source] = [*self.paths]
+        with ExitStack() as stack:
+            if len(sources) == 1 and not first.is_dir():
+                sources[0] = source = stack.enter_context(open_source(first, on_read))
+                kind = self.format or formats.format_of(source)
+                if kind and kind in formats.COUNT_FORMATS:
+                    if self.table != TableOptions() or self.split:
+                        raise KillickError(
+                            f"{source.name} holds counts, so it has no columns or paragraphs"
+                        )
+                    yield counts.read_count_source(
+                        source, kind, self.vocab, self.rows, self._note, columns
+                    )
+                    return
+            if self.vocab or self.rows:
+                raise KillickError(
+                    "--vocab and --rows are for one file of counts; text makes its own words"
+                )
+            reader = Reader(self.table, self.format, self.encoding, on_read, self._note)
+            yield self._in_parts(reader.documents(sources))
+
+    def _in_parts(self, documents: Iterator[Document]) -> Iterator[Document]:
+        if self.split is None:
+            return documents
+        return (
+            Document(f"{whole.id}#{number}", part)
+            for whole in documents
+            for number, part in enumerate(splitting.parts_of(whole.text, self.split), 1)
+        )
+
+
+def data_of(opened: CountFile | Iterator[Document]) -> Any:
+    return opened if isinstance(opened, CountFile) else (document.text for document in opened)
+
+
+def batches_of(opened: CountFile | Iterable[Document]) -> Iterator[tuple[list[str], Any]]:
+    """Ids and their documents, a batch at a time, so that any amount of text fits in memory."""
+    if isinstance(opened, CountFile):
+        yield opened.ids or [*map(str, range(1, opened.counts.shape[0] + 1))], opened
+        return
+    ids: list[str] = []
+    texts: list[str] = []
+    size = 0
+    for id_, text in opened:
+        ids.append(id_)
+        texts.append(text)
+        if (size := size + len(text) + 200) >= _BATCH_CHARACTERS:
+            yield ids, texts
+            ids, texts, size = [], [], 0
+    if ids:
+        yield ids, texts
+
+
+def takes_inputs(ids: bool = False, required: bool = True) -> Callable[[Any], Any]:
+    """Adds INPUT... and its options to a command, which gets them as one `inputs`."""
+
+    def decorate(command: Callable[..., None]) -> Any:
+        @functools.wraps(command)
+        def gathered(**given: Any) -> None:
+            given["delimiter"] = "\t" if given["delimiter"] == "\\t" else given["delimiter"]
+            table = TableOptions(**{f.name: given.pop(f.name, None) for f in fields(TableOptions)})
+            rest = {f.name: given.pop(f.name) for f in fields(Inputs) if f.name != "table"}
+            command(inputs=Inputs(table=table, **rest), **given)
+
+        paths = click.argument(
+            "paths",
+            metavar="INPUT..." if required else "[INPUT]...",
+            nargs=-1,
+            required=required,
+            type=click.Path(exists=True, allow_dash=True, path_type=Path),
+        )
+        id_ = click.option("--id", metavar="COLUMN", help="The column that names each row.")
+        for add in reversed([paths, _OPTIONS[0], *([id_] if ids else []), *_OPTIONS[1:]]):
+            add(gathered)
+        return gathered
+
+    return decorate

@@ -1,0 +1,1 @@
+"""Reads documents and counts from the files that people have."""

@@ -1,0 +1,156 @@
+"""Files of counts, and the vocabularies that go with them."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from killick import _core, checks, corpus
+from killick._core import KillickError
+from killick.files import formats, structured
+from killick.files.streams import Note, Source, open_source, read_lines, without_compression
+
+_GENSIM_ENTRY = re.compile(r"(\d{1,9})\t(.*)\t\d+")
+_COMPRESSIONS = ("", ".gz", ".bz2", ".xz", ".zst")
+
+
+@dataclass(frozen=True, eq=False)
+class CountFile:
+    counts: Any
+    """A SciPy sparse matrix, documents x words."""
+    vocabulary: list[str] | None
+    ids: list[str] | None
+    """The barcodes of a 10x matrix."""
+
+
+def read_vocabulary(path: str | os.PathLike[str]) -> list[str]:
+    """One word a line, gensim's Dictionary.save_as_text, or the genes of a 10x matrix."""
+    lines = read_lines(Path(path))
+    while lines and not lines[-1].strip():
+        lines.pop()
+    if not lines:
+        raise KillickError(f"{path} holds no words")
+    body = lines[1:] if lines[0].strip().isdecimal() else lines
+    entries = [entry for entry in map(_GENSIM_ENTRY.fullmatch, body) if entry]
+    if entries and len(entries) == len(body):
+        by_id = {int(entry[1]): entry[2] for entry in entries}
+        if len(by_id) < len(entries) or max(by_id) > 10 * len(entries) + 1_000_000:
+            raise KillickError(f"{path}: the ids repeat, or are far larger than their number")
+        return [by_id.get(id_, "---") for id_ in range(max(by_id) + 1)]
+    rows = [line.strip().split("\t") for line in lines]
+    if all(len(row) > 1 for row in rows):
+        # A number beside a word is its id or its count. A gene's symbol follows its id.
+        return [row[0] if row[1].isdecimal() and not row[0].isdecimal() else row[1] for row in rows]
+    return [line.strip() for line in lines]
+
+
+def _beside(path: Path, names: Sequence[str]) -> Path | None:
+    files = (path.parent / (name + suffix) for name in names for suffix in _COMPRESSIONS)
+    return next((file for file in files if file != path and file.is_file()), None)
+
+
+def matrix_in(folder: Path) -> Path | None:
+    """The matrix of a folder that Cell Ranger wrote."""
+    return _beside(folder / "any", ["matrix.mtx"])
+
+
+def _find_vocabulary(path: Path, kind: str) -> Path | None:
+    name = without_compression(path.name)
+    names = [f"{name}.vocab", f"{name.stem}.vocab", f"{name.stem}.vocab.txt"]
+    for part, others in ("docword", ["vocab"]), ("matrix.mtx", ["features.tsv", "genes.tsv"]):
+        names += [name.name.replace(part, other) for other in others if part in name.name]
+    return _beside(path, [*names, *(["dictionary.txt"] if kind == "mtx" else []), "vocab.txt"])
+
+
+def _read_npz(source: Source, words: int, rows: str | None) -> Any:
+    import scipy.sparse as sp
+
+    with source.seekable() as file:
+        structured.open_zip(source, file)
+        file.seek(0)
+        try:
+            matrix = sp.load_npz(file)
+            if hasattr(matrix, "check_format"):
+                matrix.check_format()
+        except Exception as error:  # NumPy, zipfile and zlib each have their own.
+            raise KillickError(
+                f"{source.name} is truncated, or is not from scipy.sparse.save_npz ({error})"
+            ) from None
+    if matrix.ndim == 2 and (
+        rows == "words" or (not rows and matrix.shape[0] == words != matrix.shape[1])
+    ):
+        matrix = matrix.T
+    if matrix.shape[0] > matrix.nnz + 10_000_000:
+        raise KillickError(f"{source.name} has more than the limit of 10 million empty documents")
+    return matrix
+
+
+def _parse(source: Source, kind: str, words: int, rows: str | None, note: Note) -> Any:
+    reader = _core.CountReader(_core.CountFormat[kind], words, _core.Orientation[rows or "unknown"])
+    source.feed(reader.feed)
+    with source.located():
+        counted, notes = reader.finish()
+    for message in notes:
+        note(f"{source.name}: {message}")
+    return corpus.to_matrix(counted, counted.columns)
+
+
+def read_count_source(
+    source: Source,
+    kind: str,
+    vocabulary: Path | None,
+    rows: str | None,
+    note: Note,
+    columns: int = 0,
+) -> CountFile:
+    """`columns` is a model's, for when the file has no vocabulary."""
+    path = Path(source.name)
+    found = vocabulary or _find_vocabulary(path, kind)
+    words = read_vocabulary(found) if found else None
+    if found and not vocabulary:
+        note(f"{source.name}: its words are in {found}; if not, pass --vocab")
+    barcodes = None
+    if "matrix.mtx" in path.name:
+        barcodes = _beside(
+            path, [without_compression(path.name).name.replace("matrix.mtx", "barcodes.tsv")]
+        )
+        rows = rows or ("words" if barcodes else None)
+    size = len(words) if words else columns
+    if kind == "npz":
+        counts = _read_npz(source, size, rows)
+    else:
+        counts = _parse(source, kind, size, rows, note)
+    if words and counts.shape[-1] != len(words):
+        raise KillickError(
+            f"{source.name} has {counts.shape[-1]} columns, but {found} has {len(words)} words; "
+            "name the right vocabulary with --vocab"
+        )
+    ids = read_lines(barcodes) if barcodes else None
+    if ids is not None and len(ids) != counts.shape[0]:
+        raise KillickError(f"{barcodes} has {len(ids)} lines for {counts.shape[0]} cells")
+    return CountFile(counts, words, ids)
+
+
+def read_counts(
+    path: str | os.PathLike[str],
+    vocabulary: str | os.PathLike[str] | None = None,
+    *,
+    rows: Literal["documents", "words"] | None = None,
+    format: str | None = None,
+) -> CountFile:
+    """Reads UCI, LDA-C, Matrix Market or npz counts. A vocabulary beside them is found."""
+    import logging
+
+    file = Path(path)
+    with open_source((matrix_in(file) if file.is_dir() else None) or file) as source:
+        kind = checks.one_of(
+            "the format", format or formats.format_of(source), formats.COUNT_FORMATS
+        )
+        if rows is not None:
+            checks.one_of("rows", rows, ("documents", "words"))
+        words = None if vocabulary is None else Path(vocabulary)
+        return read_count_source(source, kind, words, rows, logging.getLogger("killick").info)

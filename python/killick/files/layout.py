@@ -1,0 +1,219 @@
+"""Finds a table's header and its text column, or says why it cannot. Every cell stays text."""
+
+import itertools
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from statistics import fmean, median
+
+from killick._core import KillickError
+from killick.files.streams import Note
+
+SAMPLE_ROWS = 200
+
+Row = Sequence[str]
+Records = Iterator[tuple[int, Row]]  # Each row with the number of its first line.
+Texts = Iterator[tuple[str | None, str]]  # Each row's id, if it has one, and its text.
+
+_MOST_TITLE_ROWS = 20
+_TEXT_NAMES = frozenset(
+    name + plural
+    for name in (
+        *("text", "body", "content", "document", "review", "comment", "abstract", "message"),
+        *("description", "response", "answer", "tweet", "feedback", "article", "transcript"),
+    )
+    for plural in ("", "s")
+)
+_NUMBER = re.compile(r"\s*[-+]?[\d.,]*\d([-/:T ][\d.:]+)*Z?\s*")
+# A word, or a character of a script that has no spaces.
+_WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]|(?<!\S)[^\W\d_]")
+
+
+@dataclass(frozen=True)
+class TableOptions:
+    """What is None is found out."""
+
+    text: str | None = None
+    id: str | None = None
+    header: bool | None = None
+    delimiter: str | None = None
+    quote: str | None = None
+    sheet: str | None = None
+
+    def __post_init__(self) -> None:
+        marks = [mark for mark in (self.delimiter, self.quote) if mark is not None]
+        if (
+            any(len(mark) != 1 or mark in "\r\n " for mark in marks)
+            or len(set(marks)) < len(marks)
+            or self.delimiter in ('"', "'")
+        ):
+            raise KillickError("the delimiter and the quote must be two different single marks")
+
+    @property
+    def text_name(self) -> str | None:
+        return None if self.text is None or self.text.isdecimal() else self.text
+
+    def names_text(self, row: Row) -> bool:
+        names = {_plain(self.text_name)} if self.text_name else _TEXT_NAMES
+        return any(_plain(cell) in names for cell in row if len(cell) < 1000)
+
+
+def _plain(name: str) -> str:
+    return " ".join(name.replace("_", " ").split()).casefold()
+
+
+def is_blank(row: Row) -> bool:
+    return not any(cell and not cell.isspace() for cell in row)
+
+
+def usual_width(rows: Sequence[Row]) -> tuple[int, int]:
+    """The commonest number of cells, and how many rows have it."""
+    return max(Counter(map(len, rows)).items(), key=lambda item: item[::-1], default=(1, 0))
+
+
+def _is_name(cell: str) -> bool:
+    return len(cell.split()) <= 3 and len(cell.encode(errors="replace")) <= 30
+
+
+def _header_vote(first: str, below: Row) -> int:
+    """1 if this column says that its first cell is a name, -1 if it says data, else 0."""
+    if len(first) > 200 or first in below:
+        return -1
+    if below and all(map(_NUMBER.fullmatch, below)):
+        return -1 if _NUMBER.fullmatch(first) else 1
+    if not first.strip() or not _is_name(first):
+        return 0
+    return int(bool(below) and not _is_name(below[0]) and 2 * len(first) < median(map(len, below)))
+
+
+def _has_header(first: Row, rest: Sequence[Row]) -> bool | None:
+    if len(first) > 1 and [*first] == [str(number) for number in range(len(first))]:
+        return True  # As pandas names columns that have no names.
+    votes = sum(
+        _header_vote(cell, [row[j] for row in rest if len(row) == len(first) and row[j].strip()])
+        for j, cell in enumerate(first)
+    )
+    if votes == 0 and len(first) == 1 and len(first[0].split()) == 1 and _is_name(first[0]):
+        return True
+    return None if votes == 0 else votes > 0
+
+
+def _find_header(rows: Sequence[Row], name: str, options: TableOptions) -> int | None:
+    """Its position among rows that are not blank. What stands above it is a title."""
+    if options.header is False:
+        return None
+    width, _ = usual_width(rows)
+    top = rows[:_MOST_TITLE_ROWS]
+    titles = sum(
+        1
+        for _ in itertools.takewhile(
+            lambda row: len(row) != width or (width > 1 and is_blank(row[1:])), top
+        )
+    )
+    for place, row in enumerate(top):
+        if len(row) != width or not options.names_text(row):
+            continue
+        if options.text_name and titles <= place < len(top):
+            if place == titles or not any(map(_NUMBER.fullmatch, row)):
+                return place
+        elif (place == titles and _has_header(row, rows[place + 1 :]) is not False) or (
+            place > titles and width > 1 and _has_header(row, rows[place + 1 :])
+        ):
+            return place
+    if options.names_text(rows[0]) and (options.text_name or len(rows[0]) != width):
+        return 0
+    if 0 < titles < len(top) and _has_header(rows[titles], rows[titles + 1 :]):
+        return titles
+    found = options.header or bool(options.text_name) or _has_header(rows[0], rows[1:])
+    if found is None:
+        raise KillickError(
+            f"{name}: the first row, {' | '.join(rows[0])[:80]!r}, could be a header or a "
+            "document; say which with --header or --no-header"
+        )
+    return 0 if found else None
+
+
+def _listed(names: Row) -> str:
+    return ", ".join(repr(cell[:40]) for cell in names[:50])
+
+
+def _column(names: Row, wanted: str, name: str, option: str) -> int:
+    matches = [i for i, cell in enumerate(names) if cell == wanted] or [
+        i for i, cell in enumerate(names) if _plain(cell) == _plain(wanted)
+    ]
+    if len(matches) == 1:
+        return matches[0]
+    if not matches and wanted.isdecimal() and 1 <= int(wanted) <= len(names):
+        return int(wanted) - 1
+    problem = f"{len(matches)} columns" if matches else "no column"
+    raise KillickError(
+        f"{name} has {problem} named {wanted!r}; its columns are {_listed(names)}. "
+        f"Choose one with {option}, by name or by number"
+    )
+
+
+def _obvious_text(names: Row, sample: Sequence[Row], name: str) -> int:
+    if len(names) == 1:
+        return 0
+    if "text" in map(_plain, names):
+        return _column(names, "text", name, "--text")
+    words = [
+        fmean([len(_WORD.findall(row[j], 0, 2000)) for row in sample] or [0])
+        for j in range(len(names))
+    ]
+    second, most = sorted(words)[-2:]
+    stands_out = most > 0 and most >= 2.5 * second
+    usual = [j for j, cell in enumerate(names) if _plain(cell) in _TEXT_NAMES]
+    if len(usual) == 1 and not (stands_out and most >= 4):
+        return usual[0]
+    if stands_out:
+        return words.index(most)
+    raise KillickError(
+        f"{name}: no one column is plainly the text; its columns are {_listed(names)}. "
+        "Choose one with --text, by name or by number"
+    )
+
+
+def choose_columns(
+    names: Row, sample: Sequence[Row], name: str, options: TableOptions, note: Note
+) -> tuple[int | None, int]:
+    """The positions of the id and of the text."""
+    id_ = None if options.id is None else _column(names, options.id, name, "--id")
+    if options.text is not None:
+        return id_, _column(names, options.text, name, "--text")
+    text = _obvious_text(names, sample, name)
+    note(f"{name}: reading the column {names[text]!r}")
+    return id_, text
+
+
+def read_grid(records: Records, name: str, options: TableOptions, note: Note) -> Texts:
+    """For a table whose header, if it has one, is a row like any other."""
+    records = itertools.dropwhile(lambda record: is_blank(record[1]), records)
+    head = list(itertools.islice(records, SAMPLE_ROWS))
+    filled = [place for place, (_, row) in enumerate(head) if not is_blank(row)]
+    if not filled:
+        raise KillickError(f"{name}: there are no documents; the table is empty")
+    header = _find_header([head[place][1] for place in filled], name, options)
+    names: Row
+    if header is None:
+        names = [str(number + 1) for number in range(len(head[0][1]))]
+        if options.header is None:
+            note(f"{name}: it has no header; if it has, pass --header")
+    else:
+        (line, names), head = head[filled[header]], head[filled[header] + 1 :]
+        if header > 0:
+            note(f"{name}: the header is on line {line}, and what stands above it is a title")
+    sample = [row for _, row in head if len(row) == len(names)]
+    id_, text = choose_columns(names, sample, name, options, note)
+    for line, row in itertools.chain(head, records):
+        # Under a single column, a blank line is an empty cell; elsewhere it is no row at all.
+        if len(names) > 1 and is_blank(row):
+            continue
+        if len(row) != len(names):
+            raise KillickError(
+                f"{name}, line {line}: {len(row)} cells, but the first row has {len(names)}; put "
+                "quotes around any cell that holds the delimiter or a line break, or see "
+                "--delimiter and --quote"
+            )
+        yield None if id_ is None else row[id_], row[text]

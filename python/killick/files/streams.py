@@ -1,0 +1,206 @@
+"""Opens an input, unpacks it within limits, and decodes it."""
+
+from __future__ import annotations
+
+import codecs
+import io
+import itertools
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path, PurePath
+from typing import IO, Any, cast
+
+from killick._core import KillickError
+
+MAX_CHARACTERS = 200_000_000
+MAX_RATIO = 250
+FREE_BYTES = 32 << 20
+
+Note = Callable[[str], None]
+
+_CHUNK_BYTES = 1 << 20
+_COMPRESSED = {".gz", ".bz2", ".xz", ".zst"}
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+
+
+def ignore(_: object) -> None:
+    pass
+
+
+def without_compression(name: str) -> PurePath:
+    path = PurePath(name)
+    return path.with_suffix("") if path.suffix.lower() in _COMPRESSED else path
+
+
+def suffix_of(name: str) -> str:
+    return without_compression(name).suffix.lower()
+
+
+@dataclass
+class Budget:
+    """What one input may unpack to, through every layer. Text packs 3 to 10 times."""
+
+    name: str
+    packed: int = 0
+    unpacked: int = 0
+
+    def spend(self, size: int) -> None:
+        self.unpacked += size
+        if self.unpacked > max(FREE_BYTES, MAX_RATIO * self.packed):
+            raise KillickError(
+                f"{self.name} unpacks to more than the limit of {MAX_RATIO} times its size; "
+                "if it is sound, unpack it first"
+            )
+
+
+class _Metered(io.RawIOBase):
+    """Gives little at a time, so that an unpacker's reading ahead earns it no budget."""
+
+    def __init__(self, file: IO[bytes], on_read: Callable[[int], None]) -> None:
+        self._file, self._on_read, self._ahead = file, on_read, file.read(8)
+
+    def readable(self) -> bool:
+        return True
+
+    def peek(self, _: int) -> bytes:
+        return self._ahead
+
+    def readinto(self, buffer: Any) -> int:
+        data, self._ahead = self._ahead[: len(buffer)], self._ahead[len(buffer) :]
+        data += self._file.read(min(len(buffer), 1 << 16) - len(data))
+        buffer[: len(data)] = data
+        self._on_read(len(data))
+        return len(data)
+
+
+class Source:
+    """A file's bytes, unpacked. They can be read once, after a look at their start."""
+
+    def __init__(
+        self, name: str, file: IO[bytes], budget: Budget, on_read: Callable[[int], None] = ignore
+    ) -> None:
+        self.name, self.suffix, self.budget = name, suffix_of(name), budget
+        self._file, self._packed = file, False
+        rest = self._unpack(_Metered(file, on_read))
+        # Most input that unpacks without end is then refused before any of it is worked on.
+        self._first = list(itertools.islice(rest, 1))
+        if self._packed:
+            self._first += itertools.islice(rest, FREE_BYTES // _CHUNK_BYTES)
+        self.head = self._first[0] if self._first else b""
+        self.chunks = itertools.chain(self._first, rest)
+
+    def _unpack(self, metered: _Metered) -> Iterator[bytes]:
+        from xopen import xopen
+
+        try:
+            opened: Any = xopen(cast(IO[bytes], metered), "rb", threads=0)
+            self._packed = opened is not metered
+            stream = opened if self._packed else io.BufferedReader(metered)
+            while chunk := stream.read(_CHUNK_BYTES):
+                self.budget.spend(len(chunk) if self._packed else 0)
+                yield chunk
+        except (KillickError, MemoryError):
+            raise
+        except Exception as error:  # Each unpacker has errors of its own.
+            raise KillickError(f"{self.name} is truncated or cannot be unpacked: {error}") from None
+
+    @contextmanager
+    def seekable(self) -> Iterator[IO[bytes]]:
+        """For the formats that keep their index at the end."""
+        if not self._packed and isinstance(self._file, io.BufferedReader) and self._file.seekable():
+            self.budget.packed = max(self.budget.packed, self._file.seek(0, io.SEEK_END))
+            self._file.seek(0)
+            yield self._file
+            return
+        with tempfile.TemporaryFile() as copy:
+            copy.writelines(self.chunks)
+            copy.seek(0)
+            yield copy
+
+    @contextmanager
+    def located(self) -> Iterator[None]:
+        """Adds the file's name to a parser's errors."""
+        try:
+            yield
+        except KillickError as error:
+            raise KillickError(f"{self.name}, {error}") from None
+
+    def feed(self, parser: Callable[[bytes], None]) -> None:
+        for number, chunk in enumerate(self.chunks):
+            with self.located():
+                parser(chunk if number else chunk.removeprefix(codecs.BOM_UTF8))
+
+    def _encoding_of(self, chunk: bytes, note: Note) -> str:
+        import charset_normalizer
+
+        if len(chunk) == _CHUNK_BYTES and b"\0" not in chunk:  # It may end inside a character.
+            chunk = chunk.rstrip(bytes(range(0x80, 0xC0)))[:-1]
+        found = charset_normalizer.from_bytes(
+            chunk, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+        )
+        best = min((match.encoding for match in found), key=_ENCODINGS.index, default="utf_8")
+        if best != "utf_8":
+            note(f"{self.name}: reading it as {best.replace('_', '-')}")
+        return best
+
+    def _text(self, encoding: str | None, note: Note) -> Iterator[str]:
+        decoder = codecs.getincrementaldecoder(encoding)() if encoding else None
+        newlines = io.IncrementalNewlineDecoder(None, translate=True)
+        for chunk in itertools.chain(self.chunks, [b""]):
+            # Until a byte tells them apart, the encodings agree.
+            if decoder is None and (not chunk.isascii() or b"\0" in chunk):
+                decoder = codecs.getincrementaldecoder(self._encoding_of(chunk, note))()
+            text = decoder.decode(chunk, not chunk) if decoder else chunk.decode("ascii")
+            if "\0" in text:
+                raise UnicodeError
+            yield newlines.decode(text, not chunk)
+
+    def lines(self, encoding: str | None = None, note: Note = ignore) -> Iterator[str]:
+        """Without their line breaks, which may be LF, CRLF or CR."""
+        started: list[str] = []
+        done = length = 0
+        try:
+            for number, text in enumerate(self._text(encoding, note)):
+                *whole, rest = (text if number else text.removeprefix("\ufeff")).split("\n")
+                if length + len(whole[0] if whole else rest) > MAX_CHARACTERS:
+                    raise KillickError(
+                        f"{self.name}, line {done + 1}: longer than the limit of "
+                        f"{MAX_CHARACTERS:,} characters; put each document on its own line"
+                    )
+                if whole:
+                    whole[0], started, length = "".join([*started, whole[0]]), [], 0
+                    yield from whole
+                started.append(rest)
+                done, length = done + len(whole), length + len(rest)
+        except UnicodeError as error:
+            read = error.object[: error.start] if isinstance(error, UnicodeDecodeError) else b""
+            line = done + 1 + read.count(b"\n")
+            raise KillickError(
+                f"{self.name}, line {line}: this is not text in "
+                f"{encoding or 'one of UTF-8, UTF-16 and Windows-1252'}; save it as UTF-8, or name "
+                "its encoding, such as --encoding gbk or --encoding cp1251"
+            ) from None
+        if length:
+            yield "".join(started)
+
+
+@contextmanager
+def open_source(path: Path, on_read: Callable[[int], None] = ignore) -> Iterator[Source]:
+    """The path - is standard input."""
+    piped = str(path) == "-"
+    budget = Budget("standard input" if piped else str(path))
+
+    def count(size: int) -> None:
+        budget.packed += size
+        on_read(size)
+
+    with open(sys.stdin.fileno() if piped else path, "rb", closefd=not piped) as file:
+        yield Source(budget.name, file, budget, count)
+
+
+def read_lines(path: Path) -> list[str]:
+    with open_source(path) as source:
+        return list(source.lines())

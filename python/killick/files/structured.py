@@ -1,0 +1,181 @@
+"""Tables whose cells have types: workbooks, JSON and Parquet. Cells become text as they look."""
+
+import itertools
+import json
+import zipfile
+from collections.abc import Iterator
+from typing import IO, Any
+
+from killick._core import KillickError
+from killick.files import layout, streams
+from killick.files.layout import SAMPLE_ROWS, TableOptions, Texts
+from killick.files.streams import Note, Source
+
+
+def cell_text(value: Any) -> str:
+    """A list of words is joined; anything else that nests raises TypeError."""
+    if isinstance(value, str):
+        return value
+    if value is None or value != value:
+        return ""
+    if isinstance(value, bytes):
+        return value.decode()
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        return " ".join(value)
+    if isinstance(value, list | dict):
+        raise TypeError
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+
+
+def _sample_text(value: Any) -> str:
+    try:
+        return cell_text(value)
+    except (TypeError, UnicodeError):
+        return ""
+
+
+def _checked_text(value: Any, name: str, unit: str, number: int) -> str:
+    try:
+        return cell_text(value)
+    except (TypeError, UnicodeError):
+        raise KillickError(f"{name}, {unit} {number}: the value is not text") from None
+
+
+def open_zip(source: Source, file: IO[bytes]) -> zipfile.ZipFile:
+    """An archive cannot unpack to more than its index says, so that is checked first."""
+    try:
+        archive = zipfile.ZipFile(file)
+    except (zipfile.BadZipFile, ValueError, NotImplementedError) as error:
+        raise KillickError(f"{source.name} is truncated or damaged: {error}") from None
+    source.budget.spend(sum(member.file_size for member in archive.infolist()))
+    return archive
+
+
+def read_workbook(source: Source, options: TableOptions, note: Note) -> Texts:
+    import python_calamine as calamine
+
+    with source.seekable() as file:
+        if source.head.startswith(b"PK"):
+            open_zip(source, file)
+            file.seek(0)
+        try:
+            book = calamine.load_workbook(file)
+            every = [
+                sheet.name
+                for sheet in book.sheets_metadata
+                if sheet.typ == calamine.SheetTypeEnum.WorkSheet
+                and (options.sheet or sheet.visible == calamine.SheetVisibleEnum.Visible)
+            ]
+            wanted = [n for n in every if n.casefold() == (options.sheet or n).casefold()]
+            sheets = [
+                s
+                for n in wanted
+                if (s := book.get_sheet_by_name(n, load_merged_cells=False)).height
+            ]
+        except calamine.CalamineError as error:
+            raise KillickError(f"{source.name} cannot be read as a workbook: {error}") from None
+    if len(sheets) != 1:
+        raise KillickError(
+            f"{source.name} has {len(sheets)} sheets to read, among {', '.join(map(repr, every))}; "
+            "choose one that holds a table with --sheet"
+        )
+    rows = ([*map(cell_text, row)] for row in sheets[0].iter_rows())
+    yield from layout.read_grid(enumerate(rows, 1), source.name, options, note)
+
+
+def _json_values(lines: Iterator[str], name: str) -> Iterator[tuple[int, Any]]:
+    """Each record with its line, or in an array its position. Numbers keep their spelling."""
+    decode = json.JSONDecoder(parse_int=str, parse_float=str, strict=False).decode
+    numbered = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
+    head = list(itertools.islice(numbered, 2))
+    starts = "".join(line.lstrip()[0] for _, line in head)
+    number = head[0][0] if head else 1
+    try:
+        if starts in ("{{", '""', "[[") and head[0][1].rstrip()[-1] in '}"]':
+            for number, line in itertools.chain(head, numbered):
+                yield number, decode(line)
+            return
+        whole, size = [], 0
+        for _, line in itertools.chain(head, numbered):
+            whole.append(line)
+            if (size := size + len(line) + 1) > streams.MAX_CHARACTERS:
+                raise KillickError(
+                    f"{name} is over the limit of {streams.MAX_CHARACTERS:,} characters for one "
+                    "JSON value; save it as JSON Lines"
+                )
+        value = decode("\n".join(whole)) if whole else []
+    except json.JSONDecodeError as error:
+        line_number = number + error.lineno - 1
+        raise KillickError(f"{name}, line {line_number}: this is not JSON: {error.msg}") from None
+    except RecursionError:
+        raise KillickError(f"{name}, line {number}: the JSON nests too deeply") from None
+    # An export often wraps its one array in an object.
+    if isinstance(value, dict):
+        arrays = [inner for inner in value.values() if isinstance(inner, list | dict)]
+        if len(arrays) > 1 and len(arrays) == len(value):
+            raise KillickError(f"{name} is not an array of records; save it as JSON Lines")
+        value = arrays[0] if len(arrays) == 1 and isinstance(arrays[0], list) else [value]
+    yield from enumerate(value if isinstance(value, list) else [value], 1)
+
+
+def read_json(lines: Iterator[str], name: str, options: TableOptions, note: Note) -> Texts:
+    rows = (
+        (number, value if isinstance(value, dict) else {"text": value})
+        for number, value in _json_values(lines, name)
+    )
+    head = list(itertools.islice(rows, 5 * SAMPLE_ROWS))
+    if not (names := [*dict.fromkeys(key for _, row in head for key in row)]):
+        raise KillickError(f"{name}: there are no documents")
+    sample = [[_sample_text(row.get(key)) for key in names] for _, row in head[:SAMPLE_ROWS]]
+    id_, text = layout.choose_columns(names, sample, name, options, note)
+    lacking = []
+    for number, row in itertools.chain(head, rows):
+        if names[text] not in row:
+            lacking.append(number)
+        yield (
+            None if id_ is None else _checked_text(row.get(names[id_]), name, "record", number),
+            _checked_text(row.get(names[text]), name, "record", number),
+        )
+    if lacking:
+        note(
+            f"{name}: {len(lacking):,} records lack {names[text]!r} and count as empty; "
+            f"the first is record {lacking[0]}"
+        )
+
+
+def _parquet_rows(table: Any, source: Source, options: TableOptions, note: Note) -> Texts:
+    names = table.schema_arrow.names
+    sample = []
+    if options.text is None and (first := next(table.iter_batches(SAMPLE_ROWS), None)):
+        source.budget.spend(first.nbytes)
+        sample = [[*map(_sample_text, row.values())] for row in first.to_pylist()]
+    id_, text = layout.choose_columns(names, sample, source.name, options, note)
+    wanted = [names[place] for place in dict.fromkeys((text, id_)) if place is not None]
+    numbers = itertools.count(1)
+    for batch in table.iter_batches(1024, columns=wanted):
+        source.budget.spend(batch.nbytes)
+        columns = batch.to_pydict()
+        for value, label, number in zip(
+            columns[wanted[0]], columns[wanted[-1]], numbers, strict=False
+        ):
+            yield (
+                None if id_ is None else _checked_text(label, source.name, "row", number),
+                _checked_text(value, source.name, "row", number),
+            )
+
+
+def read_parquet(source: Source, options: TableOptions, note: Note) -> Texts:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    with source.seekable() as file:
+        try:
+            table = pq.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
+            groups = map(table.metadata.row_group, range(table.num_row_groups))
+            # Asking a copy of the budget spends nothing; the batches are what is counted.
+            streams.Budget(source.name, source.budget.packed).spend(
+                sum(group.total_byte_size + group.num_rows for group in groups)
+            )
+            yield from _parquet_rows(table, source, options, note)
+        except (pa.ArrowException, OSError) as error:
+            raise KillickError(f"{source.name} cannot be read as Parquet: {error}") from None

@@ -1,0 +1,1 @@
+"""Models from other tools, and results for them."""

@@ -1,0 +1,98 @@
+"""A model's results in the forms that other tools read."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from killick import checks, output
+from killick._core import KillickError
+
+if TYPE_CHECKING:
+    from killick.estimator import TopicModel
+    from killick.results import Inference
+
+FORMATS = ("csv", "parquet", "mallet-keys", "mallet-doc-topics", "pyldavis")
+NEED_DOCUMENTS = ("mallet-doc-topics", "pyldavis")
+
+
+def format_for(path: Path | None, format: str | None) -> str:
+    by_suffix = {".parquet": "parquet", ".json": "pyldavis"}
+    kind = format or by_suffix.get(path.suffix.lower() if path else "", "csv")
+    return checks.one_of("the format", kind, FORMATS)
+
+
+def _field(text: str) -> str:
+    """MALLET's files have no quoting, and are opened in spreadsheets."""
+    return output.as_spreadsheet_text(re.sub(r"\s", "_", text))
+
+
+def write_keys(model: TopicModel, path: Path | None, top: int = 20) -> None:
+    core = model._model
+    with output.replacing(path) as file:
+        for id_, alpha, columns in zip(core.ids, core.prior, core.top_words(top, 0), strict=True):
+            words = "".join(_field(core.word(column)) + " " for column in columns)
+            file.write(f"{id_}\t{alpha:.5f}\t{words}\n")
+
+
+def write_doc_topics(inference: Inference, ids: Sequence[str], path: Path | None) -> None:
+    with output.replacing(path) as file:
+        for index, (id_, row) in enumerate(zip(ids, inference.proportions, strict=True)):
+            print(index, _field(id_), *row.tolist(), sep="\t", file=file)
+
+
+def write_topic_table(model: TopicModel, path: Path | None, parquet: bool) -> None:
+    topics = zip(model._model.ids, model.components_, strict=True)
+    with output.table_writer(path, parquet) as write:
+        write({"word": model.vocabulary_} | {f"topic_{id_}": row for id_, row in topics})
+
+
+def pyldavis_inputs(model: TopicModel, inference: Inference) -> dict[str, Any]:
+    if not inference.tokens.any():
+        raise KillickError("these documents have none of the model's words")
+    return {
+        "topic_term_dists": model.components_,
+        "doc_topic_dists": inference.proportions,
+        "doc_lengths": inference.tokens,
+        "vocab": model.vocabulary_,
+        "term_frequency": inference.tokens @ inference.proportions @ model.components_,
+        # Otherwise it would number the topics by size, from 1.
+        "sort_topics": False,
+        "start_index": 0,
+    }
+
+
+def write(
+    model: TopicModel,
+    path: Path | None,
+    format: str,
+    inference: Inference | None,
+    ids: Sequence[str] | None,
+) -> None:
+    if inference is None:
+        if format in NEED_DOCUMENTS:
+            raise KillickError(f"{format} needs documents")
+        if format == "mallet-keys":
+            write_keys(model, path)
+        else:
+            write_topic_table(model, path, format == "parquet")
+        return
+    names = [*map(str, range(1, len(inference.status) + 1) if ids is None else ids)]
+    if len(names) != len(inference.status):
+        raise KillickError(f"there are {len(names)} ids for {len(inference.status)} documents")
+    if format == "mallet-keys":
+        raise KillickError("mallet-keys takes no documents")
+    if format == "mallet-doc-topics":
+        write_doc_topics(inference, names, path)
+    elif format == "pyldavis":
+        inputs = pyldavis_inputs(model, inference)
+        with output.replacing(path) as file:
+            json.dump(inputs, file, default=np.ndarray.tolist)
+    else:
+        with output.table_writer(path, format == "parquet") as write_rows:
+            write_rows({"id": names} | output.proportion_columns(inference, model._model.ids))

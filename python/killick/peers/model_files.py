@@ -1,0 +1,265 @@
+"""Reads the topics that MALLET and gensim save, and plain matrices."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from killick import _core
+from killick._core import KillickError
+from killick.files import structured
+from killick.files.counts import read_vocabulary
+from killick.files.streams import Note, Source, open_source, read_lines, without_compression
+from killick.peers.imported import with_source, wrap_topics
+from killick.peers.tokeniser import MALLET_PATTERN, USUAL_PATTERNS, Tokeniser
+
+Floats = NDArray[np.float64]
+
+_MALLET_BETA = 0.01
+_MALLET_ALPHA_SUM = 5
+_WORD_COUNTS = re.compile(r"\d+ (.+?)((?: \d{1,9}:\d{1,12})*) *")
+_WEIGHT = re.compile(r"(\d{1,9})\t(.+)\t(\d[\d.]*(?:[eE][-+]?\d+)?)")
+_MOST_ENTRIES = 1_000_000_000
+
+
+def read_alpha(given: str) -> Floats:
+    """One number, a file with one a line, or MALLET's topic keys, in any locale."""
+    try:
+        return np.array(float(given))
+    except ValueError:
+        lines = [line for line in read_lines(Path(given)) if line.strip()]
+    keys = [re.fullmatch(r"\d+\t([^\t]+)\t.*", line) for line in lines]
+    cells = [key[1] for key in keys if key] if all(keys) else " ".join(lines).split()
+    try:
+        return np.array([float(cell.replace(",", ".")) for cell in cells])
+    except ValueError as error:
+        raise KillickError(f"{given} is not a list of values of alpha: {error}") from None
+
+
+def _matches(source: Source, pattern: re.Pattern[str], form: str) -> Iterator[re.Match[str]]:
+    for number, line in enumerate(source.lines(), 1):
+        if match := pattern.fullmatch(line):
+            yield match
+        elif line.strip():
+            raise KillickError(f"{source.name}, line {number}: expected {form}")
+
+
+def _table(
+    name: str, topics: list[int], columns: list[int], values: list[float], words: int, least: int
+) -> Floats:
+    k = max(least, max(topics, default=0) + 1)
+    if k > _core.MAX_TOPICS or k * words > _MOST_ENTRIES:
+        raise KillickError(f"{name} has {k} topics and {words} words, which is over the limit")
+    table = np.zeros((k, words))
+    np.add.at(table, (topics, columns), values)
+    return table
+
+
+def _word_topic_counts(source: Source, least: int) -> tuple[Floats, list[str]]:
+    words: list[str] = []
+    topics, columns, values = [], [], []
+    for match in _matches(source, _WORD_COUNTS, "an index, a word and pairs of topic:count"):
+        for pair in match[2].split():
+            topic, count = pair.split(":")
+            topics.append(int(topic))
+            columns.append(len(words))
+            values.append(float(count))
+        words.append(match[1])
+    return _table(source.name, topics, columns, values, len(words), least), words
+
+
+def _topic_word_weights(source: Source) -> tuple[Floats, list[str]]:
+    words: dict[str, int] = {}
+    topics, columns, values = [], [], []
+    for match in _matches(source, _WEIGHT, "a topic, a word and a weight, between tabs"):
+        topics.append(int(match[1]))
+        columns.append(words.setdefault(match[2], len(words)))
+        values.append(float(match[3]))
+    if (max(topics) + 1) * len(words) != len(values):
+        raise KillickError(f"{source.name} lacks a weight for some topic and word; it is truncated")
+    return _table(source.name, topics, columns, values, len(words), 0), [*words]
+
+
+def _likeliest_beta(counts: Floats) -> float:
+    """The maximum of the Dirichlet-multinomial likelihood, which MALLET's optimiser also seeks."""
+    from scipy.optimize import minimize_scalar
+    from scipy.special import gammaln
+
+    values, times = np.unique(counts, return_counts=True)
+    totals, words = counts.sum(axis=1), counts.shape[1]
+
+    def loss(log_beta: float) -> float:
+        beta = np.exp(log_beta)
+        of_topics = (gammaln(totals + words * beta) - gammaln(words * beta)).sum()
+        return float(of_topics - times @ (gammaln(values + beta) - gammaln(beta)))
+
+    return float(np.exp(minimize_scalar(loss, bounds=(-10, 2)).x))
+
+
+def _state(source: Source) -> _core.Model:
+    reader = _core.MalletStateReader()
+    source.feed(reader.feed)
+    with source.located():
+        model = reader.finish()
+    try:
+        _ = model.vocabulary
+    except UnicodeError:
+        raise KillickError(
+            f"{source.name} is not in UTF-8; run MALLET with -Dfile.encoding=UTF-8"
+        ) from None
+    return model
+
+
+def _from_mallet(
+    source: Source, kind: str, alpha: Floats | None, beta: float | None, note: Note
+) -> _core.Model:
+    if kind == "state":
+        if alpha is not None:
+            raise KillickError(f"{source.name} has its own alpha")
+        return _state(source)
+    if kind == "counts":
+        weights, words = _word_topic_counts(source, 0 if alpha is None else alpha.size)
+        if beta is None:
+            # MALLET optimises both priors or neither, and only then is alpha uneven.
+            beta = (
+                _MALLET_BETA
+                if alpha is not None and np.ptp(alpha) == 0
+                else _likeliest_beta(weights)
+            )
+            note(f"{source.name} has no beta, so it is taken to be {beta:.3g}; see --beta")
+        sizes, weights = weights.sum(axis=1), weights + beta
+    else:
+        weights, words = _topic_word_weights(source)
+        sizes = (weights - weights.min()).sum(axis=1)
+    if alpha is None:
+        note(f"{source.name} has no alpha, so it sums to 5; pass the topic keys as --alpha")
+        alpha = np.array(_MALLET_ALPHA_SUM / len(weights))
+    return with_source(wrap_topics(weights, words, alpha), None, sizes=sizes)
+
+
+def _read_matrix(source: Source) -> tuple[Floats, list[str] | None]:
+    """And its words, if it is a table that `killick export` wrote."""
+    try:
+        if source.head.startswith((b"\x93NUMPY", b"PK\x03\x04")):
+            with source.seekable() as file:
+                if source.head.startswith(b"PK"):
+                    structured.open_zip(source, file)
+                    file.seek(0)
+                loaded: Any = np.load(file)
+                if not isinstance(loaded, np.ndarray):
+                    (name,) = ["components"] if "components" in loaded else loaded.files
+                    loaded = loaded[name]
+                return np.asarray(loaded, float), None
+        lines = [line for line in source.lines() if line.strip()]
+        delimiter = next((mark for mark in ";," if lines and mark in lines[0]), None)
+        if lines and lines[0].startswith("word,"):
+            cells = np.loadtxt(lines[1:], str, delimiter=",", quotechar='"', comments=None, ndmin=2)
+            return cells[:, 1:].astype(float).T, [
+                re.sub(r"^'(?=[-+=@])", "", word) for word in cells[:, 0]
+            ]
+        return np.loadtxt(lines or ["empty"], delimiter=delimiter, ndmin=2), None
+    except KillickError:
+        raise
+    except Exception as error:  # NumPy, zipfile and zlib each have their own.
+        raise KillickError(
+            f"{source.name} is not MALLET's state, word-topic counts or topic-word weights, nor "
+            f"one matrix of numbers ({str(error)[:200]})"
+        ) from None
+
+
+def topics_behind(variational: Floats) -> Floats:
+    """The λ with exp(ψ(λ_w) - ψ(Σλ)) = E_w in each row, since gensim saves only E in the open."""
+    from scipy.optimize import brentq
+    from scipy.special import digamma
+
+    grid = np.linspace(-7, 32, 20_000)
+    inverse = digamma(np.exp(grid))
+
+    def parameters(logs: Floats, log_total: float) -> Floats:
+        return np.asarray(
+            np.exp(np.interp(logs + digamma(np.exp(log_total)), inverse, grid)), float
+        )
+
+    def excess(log_total: float, logs: Floats) -> float:
+        return float(np.log(parameters(logs, log_total).sum()) - log_total)
+
+    rows = np.log(np.maximum(variational, 1e-300))
+    if not all(excess(-3, row) > 0 > excess(30, row) for row in rows):
+        raise KillickError("this is not gensim's expElogbeta, whose rows sum to under 1")
+    return np.array([parameters(row, brentq(excess, -3, 30, (row,), 1e-6)) for row in rows])
+
+
+def _from_matrix(
+    source: Source, vocabulary: Path | None, alpha: Floats | None, note: Note
+) -> _core.Model:
+    matrix, words = _read_matrix(source)
+    words = read_vocabulary(vocabulary) if vocabulary else words
+    if words is None:
+        note(f"{source.name} has no words, so the model can take only counts; see --vocab")
+    elif matrix.ndim == 2 and len(words) not in matrix.shape:
+        raise KillickError(
+            f"{source.name} has shape {matrix.shape}, but there are {len(words)} words"
+        )
+    elif matrix.ndim == 2 and matrix.shape[1] != len(words):
+        matrix = matrix.T
+    if alpha is None:
+        note(f"{source.name} has no alpha, so it is 1/k; see --alpha")
+    if not without_compression(source.name).name.endswith("expElogbeta.npy"):
+        return wrap_topics(matrix, words or [], alpha)
+    wrap_topics(matrix, words or [], alpha)  # Refuses a bad matrix.
+    parameters = topics_behind(matrix)
+    sizes = (parameters - parameters.min(axis=1, keepdims=True)).sum(axis=1)
+    return with_source(wrap_topics(parameters, words or [], alpha), None, (), matrix, sizes)
+
+
+def _mallet_kind(head: bytes) -> str | None:
+    if head.startswith((b"\xac\xed", b"\x80")):
+        raise KillickError(
+            "this is a Java object or a pickle, which killick does not open; give it MALLET's "
+            "--output-state, or gensim's NAME.expElogbeta.npy"
+        )
+    starts = {
+        "state": rb"#doc source",
+        "counts": rb"\d+ \S+( \d+:\d+)+\s",
+        "weights": rb"0\t[^\t\n]+\t[\d.E-]+\r?\n0\t",
+    }
+    return next((kind for kind, start in starts.items() if re.match(start, head)), None)
+
+
+def read_model(
+    path: Path,
+    vocabulary: Path | None,
+    alpha: Floats | None,
+    beta: float | None,
+    pattern: str | None,
+    note: Note,
+) -> _core.Model:
+    with open_source(path) as source:
+        kind = _mallet_kind(source.head)
+        if kind and vocabulary:
+            raise KillickError(f"{source.name} has its own words, so it needs no vocabulary")
+        if beta is not None and kind != "counts":
+            raise KillickError("beta is only for MALLET's word-topic counts")
+        model = (
+            _from_mallet(source, kind, alpha, beta, note)
+            if kind
+            else _from_matrix(source, vocabulary, alpha, note)
+        )
+    if not model.has_words:
+        return model
+    words = model.vocabulary
+    usual = (MALLET_PATTERN, r"\p{L}+") if kind else USUAL_PATTERNS
+    tokeniser = (
+        Tokeniser(pattern, all(word == word.lower() for word in words))
+        if pattern
+        else Tokeniser.fitting(words, usual)
+    )
+    if not pattern:
+        rules = f"the pattern {tokeniser.pattern}" if tokeniser else "killick's own rules"
+        note(f"Text will be split by {rules}; if the source did otherwise, pass --token-pattern")
+    return with_source(model, tokeniser)

@@ -1,0 +1,157 @@
+#include "corpus/terms.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "killick/error.h"
+
+namespace killick {
+namespace {
+
+constexpr std::uint32_t kAbsent = Interner::kAbsent;
+
+// The number of each word's stem in `stems`.
+std::vector<std::uint32_t> intern_stems(const std::vector<std::string_view>& words,
+                                        const Stemmer& stemmer, Interner& stems) {
+  const auto stemmed = stemmer ? stemmer(words) : std::vector<std::string>();
+  if (stemmer && stemmed.size() != words.size())
+    throw Error("a Stemmer must answer for every word");
+  std::vector<std::uint32_t> ids(words.size());
+  for (std::size_t i = 0; i < words.size(); ++i)
+    ids[i] = stems.intern(stemmer ? stemmed[i] : words[i]);
+  return ids;
+}
+
+std::vector<std::uint32_t> stems_of_stream(const Interner& words, const TextSettings& settings,
+                                           const Stemmer& stemmer, Interner& stems) {
+  std::vector<std::string_view> spellings(words.size());
+  for (std::size_t word = 0; word < words.size(); ++word) spellings[word] = words[word];
+  auto stem_of = intern_stems(spellings, stemmer, stems);
+  for (const std::string& stop_word : settings.stop_words) {
+    if (const auto word = words.find(stop_word); word != kAbsent) stem_of[word] = kAbsent;
+  }
+  return stem_of;
+}
+
+void add_phrases(TokenStream& stream, Terms& terms, Interner& spellings) {
+  constexpr double kLeastTimes = 5;
+  constexpr double kLeastAssociation = 0.5;
+  const auto& tokens = stream.tokens();
+  const double total = std::reduce(tokens.begin(), tokens.end());
+  std::vector<double> stem_tokens(terms.column_of.size());
+  for (std::size_t word = 0; word < tokens.size(); ++word) {
+    if (terms.stem_of[word] != kAbsent) stem_tokens[terms.stem_of[word]] += tokens[word];
+  }
+  std::vector<bool> wanted(tokens.size());
+  for (std::size_t word = 0; word < tokens.size(); ++word) {
+    // A given token may be a phrase already.
+    wanted[word] = terms.stem_of[word] != kAbsent &&
+                   stem_tokens[terms.stem_of[word]] >= kLeastTimes &&
+                   stream.words()[word].find(' ') == std::string_view::npos;
+  }
+
+  // Each pair of words once, as its stems, the negated count, and the words.
+  std::vector<std::tuple<std::uint64_t, double, std::uint32_t, std::uint32_t>> forms;
+  for (const auto pair : stream.neighbours(wanted)) {
+    const auto first = static_cast<std::uint32_t>(pair >> 32U);
+    const auto second = static_cast<std::uint32_t>(pair);
+    if (forms.empty() || pair_of(get<2>(forms.back()), get<3>(forms.back())) != pair) {
+      forms.emplace_back(pair_of(terms.stem_of[first], terms.stem_of[second]), 0, first, second);
+    }
+    --get<1>(forms.back());
+  }
+  std::ranges::sort(forms, {}, [](const auto& form) { return get<0>(form); });
+  const auto spelt = [&](const auto& form) {
+    return std::string(stream.words()[get<2>(form)])
+        .append(" ")
+        .append(stream.words()[get<3>(form)]);
+  };
+  for (auto begin = forms.begin(), end = begin; begin != forms.end(); begin = end) {
+    double together = 0;
+    for (; end != forms.end() && get<0>(*end) == get<0>(*begin); ++end) together -= get<1>(*end);
+    const auto first = terms.stem_of[get<2>(*begin)];
+    const auto second = terms.stem_of[get<3>(*begin)];
+    const double lift = together * total / (stem_tokens[first] * stem_tokens[second]);
+    if (first == second || together < kLeastTimes ||
+        std::log(lift) < kLeastAssociation * std::log(total / together))
+      continue;
+    const auto commonest = std::ranges::min_element(
+        begin, end, {}, [&](const auto& form) { return std::pair(get<1>(form), spelt(form)); });
+    terms.phrases.emplace(get<0>(*begin), spellings.intern(spelt(*commonest)));
+  }
+}
+
+}  // namespace
+
+Terms find_terms(TokenStream& stream, const TextSettings& settings, const Stemmer& stemmer,
+                 Interner& spellings, std::vector<RemovedWord>& removed) {
+  const Interner& words = stream.words();
+  const auto& tokens = stream.tokens();
+  Interner stems;
+  Terms terms;
+  terms.stem_of = stems_of_stream(words, settings, stemmer, stems);
+  std::vector<std::uint32_t> commonest(stems.size(), kAbsent);
+  const auto rank = [&](std::uint32_t word) { return std::pair(-tokens[word], words[word]); };
+  for (std::uint32_t word = 0; word < words.size(); ++word) {
+    if (terms.stem_of[word] == kAbsent) continue;
+    auto& best = commonest[terms.stem_of[word]];
+    if (best == kAbsent || rank(word) < rank(best)) best = word;
+  }
+  terms.column_of.assign(stems.size(), kAbsent);
+  for (std::uint32_t word = 0; word < words.size(); ++word) {
+    const auto stem = terms.stem_of[word];
+    if (stem != kAbsent && commonest[stem] == word) {
+      terms.column_of[stem] = spellings.intern(words[word]);
+      continue;
+    }
+    removed.push_back({.word = std::string(words[word]),
+                       .reason = stem == kAbsent ? Removal::kStopWord : Removal::kStemmed,
+                       .tokens = tokens[word],
+                       .counted_as = std::string(stem == kAbsent ? "" : words[commonest[stem]])});
+  }
+  if (settings.phrases) add_phrases(stream, terms, spellings);
+  terms.columns = spellings.size();
+  return terms;
+}
+
+Terms known_terms(const TokenStream& stream, const std::vector<std::string>& vocabulary,
+                  const TextSettings& settings, const Language& language, const Stemmer& stemmer) {
+  // Each entry is a word and its column. The two halves of each phrase follow them all.
+  std::vector<std::string_view> entries(vocabulary.begin(), vocabulary.end());
+  std::vector<std::uint32_t> columns(entries.size());
+  std::iota(columns.begin(), columns.end(), 0);
+  // Text could not otherwise meet a vocabulary from elsewhere where that has capitals.
+  const bool foreign = settings.language.empty() || settings.language == TextSettings::kTokens;
+  const auto normal =
+      foreign && !stream.of_tokens() ? language.words(entries) : std::vector<std::string>();
+  for (std::uint32_t column = 0; column < normal.size(); ++column) {
+    const std::string_view word = normal[column];
+    if (word.empty() || word.find(' ') + 1 < word.size() ||
+        word.size() <= vocabulary[column].size())
+      continue;
+    entries.push_back(word.substr(0, word.size() - 1));
+    columns.push_back(column);
+  }
+  const std::size_t whole = entries.size();
+  for (std::uint32_t column = 0; column < vocabulary.size() && settings.phrases; ++column) {
+    const std::string_view phrase = vocabulary[column];
+    if (const auto space = phrase.find(' '); space != std::string_view::npos) {
+      entries.insert(entries.end(), {phrase.substr(0, space), phrase.substr(space + 1)});
+      columns.insert(columns.end(), {column, column});
+    }
+  }
+
+  Interner stems;
+  const auto ids = intern_stems(entries, stemmer, stems);
+  Terms terms;
+  terms.columns = vocabulary.size();
+  terms.stem_of = stems_of_stream(stream.words(), settings, stemmer, stems);
+  terms.column_of.assign(stems.size(), kAbsent);
+  for (std::size_t i = whole; i-- > 0;) terms.column_of[ids[i]] = columns[i];
+  for (std::size_t i = whole; i < ids.size(); i += 2)
+    terms.phrases.emplace(pair_of(ids[i], ids[i + 1]), columns[i]);
+  return terms;
+}
+
+}  // namespace killick
