@@ -4,7 +4,7 @@ export PATH := $(CURDIR)/$(VENV)/bin:$(PATH)
 PIP := $(VENV)/bin/python -m pip install --quiet
 CPP_FILES = $(shell find include src bindings tests examples -name '*.cpp' -o -name '*.h')
 
-.PHONY: demo install test lint format sanitize packages bench bench-inference paper googletest clean
+.PHONY: demo install test lint format sanitize fuzz packages bench bench-inference bench-formats paper googletest clean
 
 demo: install
 	$(VENV)/bin/killick demo
@@ -44,6 +44,18 @@ sanitize: googletest $(VENV)/.build
 	  $$folder/tests/cpp/killick_tests --gtest_brief=1; \
 	done
 
+# Needs clang with libFuzzer. What it finds is written to build/fuzz.
+FUZZ_SECONDS ?= 60
+fuzz: install $(VENV)/.fuzz
+	mkdir -p build/fuzz/cpp build/fuzz/python
+	clang++ -std=c++20 -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
+	  -Iinclude -Isrc tests/fuzz/parsers.cpp src/corpus/count_reader.cpp src/corpus/counts.cpp \
+	  src/model/mallet_state.cpp build/release/libkillick.a -o build/fuzz/parsers
+	build/fuzz/parsers build/fuzz/cpp -dict=tests/fuzz/parsers.dict \
+	  -artifact_prefix=build/fuzz/ -max_total_time=$(FUZZ_SECONDS)
+	python tests/fuzz/readers.py build/fuzz/python -dict=tests/fuzz/readers.dict \
+	  -artifact_prefix=build/fuzz/ -max_total_time=$(FUZZ_SECONDS)
+
 packages:
 	PYTHON=$(PYTHON) tests/packages.sh
 
@@ -54,6 +66,9 @@ bench: install $(VENV)/.bench build/mallet
 # DATA is a folder of corpora, laid out as docs/paper.md says.
 bench-inference: install $(VENV)/.bench
 	OPENBLAS_NUM_THREADS=1 python bench/inference.py $(DATA)/bench/nips $(BENCH)
+
+bench-formats: install $(VENV)/.bench build/mallet
+	PATH="$$PATH:$(CURDIR)/build/mallet/bin" python bench/formats.py $(DATA) $(BENCH)
 
 paper: install $(VENV)/.bench
 	OPENBLAS_NUM_THREADS=1 python bench/reproduce.py NIPS:100:$(DATA)/counts/docword.nips.txt.gz \

@@ -34,7 +34,7 @@ class Language {
 /// Rules that need no Unicode data. ASCII letters are lowered; other characters count as letters
 /// and stay as they are, except for Latin-1 and general punctuation. A word needs a letter and two
 /// bytes. It may hold single ' . - _ & between its characters and end in ++ or #, and it loses a
-/// final 's.
+/// final 's and an elided article such as l'.
 class PlainLanguage : public Language {
  public:
   /// Longer runs of letters are encoded data, not words.

@@ -115,6 +115,21 @@ def to_matrix(counted: _core.Corpus, columns: int) -> Any:
     return sp.csr_matrix(counted.to_csr(), (counted.documents, columns))
 
 
+def from_bags(data: Any, columns: int) -> Any:
+    """gensim's lists of (column, count) become a matrix. Anything else comes back as it is."""
+    first = (
+        next(filter(None, data), None)
+        if isinstance(data, list) and all(isinstance(d, list) for d in data)
+        else None
+    )
+    if not first or not isinstance(first[0], tuple):
+        return data
+    import scipy.sparse as sp
+
+    words, counts = zip(*itertools.chain.from_iterable(data), strict=True)
+    return sp.csr_array((counts, words, np.cumsum([0, *map(len, data)])), (len(data), columns))
+
+
 def aligned(counts: Any, words: Sequence[str], vocabulary: Sequence[str]) -> Any:
     """The counts with the vocabulary's columns. Other words are left out."""
     import scipy.sparse as sp

@@ -376,7 +376,8 @@ class TopicModel(Transformer):
         return documents
 
     def _known_words(self, data: Any, workers: _core.Workers) -> _core.Corpus:
-        model, data = self._model, corpus.as_columns(data)
+        model = self._model
+        data = corpus.from_bags(corpus.as_columns(data), model.word_count)
         if hasattr(data, "counts") and hasattr(data, "vocabulary"):
             named = data.vocabulary and model.has_words
             data = (

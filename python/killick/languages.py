@@ -27,10 +27,10 @@ _MISSING = {
     "german": """dass muss müssen kann konnte konnten könnten sollen sollten wurde wurden worden sei
         seien wäre wären hätte hätten habe gibt gab ja nein immer schon mehr viele vielen bereits
         seit sowie beim dabei dafür daher darauf davon deshalb jedoch allerdings etwa wegen laut""",
-    "french": """être avoir été fait faire plus très tout tous toute toutes comme aussi bien cette cet
-        cela ceci ça dont où sans sous entre après avant alors donc car ni si peut leurs encore""",
-    "spanish": """ser estar haber sido cada puede pueden así aunque además según tras toda todas sólo
-        solo tan aquí ahora""",
+    "french": """être avoir été fait faire plus très tout tous toute toutes comme aussi bien cette
+        cet cela ceci ça dont où sans sous entre après avant alors donc car ni si peut leurs""",
+    "spanish": """ser estar haber sido cada puede pueden así aunque además según tras toda todas
+        sólo solo tan aquí ahora""",
 }
 _LEAST_SHARE = 0.05
 _LEAST_WORDS = 10

@@ -31,6 +31,13 @@ def check_destination(path: Path, inputs: Iterable[Path | None]) -> None:
     for source in inputs:
         if source and path.is_file() and source.exists() and path.samefile(source):
             raise KillickError(f"{path} is also an input; choose another name for -o")
+        if (
+            source
+            and path.is_file()
+            and source.is_dir()
+            and path.resolve().is_relative_to(source.resolve())
+        ):
+            raise KillickError(f"{path} is in the input folder; choose another name for -o")
 
 
 def _is_standard_output(path: Path) -> bool:
@@ -120,6 +127,9 @@ def table_writer(
     path: Path | None, parquet: bool | None = None
 ) -> Iterator[Callable[[Mapping[str, Any]], None]]:
     """Takes batches of columns, and writes CSV, or Parquet if the path says so."""
+    suffix = path.suffix.lower() if path else ""
+    if suffix in (".xlsx", ".xls", ".jsonl", ".gz", ".bz2", ".xz", ".zst", ".zip"):
+        raise KillickError(f"cannot write {suffix} files; name a .csv, .tsv or .parquet file")
     with ExitStack() as stack:
         file = stack.enter_context(replacing(path))
         writer: Any = None
@@ -127,7 +137,7 @@ def table_writer(
         def write_csv(columns: Mapping[str, Any]) -> None:
             nonlocal writer
             if writer is None:
-                writer = csv.writer(file)
+                writer = csv.writer(file, delimiter="\t" if suffix == ".tsv" else ",")
                 writer.writerow(columns)
             step = 1 + 200_000 // len(columns)
             for first in range(0, len(next(iter(columns.values()))), step):
@@ -145,5 +155,4 @@ def table_writer(
             if len(table):
                 writer.write_table(table)
 
-        named = path is not None and path.suffix.lower() == ".parquet"
-        yield write_parquet if (named if parquet is None else parquet) else write_csv
+        yield write_parquet if (suffix == ".parquet" if parquet is None else parquet) else write_csv

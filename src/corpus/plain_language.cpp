@@ -43,6 +43,21 @@ std::size_t word_length(std::string_view text) {
   return end;
 }
 
+// French and Italian run an article or a pronoun into a word that starts with a vowel.
+std::string_view without_elision(std::string_view word) {
+  constexpr std::string_view kElided =
+      " l d j m n s t c qu jusqu lorsqu puisqu quoiqu un all dall dell nell sull quest quell ";
+  const std::size_t mark = word.find('\'');
+  if (mark == std::string_view::npos) return word;
+  const char next = word[mark + 1];
+  const bool vowel = next == '\xc3' || next == '\xc5' ||
+                     std::string_view("aeiouhy").find(next) != std::string_view::npos;
+  const bool elided =
+      vowel && kElided.find(std::string(" ").append(word.substr(0, mark)).append(" ")) !=
+                   std::string_view::npos;
+  return elided ? word.substr(mark + 1) : word;
+}
+
 std::string words_of(std::string_view piece) {
   const std::string simple = simplify(piece);
   std::string words;
@@ -54,6 +69,7 @@ std::string words_of(std::string_view piece) {
     std::string_view word = rest.substr(0, word_length(rest));
     rest.remove_prefix(word.size());
     if (word.ends_with("'s")) word.remove_suffix(2);
+    word = without_elision(word);
     if (word.size() >= 2 && word.size() <= PlainLanguage::kMaxWordBytes &&
         std::ranges::any_of(word, is_letter)) {
       words.append(word).push_back(' ');

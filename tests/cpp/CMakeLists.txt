@@ -7,4 +7,7 @@ target_include_directories(killick_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(killick_tests PRIVATE killick GTest::gtest_main)
 # Test code is slow to optimise and does none of the heavy work.
 target_compile_options(killick_tests PRIVATE -O1)
+# So that the fuzz target is compiled and linted with the rest.
+add_library(killick_fuzz OBJECT ../fuzz/parsers.cpp)
+target_link_libraries(killick_fuzz PRIVATE killick)
 gtest_discover_tests(killick_tests DISCOVERY_MODE PRE_TEST)

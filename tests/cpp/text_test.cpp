@@ -106,6 +106,31 @@ TEST(Text, AsksALanguageAboutEachDistinctPieceOnce) {
   EXPECT_EQ(language.asked, 3 + 3);  // The pieces, and the words of a vocabulary from elsewhere.
 }
 
+TEST(Text, JoinsPhrasesOfStemsAndDemandsTheSameStemmerLater) {
+  const Stemmer drop_s = [](std::span<const std::string_view> words) {
+    std::vector<std::string> stems(words.begin(), words.end());
+    for (auto& stem : stems) stem.resize(stem.size() - (stem.ends_with('s') ? 1 : 0));
+    return stems;
+  };
+  std::vector<std::string> texts(4000, "Tax cuts, the cat; dogs of war and tax cuts or a tax cut");
+  texts[0] = "dog. Tax. Cut";
+  Workers workers(3);
+  TextCounter counter(workers);
+  counter.add(texts);
+  const auto corpus = counter.count({.min_documents = 1,
+                                     .max_document_share = 1,
+                                     .phrases = true,
+                                     .stemmer_name = "s",
+                                     .stemmer = drop_s});
+  EXPECT_EQ(bag_of(corpus, 1), (Bag{{"tax cuts", 3}, {"cat", 1}, {"dogs", 1}, {"war", 1}}));
+  EXPECT_EQ(bag_of(corpus, 0), (Bag{{"dogs", 1}, {"tax", 1}, {"cuts", 1}}));
+  counter.add(texts);
+  EXPECT_TRUE(mentions(error_of([&] { counter.count_known(corpus.vocabulary, corpus.settings); }),
+                       "stemmer"));
+  EXPECT_EQ(counter.count_known(corpus.vocabulary, corpus.settings, PlainLanguage(), drop_s).counts,
+            corpus.counts);
+}
+
 TEST(Interner, TellsApartStringsThatShareTheirFirstBytes) {
   Interner interner;
   const std::vector<std::string> texts{"",      "a",        "aa",        "aaa",      "aaaa",

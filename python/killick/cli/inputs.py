@@ -47,7 +47,7 @@ _OPTIONS = [
         "--header/--no-header", default=None, help="Whether a table's first row is names."
     ),
     click.option("--delimiter", metavar="MARK", help="Between cells; \\t is a tab."),
-    click.option("--quote", metavar="MARK", help="Around cells."),
+    click.option("--quote", metavar="MARK", help="Around cells, or none."),
     click.option("--sheet", help="Of a workbook."),
     click.option("--encoding", callback=_check_encoding, help="If not UTF-8, UTF-16 or cp1252."),
     click.option("--format", type=click.Choice(formats.FORMATS), help="If it is not plain to see."),

@@ -12,9 +12,17 @@ from typing import Any, Literal
 from killick import _core, checks, corpus
 from killick._core import KillickError
 from killick.files import formats, structured
-from killick.files.streams import Note, Source, open_source, read_lines, without_compression
+from killick.files.streams import (
+    Note,
+    Source,
+    open_source,
+    read_lines,
+    suffix_of,
+    without_compression,
+)
 
 _GENSIM_ENTRY = re.compile(r"(\d{1,9})\t(.*)\t\d+")
+_HEADERS = ("word", "words", "term", "terms", "token", "tokens", "vocab", "vocabulary", "gene")
 _COMPRESSIONS = ("", ".gz", ".bz2", ".xz", ".zst")
 
 
@@ -41,10 +49,26 @@ def read_vocabulary(path: str | os.PathLike[str]) -> list[str]:
         if len(by_id) < len(entries) or max(by_id) > 10 * len(entries) + 1_000_000:
             raise KillickError(f"{path}: the ids repeat, or are far larger than their number")
         return [by_id.get(id_, "---") for id_ in range(max(by_id) + 1)]
+    if (
+        len(lines) > 1
+        and lines[0].strip().lower() in _HEADERS
+        and suffix_of(str(path)) in (".csv", ".tsv")
+    ):
+        del lines[0]
     rows = [line.strip().split("\t") for line in lines]
-    if all(len(row) > 1 for row in rows):
-        # A number beside a word is its id or its count. A gene's symbol follows its id.
-        return [row[0] if row[1].isdecimal() and not row[0].isdecimal() else row[1] for row in rows]
+    if all(len(row) > 1 for row in rows) and not any(row[1].isdecimal() for row in rows):
+        return [row[1] for row in rows]  # A gene's symbol follows its id.
+    # A number beside every word is its id or its count.
+    for form in (
+        r"(?P<number>\d{1,9})[ \t,](?P<word>.+)",
+        r"(?P<word>.+)[ \t,](?P<number>\d{1,12})",
+    ):
+        pairs = [pair for line in lines if (pair := re.fullmatch(form, line.strip()))]
+        if len(pairs) == len(lines) > 1:
+            numbers = [int(pair["number"]) for pair in pairs]
+            if sorted(numbers) in ([*range(start, start + len(pairs))] for start in (0, 1)):
+                pairs.sort(key=lambda pair: int(pair["number"]))
+            return [pair["word"] for pair in pairs]
     return [line.strip() for line in lines]
 
 
@@ -128,6 +152,11 @@ def read_count_source(
         raise KillickError(
             f"{source.name} has {counts.shape[-1]} columns, but {found} has {len(words)} words; "
             "name the right vocabulary with --vocab"
+        )
+    if words and words[0].lower() in _HEADERS and not counts.tocsr()[:, -1:].nnz:
+        raise KillickError(
+            f"{found}, line 1: {words[0]!r} looks like a header, since the last word is never "
+            "used; delete that line, or the last one"
         )
     ids = read_lines(barcodes) if barcodes else None
     if ids is not None and len(ids) != counts.shape[0]:

@@ -6,6 +6,7 @@ import itertools
 import re
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from killick._core import KillickError
@@ -15,11 +16,14 @@ from killick.files.layout import SAMPLE_ROWS, Records, Row, TableOptions, is_bla
 _DELIMITERS = "\t,;|"
 _QUOTES = "\"'"
 _NO_DELIMITER = "\x00"  # Text never holds it.
+_NO_QUOTE = "\uffff"
 
 
 class Dialect(NamedTuple):
     delimiter: str
     quote: str
+    spaced: bool = False  # Whether a space follows each delimiter.
+    surely_quoted: bool = False
 
 
 class _Fit(NamedTuple):
@@ -51,7 +55,7 @@ def _fit(head: list[str], dialect: Dialect, options: TableOptions) -> _Fit:
     return _Fit(named, times / len(rows) if width > 1 else 0)
 
 
-def find_dialect(head: list[str], options: TableOptions) -> Dialect:
+def _find_marks(head: list[str], options: TableOptions) -> Dialect:
     """Apostrophes are quotes only if the table is more regular that way, and quotes whole cells."""
     fits = {}
     for delimiter in [options.delimiter] if options.delimiter else _DELIMITERS:
@@ -72,6 +76,21 @@ def find_dialect(head: list[str], options: TableOptions) -> Dialect:
     return Dialect(delimiter if len(cells[delimiter]) > 1 else _NO_DELIMITER, options.quote or '"')
 
 
+def find_dialect(head: list[str], options: TableOptions) -> Dialect:
+    given = (
+        (_NO_DELIMITER if options.delimiter == "none" else options.delimiter),
+        (_NO_QUOTE if options.quote == "none" else options.quote),
+    )
+    delimiter, quote, *_ = _find_marks(head, replace(options, delimiter=given[0], quote=given[1]))
+    first = next((line for line in head if delimiter in line), "")
+    spaced = 0 < first.count(delimiter + " ") == first.count(delimiter) and any(
+        f"{delimiter} {quote}" in line for line in head
+    )
+    return Dialect(
+        delimiter, quote, spaced, bool(options.quote) or any(2 * quote in line for line in head)
+    )
+
+
 def is_table(head: list[str]) -> bool:
     """Whether text with no telling name has tabs throughout, or a header that names its text."""
     rows = [line for line in head if line.strip()]
@@ -86,16 +105,16 @@ def is_table(head: list[str]) -> bool:
 
 @functools.lru_cache(16)
 def _whole_row(dialect: Dialect, width: int) -> re.Pattern[str]:
-    d, q = map(re.escape, dialect)
+    d, q = map(re.escape, dialect[:2])
     return re.compile(d.join([f"({q}(?:[^{q}]++|{q}{q})*+{q}|(?!{q})[^{d}]*+)"] * width))
 
 
 def split_simply(line: str, dialect: Dialect, width: int) -> Row | None:
     """What csv.reader gives, several times faster, for a line that is plainly one whole record."""
-    delimiter, quote = dialect
-    if quote not in line:
-        return line.split(delimiter)
-    if width > 100 or not (match := _whole_row(dialect, width).fullmatch(line)):
+    delimiter, quote, spaced, _ = dialect
+    if quote not in line and not spaced:
+        return line.split(delimiter) if line.strip() else []
+    if spaced or width > 100 or not (match := _whole_row(dialect, width).fullmatch(line)):
         return None
     return [
         cell[1:-1].replace(2 * quote, quote) if cell.startswith(quote) else cell
@@ -104,7 +123,7 @@ def split_simply(line: str, dialect: Dialect, width: int) -> Row | None:
 
 
 def _split_with_care(
-    first: str, lines: Iterator[str], returned: deque[str], dialect: Dialect, place: str
+    first: str, lines: Iterator[str], returned: deque[str], dialect: Dialect, width: int, place: str
 ) -> tuple[Row, int]:
     """A record that may go on over later lines, and how many it took."""
     taken = [first]
@@ -115,23 +134,28 @@ def _split_with_care(
             taken.append(line)
             yield line + "\n"
 
-    delimiter, quote = dialect
+    delimiter, quote, spaced, surely_quoted = dialect
     try:
         # Strictness makes a stray quote an error, where it would otherwise swallow later rows.
-        row = next(csv.reader(feed(), delimiter=delimiter, quotechar=quote, strict=True))
+        rows = csv.reader(
+            feed(), delimiter=delimiter, quotechar=quote, skipinitialspace=spaced, strict=True
+        )
+        row = next(rows)
     except csv.Error as error:
         if delimiter != "\t":
             raise KillickError(
                 f"{place}: a quoted cell is not closed properly ({error}); "
                 f"put quotes around the whole cell and write each {quote} inside it twice"
             ) from None
-        row = []
-    # Many programs write TSV with no quoting. A quote that breaks the rules, or would join lines
-    # that are each a whole row, is then part of the text.
-    tabs = {text.count("\t") for text in taken if text.strip()}
-    if delimiter == "\t" and (not row or (len(taken) > 1 and len(tabs) == 1 and tabs != {0})):
+        # Many programs write TSV with no quoting, so a quote that breaks the rules is text.
         returned.extendleft(reversed(taken[1:]))
         return first.split("\t"), 1
+    whole_rows = all(text.count("\t") == width - 1 > 0 for text in taken if text.strip())
+    if delimiter == "\t" and len(taken) > 1 and whole_rows and not surely_quoted:
+        raise KillickError(
+            f"{place}: this could be one quoted row or {len(taken)} rows that hold quotes; "
+            f"say which with --quote '{quote}' or --quote none"
+        )
     return row, len(taken)
 
 
@@ -142,6 +166,8 @@ def records(lines: Iterator[str], dialect: Dialect, name: str) -> Records:
     while (line := returned.popleft() if returned else next(lines, None)) is not None:
         row, taken = split_simply(line, dialect, width), 1
         if row is None:
-            row, taken = _split_with_care(line, lines, returned, dialect, f"{name}, line {number}")
+            row, taken = _split_with_care(
+                line, lines, returned, dialect, width, f"{name}, line {number}"
+            )
         yield number, row
-        number, width = number + taken, len(row)
+        number, width = number + taken, len(row) or width

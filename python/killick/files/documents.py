@@ -29,7 +29,10 @@ class Document(NamedTuple):
 
 
 def _is_visible(name: str) -> bool:
-    return not any(part.startswith((".", "~$", "__MACOSX")) for part in PurePosixPath(name).parts)
+    return not any(
+        part.startswith((".", "~$", "__MACOSX", "_SUCCESS", "_metadata", "_common_metadata"))
+        for part in PurePosixPath(name).parts
+    )
 
 
 @contextmanager
@@ -93,6 +96,8 @@ class Reader:
             with members[member]() as source:
                 if as_tables:
                     yield from self._file(source, among_others)
+                elif len(chosen) < 10 and formats.format_of(source) in formats.COUNT_FORMATS:
+                    raise KillickError(f"{source.name} holds counts; name that file itself")
                 else:
                     text = "\n".join(source.lines(self.encoding, self.on_note))
                     yield f"{name}/{member}" if among_others else member, text

@@ -42,9 +42,9 @@ class TableOptions:
     sheet: str | None = None
 
     def __post_init__(self) -> None:
-        marks = [mark for mark in (self.delimiter, self.quote) if mark is not None]
+        marks = [mark for mark in (self.delimiter, self.quote) if mark not in (None, "none")]
         if (
-            any(len(mark) != 1 or mark in "\r\n " for mark in marks)
+            any(len(str(mark)) != 1 or str(mark) in "\r\n " for mark in marks)
             or len(set(marks)) < len(marks)
             or self.delimiter in ('"', "'")
         ):
@@ -76,15 +76,24 @@ def _is_name(cell: str) -> bool:
     return len(cell.split()) <= 3 and len(cell.encode(errors="replace")) <= 30
 
 
+def _shape(cell: str) -> str:
+    return re.sub(r"[^\W\d]+", "a", re.sub(r"\d+", "9", cell.strip()))
+
+
 def _header_vote(first: str, below: Row) -> int:
-    """1 if this column says that its first cell is a name, -1 if it says data, else 0."""
+    """Above 0 if this column says that its first cell is a name, and below 0 if it says data."""
     if len(first) > 200 or first in below:
-        return -1
-    if below and all(map(_NUMBER.fullmatch, below)):
-        return -1 if _NUMBER.fullmatch(first) else 1
-    if not first.strip() or not _is_name(first):
+        return -2
+    if below and all(len(cell) < 40 and "9" in _shape(cell) for cell in below):
+        if "9" not in _shape(first):
+            return 2
+        if _NUMBER.fullmatch(first) or _shape(first) in map(_shape, below):
+            return -2
+    if not first.strip() or not below:
         return 0
-    return int(bool(below) and not _is_name(below[0]) and 2 * len(first) < median(map(len, below)))
+    if _is_name(first):
+        return int(not _is_name(below[0]) and 2 * len(first) < median(map(len, below)))
+    return -2 if len(first.split()) > 15 and not first.rstrip().endswith(("?", ":")) else 0
 
 
 def _has_header(first: Row, rest: Sequence[Row]) -> bool | None:
@@ -118,7 +127,7 @@ def _find_header(rows: Sequence[Row], name: str, options: TableOptions) -> int |
             if place == titles or not any(map(_NUMBER.fullmatch, row)):
                 return place
         elif (place == titles and _has_header(row, rows[place + 1 :]) is not False) or (
-            place > titles and width > 1 and _has_header(row, rows[place + 1 :])
+            place > titles and (_has_header(row, rows[place + 1 :]) if width > 1 else place < 3)
         ):
             return place
     if options.names_text(rows[0]) and (options.text_name or len(rows[0]) != width):
@@ -164,7 +173,7 @@ def _obvious_text(names: Row, sample: Sequence[Row], name: str) -> int:
     ]
     second, most = sorted(words)[-2:]
     stands_out = most > 0 and most >= 2.5 * second
-    usual = [j for j, cell in enumerate(names) if _plain(cell) in _TEXT_NAMES]
+    usual = [j for j, cell in enumerate(names) if _plain(cell.split(".")[-1]) in _TEXT_NAMES]
     if len(usual) == 1 and not (stands_out and most >= 4):
         return usual[0]
     if stands_out:
@@ -206,9 +215,11 @@ def read_grid(records: Records, name: str, options: TableOptions, note: Note) ->
             note(f"{name}: the header is on line {line}, and what stands above it is a title")
     sample = [row for _, row in head if len(row) == len(names)]
     id_, text = choose_columns(names, sample, name, options, note)
+    blank = 0
     for line, row in itertools.chain(head, records):
-        # Under a single column, a blank line is an empty cell; elsewhere it is no row at all.
-        if len(names) > 1 and is_blank(row):
+        # Under a single column, an empty cell is a document; elsewhere it is no row at all.
+        if not row or (len(names) > 1 and is_blank(row)):
+            blank += 1
             continue
         if len(row) != len(names):
             raise KillickError(
@@ -217,3 +228,5 @@ def read_grid(records: Records, name: str, options: TableOptions, note: Note) ->
                 "--delimiter and --quote"
             )
         yield None if id_ is None else row[id_], row[text]
+    if blank:
+        note(f"{name}: passed over {blank:,} blank rows")

@@ -16,7 +16,7 @@ from typing import IO, Any, cast
 from killick._core import KillickError
 
 MAX_CHARACTERS = 200_000_000
-MAX_RATIO = 250
+MAX_RATIO = 100
 FREE_BYTES = 32 << 20
 
 Note = Callable[[str], None]
@@ -84,7 +84,7 @@ class Source:
     ) -> None:
         self.name, self.suffix, self.budget = name, suffix_of(name), budget
         self._file, self._packed = file, False
-        rest = self._unpack(_Metered(file, on_read))
+        rest = self._unpack(on_read)
         # Most input that unpacks without end is then refused before any of it is worked on.
         self._first = list(itertools.islice(rest, 1))
         if self._packed:
@@ -92,10 +92,11 @@ class Source:
         self.head = self._first[0] if self._first else b""
         self.chunks = itertools.chain(self._first, rest)
 
-    def _unpack(self, metered: _Metered) -> Iterator[bytes]:
+    def _unpack(self, on_read: Callable[[int], None]) -> Iterator[bytes]:
         from xopen import xopen
 
         try:
+            metered = _Metered(self._file, on_read)
             opened: Any = xopen(cast(IO[bytes], metered), "rb", threads=0)
             self._packed = opened is not metered
             stream = opened if self._packed else io.BufferedReader(metered)
@@ -139,7 +140,7 @@ class Source:
         if len(chunk) == _CHUNK_BYTES and b"\0" not in chunk:  # It may end inside a character.
             chunk = chunk.rstrip(bytes(range(0x80, 0xC0)))[:-1]
         found = charset_normalizer.from_bytes(
-            chunk, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+            chunk, cp_isolation=_ENCODINGS, preemptive_behaviour=False, threshold=0.5
         )
         best = min((match.encoding for match in found), key=_ENCODINGS.index, default="utf_8")
         if best != "utf_8":
@@ -155,7 +156,8 @@ class Source:
                 decoder = codecs.getincrementaldecoder(self._encoding_of(chunk, note))()
             text = decoder.decode(chunk, not chunk) if decoder else chunk.decode("ascii")
             if "\0" in text:
-                raise UnicodeError
+                yield newlines.decode(text[: text.index("\0")])
+                raise UnicodeError("it has a zero byte")
             yield newlines.decode(text, not chunk)
 
     def lines(self, encoding: str | None = None, note: Note = ignore) -> Iterator[str]:
@@ -176,10 +178,12 @@ class Source:
                 started.append(rest)
                 done, length = done + len(whole), length + len(rest)
         except UnicodeError as error:
-            read = error.object[: error.start] if isinstance(error, UnicodeDecodeError) else b""
-            line = done + 1 + read.count(b"\n")
+            if isinstance(error, UnicodeDecodeError):
+                done, cause = done + error.object[: error.start].count(b"\n"), ""
+            else:
+                cause = f"{error}, so "
             raise KillickError(
-                f"{self.name}, line {line}: this is not text in "
+                f"{self.name}, line {done + 1}: {cause}this is not text in "
                 f"{encoding or 'one of UTF-8, UTF-16 and Windows-1252'}; save it as UTF-8, or name "
                 "its encoding, such as --encoding gbk or --encoding cp1251"
             ) from None

@@ -1,7 +1,9 @@
 """Tables whose cells have types: workbooks, JSON and Parquet. Cells become text as they look."""
 
+import functools
 import itertools
 import json
+import re
 import zipfile
 from collections.abc import Iterator
 from typing import IO, Any
@@ -10,6 +12,8 @@ from killick._core import KillickError
 from killick.files import layout, streams
 from killick.files.layout import SAMPLE_ROWS, TableOptions, Texts
 from killick.files.streams import Note, Source
+
+_FREE_CELLS = 5_000_000
 
 
 def cell_text(value: Any) -> str:
@@ -51,12 +55,32 @@ def open_zip(source: Source, file: IO[bytes]) -> zipfile.ZipFile:
     return archive
 
 
+def _check_extent(archive: zipfile.ZipFile, name: str) -> None:
+    """A sheet is loaded as a full rectangle, which one stray cell can make enormous."""
+    for member in archive.infolist():
+        if not re.fullmatch(r"xl/worksheets/[^/]+", member.filename):
+            continue
+        try:
+            sheet = archive.read(member)
+        except Exception as error:  # zipfile and zlib each have their own.
+            raise KillickError(f"{name} is truncated or damaged: {error}") from None
+        rows = columns = 0
+        for cell in re.finditer(rb'<c r="([A-Z]{1,3})(\d{1,7})"[^>/]*>', sheet):
+            rows = max(rows, int(cell[2]))
+            columns = max(columns, functools.reduce(lambda n, c: 26 * n + c - 64, cell[1], 0))
+        if rows * columns > max(_FREE_CELLS, len(sheet)):
+            raise KillickError(
+                f"{name} has a nearly empty sheet of {rows:,} rows and {columns:,} columns; "
+                "delete the stray cells far from the table"
+            )
+
+
 def read_workbook(source: Source, options: TableOptions, note: Note) -> Texts:
     import python_calamine as calamine
 
     with source.seekable() as file:
         if source.head.startswith(b"PK"):
-            open_zip(source, file)
+            _check_extent(open_zip(source, file), source.name)
             file.seek(0)
         try:
             book = calamine.load_workbook(file)
@@ -74,12 +98,20 @@ def read_workbook(source: Source, options: TableOptions, note: Note) -> Texts:
             ]
         except calamine.CalamineError as error:
             raise KillickError(f"{source.name} cannot be read as a workbook: {error}") from None
-    if len(sheets) != 1:
+    sheets.sort(key=lambda sheet: -sheet.height * sheet.width)
+    # A sheet of notes is far smaller than the table beside it.
+    if (
+        len(sheets) > 1
+        and sheets[1].height <= 30
+        and sheets[0].height * sheets[0].width >= 5 * sheets[1].height * sheets[1].width
+    ):
+        note(f"{source.name}: reading the sheet {sheets[0].name!r} alone; see --sheet")
+    elif len(sheets) != 1:
         raise KillickError(
             f"{source.name} has {len(sheets)} sheets to read, among {', '.join(map(repr, every))}; "
             "choose one that holds a table with --sheet"
         )
-    rows = ([*map(cell_text, row)] for row in sheets[0].iter_rows())
+    rows = ([*map(cell_text, row)] for row in sheets[0].iter_rows(preserve_errors=True))
     yield from layout.read_grid(enumerate(rows, 1), source.name, options, note)
 
 
@@ -109,20 +141,62 @@ def _json_values(lines: Iterator[str], name: str) -> Iterator[tuple[int, Any]]:
         raise KillickError(f"{name}, line {line_number}: this is not JSON: {error.msg}") from None
     except RecursionError:
         raise KillickError(f"{name}, line {number}: the JSON nests too deeply") from None
-    # An export often wraps its one array in an object.
-    if isinstance(value, dict):
-        arrays = [inner for inner in value.values() if isinstance(inner, list | dict)]
-        if len(arrays) > 1 and len(arrays) == len(value):
-            raise KillickError(f"{name} is not an array of records; save it as JSON Lines")
-        value = arrays[0] if len(arrays) == 1 and isinstance(arrays[0], list) else [value]
-    yield from enumerate(value if isinstance(value, list) else [value], 1)
+    yield from enumerate(_records_in(value, name), 1)
+
+
+def _records_in(value: Any, name: str) -> list[Any]:
+    """An array, an object around one, or any of the forms of pandas' to_json."""
+    if not isinstance(value, dict):
+        return value if isinstance(value, list) else [value]
+    parts = [*value.values()]
+    if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
+        return [value["columns"], *value["data"]]
+    arrays = [part for part in parts if isinstance(part, list)]
+    tables = [array for array in arrays if array and isinstance(array[0], dict)]
+    if any(
+        isinstance(part, str) and TableOptions().names_text([key]) for key, part in value.items()
+    ):
+        return [value]
+    if len(tables) == 1:
+        return tables[0]
+    if parts and len(arrays) == len(parts) and len({*map(len, arrays)}) == 1:
+        return [dict(zip(value, row, strict=True)) for row in zip(*arrays, strict=True)]
+    if parts and all(isinstance(part, dict) for part in parts):
+        if all(key.isdecimal() for key in parts[0]) or TableOptions().names_text([*value]):
+            return [{key: part.get(row) for key, part in value.items()} for row in parts[0]]
+        return parts
+    raise KillickError(f"{name} is not one array of records; save it as JSON Lines")
+
+
+def _flattened(record: dict[str, Any]) -> dict[str, Any]:
+    """The keys of an inner object become such as data.text."""
+    flat = dict(record)
+    for key, value in record.items():
+        if isinstance(value, dict):
+            flat.update((f"{key}.{inner}", cell) for inner, cell in value.items())
+    return flat
 
 
 def read_json(lines: Iterator[str], name: str, options: TableOptions, note: Note) -> Texts:
-    rows = (
-        (number, value if isinstance(value, dict) else {"text": value})
-        for number, value in _json_values(lines, name)
-    )
+    values = _json_values(lines, name)
+    first = list(itertools.islice(values, SAMPLE_ROWS))
+    values = itertools.chain(first, values)
+    # Arrays are rows of cells if they are regular and hold sentences, and otherwise tokens.
+    arrays = [value for _, value in first if isinstance(value, list)]
+    if (
+        len(arrays) == len(first)
+        and len({*map(len, arrays)}) == 1
+        and (
+            options.text
+            or any(isinstance(cell, str) and cell.count(" ") > 1 for row in arrays for cell in row)
+        )
+    ):
+        cells = (
+            (n, [*map(_sample_text, row if isinstance(row, list) else [row])]) for n, row in values
+        )
+        yield from layout.read_grid(cells, name, options, note)
+        return
+    rows = ((n, _flattened(v) if isinstance(v, dict) else {"text": v}) for n, v in values)
     head = list(itertools.islice(rows, 5 * SAMPLE_ROWS))
     if not (names := [*dict.fromkeys(key for _, row in head for key in row)]):
         raise KillickError(f"{name}: there are no documents")
@@ -177,5 +251,5 @@ def read_parquet(source: Source, options: TableOptions, note: Note) -> Texts:
                 sum(group.total_byte_size + group.num_rows for group in groups)
             )
             yield from _parquet_rows(table, source, options, note)
-        except (pa.ArrowException, OSError) as error:
+        except (pa.ArrowException, OSError, UnicodeError, OverflowError) as error:
             raise KillickError(f"{source.name} cannot be read as Parquet: {error}") from None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import csv
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -142,8 +143,37 @@ def _from_mallet(
     return with_source(wrap_topics(weights, words, alpha), None, sizes=sizes)
 
 
+def _are_labels(cells: NDArray[np.str_]) -> bool:
+    """Names, or the numbering that pandas and R add."""
+    try:
+        numbers = cells.astype(float)
+    except ValueError:
+        return True
+    return len(cells) > 1 and cells[0] in ("0", "1") and bool((np.diff(numbers) == 1).all())
+
+
+def _without_labels(cells: NDArray[np.str_]) -> tuple[Floats, list[str] | None]:
+    """Labels that are neither numbers nor names of topics are the words."""
+    corner = _are_labels(cells[0, :1])
+    top = int(
+        _are_labels(cells[0, int(corner and cells.shape[1] > 2) :])
+        or (corner and cells[0, 0] in ("", "word"))
+    )
+    left = int(_are_labels(cells[top:, 0]))
+    matrix = cells[top:, left:].astype(float)
+    for present, labels, oriented in (
+        (left, cells[top:, 0], matrix.T),
+        (top, cells[0, left:], matrix),
+    ):
+        if present and not all(
+            re.fullmatch(r"(?i)(topic|v|x)?[ _]?\d+", label) for label in labels
+        ):
+            return oriented, [re.sub(r"^'(?=[-+=@])", "", label) for label in labels]
+    return matrix, None
+
+
 def _read_matrix(source: Source) -> tuple[Floats, list[str] | None]:
-    """And its words, if it is a table that `killick export` wrote."""
+    """And its words, if it is a table that has them."""
     try:
         if source.head.startswith((b"\x93NUMPY", b"PK\x03\x04")):
             with source.seekable() as file:
@@ -155,14 +185,18 @@ def _read_matrix(source: Source) -> tuple[Floats, list[str] | None]:
                     (name,) = ["components"] if "components" in loaded else loaded.files
                     loaded = loaded[name]
                 return np.asarray(loaded, float), None
-        lines = [line for line in source.lines() if line.strip()]
-        delimiter = next((mark for mark in ";," if lines and mark in lines[0]), None)
-        if lines and lines[0].startswith("word,"):
-            cells = np.loadtxt(lines[1:], str, delimiter=",", quotechar='"', comments=None, ndmin=2)
-            return cells[:, 1:].astype(float).T, [
-                re.sub(r"^'(?=[-+=@])", "", word) for word in cells[:, 0]
-            ]
-        return np.loadtxt(lines or ["empty"], delimiter=delimiter, ndmin=2), None
+        if source.head.startswith(b"PAR1"):
+            import pyarrow.parquet as pq
+
+            with source.seekable() as file:
+                columns = pq.read_table(file).to_pydict()
+            return _without_labels(
+                np.array([[name, *cells] for name, cells in columns.items()], str).T
+            )
+        lines = [line for line in source.lines() if line.strip()] or [""]
+        mark = next((mark for mark in "\t;," if mark in lines[0]), None)
+        rows = csv.reader(lines, delimiter=mark) if mark else map(str.split, lines)
+        return _without_labels(np.array([*rows], str))
     except KillickError:
         raise
     except Exception as error:  # NumPy, zipfile and zlib each have their own.
