@@ -29,6 +29,9 @@ class TopicModel(Transformer):
     whose columns are kept as given. docs/python.md describes each setting.
     """
 
+    languages_: list[str]
+    feature_names_in_: NDArray[np.object_]
+    n_features_in_: int
     _prepared: Prepared
 
     def __init__(

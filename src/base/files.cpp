@@ -71,6 +71,9 @@ std::string read_file(const fs::path& path, bool (*worth_reading)(std::string_vi
     if (got == 0) break;
     if (got < 0 && errno != EINTR) fail("read", path, errno);
     if (got > 0) bytes.append(chunk, 0, got);
+    // Growing by doubling would touch twice the memory.
+    if (bytes.size() == 2 * chunk.size() && fs::is_regular_file(path))
+      bytes.reserve(fs::file_size(path));
   }
   return bytes;
 }

@@ -193,7 +193,7 @@ def test_a_file_of_format_version_1_opens_whole():
 
 
 def test_a_file_of_format_version_2_opens_whole():
-    """The same with stems, phrases and an inverse, as version 2 saved them. Never write it again."""
+    """With stems, phrases and an inverse, as version 2 saved them. Never write it again."""
     stored = killick.load(Path(__file__).with_name("version-2.killick"))
     assert stored.infer(["Violins and ice creams"]).tokens.tolist() == [2]
     assert stored._model.stored_inverse().delta == 0.01

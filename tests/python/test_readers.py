@@ -223,6 +223,12 @@ def test_a_bad_table_is_refused_with_the_place(read, content, column, message):
         read("t.csv", content, column)
 
 
+@pytest.mark.parametrize("size", range(1, 8))
+def test_line_breaks_may_fall_across_chunks(read, monkeypatch, size):
+    monkeypatch.setattr(streams, "_CHUNK_BYTES", size)
+    assert texts(read("t", "ab\r\nc\r\r\nd\n\re\r")) == ["ab", "c", "", "d", "", "e"]
+
+
 def test_markup_is_not_read_as_lines(read):
     with pytest.raises(KillickError, match=r"cannot read \.docx"):
         read("t.docx", zipped({"word/document.xml": "<p/>"}))

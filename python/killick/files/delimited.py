@@ -116,10 +116,12 @@ def split_simply(line: str, dialect: Dialect, width: int) -> Row | None:
         return line.split(delimiter) if line.strip() else []
     if spaced or width > 100 or not (match := _whole_row(dialect, width).fullmatch(line)):
         return None
-    return [
-        cell[1:-1].replace(2 * quote, quote) if cell.startswith(quote) else cell
-        for cell in match.groups()
-    ]
+    cells = list(match.groups())
+    for place, cell in enumerate(cells):
+        if cell.startswith(quote):
+            inner = cell[1:-1]
+            cells[place] = inner.replace(2 * quote, quote) if quote in inner else inner
+    return cells
 
 
 def _split_with_care(

@@ -42,7 +42,7 @@ def _open_member(
     name = f"{outer.name}/{member.filename}"
     try:
         file = archive.open(member)
-    except (RuntimeError, zipfile.BadZipFile, ValueError) as error:
+    except (OSError, RuntimeError, zipfile.BadZipFile, ValueError) as error:
         raise KillickError(f"{name} cannot be unpacked: {error}") from None
     with file:
         yield Source(name, file, outer.budget)

@@ -64,7 +64,7 @@ def _plain(name: str) -> str:
 
 
 def is_blank(row: Row) -> bool:
-    return not any(cell and not cell.isspace() for cell in row)
+    return not any(map(str.strip, row))
 
 
 def usual_width(rows: Sequence[Row]) -> tuple[int, int]:

@@ -39,6 +39,16 @@ def suffix_of(name: str) -> str:
     return without_compression(name).suffix.lower()
 
 
+def _split_lines(text: str) -> list[str]:
+    """At LF, CRLF and CR only, and several times faster than translating the breaks first."""
+    parts = text.split("\n")
+    if "\r" in text:
+        parts[:-1] = [part.removesuffix("\r") for part in parts[:-1]]
+        if any("\r" in part for part in parts):
+            return [line for part in parts for line in part.split("\r")]
+    return parts
+
+
 @dataclass
 class Budget:
     """What one input may unpack to, through every layer. Text packs 3 to 10 times."""
@@ -149,16 +159,18 @@ class Source:
 
     def _text(self, encoding: str | None, note: Note) -> Iterator[str]:
         decoder = codecs.getincrementaldecoder(encoding)() if encoding else None
-        newlines = io.IncrementalNewlineDecoder(None, translate=True)
+        held = ""
         for chunk in itertools.chain(self.chunks, [b""]):
             # Until a byte tells them apart, the encodings agree.
             if decoder is None and (not chunk.isascii() or b"\0" in chunk):
                 decoder = codecs.getincrementaldecoder(self._encoding_of(chunk, note))()
             text = decoder.decode(chunk, not chunk) if decoder else chunk.decode("ascii")
             if "\0" in text:
-                yield newlines.decode(text[: text.index("\0")])
+                yield held + text[: text.index("\0")]
                 raise UnicodeError("it has a zero byte")
-            yield newlines.decode(text, not chunk)
+            # A CR may be half of a line break.
+            text, held = held + text, "\r" if chunk and text.endswith("\r") else ""
+            yield text.removesuffix(held)
 
     def lines(self, encoding: str | None = None, note: Note = ignore) -> Iterator[str]:
         """Without their line breaks, which may be LF, CRLF or CR."""
@@ -166,7 +178,7 @@ class Source:
         done = length = 0
         try:
             for number, text in enumerate(self._text(encoding, note)):
-                *whole, rest = (text if number else text.removeprefix("\ufeff")).split("\n")
+                *whole, rest = _split_lines(text if number else text.removeprefix("\ufeff"))
                 if length + len(whole[0] if whole else rest) > MAX_CHARACTERS:
                     raise KillickError(
                         f"{self.name}, line {done + 1}: longer than the limit of "

@@ -161,6 +161,8 @@ def _without_labels(cells: NDArray[np.str_]) -> tuple[Floats, list[str] | None]:
     )
     left = int(_are_labels(cells[top:, 0]))
     matrix = cells[top:, left:].astype(float)
+    if not matrix.size:
+        raise ValueError("it has no numbers")
     for present, labels, oriented in (
         (left, cells[top:, 0], matrix.T),
         (top, cells[0, left:], matrix),
