@@ -16,11 +16,11 @@ from typing import Any
 import killick
 import numpy as np
 import scipy.sparse as sp
-from killick.inference import METHODS
 from measures import Floats, l1_error, least_seconds, print_table, top_recall
 from scipy.optimize import linprog
 from tools import token_lists
 
+METHODS = ("auto", "tli", "linear", "pseudoinverse", "tli-mle", "mle", "map", "gibbs")
 LENGTHS = (50, 200, 1600)
 KINDS = ("sparse", "dirichlet")
 Rows = Iterator[list[object]]
