@@ -10,7 +10,7 @@ from typing import Any, Literal, Self, Unpack
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from killick import _core, checks, corpus, diagnosis, words
+from killick import _core, checks, corpus, diagnosis, intake, words
 from killick._core import KillickError
 from killick.inference import INVERSE_DEFAULTS, Options, Prepared, Request
 from killick.peers import exports, imported, live
@@ -130,7 +130,7 @@ class TopicModel(Transformer):
         """
         request = Request(method, confidence, standard_errors, options)
         workers = self._workers()
-        documents = self._known_words(data, workers)
+        documents = intake.for_model(data, self._model, workers)
         return self._prepared.infer(request, documents, workers)
 
     def bounds(
@@ -203,7 +203,7 @@ class TopicModel(Transformer):
     def evaluate(self, data: Any, top: int = 10) -> Evaluation:
         """Scores the model on documents, which should not be those it learned from."""
         workers = self._workers()
-        documents = self._known_words(data, workers)
+        documents = intake.for_model(data, self._model, workers)
         result = _core.evaluate(self._model, documents, checks.whole("top", top, 2), workers)
         return Evaluation(
             documents=documents.documents,
@@ -351,22 +351,7 @@ class TopicModel(Transformer):
             checks.whole("max_passes", self.max_passes, 1),
         )
         workers = self._workers()
-        data = corpus.as_columns(data)
-        if hasattr(data, "counts") and hasattr(data, "vocabulary"):  # From read_counts.
-            data, vocabulary = data.counts, data.vocabulary if vocabulary is None else vocabulary
-        learned: dict[str, Any] = {}
-        if corpus.is_matrix(data):
-            names = corpus.column_names(data)
-            documents = corpus.from_matrix(data, corpus.words_by_column(vocabulary) or names)
-            if documents.columns == 1:
-                raise KillickError("topics need two words or more, but there is only 1 feature(s)")
-            learned["n_features_in_"] = documents.columns
-            if names:
-                learned["feature_names_in_"] = np.array(names, dtype=object)
-        elif vocabulary is None:
-            documents, learned["languages_"] = words.count_new(data, vars(self), workers)
-        else:
-            raise KillickError("a vocabulary names the columns of a matrix; text makes its own")
+        documents, learned = intake.for_fitting(data, vocabulary, vars(self), workers)
         algebraic = self.recovery == "algebraic"
         self._adopt(_core.fit(documents, k, bool(self.refine), algebraic, *limits, workers))
         for name in ("n_features_in_", "feature_names_in_", "languages_"):
@@ -376,33 +361,6 @@ class TopicModel(Transformer):
             self._cache["removed"] = documents.take_removed()
         for message in self.diagnostics_["warnings"]:
             warn(message)
-        return documents
-
-    def _known_words(self, data: Any, workers: _core.Workers) -> _core.Corpus:
-        model = self._model
-        data = corpus.from_bags(corpus.as_columns(data), model.word_count)
-        if hasattr(data, "counts") and hasattr(data, "vocabulary"):
-            named = data.vocabulary and model.has_words
-            data = (
-                corpus.aligned(data.counts, data.vocabulary, self.vocabulary_)
-                if named
-                else data.counts
-            )
-        if not corpus.is_matrix(data):
-            if not model.has_words:
-                raise KillickError(
-                    "this model's columns have no words, so it cannot read text; give it counts, "
-                    "or fit it again with a vocabulary. Reshape your data if it is a row of counts"
-                )
-            return words.count_known(data, model, workers)
-        documents = corpus.from_matrix(data)
-        if model.has_words and corpus.column_names(data) not in ([], self.vocabulary_):
-            raise KillickError("the columns must be those of vocabulary_, in that order")
-        if documents.columns != model.word_count:
-            raise KillickError(
-                f"X has {documents.columns} features, but {type(self).__name__} is expecting "
-                f"{model.word_count} features as input: one column for each of its words"
-            )
         return documents
 
 
