@@ -76,6 +76,9 @@ def languages(data: Path, _: Path) -> Rows:
 
 
 def imports(data: Path, scratch: Path) -> Rows:
+    from gensim.corpora import MmCorpus
+    from gensim.models import LdaModel
+
     mallet, gensim = data / "peer-files/mallet", data / "peer-files/gensim"
     train, new, inferencer, result = (scratch / name for name in ("a", "b", "c", "d"))
     run(
@@ -124,11 +127,18 @@ def imports(data: Path, scratch: Path) -> Rows:
             ours = model.transform(texts)
             yield [f"{name}, on {text}", float(np.mean([l1_error(ours, r) for r in runs])), itself]
     theirs = np.loadtxt(gensim / "lda-doc-topics.txt")
+    lda = LdaModel(
+        num_topics=5, id2word=dict(enumerate(killick.read_vocabulary(gensim / "dictionary.txt")))
+    )
+    lda.expElogbeta = np.load(gensim / "lda-expElogbeta.npy")
+    lda.alpha = np.loadtxt(gensim / "lda-alpha.txt", np.float32)
+    again = lda.inference([*MmCorpus(str(gensim / "corpus.mm"))])[0]
+    itself = l1_error(again / again.sum(axis=1, keepdims=True), theirs)
     for name in ("lda-expElogbeta.npy", "lda-topics.npy"):
         model = killick.import_model(
             gensim / name, gensim / "dictionary.txt", alpha=gensim / "lda-alpha.txt"
         )
-        yield [f"{name}, on input.txt", l1_error(model.transform(texts), theirs), ""]
+        yield [f"{name}, on input.txt", l1_error(model.transform(texts), theirs), itself]
 
 
 PARTS = {

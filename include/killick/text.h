@@ -80,7 +80,8 @@ struct VocabularyOptions {
   /// Whether two words that keep standing together become one.
   bool phrases = false;
   /// Both or neither.
-  std::string stemmer_name = std::string();
+  // NOLINTNEXTLINE(readability-redundant-member-init): callers may then leave it out unwarned.
+  std::string stemmer_name = {};
   Stemmer stemmer = nullptr;
 };
 

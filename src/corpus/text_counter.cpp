@@ -39,7 +39,7 @@ std::vector<std::string> normal_stop_words(const std::vector<std::string>& liste
     for_each_word(some, [&](std::string_view word) { words.emplace_back(word); });
   }
   std::ranges::sort(words);
-  words.erase(std::unique(words.begin(), words.end()), words.end());
+  words.erase(std::ranges::unique(words).begin(), words.end());
   return words;
 }
 

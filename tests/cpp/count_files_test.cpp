@@ -20,7 +20,7 @@ TEST(CountReader, ReadsBackAnyMatrixInEachFormat) {
       files[1].append(" ").append(std::to_string(counts.words(d)[i])).append(":").append(count);
       files[2].append(word).append(std::to_string(d + 1)).append("\t").append(count).append("\r\n");
     }
-    files[1] += "\n";
+    files[1] += '\n';
   }
   for (std::size_t format = 0; format < files.size(); ++format) {
     CountReader reader({.format = static_cast<CountFormat>(format), .words = 30});

@@ -112,6 +112,13 @@ def test_a_vocabularys_header_does_not_shift_its_words(read, tmp_path):
         read(FILES["uci"])
 
 
+def test_a_neighbouring_vocabulary_is_taken_only_if_it_fits(tmp_path):
+    (tmp_path / "vocab.txt").write_text("\n".join(WORDS))
+    for columns, words in (4, WORDS), (2, None):
+        sp.save_npz(tmp_path / "c.npz", sp.csr_array(COUNTS[:, :columns]))
+        assert read_counts(tmp_path / "c.npz").vocabulary == words
+
+
 def test_a_10x_folder_gives_genes_as_words_and_barcodes_as_ids(run, tmp_path):
     (tmp_path / "cells").mkdir()
     counts = killick.simulate(killick.planted_model(2, 30), 30, 200, proportions="single").counts

@@ -229,6 +229,12 @@ def test_line_breaks_may_fall_across_chunks(read, monkeypatch, size):
     assert texts(read("t", "ab\r\nc\r\r\nd\n\re\r")) == ["ab", "c", "", "d", "", "e"]
 
 
+def test_a_quote_that_never_closes_is_refused_before_the_end(read, monkeypatch):
+    monkeypatch.setattr(streams, "MAX_LINES_IN_A_CELL", 10)
+    with pytest.raises(KillickError, match=r"line 2: .*limit of 10 lines"):
+        read("t.csv", 'id,text\n1,"' + "a\n" * 20 + '"')
+
+
 def test_markup_is_not_read_as_lines(read):
     with pytest.raises(KillickError, match=r"cannot read \.docx"):
         read("t.docx", zipped({"word/document.xml": "<p/>"}))

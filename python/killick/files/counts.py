@@ -135,8 +135,6 @@ def read_count_source(
     path = Path(source.name)
     found = vocabulary or _find_vocabulary(path, kind)
     words = read_vocabulary(found) if found else None
-    if found and not vocabulary:
-        note(f"{source.name}: its words are in {found}; if not, pass --vocab")
     barcodes = None
     if "matrix.mtx" in path.name:
         barcodes = _beside(
@@ -148,6 +146,11 @@ def read_count_source(
         counts = _read_npz(source, size, rows)
     else:
         counts = _parse(source, kind, size, rows, note)
+    if words and not vocabulary:
+        if counts.shape[-1] == len(words):
+            note(f"{source.name}: its words are in {found}; if not, pass --vocab")
+        else:
+            words = None  # That neighbour belongs to another matrix.
     if words and counts.shape[-1] != len(words):
         raise KillickError(
             f"{source.name} has {counts.shape[-1]} columns, but {found} has {len(words)} words; "

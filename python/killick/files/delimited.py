@@ -134,6 +134,8 @@ def _split_with_care(
         yield first + "\n"
         while (line := returned.popleft() if returned else next(lines, None)) is not None:
             taken.append(line)
+            if len(taken) > streams.MAX_LINES_IN_A_CELL:
+                raise csv.Error(f"it goes on past the limit of {len(taken) - 1:,} lines")
             yield line + "\n"
 
     delimiter, quote, spaced, surely_quoted = dialect

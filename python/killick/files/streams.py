@@ -16,6 +16,7 @@ from typing import IO, Any, cast
 from killick._core import KillickError
 
 MAX_CHARACTERS = 200_000_000
+MAX_LINES_IN_A_CELL = 3_000_000
 MAX_RATIO = 100
 FREE_BYTES = 32 << 20
 

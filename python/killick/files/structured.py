@@ -1,6 +1,7 @@
 """Tables whose cells have types: workbooks, JSON and Parquet. Cells become text as they look."""
 
 import functools
+import io
 import itertools
 import json
 import re
@@ -127,15 +128,15 @@ def _json_values(lines: Iterator[str], name: str) -> Iterator[tuple[int, Any]]:
             for number, line in itertools.chain(head, numbered):
                 yield number, decode(line)
             return
-        whole, size = [], 0
+        whole = io.StringIO()
         for _, line in itertools.chain(head, numbered):
-            whole.append(line)
-            if (size := size + len(line) + 1) > streams.MAX_CHARACTERS:
+            whole.write(line + "\n")
+            if whole.tell() > streams.MAX_CHARACTERS:
                 raise KillickError(
                     f"{name} is over the limit of {streams.MAX_CHARACTERS:,} characters for one "
                     "JSON value; save it as JSON Lines"
                 )
-        value = decode("\n".join(whole)) if whole else []
+        value = decode(whole.getvalue()) if head else []
     except json.JSONDecodeError as error:
         line_number = number + error.lineno - 1
         raise KillickError(f"{name}, line {line_number}: this is not JSON: {error.msg}") from None
