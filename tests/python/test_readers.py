@@ -151,6 +151,7 @@ def test_sheets_of_like_size_need_a_choice(read):
         "Timestamp,What did you think of it?\n"
         + "".join(f"3/1/2024 10:1{i} AM,{t}\n" for i, t in enumerate(LONG)),
         "n, said\n" + "".join(f'{i}, "{t}"\n' for i, t in enumerate(LONG)),
+        "Feedback of guests\n" + "\n".join(LONG),
         "said\n" + "\n".join(LONG),
     ],
 )
@@ -192,6 +193,13 @@ def test_another_encoding_is_refused_until_it_is_named(read, encoding, text):
     with pytest.raises(KillickError, match=r"line 2: .*--encoding"):
         read("t.txt", content)
     assert texts(read("t.txt", content, encoding=encoding)) == ["plain", text, text]
+
+
+def test_windows_text_may_be_dense_in_accents_but_damaged_utf_8_does_not_pass_for_it(read):
+    for text in ("não ação coração São João é avô", "It’s “great” – €5 … ½ off™ ©"):
+        assert texts(read("t.txt", f"{text}\n".encode("cp1252") * 30)) == [text] * 30
+    with pytest.raises(KillickError, match="line 31"):
+        read("t.txt", "we don’t go to the café\n".encode() * 30 + b"\xe9 x")
 
 
 def test_blank_lines_are_documents_but_not_rows(read):

@@ -103,8 +103,9 @@ def _has_header(first: Row, rest: Sequence[Row]) -> bool | None:
         _header_vote(cell, [row[j] for row in rest if len(row) == len(first) and row[j].strip()])
         for j, cell in enumerate(first)
     )
-    if votes == 0 and len(first) == 1 and len(first[0].split()) == 1 and _is_name(first[0]):
-        return True
+    if votes == 0 and len(first) == 1 and _is_name(first[0]):
+        words = _plain(first[0]).split()
+        return len(words) == 1 or not _TEXT_NAMES.isdisjoint(words) or None
     return None if votes == 0 else votes > 0
 
 

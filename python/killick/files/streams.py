@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 import io
 import itertools
+import re
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -150,8 +151,10 @@ class Source:
 
         if len(chunk) == _CHUNK_BYTES and b"\0" not in chunk:  # It may end inside a character.
             chunk = chunk.rstrip(bytes(range(0x80, 0xC0)))[:-1]
+        # UTF-8 with a damaged byte would pass for cp1252, with every accent garbled.
+        possible = _ENCODINGS[:-1] if re.search(rb"\xc3[\xa0-\xbf]|\xe2\x80", chunk) else _ENCODINGS
         found = charset_normalizer.from_bytes(
-            chunk, cp_isolation=_ENCODINGS, preemptive_behaviour=False, threshold=0.5
+            chunk, cp_isolation=possible, preemptive_behaviour=False, threshold=1
         )
         best = min((match.encoding for match in found), key=_ENCODINGS.index, default="utf_8")
         if best != "utf_8":
