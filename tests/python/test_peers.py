@@ -67,6 +67,7 @@ def test_a_missing_beta_is_estimated_if_mallet_optimised_it(tmp_path):
         (MALLET["counts"] + "4\n", "line 5: expected"),
         (MALLET["weights"].removesuffix("1\t#alpha\t1.25\n"), "truncated"),
         ("\x80\x04pickle", "pickle, which killick does not open"),
+        ("", "is empty"),
         ("some\ntext\n", "nor one matrix of numbers"),
     ],
 )

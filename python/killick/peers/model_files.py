@@ -276,6 +276,8 @@ def read_model(
     note: Note,
 ) -> _core.Model:
     with open_source(path) as source:
+        if not source.head.strip():
+            raise KillickError(f"{source.name} is empty")
         kind = _mallet_kind(source.head)
         if kind and vocabulary:
             raise KillickError(f"{source.name} has its own words, so it needs no vocabulary")
