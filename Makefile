@@ -21,7 +21,8 @@ test: googletest $(VENV)/.test
 	ctest --test-dir build/release --parallel 2 --output-on-failure
 	KILLICK_BUILD=build/release pytest -q
 
-lint: googletest $(VENV)/.build $(VENV)/.lint install
+lint: googletest $(VENV)/.build $(VENV)/.lint
+	$(MAKE) install KILLICK_DEVELOPER=ON
 	ruff check
 	ruff format --check
 	mypy
