@@ -7,10 +7,7 @@ import numpy as np
 
 from killick import _core, corpus, words
 from killick._core import KillickError
-
-
-def _is_count_file(data: Any) -> bool:
-    return type(data).__name__ == "CountFile"
+from killick.files.counts import CountFile
 
 
 def for_fitting(
@@ -18,7 +15,7 @@ def for_fitting(
 ) -> tuple[_core.Corpus, dict[str, Any]]:
     """The counts, and the attributes that tell what the data were."""
     data = corpus.as_columns(data)
-    if _is_count_file(data):
+    if isinstance(data, CountFile):
         data, vocabulary = data.counts, data.vocabulary if vocabulary is None else vocabulary
     if not corpus.is_matrix(data):
         if vocabulary is not None:
@@ -36,7 +33,7 @@ def for_fitting(
 def for_model(data: Any, model: _core.Model, workers: _core.Workers) -> _core.Corpus:
     """Counts with the model's columns."""
     data = corpus.from_bags(corpus.as_columns(data), model.word_count)
-    if _is_count_file(data):
+    if isinstance(data, CountFile):
         named = data.vocabulary and model.has_words
         data = (
             corpus.aligned(data.counts, data.vocabulary, model.vocabulary) if named else data.counts
