@@ -34,10 +34,9 @@ def for_model(data: Any, model: _core.Model, workers: _core.Workers) -> _core.Co
     """Counts with the model's columns."""
     data = corpus.from_bags(corpus.as_columns(data), model.word_count)
     if isinstance(data, CountFile):
-        named = data.vocabulary and model.has_words
-        data = (
-            corpus.aligned(data.counts, data.vocabulary, model.vocabulary) if named else data.counts
-        )
+        data, theirs = data.counts, data.vocabulary
+        if theirs and model.has_words:
+            data = corpus.aligned(data, theirs, model.vocabulary)
     if not corpus.is_matrix(data):
         if not model.has_words:
             raise KillickError(
