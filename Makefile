@@ -4,10 +4,10 @@ export PATH := $(CURDIR)/$(VENV)/bin:$(PATH)
 PIP := $(VENV)/bin/python -m pip install --quiet
 CPP_FILES = $(shell find include src bindings tests examples -name '*.cpp' -o -name '*.h')
 
-.PHONY: demo install test lint format sanitize fuzz packages bench bench-inference bench-formats paper googletest clean
+.PHONY: demo install test lint format sanitize fuzz packages bench bench-inference bench-formats bench-answers paper googletest chromium clean
 
 demo: install
-	$(VENV)/bin/killick demo
+	$(VENV)/bin/killick demo --report build/demo.html
 
 # Builds the package into .venv. The build folder is kept, so that a later build is quick.
 KILLICK_DEVELOPER ?= OFF
@@ -16,7 +16,7 @@ install: $(VENV)/.build
 	  -Ccmake.define.KILLICK_TESTS=$(KILLICK_DEVELOPER) \
 	  -Ccmake.define.KILLICK_STRICT=$(KILLICK_DEVELOPER)
 
-test: googletest $(VENV)/.test
+test: googletest chromium $(VENV)/.test
 	$(MAKE) install KILLICK_DEVELOPER=ON
 	ctest --test-dir build/release --parallel 2 --output-on-failure
 	KILLICK_BUILD=build/release pytest -q
@@ -71,6 +71,9 @@ bench-inference: install $(VENV)/.bench
 bench-formats: install $(VENV)/.bench build/mallet
 	PATH="$$PATH:$(CURDIR)/build/mallet/bin" python bench/formats.py $(DATA) $(BENCH)
 
+bench-answers: install $(VENV)/.bench
+	python bench/answers.py $(DATA) $(BENCH)
+
 paper: install $(VENV)/.bench
 	OPENBLAS_NUM_THREADS=1 python bench/reproduce.py NIPS:100:$(DATA)/counts/docword.nips.txt.gz \
 	  KOS:100:$(DATA)/counts/docword.kos.txt.gz IMDB:400:$(DATA)/bench/imdb/train.npz $(BENCH)
@@ -79,11 +82,16 @@ build/mallet:
 	"$$(command -v micromamba || command -v conda || echo micromamba)" \
 	  create --yes --quiet --prefix "$(CURDIR)/$@" --channel conda-forge mallet
 
-# PyPI has no GoogleTest, so it comes from the system's packages.
+# What PyPI lacks comes from the system's packages.
+APT = { sudo=$$([ "$$(id -u)" = 0 ] || echo sudo); $$sudo apt-get update -qq && \
+  $$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $(1); }
+
 googletest:
-	@echo '#include <gtest/gtest.h>' | $(CXX) -x c++ -std=c++20 -E - >/dev/null 2>&1 || { \
-	  sudo=$$([ "$$(id -u)" = 0 ] || echo sudo); \
-	  $$sudo apt-get update -qq && $$sudo apt-get install -y -qq libgtest-dev; }
+	@echo '#include <gtest/gtest.h>' | $(CXX) -x c++ -std=c++20 -E - >/dev/null 2>&1 || \
+	  $(call APT,libgtest-dev)
+
+chromium:
+	@command -v chromium >/dev/null || $(call APT,chromium fonts-dejavu-core)
 
 $(VENV)/pyvenv.cfg:
 	$(PYTHON) -m venv $(VENV)

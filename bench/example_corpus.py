@@ -6,11 +6,11 @@ from pathlib import Path
 import killick
 import numpy as np
 import scipy.sparse as sp
-from killick.demo import state_of_the_union_paragraphs
+from killick.demo import paragraphs
 
 
 def main(folder: Path) -> None:
-    counts, _ = killick.count_words(state_of_the_union_paragraphs())
+    counts, _ = killick.count_words(part.text for part in paragraphs())
     held_out = np.arange(counts.shape[0]) % 10 == 9
     folder.mkdir(exist_ok=True)
     sp.save_npz(folder / "train.npz", counts[~held_out])

@@ -90,18 +90,19 @@ void bind_counter(nb::module_& m) {
           "count",
           [](TextCounter& self, std::vector<std::string> stop_words, std::size_t min_documents,
              double max_document_share, std::size_t max_words, bool phrases, std::string stemmer,
-             const nb::callable& normalise, nb::handle stem) {
+             std::vector<std::string> kept_words, const nb::callable& normalise, nb::handle stem) {
             return self.count({.stop_words = std::move(stop_words),
                                .min_documents = min_documents,
                                .max_document_share = max_document_share,
                                .max_words = max_words,
                                .phrases = phrases,
                                .stemmer_name = std::move(stemmer),
-                               .stemmer = stemmer_of(stem)},
+                               .stemmer = stemmer_of(stem),
+                               .kept_words = std::move(kept_words)},
                               UnicodeLanguage(normalise));
           },
           "stop_words"_a, "min_documents"_a, "max_document_share"_a, "max_words"_a, "phrases"_a,
-          "stemmer"_a, "normalise"_a, "stem"_a.none(), Release())
+          "stemmer"_a, "kept_words"_a, "normalise"_a, "stem"_a.none(), Release())
       .def(
           "count_known",
           [](TextCounter& self, const Model& model, const nb::callable& normalise,
@@ -112,7 +113,15 @@ void bind_counter(nb::module_& m) {
                                     model.text.language == plain.name() ? plain : unicode,
                                     stemmer_of(stem));
           },
-          "model"_a, "normalise"_a, "stem"_a.none(), Release());
+          "model"_a, "normalise"_a, "stem"_a.none(), Release())
+      .def(
+          "count_known",
+          [](TextCounter& self, const TextCorpus& like, const nb::callable& normalise,
+             nb::handle stem) {
+            return self.count_known(like.vocabulary, like.settings, UnicodeLanguage(normalise),
+                                    stemmer_of(stem));
+          },
+          "like"_a, "normalise"_a, "stem"_a.none(), Release());
   m.def("english_stop_words", english_stop_words);
 }
 
@@ -168,6 +177,7 @@ void bind_corpus(nb::module_& m) {
       .def("take_removed", [](TextCorpus& self) { return RemovedWords{std::move(self.removed)}; })
       .def_prop_ro("documents", [](const TextCorpus& self) { return self.counts.documents(); })
       .def_prop_ro("columns", [](const TextCorpus& self) { return self.counts.vocabulary_size(); })
+      .def_prop_ro("stemmer", [](const TextCorpus& self) { return self.settings.stemmer; })
       .def_ro("vocabulary", &TextCorpus::vocabulary);
   bind_counter(m);
   bind_readers(m);

@@ -53,6 +53,7 @@ void bind_options(nb::module_& m) {
       .def_rw("normalise", &InferOptions::normalise)
       .def_rw("tolerance", &InferOptions::tolerance)
       .def_rw("max_iterations", &InferOptions::max_iterations)
+      .def_rw("inverse", &InferOptions::inverse)
       .def_rw("seed", &InferOptions::seed)
       .def_rw("burn_in", &InferOptions::burn_in)
       .def_rw("samples", &InferOptions::samples)
@@ -67,12 +68,13 @@ void bind_inferrer(nb::module_& m) {
       .def("high", [](const Inference& self) { return to_numpy(self.high); })
       .def("standard_errors", [](const Inference& self) { return to_numpy(self.standard_errors); })
       .def("tokens", [](const Inference& self) { return to_numpy(self.tokens); })
+      .def("dropped", [](const Inference& self) { return to_numpy(self.dropped); })
       .def("converged", [](const Inference& self) { return to_numpy(self.converged); })
       .def("misfit", [](const Inference& self) { return to_numpy(self.misfit); })
       .def_ro("weighted", &Inference::weighted)
       .def("status", [](const Inference& self) {
         std::vector<std::string_view> names(self.status.size());
-        std::ranges::transform(self.status, names.begin(), status_name);
+        std::ranges::transform(self.status, names.begin(), [](Status s) { return status_name(s); });
         return names;
       });
   nb::class_<Inferrer>(m, "Inferrer")

@@ -2,6 +2,8 @@
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/map.h>
+#include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/tuple.h>
@@ -82,9 +84,20 @@ void bind_model(nb::module_& m) {
                copy.variational_topics = to_table(variational).transposed();
              if (!shares.empty()) copy.shares = std::move(shares);
              copy.check();
+             copy.names.clear();
              copy.name_topics();
              return copy;
            })
+      .def("copy", [](const Model& self) { return self; })
+      .def("position_of", &Model::position_of)
+      .def("rename", &Model::rename)
+      .def("merge", &Model::merge)
+      .def("drop", &Model::drop)
+      .def_prop_ro("dropped_ids", [](const Model& self) { return self.dropped.ids; })
+      .def_prop_ro("phrases", [](const Model& self) { return self.text.phrases; })
+      .def_ro("seeds", &Model::seeds)
+      .def_ro("edits", &Model::edits)
+      .def_rw("settings", &Model::settings)
       .def_prop_ro("language", [](const Model& self) { return self.text.language; })
       .def_prop_ro("stop_words", [](const Model& self) { return self.text.stop_words; })
       .def_prop_ro("stemmer", [](const Model& self) { return self.text.stemmer; })
@@ -101,15 +114,22 @@ void bind_model(nb::module_& m) {
 }
 
 void bind_work(nb::module_& m) {
+  nb::enum_<Recovery>(m, "Recovery")
+      .value("simplex", Recovery::kSimplex)
+      .value("algebraic", Recovery::kAlgebraic);
+  nb::class_<FitOptions>(m, "FitOptions")
+      .def(nb::init<>())
+      .def_rw("topics", &FitOptions::topics)
+      .def_rw("refine", &FitOptions::refine)
+      .def_rw("recovery", &FitOptions::recovery)
+      .def_rw("tolerance", &FitOptions::tolerance)
+      .def_rw("max_passes", &FitOptions::max_passes)
+      .def("add_theme", [](FitOptions& self, std::string name, std::vector<std::string> words) {
+        self.themes.push_back({.name = std::move(name), .words = std::move(words)});
+      });
   m.def(
       "fit",
-      [](const TextCorpus& corpus, std::size_t topics, bool refine, bool algebraic,
-         double tolerance, int max_passes, Workers& workers) {
-        const FitOptions options{.topics = topics,
-                                 .refine = refine,
-                                 .recovery = algebraic ? Recovery::kAlgebraic : Recovery::kSimplex,
-                                 .tolerance = tolerance,
-                                 .max_passes = max_passes};
+      [](const TextCorpus& corpus, const FitOptions& options, Workers& workers) {
         return corpus.vocabulary.empty() ? fit(corpus.counts, options, workers)
                                          : fit(corpus, options, workers);
       },
@@ -145,10 +165,12 @@ NB_MODULE(_core, m) {
   bind_model(m);
   bind_work(m);
   bind_inference(m);
+  bind_answers(m);
   bind_simulation(m);
   m.def("simd_level", [] { return kernels::active().name; });
   m.def("usable_processors", usable_processors);
   m.attr("__version__") = KILLICK_VERSION;
+  m.attr("UNASSIGNED") = Model::kUnassigned;
   m.attr("MAX_TOPICS") = Model::kMaxTopics;
   m.attr("DEFAULT_TOLERANCE") = FitOptions{}.tolerance;
   m.attr("DEFAULT_MAX_PASSES") = FitOptions{}.max_passes;

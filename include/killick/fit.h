@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
+#include <vector>
 
 #include "killick/counts.h"
 #include "killick/model.h"
@@ -15,6 +17,14 @@ enum class Recovery : std::uint8_t {
   kAlgebraic,  // The 2012 method: one linear solve.
 };
 
+/// A topic that the caller asks for by name. Its seed words belong to it alone.
+struct Theme {
+  std::string name;
+  /// As the vocabulary spells them, or the numbers of unnamed columns. One that no document holds,
+  /// or that two themes share, is left out with a warning. A theme with none left is an Error.
+  std::vector<std::string> words;
+};
+
 struct FitOptions {
   std::size_t topics = 20;
   /// Without refinement a fit takes a fraction of the time, but on real text its topics share many
@@ -25,6 +35,12 @@ struct FitOptions {
   /// it nearly doubles the time, for a few tenths of a percent in perplexity.
   double tolerance = 0.015;
   int max_passes = 50;
+  /// They count among the topics, and the rest are free.
+  // NOLINTNEXTLINE(readability-redundant-member-init): callers may then leave it out unwarned.
+  std::vector<Theme> themes = {};
+
+  /// Throws Error unless they suit counts with that many columns.
+  void check(std::size_t columns) const;
 };
 
 /// Learns topics, largest share first. The same documents and options give the same model, in any

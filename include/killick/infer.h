@@ -76,6 +76,8 @@ struct Inference {
   Table<double> proportions;
   std::vector<double> tokens;  // Of words that the model knows.
   std::vector<Status> status;
+  /// The share of each document that went to dropped topics. The proportions are of the rest.
+  std::vector<double> dropped;
   /// Zero where a likelihood method ran out of iterations.
   std::vector<std::uint8_t> converged;
 
@@ -96,8 +98,9 @@ struct Inference {
 class Inferrer {
  public:
   /// If the options need an inverse, it is `inverse` when given, else the model's when that meets
-  /// them, else a new one. The model and `inverse` must outlive this. Throws Error for bad options,
-  /// and for dependent topics if the method has no answer for them.
+  /// them, else a new one, as it always is with dropped topics. The model and `inverse` must
+  /// outlive this. Throws Error for bad options, and for dependent topics if the method has no
+  /// answer for them.
   Inferrer(const Model& model, const InferOptions& options, Workers& workers,
            const Inverse* inverse = nullptr);
   Inferrer(const Inferrer&) = delete;

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -54,11 +55,27 @@ struct Totals {
 /// Whether a word's probabilities hold one that counts as more than zero.
 bool emitted(std::span<const float> probabilities);
 
+/// Topics that an edit took out. Inference still gives them their words, which would otherwise be
+/// forced on the topics that remain.
+struct DroppedTopics {
+  Matrix topics;
+  Matrix variational_topics;
+  std::vector<std::int64_t> ids;
+  std::vector<std::string> names;
+  std::vector<float> prior;
+  /// Relative to the remaining topics, whose shares sum to 1.
+  std::vector<double> shares;
+};
+
 struct Model {
   static constexpr std::size_t kMaxTopics = 2000;
   static constexpr std::int64_t kNoAnchor = -1;
-  static constexpr int kFormatVersion = 2;
+  static constexpr int kFormatVersion = 3;
   static constexpr double kDistinctiveness = 0.4;
+  static constexpr std::string_view kUnassigned = "Unassigned";
+  /// Within these, the document solver's quotients stay inside single precision.
+  static constexpr float kLeastPrior = 1e-6F;
+  static constexpr float kLargestPrior = 1e6F;
 
   /// Words × topics. Each column sums to 1; a word that training never saw has a row of zeros.
   Matrix topics;
@@ -76,7 +93,16 @@ struct Model {
   /// R: the chance that two tokens of one document come from topics i and j.
   Table<double> topic_cooccurrence;
 
+  /// By id, the rows of the words that only a seeded topic may use.
+  std::map<std::int64_t, std::vector<std::size_t>> seeds;
+  /// For each id that a merge did away with, the id that stands for it.
+  std::map<std::int64_t, std::int64_t> merged_into;
+  DroppedTopics dropped;
+
   TextSettings text;
+  /// For people to read: the fit's settings by name, and what was done to the model since.
+  std::map<std::string, std::string> settings;
+  std::vector<std::string> edits;
 
   Totals totals;
   Diagnostics diagnostics;
@@ -103,8 +129,24 @@ struct Model {
   [[nodiscard]] std::vector<std::vector<std::size_t>> top_words(
       std::size_t count, double distinctiveness = kDistinctiveness) const;
 
-  /// Names each topic by its first three top words.
+  /// Names each topic that has no name by its first three top words, or by as many more as make
+  /// the name its own.
   void name_topics();
+
+  /// Where the topic is among the columns. Throws Error, saying what became of it, if nowhere.
+  [[nodiscard]] std::size_t position_of(std::int64_t id) const;
+
+  /// Edits leave every other topic's id and name as they were. One that throws changes nothing.
+  void rename(std::int64_t id, const std::string& name);
+  /// The first topic becomes the mixture of all, by their shares.
+  void merge(const std::vector<std::int64_t>& topic_ids);
+  void drop(const std::vector<std::int64_t>& topic_ids);
+
+  /// The same model with the dropped topics back, as its last columns.
+  [[nodiscard]] Model with_dropped() const;
+
+  /// Sets those figures of the diagnostics from the topics, if they have anchors.
+  void measure_theorem_constants();
 
   /// Throws Error unless the parts fit together and every number is in range.
   void check() const;

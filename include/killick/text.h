@@ -83,6 +83,9 @@ struct VocabularyOptions {
   // NOLINTNEXTLINE(readability-redundant-member-init): callers may then leave it out unwarned.
   std::string stemmer_name = {};
   Stemmer stemmer = nullptr;
+  /// Words that stay whatever the stop words and the limits say, such as the seeds of themes.
+  // NOLINTNEXTLINE(readability-redundant-member-init)
+  std::vector<std::string> kept_words = {};
 };
 
 enum class Removal : std::uint8_t { kStopWord, kRare, kCommon, kBeyondMaxWords, kStemmed };

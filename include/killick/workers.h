@@ -38,9 +38,26 @@ class Workers {
 
   void report(std::string_view stage, double fraction);
 
+  /// While it lives, every report is this one, so that a step of a long job cannot seem to end it.
+  class Stage {
+   public:
+    Stage(Workers& workers, std::string_view name, double fraction);
+    Stage(const Stage&) = delete;
+    Stage& operator=(const Stage&) = delete;
+    ~Stage();
+
+   private:
+    friend Workers;
+    Workers& workers_;
+    std::string_view name_;
+    double fraction_;
+    const Stage* outer_;
+  };
+
  private:
   struct Pool;
   std::unique_ptr<Pool> pool_;
+  const Stage* stage_ = nullptr;
 };
 
 }  // namespace killick

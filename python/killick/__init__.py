@@ -5,31 +5,49 @@ from typing import TYPE_CHECKING, Any
 from killick._core import KillickError, __version__, english_stop_words, simd_level
 
 if TYPE_CHECKING:
+    from killick.answers.choice import Candidate, Choice
+    from killick.answers.effects import Effect, Effects
     from killick.diagnosis import Diagnosis, TopicCondition
-    from killick.estimator import TopicModel, count_words, import_model, load
+    from killick.estimator import TopicModel, choose_k, count_words, import_model, load
     from killick.files.counts import CountFile, read_counts, read_vocabulary
     from killick.files.documents import Document, read_documents
     from killick.languages import stop_words
-    from killick.results import Evaluation, Inference, Inverse, KillickWarning, RemovedWord, Topic
+    from killick.results import (
+        Evaluation,
+        Inference,
+        Inverse,
+        KillickWarning,
+        Label,
+        RemovedWord,
+        Topic,
+        TopicStability,
+    )
     from killick.simulation import Simulation, hard_model, planted_model, simulate
     from killick.splitting import Part, split_documents
 
 __all__ = [
+    "Candidate",
+    "Choice",
     "CountFile",
     "Diagnosis",
     "Document",
+    "Effect",
+    "Effects",
     "Evaluation",
     "Inference",
     "Inverse",
     "KillickError",
     "KillickWarning",
+    "Label",
     "Part",
     "RemovedWord",
     "Simulation",
     "Topic",
     "TopicCondition",
     "TopicModel",
+    "TopicStability",
     "__version__",
+    "choose_k",
     "count_words",
     "english_stop_words",
     "hard_model",
@@ -48,7 +66,7 @@ __all__ = [
 # Searched in order when a name is first used, so that a quick command never imports NumPy.
 _HOMES = (
     *("results", "estimator", "diagnosis", "simulation", "languages", "splitting"),
-    *("files.documents", "files.counts"),
+    *("files.documents", "files.counts", "answers.choice", "answers.effects"),
 )
 
 if not TYPE_CHECKING:

@@ -7,7 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 __version__: str
+UNASSIGNED: str
 MAX_TOPICS: int
+DEFAULT_RESAMPLES: int
+MAX_RESAMPLES: int
+DEFAULT_MIN_EVIDENCE: float
 DEFAULT_TOLERANCE: float
 DEFAULT_MAX_PASSES: int
 DEFAULT_MAX_WORDS: int
@@ -22,6 +26,7 @@ class Workers:
 class Corpus:
     documents: int
     columns: int
+    stemmer: str
     vocabulary: list[str]
     def take_removed(self) -> RemovedWords: ...
     @staticmethod
@@ -51,10 +56,13 @@ class TextCounter:
         max_words: int,
         phrases: bool,
         stemmer: str,
+        kept_words: Sequence[str],
         normalise: _ForEach,
         stem: _ForEach | None,
     ) -> Corpus: ...
-    def count_known(self, model: Model, normalise: _ForEach, stem: _ForEach | None) -> Corpus: ...
+    def count_known(
+        self, like: Model | Corpus, normalise: _ForEach, stem: _ForEach | None, /
+    ) -> Corpus: ...
 
 CountFormat = enum.Enum("CountFormat", "uci lda-c mtx")
 Orientation = enum.Enum("Orientation", "unknown documents words")
@@ -81,6 +89,16 @@ class Model:
     anchors: list[int]
     prior: list[float]
     shares: list[float]
+    phrases: bool
+    dropped_ids: list[int]
+    seeds: dict[int, list[int]]
+    edits: list[str]
+    settings: dict[str, str]
+    def copy(self) -> Model: ...
+    def position_of(self, id: int, /) -> int: ...
+    def rename(self, id: int, name: str, /) -> None: ...
+    def merge(self, ids: Sequence[int], /) -> None: ...
+    def drop(self, ids: Sequence[int], /) -> None: ...
     @staticmethod
     def from_topics(
         components: NDArray[np.float32], vocabulary: Sequence[str], prior: Sequence[float], /
@@ -130,6 +148,7 @@ class InferOptions:
     threshold: Threshold
     top: int
     normalise: bool
+    inverse: InverseOptions
     tolerance: float
     max_iterations: int
     seed: int
@@ -170,6 +189,7 @@ class Inference:
     def low(self) -> NDArray[np.float64]: ...
     def high(self) -> NDArray[np.float64]: ...
     def standard_errors(self) -> NDArray[np.float64]: ...
+    def dropped(self) -> NDArray[np.float64]: ...
     def misfit(self) -> NDArray[np.uint8]: ...
     def converged(self) -> NDArray[np.uint8]: ...
     def proportions(self) -> NDArray[np.float64]: ...
@@ -184,19 +204,54 @@ class Evaluation:
     absent_words: list[int]
     diversity: float
 
+Recovery = enum.Enum("Recovery", "simplex algebraic")
+
+class FitOptions:
+    topics: int
+    refine: bool
+    recovery: Recovery
+    tolerance: float
+    max_passes: int
+    def add_theme(self, name: str, words: Sequence[str], /) -> None: ...
+
+class Candidate:
+    topics: int
+    log_likelihood: float
+    coherence: float
+    distinctiveness: float
+    stability: float
+
+class Choice:
+    candidates: list[Candidate]
+    unigram_log_likelihood: float
+    recommended: int
+    reason: str
+
+class Stability:
+    returned: list[float]
+    similarity: list[float]
+
+class Label:
+    status: str
+    theme: int
+    second: int
+    share: float
+    evidence: list[int]
+
 def english_stop_words() -> list[str]: ...
 def usable_processors() -> int: ...
 def simd_level() -> str: ...
-def fit(
-    corpus: Corpus,
-    topics: int,
-    refine: bool,
-    algebraic: bool,
-    tolerance: float,
-    max_passes: int,
-    workers: Workers,
-    /,
-) -> Model: ...
+def fit(corpus: Corpus, options: FitOptions, workers: Workers, /) -> Model: ...
+def choose_k(
+    corpus: Corpus, values: Sequence[int], options: FitOptions, workers: Workers, /
+) -> Choice: ...
+def stability(model: Model, corpus: Corpus, resamples: int, workers: Workers, /) -> Stability: ...
+def label(
+    model: Model, corpus: Corpus, min_evidence: float, workers: Workers, /
+) -> list[Label]: ...
+def evidence_for(
+    model: Model, corpus: Corpus, ids: Sequence[int], count: int, workers: Workers, /
+) -> list[list[int]]: ...
 def invert(model: Model, options: InverseOptions, workers: Workers, /) -> Inverse: ...
 def diagnose(
     model: Model,

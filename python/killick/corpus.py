@@ -38,6 +38,8 @@ def is_matrix(data: Any) -> bool:
     if isinstance(data, list | tuple):
         rows = (row for row in data if not isinstance(row, list | tuple) or row)
         first = next(rows, None)
+        if hasattr(first, "text"):  # From read_documents or split_documents.
+            return False
         return isinstance(first, list | tuple | np.ndarray) and not all(
             isinstance(cell, str) for cell in first
         )
@@ -164,7 +166,7 @@ def _as_document(document: Any, position: int) -> Document | None:
     )
 
 
-def _documents(data: Any) -> Iterator[Document | None]:
+def each_document(data: Any) -> Iterator[Document | None]:
     if isinstance(data, str | bytes | Mapping) or not isinstance(data, Iterable):
         raise KillickError(
             f"expected a sequence of texts or a count matrix, not a {type(data).__name__}; "
@@ -174,7 +176,7 @@ def _documents(data: Any) -> Iterator[Document | None]:
 
 
 def each_text(data: Any) -> Iterator[str]:
-    for document in _documents(as_columns(data)):
+    for document in each_document(as_columns(data)):
         yield " ".join(document) if isinstance(document, list) else document or ""
 
 
@@ -199,7 +201,7 @@ def split_texts(
             ) from None
         batch.clear()
 
-    for given in _documents(data):
+    for given in each_document(data):
         document = prepare(given) if prepare and given is not None else given
         batch.append(document)
         if document is None or (not document and kind is None):

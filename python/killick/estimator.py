@@ -3,26 +3,28 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, Self, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from killick import _core, checks, corpus, diagnosis, intake, words
+from killick import _core, checks, corpus, intake, themes, words
 from killick._core import KillickError
-from killick.inference import INVERSE_DEFAULTS, Options, Prepared, Request
-from killick.peers import exports, imported, live
-from killick.results import Evaluation, Inference, Inverse, RemovedWord, Topic, topics_of, warn
-from killick.sklearn_protocol import Transformer, not_fitted
+from killick.answers.choice import Choice, sweep
+from killick.answers.methods import AnsweringModel
+from killick.fitted import PathName, Progress
+from killick.inference import Options, Request
+from killick.peers import imported, live
+from killick.results import RemovedWord, warn
+from killick.sklearn_protocol import Transformer
+from killick.themes import Themes
 
-Progress = Callable[[str, float], None]
 Vocabulary = Iterable[str] | Mapping[str, int] | Mapping[int, str] | None
-PathName = str | os.PathLike[str]
 
 
-class TopicModel(Transformer):
+class TopicModel(AnsweringModel, Transformer):
     """Learns topics by anchor words and refines them. The same data always give the same model.
 
     `data` is an iterable of strings or of lists of tokens, or a documents x words matrix of counts
@@ -32,12 +34,13 @@ class TopicModel(Transformer):
     languages_: list[str]
     feature_names_in_: NDArray[np.object_]
     n_features_in_: int
-    _prepared: Prepared
+    choice_: Choice
 
     def __init__(
         self,
-        n_components: int = 20,
+        n_components: int | Literal["auto"] = 20,
         *,
+        themes: Themes | None = None,
         refine: bool = True,
         recovery: Literal["simplex", "algebraic"] = "simplex",
         tolerance: float = _core.DEFAULT_TOLERANCE,
@@ -54,6 +57,7 @@ class TopicModel(Transformer):
         progress: Progress | None = None,
     ) -> None:
         self.n_components = n_components
+        self.themes = themes
         self.refine = refine
         self.recovery = recovery
         self.tolerance = tolerance
@@ -114,134 +118,6 @@ class TopicModel(Transformer):
         """
         return self._with_topic_names(self.infer(data, method, **options).proportions, data)
 
-    def infer(
-        self,
-        data: Any,
-        method: str = "auto",
-        *,
-        confidence: float | None = None,
-        standard_errors: bool = False,
-        **options: Unpack[Options],
-    ) -> Inference:
-        """The proportions, with each document's number of known tokens and its status.
-
-        A `confidence` adds the guaranteed intervals and the certain topics. They and the standard
-        errors rest on the assumptions that `bounds` states.
-        """
-        request = Request(method, confidence, standard_errors, options)
-        workers = self._workers()
-        documents = intake.for_model(data, self._model, workers)
-        return self._prepared.infer(request, documents, workers)
-
-    def bounds(
-        self, data: Any, confidence: float = 0.95, *, delta: float = 0.0
-    ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        """Low and high, documents x topics. A topic whose low is above 0 is certainly present.
-
-        With that confidence, all of one document's true shares lie within their intervals. This
-        assumes that its words are independent draws from a mixture of exactly these topics. Real
-        text is burstier and learned topics have errors, which the guarantee does not cover. Where
-        a document shows that plainly, its intervals are widened, and `infer` marks it a misfit.
-        """
-        confidence = checks.chance("confidence", confidence)
-        result = self.infer(data, "tli", confidence=confidence, delta=delta)
-        assert result.low is not None
-        assert result.high is not None
-        return result.low, result.high
-
-    def inverse(
-        self,
-        delta: float = 0.0,
-        *,
-        tolerance: float = INVERSE_DEFAULTS.tolerance,
-        max_iterations: int = INVERSE_DEFAULTS.max_iterations,
-        store: bool = False,
-    ) -> Inverse:
-        """The B with the smallest entries such that |BA - I| <= delta, where A is components_.T.
-
-        Each row is within `tolerance` of its optimum. With `store` the model keeps it, in place of
-        any other, and `save` writes it.
-        """
-        model = self._model
-        found = self._prepared.inverse(self._workers(), delta, tolerance, max_iterations)
-        if store:
-            self._fitted = model.with_inverse(found)
-            self._prepared = Prepared(self._fitted)
-        return Inverse(
-            matrix=found.matrix(),
-            lower=np.array(found.lower),
-            upper=np.array(found.upper),
-            witnesses=found.witnesses(),
-            delta=found.delta,
-            bias=found.bias,
-            converged=found.converged,
-        )
-
-    def diagnose(
-        self,
-        *,
-        accuracy: float = 0.1,
-        confidence: float = 0.95,
-        delta: float = 0.1,
-        topics_per_document: int = 5,
-        tolerance: float = INVERSE_DEFAULTS.tolerance,
-    ) -> diagnosis.Diagnosis:
-        """How well the topics can be told apart, and the words a document needs for an accuracy."""
-        model, workers = self._model, self._workers()
-        settings = (
-            checks.chance("accuracy", accuracy),
-            checks.chance("confidence", confidence),
-            checks.whole("topics_per_document", topics_per_document, 1),
-        )
-        biased = self._prepared.inverse(workers, delta, tolerance)
-        try:
-            exact = self._prepared.inverse(workers, 0, tolerance)
-        except KillickError:  # The topics are dependent, but not too much so for this delta.
-            exact = None
-        return diagnosis.diagnose(model, exact, biased, *settings, workers)
-
-    def evaluate(self, data: Any, top: int = 10) -> Evaluation:
-        """Scores the model on documents, which should not be those it learned from."""
-        workers = self._workers()
-        documents = intake.for_model(data, self._model, workers)
-        result = _core.evaluate(self._model, documents, checks.whole("top", top, 2), workers)
-        return Evaluation(
-            documents=documents.documents,
-            scored_tokens=result.scored_tokens,
-            perplexity=result.perplexity,
-            unigram_perplexity=result.unigram_perplexity,
-            coherence=float(np.mean(result.coherence)),
-            topic_coherence=result.coherence,
-            diversity=result.diversity,
-            absent_words=[self._model.word(column) for column in result.absent_words],
-        )
-
-    def score(self, data: Any, y: object = None) -> float:
-        """The mean log-likelihood of half of each document's tokens, given the other half."""
-        return -float(np.log(self.evaluate(data, top=2).perplexity))
-
-    def topics(self, top: int = 10) -> list[Topic]:
-        return topics_of(self._model, checks.whole("top", top, 1))
-
-    def export(
-        self,
-        path: PathName | None,
-        format: str | None = None,
-        data: Any = None,
-        ids: Sequence[str] | None = None,
-    ) -> None:
-        """Writes the topics or, given `data`, its proportions, for another tool.
-
-        `format` is csv, parquet, mallet-keys, mallet-doc-topics or pyldavis.
-        """
-        target = None if path is None else Path(path)
-        kind = exports.format_for(target, format)
-        exports.write(self, target, kind, None if data is None else self.infer(data), ids)
-
-    def to_pyldavis(self, data: Any) -> dict[str, Any]:
-        """The arguments of pyLDAvis.prepare, which then shows the topics under their own ids."""
-        return exports.pyldavis_inputs(self, self.infer(data))
-
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
         names = [f"topic_{id_}" for id_ in self._model.ids]
         if input_features is not None and hasattr(self, "n_features_in_"):
@@ -252,54 +128,6 @@ class TopicModel(Transformer):
                     f"input_features should have length equal to {self.n_features_in_}"
                 )
         return np.array(names, dtype=object)
-
-    def save(self, path: PathName) -> None:
-        """Replaces the file whole, or leaves it untouched."""
-        self._model.save(path)
-
-    @property
-    def components_(self) -> NDArray[np.float64]:
-        """k x V word probabilities; rows sum to 1."""
-        model = self._model
-        if "components" not in self._cache:
-            topics = model.components()
-            topics /= topics.sum(axis=1, keepdims=True)
-            self._cache["components"] = topics
-        components: NDArray[np.float64] = self._cache["components"]
-        return components
-
-    @property
-    def vocabulary_(self) -> list[str]:
-        """The word of each column, or its number when a matrix came without words."""
-        model = self._model
-        if "vocabulary" not in self._cache:
-            self._cache["vocabulary"] = model.vocabulary or [*map(str, range(model.word_count))]
-        vocabulary: list[str] = self._cache["vocabulary"]
-        return vocabulary
-
-    @property
-    def anchors_(self) -> NDArray[np.int64]:
-        """The column of each topic's anchor; -1 for topics from elsewhere."""
-        return np.array(self._model.anchors, dtype=np.int64)
-
-    @property
-    def topic_cooccurrence_(self) -> NDArray[np.float64]:
-        """R: the chance that two tokens of one document come from topics i and j."""
-        return self._model.topic_cooccurrence()
-
-    @property
-    def alpha_(self) -> NDArray[np.float64]:
-        """The Dirichlet prior on proportions."""
-        return np.array(self._model.prior)
-
-    @property
-    def shares_(self) -> NDArray[np.float64]:
-        """Each topic's share of the training tokens."""
-        return np.array(self._model.shares)
-
-    @property
-    def diagnostics_(self) -> dict[str, Any]:
-        return self._model.diagnostics()
 
     @property
     def removed_words_(self) -> list[RemovedWord]:
@@ -329,32 +157,43 @@ class TopicModel(Transformer):
         wrapper._adopt(model)
         return wrapper
 
-    def _adopt(self, model: _core.Model) -> None:
-        self._fitted = model
-        self._prepared = Prepared(model)
-        self._cache: dict[str, Any] = {}
-
-    @property
-    def _model(self) -> _core.Model:
-        if not hasattr(self, "_fitted"):
-            raise not_fitted()
-        return self._fitted
-
-    def _workers(self) -> _core.Workers:
-        return _core.Workers(checks.threads(self.n_jobs), self.progress)
+    def _prepare(
+        self, data: Any, vocabulary: Vocabulary, workers: _core.Workers
+    ) -> tuple[_core.Corpus, _core.FitOptions, dict[str, Any]]:
+        """The counts, the options but for k, and the attributes that tell what the data were."""
+        options = _core.FitOptions()
+        options.refine = bool(self.refine)
+        recovery = checks.one_of("recovery", self.recovery, _core.Recovery.__members__)
+        options.recovery = _core.Recovery[recovery]
+        options.tolerance = checks.share("tolerance", self.tolerance)
+        options.max_passes = checks.whole("max_passes", self.max_passes, 1)
+        seeded = themes.checked(self.themes)
+        documents, learned = intake.for_fitting(data, vocabulary, vars(self), workers)
+        known = set(documents.vocabulary if seeded else ())
+        for name, seeds in seeded:
+            options.add_theme(
+                name, [w for s in seeds for w in words.as_counted(s, documents, known)]
+            )
+        return documents, options, learned
 
     def _fit(self, data: Any, vocabulary: Vocabulary) -> _core.Corpus:
-        k = checks.whole("the number of topics", self.n_components, 1, _core.MAX_TOPICS)
-        checks.one_of("recovery", self.recovery, ("simplex", "algebraic"))
-        limits = (
-            checks.share("tolerance", self.tolerance),
-            checks.whole("max_passes", self.max_passes, 1),
-        )
-        workers = self._workers()
-        documents, learned = intake.for_fitting(data, vocabulary, vars(self), workers)
-        algebraic = self.recovery == "algebraic"
-        self._adopt(_core.fit(documents, k, bool(self.refine), algebraic, *limits, workers))
-        for name in ("n_features_in_", "feature_names_in_", "languages_"):
+        k, workers = self.n_components, self._workers()
+        if k != "auto":
+            k = checks.whole("the number of topics", k, 1, _core.MAX_TOPICS)
+        documents, options, learned = self._prepare(data, vocabulary, workers)
+        recorded = {}
+        if k == "auto":
+            learned["choice_"] = choice = sweep(documents, None, options, workers)
+            k, recorded["choice"] = choice.recommended, choice.reason
+        if "languages_" in learned:
+            recorded["languages"] = ", ".join(learned["languages_"])
+            for name in ("min_documents", "max_document_share", "max_words"):
+                recorded[name] = str(getattr(self, name) or "auto")
+        options.topics = k
+        model = _core.fit(documents, options, workers)
+        model.settings |= recorded
+        self._adopt(model)
+        for name in ("n_features_in_", "feature_names_in_", "languages_", "choice_"):
             vars(self).pop(name, None)
         vars(self).update(learned)
         if "languages_" in learned:
@@ -362,6 +201,20 @@ class TopicModel(Transformer):
         for message in self.diagnostics_["warnings"]:
             warn(message)
         return documents
+
+
+def choose_k(
+    data: Any,
+    values: Iterable[int] | None = None,
+    *,
+    vocabulary: Vocabulary = None,
+    **settings: Any,
+) -> Choice:
+    """Scores each number of topics, and recommends one. The settings are those of TopicModel."""
+    model = TopicModel(**settings)
+    workers = model._workers()
+    documents, options, _ = model._prepare(data, vocabulary, workers)
+    return sweep(documents, values, options, workers)
 
 
 def count_words(texts: Any, **settings: Any) -> tuple[Any, list[str]]:

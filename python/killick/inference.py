@@ -66,6 +66,7 @@ class Request:
         if "delta" in given and not self.options.needs_inverse():
             raise KillickError(f"delta is for bounds and {', '.join(_FROM_TLI)}, not for {method}")
         self.delta = checks.number("delta", given.pop("delta", 0))
+        self.options.inverse.delta = self.delta
         if {"top", "threshold"} <= given.keys():
             raise KillickError("top takes the place of a threshold; give one of the two")
         for name, value in given.items():
@@ -116,7 +117,9 @@ class Prepared:
     def infer(self, request: Request, documents: _core.Corpus, workers: _core.Workers) -> Inference:
         options, latest = request.options, self._latest
         if latest is None or latest[0] != request.key:
-            inverse = self.inverse(workers, request.delta) if options.needs_inverse() else None
+            # With dropped topics the core finds an inverse of its own, which covers them too.
+            wanted = options.needs_inverse() and not self._model.dropped_ids
+            inverse = self.inverse(workers, request.delta) if wanted else None
             latest = request.key, _core.Inferrer(self._model, options, workers, inverse)
             self._latest = latest
         result = latest[1].infer(documents, workers)
@@ -135,6 +138,7 @@ class Prepared:
             proportions=result.proportions(),
             tokens=result.tokens(),
             status=result.status(),
+            dropped=result.dropped(),
             converged=converged,
             low=result.low() if bounded else None,
             high=result.high() if bounded else None,

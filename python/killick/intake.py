@@ -32,6 +32,8 @@ def for_fitting(
 
 def for_model(data: Any, model: _core.Model, workers: _core.Workers) -> _core.Corpus:
     """Counts with the model's columns."""
+    if isinstance(data, _core.Corpus):
+        return data
     data = corpus.from_bags(corpus.as_columns(data), model.word_count)
     if isinstance(data, CountFile):
         data, theirs = data.counts, data.vocabulary

@@ -16,12 +16,20 @@ import numpy as np
 from killick._core import KillickError
 from killick.results import Inference
 
+FIGURES = (".svg", ".png")
+TABLES = (".csv", ".tsv", ".parquet")
+
 _FORMULA = re.compile(r"\s*(?![-+]?\d+(\.\d+)?\Z)[-+=@]|[\t\r]")
 
 
 def as_spreadsheet_text(cell: str) -> str:
     """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
     return "'" + cell if _FORMULA.match(cell) else cell
+
+
+def as_cell(value: str | float | None) -> str:
+    """Three decimals could be read as thousands where the decimal mark is a comma."""
+    return f"{value:.4f}" if isinstance(value, float) else as_spreadsheet_text(value or "")
 
 
 def check_destination(path: Path, inputs: Iterable[Path | None]) -> None:
@@ -38,6 +46,22 @@ def check_destination(path: Path, inputs: Iterable[Path | None]) -> None:
             and path.resolve().is_relative_to(source.resolve())
         ):
             raise KillickError(f"{path} is in the input folder; choose another name for -o")
+
+
+def check_destinations(paths: Iterable[Path | None], inputs: Sequence[Path | None]) -> None:
+    seen = set()
+    for path in filter(None, paths):
+        check_destination(path, inputs)
+        if path.resolve() in seen:
+            raise KillickError(f"{path} is named for two outputs; they must be different files")
+        seen.add(path.resolve())
+
+
+def kind_of(path: Path, suffixes: Sequence[str]) -> str:
+    """The path's suffix, which must be one of those."""
+    if path.suffix.lower() not in suffixes:
+        raise KillickError(f"cannot tell what to write to {path}; end it in {', '.join(suffixes)}")
+    return path.suffix.lower()
 
 
 def _is_standard_output(path: Path) -> bool:
@@ -115,11 +139,20 @@ def proportion_columns(
     return columns
 
 
+def columns_of(names: Sequence[str], rows: Sequence[Sequence[Any]]) -> dict[str, Any]:
+    """Rows as `table_writer` takes them. A number that is None is left blank."""
+    columns = {name: [row[place] for row in rows] for place, name in enumerate(names)}
+    return {
+        name: np.array(cells, float) if any(isinstance(c, float) for c in cells) else cells
+        for name, cells in columns.items()
+    }
+
+
 def _cells(column: Any) -> list[str]:
     if isinstance(column, np.ndarray):
         # Eight digits keep each row's sum within 1e-7 of 1.
-        return ("%.8g " * len(column) % tuple(column.tolist())).split()
-    return [as_spreadsheet_text(str(cell)) for cell in column]
+        return ("%.8g " * len(column) % tuple(column.tolist())).replace("nan", "").split(" ")[:-1]
+    return ["" if cell is None else as_spreadsheet_text(str(cell)) for cell in column]
 
 
 @contextmanager

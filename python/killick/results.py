@@ -73,6 +73,8 @@ class Inference:
     """Of words that the model knows."""
     status: list[str]
     """`ok`, `empty` or `no_known_words`. The last two get the model's shares as proportions."""
+    dropped: NDArray[np.float64]
+    """The share that went to dropped topics. The proportions are of the rest."""
     converged: NDArray[np.bool_]
     """False where a likelihood method ran out of iterations."""
     low: NDArray[np.float64] | None = None
@@ -123,3 +125,28 @@ class Evaluation:
     """The share of distinct words among all topics' most probable ones."""
     absent_words: list[str]
     """Top words that none of these documents holds."""
+
+
+@dataclass(frozen=True)
+class TopicStability:
+    id: int
+    name: str
+    returned: float
+    """The share of the refits in which the topic came back."""
+    similarity: float
+    """The mean, to its nearest counterpart in each refit, from 0 to 1."""
+
+    @property
+    def verdict(self) -> str:
+        return "stable" if self.returned >= 0.75 else "unsure" if self.returned > 0.4 else "fragile"
+
+
+class Label(NamedTuple):
+    theme: str
+    """A topic's name, or `Unassigned`."""
+    share: float | None
+    theme_2: str | None
+    evidence: list[str]
+    status: str
+    """`ok`, or why there is no theme: `empty`, `no_known_words`, `too_mixed` or `dropped_topic`."""
+    theme_id: int | None

@@ -1,10 +1,10 @@
 """What the command shows a person. Results go to standard output and all else to standard error."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 
-from killick.results import Topic
+from killick.results import Topic, TopicStability
 
 
 def printable(text: str) -> str:
@@ -40,33 +40,51 @@ def progress_bar() -> Iterator[Callable[[str, float], None]]:
         )
 
 
-def print_topics(topics: Sequence[Topic]) -> None:
-    rows = [
-        (
-            str(topic.id),
-            f"{topic.share:.1%}",
-            printable(topic.anchor or ""),
-            printable(" ".join(topic.words)),
-        )
-        for topic in topics
-    ]
+def print_table(rows: Sequence[Sequence[str]], texts: Collection[int]) -> None:
+    """The first row is the header. Columns that are not among the texts are set to the right."""
+    header, *body = rows = [[*map(printable, row)] for row in rows]
     if not sys.stdout.isatty():
         # Unwrapped lines suit grep and diff.
-        width = max(len("anchor"), *(len(row[2]) for row in rows))
-        for id_, share, anchor, words in [("id", "share", "anchor", "words"), *rows]:
-            print(f"{id_:>4}  {share:>6}  {anchor:{width}}  {words}")
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        for row in rows:
+            cells = (
+                c.ljust(widths[i]) if i in texts else c.rjust(widths[i]) for i, c in enumerate(row)
+            )
+            print("  ".join(cells).rstrip())
         return
     from rich.console import Console
     from rich.table import Column, Table
     from rich.text import Text
 
-    table = Table(
-        Column("id", justify="right", style="dim"),
-        Column("share", justify="right"),
-        Column("anchor", style="bold", overflow="fold"),
-        Column("words", overflow="fold"),
-        box=None,
+    columns = (
+        Column(Text(name), justify="left" if i in texts else "right", overflow="fold")
+        for i, name in enumerate(header)
     )
-    for row in rows:
+    table = Table(*columns, box=None)
+    for row in body:
         table.add_row(*map(Text, row))
     Console().print(table)
+
+
+def print_topics(topics: Sequence[Topic], returns: Sequence[TopicStability] | None = None) -> None:
+    columns = {
+        "id": [str(topic.id) for topic in topics],
+        "share": [f"{topic.share:.1%}" for topic in topics],
+    }
+    if returns:
+        columns["returned"] = [f"{one.returned:.0%}" for one in returns]
+    figures = len(columns)
+    words = [" ".join(topic.words) for topic in topics]
+    # A name that is just the first words needs no column.
+    if not all(f"{w} ".startswith(f"{t.name} ") for t, w in zip(topics, words, strict=True)):
+        columns["name"] = [topic.name for topic in topics]
+    columns |= {"anchor": [topic.anchor or "" for topic in topics], "words": words}
+    print_table([[*columns], *zip(*columns.values(), strict=True)], range(figures, len(columns)))
+
+
+def stability_summary(returns: Sequence[TopicStability]) -> str:
+    stable = sum(one.verdict == "stable" for one in returns)
+    fragile = ", ".join(str(one.id) for one in returns if one.verdict == "fragile")
+    return f"{stable} of {len(returns)} topics return in at least three refits of four." + (
+        f" These are fragile, and may be an accident of the sample: {fragile}." if fragile else ""
+    )

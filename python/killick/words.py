@@ -1,16 +1,17 @@
 """Turns documents into counts: of a new vocabulary by the settings, or of a model's own."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Set
 from typing import Any
 
-from killick import _core, checks, corpus, languages
+from killick import _core, checks, corpus, languages, themes
 from killick._core import KillickError
 from killick.peers.tokeniser import Tokeniser
+from killick.results import warn
 
 _TELLING_WORDS = 1000
 
 
-def _stemmer(name: str) -> Callable[[list[str]], list[str]] | None:
+def stemmer_named(name: str) -> Callable[[list[str]], list[str]] | None:
     if not name:
         return None
     import Stemmer
@@ -58,8 +59,10 @@ def count_new(
         stopped += [word for language in spoken for word in languages.stop_words(language)]
     stemmer = spoken[0] if settings["stem"] else ""
     phrases = bool(settings["phrases"])
+    # The stop words within a seed such as "log in" stay stop words.
+    seeds = [w for _, some in themes.checked(settings["themes"]) for w in some if " " not in w]
     return counter.count(
-        stopped, *limits, phrases, stemmer, corpus.normalise, _stemmer(stemmer)
+        stopped, *limits, phrases, stemmer, seeds, corpus.normalise, stemmer_named(stemmer)
     ), spoken
 
 
@@ -76,4 +79,18 @@ def count_known(data: Any, model: _core.Model, workers: _core.Workers) -> _core.
 
     joins = model.language not in ("", "tokens")
     counter = corpus.split_texts(data, workers, prepare)
-    return counter.count_known(model, corpus.normalise, _stemmer(model.stemmer))
+    return counter.count_known(model, corpus.normalise, stemmer_named(model.stemmer))
+
+
+def as_counted(seed: str, documents: _core.Corpus, known: Set[str]) -> list[str]:
+    """The words of the documents' vocabulary that a seed comes to, or else the seed itself."""
+    if seed in known or not known:
+        return [seed]
+    counted = corpus.split_texts([seed], _core.Workers(1, None)).count_known(
+        documents, corpus.normalise, stemmer_named(documents.stemmer)
+    )
+    vocabulary = counted.vocabulary
+    found = [vocabulary[column] for column in counted.to_csr()[1]]
+    if found and " " in seed and " " not in found[0]:
+        warn(f"the seed {seed!r} is not one phrase, and counts as {' and '.join(map(repr, found))}")
+    return found or [seed]

@@ -156,7 +156,19 @@ void Workers::for_ranges(std::size_t count, std::size_t grain,
   });
 }
 
+Workers::Stage::Stage(Workers& workers, std::string_view name, double fraction)
+    : workers_(workers), name_(name), fraction_(fraction), outer_(workers.stage_) {
+  workers.report(name, fraction);
+  workers.stage_ = this;
+}
+
+Workers::Stage::~Stage() { workers_.stage_ = outer_; }
+
 void Workers::report(std::string_view stage, double fraction) {
+  if (stage_ != nullptr) {
+    stage = stage_->name_;
+    fraction = stage_->fraction_;
+  }
   if (stage != pool_->stage) {
     pool_->stage = stage;
     pool_->last_report = {};

@@ -31,8 +31,8 @@ Counts keep_columns(const Counts& counts, const std::vector<std::uint32_t>& kept
 }
 
 // In the form that the text's words have, sorted.
-std::vector<std::string> normal_stop_words(const std::vector<std::string>& listed,
-                                           const Language& language, bool tokens) {
+std::vector<std::string> normal_words(const std::vector<std::string>& listed,
+                                      const Language& language, bool tokens) {
   std::vector<std::string> words = tokens ? listed : std::vector<std::string>();
   for (const auto& some :
        language.words(std::vector<std::string_view>(listed.begin(), listed.end()))) {
@@ -93,16 +93,28 @@ TextCorpus TextCounter::count(const VocabularyOptions& options, const Language& 
   corpus.blank = stream->blank();
   corpus.settings = {
       .language = stream->of_tokens() ? std::string(TextSettings::kTokens) : language.name(),
-      .stop_words = normal_stop_words(options.stop_words, language, stream->of_tokens()),
+      .stop_words = normal_words(options.stop_words, language, stream->of_tokens()),
       .stemmer = options.stemmer_name,
       .phrases = options.phrases,
       .tokeniser = {}};
+  const auto kept_words = normal_words(options.kept_words, language, stream->of_tokens());
+  std::erase_if(corpus.settings.stop_words,
+                [&](const auto& word) { return std::ranges::binary_search(kept_words, word); });
   Interner spellings;
   const Terms terms =
       find_terms(*stream, corpus.settings, options.stemmer, spellings, corpus.removed);
   const Counts all = stream->count(terms, options.phrases);
   workers_.report("counting words", 0.6);
-  const auto kept = choose_vocabulary(all, spellings, options, workers_, corpus.removed);
+  std::vector<bool> wanted(terms.columns);
+  if (!kept_words.empty()) {
+    const Terms own = known_terms(*stream, kept_words, corpus.settings, language, options.stemmer);
+    for (std::size_t word = 0; word < own.stem_of.size(); ++word) {
+      const auto stem = own.stem_of[word];
+      if (stem == Interner::kAbsent || own.column_of[stem] == Interner::kAbsent) continue;
+      wanted[terms.column_of[terms.stem_of[word]]] = true;
+    }
+  }
+  const auto kept = choose_vocabulary(all, spellings, wanted, options, workers_, corpus.removed);
   for (const auto term : kept) corpus.vocabulary.emplace_back(spellings[term]);
   // The words of a phrase that was dropped count alone again, as they will in new text.
   corpus.counts = options.phrases

@@ -34,6 +34,7 @@ double default_max_share(const std::vector<Usage>& usage, std::size_t documents)
 }  // namespace
 
 std::vector<std::uint32_t> choose_vocabulary(const Counts& counts, const Interner& words,
+                                             const std::vector<bool>& wanted,
                                              const VocabularyOptions& options, Workers& workers,
                                              std::vector<RemovedWord>& removed) {
   std::vector<Usage> usage(words.size());
@@ -62,7 +63,7 @@ std::vector<std::uint32_t> choose_vocabulary(const Counts& counts, const Interne
   std::vector<std::uint32_t> kept;
   for (std::uint32_t word = 0; word < usage.size(); ++word) {
     const std::size_t holders = usage[word].documents;
-    if (holders >= least && holders <= most) {
+    if (wanted[word] ? holders > 0 : holders >= least && holders <= most) {
       kept.push_back(word);
     } else if (holders > 0) {
       remove(word, holders < least ? Removal::kRare : Removal::kCommon);
@@ -78,8 +79,15 @@ std::vector<std::uint32_t> choose_vocabulary(const Counts& counts, const Interne
   }
   std::ranges::sort(kept, {},
                     [&](auto word) { return std::pair(-usage[word].tokens, words[word]); });
-  for (auto i = options.max_words; i < kept.size(); ++i) remove(kept[i], Removal::kBeyondMaxWords);
-  kept.resize(std::min(kept.size(), options.max_words));
+  std::size_t size = std::min(kept.size(), options.max_words);
+  for (auto i = size; i < kept.size(); ++i) {
+    if (wanted[kept[i]]) {
+      kept[size++] = kept[i];
+    } else {
+      remove(kept[i], Removal::kBeyondMaxWords);
+    }
+  }
+  kept.resize(size);
   return kept;
 }
 

@@ -74,7 +74,9 @@ void certify(const Geometry& geometry, Inverse& inverse, Workers& workers) {
     const double rounding = 64 * kEpsilon * std::ranges::max(inverse.upper);
     if (inverse.bias <= inverse.delta + rounding) break;
     if (repairs == kMostRepairs) {
-      throw Error("the topics are too nearly dependent for this delta; raise it, or merge them");
+      throw Error(
+          "the topics are too nearly dependent for this delta; raise it, or merge them with "
+          "`killick edit`");
     }
     // Aiming a little inside δ keeps rounding from carrying the result out again.
     repair(geometry, errors, inverse.delta - (16 * rounding), inverse, workers);

@@ -47,7 +47,8 @@ void check_invertible(const Model& model, const Geometry& geometry, double delta
   if (named < dependent.size()) message << " and " << dependent.size() - named << " more";
   message << " are duplicates or linearly dependent, so no inverse tells them apart with a bias of "
           << delta
-          << ". Merge them, or use the method auto or mle. The least feasible bias is delta = "
+          << ". Merge them with `killick edit`, or use the method auto or mle. The least feasible "
+             "bias is delta = "
           << least
           << (least < 0.5 ? ", which tli, the bounds and diagnose can take"
                           : ", at which an inverse says nothing");

@@ -70,6 +70,41 @@ void check_can_sample(const Counts& counts) {
   }
 }
 
+// Turns shares of the whole document into shares of what the remaining topics hold.
+void leave_out_dropped(const Model& shown, const InferOptions& options, Inference& result) {
+  const std::size_t k = shown.topic_count();
+  const auto first_columns = [k](const Table<double>& whole) {
+    Table<double> kept(whole.rows(), k);
+    for (std::size_t d = 0; d < whole.rows(); ++d) std::copy_n(whole.data(d), k, kept.data(d));
+    return kept;
+  };
+  const auto sum = [](std::span<const double> x) { return std::reduce(x.begin(), x.end()); };
+  for (std::size_t d = 0; d < result.dropped.size(); ++d) {
+    const auto shares = result.proportions.row(d);
+    result.dropped[d] = sum(shares.subspan(k));
+    if (!options.normalise) continue;
+    const double kept = sum(shares.first(k));
+    for (std::size_t j = 0; j < k; ++j) {
+      shares[j] = kept > 0 ? shares[j] / kept : shown.shares[j];
+      if (!options.standard_errors) continue;
+      double& error = result.standard_errors(d, j);
+      error = error < kept ? error / kept : 1;
+    }
+    if (options.confidence == 0) continue;
+    const auto low = result.low.row(d);
+    const auto high = result.high.row(d);
+    const double most_kept = 1 - sum(low.subspan(k));
+    const double least_kept = 1 - sum(high.subspan(k));
+    for (std::size_t j = 0; j < k; ++j) {
+      if (low[j] > 0) low[j] /= std::max(most_kept, low[j]);
+      high[j] = high[j] < least_kept ? high[j] / least_kept : 1;
+    }
+  }
+  for (auto* table : {&result.proportions, &result.low, &result.high, &result.standard_errors}) {
+    *table = first_columns(*table);
+  }
+}
+
 }  // namespace
 
 std::string_view status_name(Status status) {
@@ -80,9 +115,15 @@ std::string_view status_name(Status status) {
 bool InferOptions::needs_inverse() const { return confidence != 0 || starts_from_tli(method); }
 
 struct Inferrer::Plan {
-  Plan(const Model& source, const InferOptions& asked) : model(source), options(asked) {}
+  Plan(const Model& source, const InferOptions& asked)
+      : shown(source),
+        whole(source.dropped.ids.empty() ? Model() : source.with_dropped()),
+        model(source.dropped.ids.empty() ? source : whole),
+        options(asked) {}
 
-  const Model& model;
+  const Model& shown;
+  Model whole;
+  const Model& model;  // With any dropped topics.
   InferOptions options;
   std::vector<std::uint8_t> known;  // Empty if every word is.
   std::optional<Inverse> own_inverse;
@@ -177,11 +218,13 @@ class Inferrer::Thread {
   Matrix sums_;  // By, for the range in hand.
 };
 
-Inferrer::Inferrer(const Model& model, const InferOptions& options, Workers& workers,
+Inferrer::Inferrer(const Model& shown, const InferOptions& options, Workers& workers,
                    const Inverse* inverse)
-    : plan_(std::make_unique<Plan>(model, options)) {
+    : plan_(std::make_unique<Plan>(shown, options)) {
   check_options(options);
   Plan& plan = *plan_;
+  const Model& model = plan.model;
+  if (&model != &shown) inverse = nullptr;
   for (std::size_t w = 0; w < model.word_count(); ++w) plan.known.push_back(model.knows(w) ? 1 : 0);
   if (std::ranges::count(plan.known, 0) == 0) plan.known.clear();
   if (options.needs_inverse()) {
@@ -210,6 +253,7 @@ Inference Inferrer::infer(const Counts& counts, Workers& workers) const {
   Inference result{.proportions = table_if(true),
                    .tokens = std::vector<double>(documents),
                    .status = std::vector<Status>(documents),
+                   .dropped = std::vector<double>(documents),
                    .converged = std::vector<std::uint8_t>(documents, 1),
                    .low = table_if(options.confidence != 0),
                    .high = table_if(options.confidence != 0),
@@ -235,6 +279,7 @@ Inference Inferrer::infer(const Counts& counts, Workers& workers) const {
                      });
   result.weighted =
       std::ranges::any_of(threads, [](const auto& t) { return t && t->saw_fraction; });
+  if (&plan_->model != &plan_->shown) leave_out_dropped(plan_->shown, options, result);
   return result;
 }
 

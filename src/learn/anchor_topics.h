@@ -7,6 +7,7 @@
 #include "killick/fit.h"
 #include "learn/passes.h"
 #include "learn/subspace.h"
+#include "learn/themes.h"
 #include "learn/word_totals.h"
 
 namespace killick {
@@ -14,12 +15,18 @@ namespace killick {
 struct AnchorTopics {
   Matrix memberships;  // P(topic | word), a row for each word.
   std::vector<std::size_t> anchors;
+  Seeds seeds;                         // For each topic.
+  std::vector<double> largest_shares;  // That each topic should grow to: 1 unless it is narrow.
   Matrix anchor_points;
   Subspace subspace;
 };
 
-/// Learns from the documents of some folds. Throws TooManyTopics.
-AnchorTopics learn_anchor_topics(PassRunner& corpus, FoldSet folds, const WordTotals& totals,
-                                 const FitOptions& options, Workers& workers);
+/// Learns from the documents of some folds, whose totals are given. Throws TooManyTopics.
+Embedding embed(PassRunner& corpus, FoldSet folds, const WordTotals& totals, std::size_t topics,
+                Workers& workers);
+
+/// One topic for each dimension, the themes among them. Throws TooManyTopics.
+AnchorTopics anchor_topics_of(Embedding embedding, const WordTotals& totals, const Seeds& themes,
+                              Recovery recovery, Workers& workers);
 
 }  // namespace killick

@@ -114,14 +114,20 @@ std::vector<std::size_t> anchor_candidates(const WordTotals& totals, std::size_t
   return words;
 }
 
-Matrix trusted_points(const Matrix& points, const std::vector<std::size_t>& candidates,
-                      const WordTotals& totals, const Subspace& subspace) {
+std::vector<double> centre_of(const Matrix& points, const WordTotals& totals) {
   const double all_tokens = totals.all_tokens();
   std::vector<double> centre(points.columns());
   for (std::size_t w = 0; w < points.rows(); ++w) {
     const double share = totals.tokens[w] / all_tokens;
     for (std::size_t j = 0; j < centre.size(); ++j) centre[j] += share * points(w, j);
   }
+  return centre;
+}
+
+Matrix trusted_points(const Matrix& points, const std::vector<std::size_t>& candidates,
+                      const WordTotals& totals, const Subspace& subspace) {
+  const double all_tokens = totals.all_tokens();
+  const std::vector<double> centre = centre_of(points, totals);
   const double cell_tokens = all_tokens / static_cast<double>(points.rows() * points.columns());
   Matrix trusted = select_rows(points, candidates);
   for (std::size_t i = 0; i < candidates.size(); ++i) {

@@ -25,6 +25,9 @@ namespace killick {
 /// few are, the list is filled up to `at_least` words.
 std::vector<std::size_t> anchor_candidates(const WordTotals& totals, std::size_t at_least);
 
+/// The mean point of a token.
+std::vector<double> centre_of(const Matrix& points, const WordTotals& totals);
+
 /// The candidates' points, drawn toward the corpus's centre by the factor 1 / (1 + doubt).
 Matrix trusted_points(const Matrix& points, const std::vector<std::size_t>& candidates,
                       const WordTotals& totals, const Subspace& subspace);

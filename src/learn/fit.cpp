@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <sstream>
 #include <string>
+#include <utility>
 
 #include "corpus/preparation.h"
-#include "kernels/dense.h"
 #include "killick/error.h"
 #include "learn/learner.h"
 #include "learn/shard_runner.h"
@@ -15,17 +16,6 @@ namespace killick {
 namespace {
 
 constexpr double kMaxTopicEntries = 2e9;
-
-void check_request(const Counts& counts, const FitOptions& options) {
-  if (options.topics < 1 || options.topics > Model::kMaxTopics) {
-    throw Error("the number of topics must be from 1 to " + std::to_string(Model::kMaxTopics));
-  }
-  if (static_cast<double>(options.topics * counts.vocabulary_size()) > kMaxTopicEntries) {
-    throw Error("topics times words is limited to 2e9; ask for fewer topics or drop columns");
-  }
-  const bool limits_valid = options.max_passes >= 1 && options.tolerance >= 0;
-  if (!limits_valid) throw Error("refinement needs at least one pass and a tolerance of 0 or more");
-}
 
 template <class T>
 void reorder(std::vector<T>& values, const std::vector<std::size_t>& order) {
@@ -50,55 +40,80 @@ void arrange(Model& model, const std::vector<std::uint32_t>& columns, std::size_
   model.totals.document_frequencies = std::move(frequencies);
 
   const Table<double> joint = model.topic_cooccurrence;
+  auto seeds = std::exchange(model.seeds, {});
   for (std::size_t i = 0; i < k; ++i) {
     for (std::size_t j = 0; j < k; ++j) model.topic_cooccurrence(i, j) = joint(order[i], order[j]);
     model.anchors[i] = columns[model.anchors[i]];
     model.ids.push_back(static_cast<std::int64_t>(i));
+    for (const auto word : seeds[static_cast<std::int64_t>(order[i])]) {
+      model.seeds[model.ids.back()].push_back(columns[word]);
+    }
   }
   reorder(model.anchors, order);
+  reorder(model.names, order);
   reorder(model.prior, order);
   reorder(model.shares, order);
   reorder(model.diagnostics.anchor_separations, order);
 }
 
-void record_theorem_constants(Model& model) {
-  constexpr double kLargestRatio = 1e15;  // JSON has no infinity.
-  const auto ratio = [](double most, double least) {
-    return most / std::max(least, most / kLargestRatio);
-  };
-  Diagnostics& diagnostics = model.diagnostics;
-  diagnostics.least_anchor_probability = 1;
-  for (std::size_t j = 0; j < model.topic_count(); ++j) {
-    diagnostics.least_anchor_probability =
-        std::min<double>(diagnostics.least_anchor_probability, model.topics(model.anchors[j], j));
+void warn_of_drift(const Model& model, std::vector<std::string>& warnings) {
+  constexpr std::size_t kLeadingWords = 25;
+  const auto top = model.top_words(model.seeds.empty() ? 0 : kLeadingWords);
+  for (const auto& [id, rows] : model.seeds) {
+    const std::size_t j = model.position_of(id);
+    if (std::ranges::find_first_of(top[j], rows) != top[j].end()) continue;
+    warnings.push_back("the theme " + model.names[j] +
+                       " is led by other words than its seeds; read it before you rely on it");
   }
-  auto singular = symmetric_eigen(model.topic_cooccurrence).values;
-  for (double& value : singular) value = std::abs(value);
-  diagnostics.cooccurrence_condition =
-      ratio(std::ranges::max(singular), std::ranges::min(singular));
-  diagnostics.imbalance = ratio(model.shares.front(), model.shares.back());
 }
 
-Model fit_unnamed(const Counts& counts, const FitOptions& options, Workers& workers) {
-  check_request(counts, options);
+Model fit_words(const Counts& counts, const std::vector<std::string>& vocabulary,
+                const FitOptions& options, Workers& workers) {
+  options.check(counts.vocabulary_size());
   workers.report("preparing", 0);
   const PreparedCorpus prepared = prepare(counts, workers);
+  std::vector<std::string> warnings;
+  const Seeds themes = find_seeds(options.themes, vocabulary, prepared.columns, warnings);
   ShardRunner runner(prepared.shard, workers);
-  Model model = learn(runner, options, workers);
+  Model model = learn(runner, options, themes, workers);
   arrange(model, prepared.columns, counts.vocabulary_size());
-  record_theorem_constants(model);
-  model.diagnostics.documents = counts.documents();
-  model.diagnostics.copies = prepared.copies;
-  model.diagnostics.too_short = prepared.too_short;
+  model.vocabulary = vocabulary;
+  model.name_topics();
+  model.measure_theorem_constants();
+  warn_of_drift(model, warnings);
+  Diagnostics& found = model.diagnostics;
+  found.documents = counts.documents();
+  found.copies = prepared.copies;
+  found.too_short = prepared.too_short;
+  found.warnings.insert(found.warnings.begin(), warnings.begin(), warnings.end());
+  std::ostringstream tolerance;
+  tolerance << options.tolerance;
+  model.settings = {{"refine", options.refine ? "true" : "false"},
+                    {"recovery", options.recovery == Recovery::kSimplex ? "simplex" : "algebraic"},
+                    {"tolerance", tolerance.str()},
+                    {"max_passes", std::to_string(options.max_passes)}};
   return model;
 }
 
 }  // namespace
 
+void FitOptions::check(std::size_t columns) const {
+  if (topics < 1 || topics > Model::kMaxTopics) {
+    throw Error("the number of topics must be from 1 to " + std::to_string(Model::kMaxTopics));
+  }
+  if (static_cast<double>(topics * columns) > kMaxTopicEntries) {
+    throw Error("topics times words is limited to 2e9; ask for fewer topics or drop columns");
+  }
+  if (themes.size() > topics) {
+    throw Error("the " + std::to_string(themes.size()) +
+                " themes count among the topics; ask for at least as many");
+  }
+  const bool limits_valid = max_passes >= 1 && tolerance >= 0;
+  if (!limits_valid) throw Error("refinement needs at least one pass and a tolerance of 0 or more");
+}
+
 Model fit(const Counts& counts, const FitOptions& options, Workers& workers) {
-  Model model = fit_unnamed(counts, options, workers);
-  model.name_topics();
-  return model;
+  return fit_words(counts, {}, options, workers);
 }
 
 Model fit(const TextCorpus& corpus, const FitOptions& options, Workers& workers) {
@@ -107,10 +122,8 @@ Model fit(const TextCorpus& corpus, const FitOptions& options, Workers& workers)
                 " words, but there are " + std::to_string(corpus.counts.vocabulary_size()) +
                 " columns");
   }
-  Model model = fit_unnamed(corpus.counts, options, workers);
-  model.vocabulary = corpus.vocabulary;
+  Model model = fit_words(corpus.counts, corpus.vocabulary, options, workers);
   model.text = corpus.settings;
-  model.name_topics();
   return model;
 }
 

@@ -28,9 +28,10 @@ constexpr double kFinalSmoothingShare = 0.25;
 
 class Learner {
  public:
-  Learner(PassRunner& corpus, const FitOptions& options, Workers& workers)
+  Learner(PassRunner& corpus, const FitOptions& options, const Seeds& themes, Workers& workers)
       : corpus_(corpus),
         options_(options),
+        themes_(themes),
         workers_(workers),
         totals_(corpus),
         test_(corpus, totals_, workers) {}
@@ -60,14 +61,16 @@ class Learner {
     const double anchor_perplexity =
         score_trial(*trial, model.totals.smoothing / kFinalSmoothingShare);
     const double margin = trial->subspace.has_clear_gap() ? kMarginWithClearGap : kMargin;
-    if (starts_from_trial && anchor_perplexity < margin * perplexity) model = anchor_model();
+    if (starts_from_trial && themes_.empty() && anchor_perplexity < margin * perplexity) {
+      model = anchor_model();
+    }
 
     // The test fold has swayed the refined topics through the other folds, enough to make noise
     // look like topics. Only topics that never saw that fold can show that there is more.
     if (options_.topics == 1 || test_.beats_word_frequencies(anchor_perplexity)) {
       check_for_noise(model, anchor_perplexity);
     } else {
-      Refinement blind(corpus_, totals_, test_.other_folds(), trial->memberships, workers_);
+      Refinement blind(corpus_, totals_, test_.other_folds(), *trial, workers_);
       blind.run(options_);
       check_for_noise(model, test_.score_topics(blind.topics_without(test_.fold()), blind.prior()));
     }
@@ -76,7 +79,9 @@ class Learner {
 
  private:
   AnchorTopics anchor_topics(FoldSet folds) {
-    return learn_anchor_topics(corpus_, folds, totals_.of(folds), options_, workers_);
+    const WordTotals totals = totals_.of(folds);
+    return anchor_topics_of(embed(corpus_, folds, totals, options_.topics, workers_), totals,
+                            themes_, options_.recovery, workers_);
   }
 
   std::optional<AnchorTopics> try_without_test_fold() {
@@ -100,8 +105,19 @@ class Learner {
     model.shares = column_sums(counts);
     const double tokens = std::accumulate(model.shares.begin(), model.shares.end(), 0.0);
     for (double& share : model.shares) share /= tokens;
+    const auto anchors = surviving_anchors(counts, all.tokens, start.anchors);
+    model.anchors.assign(anchors.begin(), anchors.end());
     model.topics = topics_from_counts(std::move(counts), smoothing, workers_);
-    model.anchors.assign(start.anchors.begin(), start.anchors.end());
+    model.names.resize(anchors.size());
+    for (std::size_t t = 0; t < themes_.size(); ++t) {
+      const auto j = std::ranges::find(start.seeds, themes_[t]) - start.seeds.begin();
+      model.names[j] = options_.themes[t].name;
+      model.seeds[j] = themes_[t];
+    }
+    if (!themes_.empty()) {
+      confine_seeds(start.seeds, model.topics);
+      model.topics = topics_from_counts(std::move(model.topics), 0, workers_);
+    }
     model.totals = {.documents = all.documents,
                     .tokens = tokens,
                     .smoothing = smoothing,
@@ -124,15 +140,13 @@ class Learner {
 
   // Also returns the perplexity of the test fold under the other folds' counts.
   std::pair<Model, double> refine(const AnchorTopics& start) {
-    Refinement refinement(corpus_, totals_, kAllFolds, start.memberships, workers_);
+    Refinement refinement(corpus_, totals_, kAllFolds, start, workers_);
     const auto summary = refinement.run(options_);
     workers_.report("checking", 0);
     const double perplexity =
         test_.score_topics(refinement.topics_without(test_.fold()), refinement.prior());
-    Matrix counts = refinement.take_counts();
-    const auto anchors = surviving_anchors(counts, totals_.all().tokens, start.anchors);
-    Model model = model_of(std::move(counts), kFinalSmoothingShare * refinement.smoothing(), start);
-    model.anchors.assign(anchors.begin(), anchors.end());
+    Model model =
+        model_of(refinement.take_counts(), kFinalSmoothingShare * refinement.smoothing(), start);
     model.prior = refinement.prior();
     model.topic_cooccurrence = estimate_topic_cooccurrence(
         corpus_, totals_.all(), start.subspace.diagonal, model.topics, workers_);
@@ -157,6 +171,7 @@ class Learner {
 
   PassRunner& corpus_;
   const FitOptions& options_;
+  const Seeds& themes_;
   Workers& workers_;
   FoldTotals totals_;
   HeldOutFold test_;
@@ -164,8 +179,8 @@ class Learner {
 
 }  // namespace
 
-Model learn(PassRunner& corpus, const FitOptions& options, Workers& workers) {
-  Learner learner(corpus, options, workers);
+Model learn(PassRunner& corpus, const FitOptions& options, const Seeds& themes, Workers& workers) {
+  Learner learner(corpus, options, themes, workers);
   Model model = options.refine ? learner.refined() : learner.unrefined();
   if (!model.diagnostics.converged) {
     model.diagnostics.warnings.emplace_back(

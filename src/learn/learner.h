@@ -5,15 +5,17 @@
 // topics with anchors. So the start is learned without one fold, and refinement is kept only if it
 // clearly predicts that fold better. The margin is wider when a gap in the spectrum says that k
 // topics fit, because refinement's bias mostly mixes topics within their span, which prediction
-// cannot see.
+// cannot see. Seeded topics need refinement to grow, so they always keep it.
 #pragma once
 
 #include "killick/fit.h"
 #include "learn/passes.h"
+#include "learn/themes.h"
 
 namespace killick {
 
-/// A model over the runner's words, with its topics in no particular order and still unnamed.
-Model learn(PassRunner& corpus, const FitOptions& options, Workers& workers);
+/// A model over the runner's words, with its topics in no particular order and numbered by it. Only
+/// the themes have names. Their seeds are given in the order of the options' themes.
+Model learn(PassRunner& corpus, const FitOptions& options, const Seeds& themes, Workers& workers);
 
 }  // namespace killick

@@ -13,15 +13,6 @@ namespace {
 constexpr float kMomentum = 0.7F;
 constexpr std::size_t kGrain = 512;
 
-// Under its own prior a small topic keeps shrinking, until it holds only a few rare words.
-std::vector<float> flattened(std::vector<float> prior) {
-  constexpr float kFlattening = 0.3F;
-  const float mean =
-      std::accumulate(prior.begin(), prior.end(), 0.0F) / static_cast<float>(prior.size());
-  for (float& value : prior) value = std::lerp(value, mean, kFlattening);
-  return prior;
-}
-
 }  // namespace
 
 Matrix topics_from_counts(Matrix counts, double smoothing, Workers& workers) {
@@ -40,15 +31,17 @@ Matrix topics_from_counts(Matrix counts, double smoothing, Workers& workers) {
 }
 
 Refinement::Refinement(PassRunner& corpus, const FoldTotals& totals, FoldSet folds,
-                       const Matrix& memberships, Workers& workers)
+                       const AnchorTopics& start, Workers& workers)
     : corpus_(corpus),
       workers_(workers),
-      folds_(folds),
+      seeds_(start.seeds),
+      largest_shares_(start.largest_shares),
       all_tokens_(totals.of(folds).all_tokens()),
-      folds_of_word_(memberships.rows()),
-      counts_(scale_rows(memberships, totals.of(folds).tokens, workers)),
+      folds_of_word_(start.memberships.rows()),
+      counts_(scale_rows(start.memberships, totals.of(folds).tokens, workers)),
       prior_(column_sums(counts_)),
       request_(expectation_request(totals.all().tokens)) {
+  const Matrix& memberships = start.memberships;
   std::array<std::vector<double>, kFolds> tokens;
   workers.for_each(kFolds, [&](std::size_t fold, std::size_t) {
     Workers alone(1);
@@ -58,6 +51,7 @@ Refinement::Refinement(PassRunner& corpus, const FoldTotals& totals, FoldSet fol
     fold_tokens_[fold] = column_sums(fold_counts_[fold]);
   });
   for (std::size_t fold = 0; fold < kFolds; ++fold) {
+    if (has_fold(folds, fold)) folds_.push_back(fold);
     for (std::size_t w = 0; w < folds_of_word_.size(); ++w) {
       if (tokens[fold][w] > 0) folds_of_word_[w] |= only_fold(fold);
     }
@@ -69,7 +63,7 @@ Refinement::Refinement(PassRunner& corpus, const FoldTotals& totals, FoldSet fol
 Refinement::Summary Refinement::run(const FitOptions& options) {
   Summary summary;
   workers_.report("refining", 0);
-  topics_without(0);
+  topics_without(folds_.front());
   while (!summary.converged && summary.passes < options.max_passes) {
     const double moved = pass(summary.passes++ == 0 ? 0 : kMomentum);
     summary.converged = moved <= options.tolerance;
@@ -81,13 +75,31 @@ Refinement::Summary Refinement::run(const FitOptions& options) {
   return summary;
 }
 
+// Under its own prior a small topic keeps shrinking, until it holds only a few rare words, so free
+// topics are helped. A theme may rightly be that small, and a narrow one is held back (themes.h).
+std::vector<float> Refinement::working_prior() const {
+  constexpr float kFlattening = 0.3F;
+  std::vector<float> prior = prior_.prior();
+  const float mean =
+      std::accumulate(prior.begin(), prior.end(), 0.0F) / static_cast<float>(prior.size());
+  const auto tokens = tokens_by_topic(kAllFolds);
+  for (std::size_t j = 0; j < prior.size(); ++j) {
+    const double excess = std::max(1.0, tokens[j] / (largest_shares_[j] * all_tokens_));
+    const auto held_back = static_cast<float>(prior[j] / std::pow(excess, 8));
+    prior[j] = seeds_[j].empty() ? std::lerp(prior[j], mean, kFlattening)
+                                 : std::max(held_back, Model::kLeastPrior);
+  }
+  return prior;
+}
+
 // Returns the share of the tokens that changed topic.
 double Refinement::pass(float momentum) {
   const std::size_t k = counts_.columns();
   double change = 0;
-  for (std::size_t fold = 0; fold < kFolds; ++fold) {
-    request_.folds = only_fold(fold) & folds_;
-    request_.prior = flattened(prior_.prior());
+  for (std::size_t step = 0; step < folds_.size(); ++step) {
+    const std::size_t fold = folds_[step];
+    request_.folds = only_fold(fold);
+    request_.prior = working_prior();
     result_.sums.clear();
     corpus_.run(request_, result_);
     prior_.update(result_);
@@ -95,7 +107,7 @@ double Refinement::pass(float momentum) {
       const double tokens = result_.sum(k + 1 + j);
       fold_tokens_[fold][j] = std::max(0.0, tokens + (momentum * (tokens - fold_tokens_[fold][j])));
     }
-    change += exchange(only_fold(fold), fold, (fold + 1) % kFolds, momentum);
+    change += exchange(only_fold(fold), fold, folds_[(step + 1) % folds_.size()], momentum);
   }
   return change / (2 * all_tokens_);
 }
@@ -136,6 +148,7 @@ double Refinement::exchange(FoldSet replaced, std::size_t fold, std::size_t next
                                          .topics = request_.state.data(begin),
                                          .fold_sums = sums.data(begin / kGrain)});
   });
+  confine_seeds(seeds_, request_.state);
   if (replaced != 0) fold_tokens_[fold] = column_sums(sums);
   return std::accumulate(changes.begin(), changes.end(), 0.0);
 }

@@ -16,6 +16,7 @@
 #include <vector>
 
 #include "killick/fit.h"
+#include "learn/anchor_topics.h"
 #include "learn/passes.h"
 #include "learn/prior.h"
 #include "learn/word_totals.h"
@@ -27,8 +28,8 @@ Matrix topics_from_counts(Matrix counts, double smoothing, Workers& workers);
 
 class Refinement {
  public:
-  /// Starts from P(topic | word), a row for each word, and learns from the given folds.
-  Refinement(PassRunner& corpus, const FoldTotals& totals, FoldSet folds, const Matrix& memberships,
+  /// Learns from the given folds. Seed words stay with their topics.
+  Refinement(PassRunner& corpus, const FoldTotals& totals, FoldSet folds, const AnchorTopics& start,
              Workers& workers);
 
   struct Summary {
@@ -47,13 +48,16 @@ class Refinement {
   Matrix take_counts();
 
  private:
+  [[nodiscard]] std::vector<float> working_prior() const;
   double pass(float momentum);
   double exchange(FoldSet replaced, std::size_t fold, std::size_t next, float momentum);
   [[nodiscard]] std::vector<double> tokens_by_topic(FoldSet folds) const;
 
   PassRunner& corpus_;
   Workers& workers_;
-  FoldSet folds_;
+  std::vector<std::size_t> folds_;
+  Seeds seeds_;
+  std::vector<double> largest_shares_;
   double all_tokens_;
   std::vector<std::uint8_t> folds_of_word_;
   std::array<Matrix, kFolds> fold_counts_;

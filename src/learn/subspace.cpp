@@ -93,7 +93,19 @@ TooManyTopics::TooManyTopics(std::size_t wanted, std::size_t possible)
     : Error("these documents can give at most " + std::to_string(possible) +
             (possible == 1 ? " topic" : " topics") + ", not " + std::to_string(wanted) +
             (possible > 0 ? "; ask for fewer or add documents"
-                          : "; no two different words share a document")) {}
+                          : "; no two different words share a document")),
+      most(possible) {}
+
+Embedding Embedding::leading(std::size_t dimensions) const {
+  Embedding fewer{.points = Matrix(points.rows(), dimensions), .subspace = subspace};
+  for (std::size_t w = 0; w < points.rows(); ++w) {
+    std::copy_n(points.data(w), dimensions, fewer.points.data(w));
+  }
+  if (dimensions < points.columns())
+    fewer.subspace.next_eigenvalue = subspace.eigenvalues[dimensions];
+  fewer.subspace.eigenvalues.resize(dimensions);
+  return fewer;
+}
 
 Embedding find_subspace(const ScaledCooccurrence& apply, const WordTotals& totals,
                         std::size_t topics, const EigenOptions& options, Workers& workers) {

@@ -29,6 +29,8 @@ namespace killick {
 class TooManyTopics : public Error {
  public:
   TooManyTopics(std::size_t wanted, std::size_t possible);
+
+  std::size_t most;
 };
 
 struct Subspace {
@@ -50,6 +52,9 @@ struct Embedding {
   /// p.
   Matrix points;
   Subspace subspace;
+
+  /// The embedding for fewer topics, which is this one's first coordinates.
+  [[nodiscard]] Embedding leading(std::size_t dimensions) const;
 };
 
 /// out = (S Q S + diag(diagonal)) in, with Q's own diagonal left out.

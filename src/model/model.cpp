@@ -6,14 +6,12 @@
 #include <numeric>
 #include <set>
 
+#include "kernels/dense.h"
 #include "killick/error.h"
 
 namespace killick {
 namespace {
 
-// Within these, the document solver's quotients stay inside single precision.
-constexpr float kLeastPrior = 1e-6F;
-constexpr float kLargestPrior = 1e6F;
 constexpr float kLeastProbability = 1e-20F;
 
 void require(bool condition, const std::string& otherwise) {
@@ -156,11 +154,38 @@ std::vector<std::vector<std::size_t>> Model::top_words(std::size_t count,
 }
 
 void Model::name_topics() {
-  names.clear();
-  for (const auto& rows : top_words(3)) {
-    std::string& name = names.emplace_back();
-    for (const auto row : rows) name += (name.empty() ? "" : " ") + word(row);
+  constexpr std::size_t kLeastWords = 3;
+  constexpr std::size_t kMostWords = 6;
+  names.resize(topic_count());
+  std::set<std::string> taken(names.begin(), names.end());
+  taken.insert(dropped.names.begin(), dropped.names.end());
+  const auto top = top_words(kMostWords);
+  for (std::size_t j = 0; j < names.size(); ++j) {
+    std::string& name = names[j];
+    if (!name.empty()) continue;
+    for (std::size_t i = 0; i < top[j].size() && (i < kLeastWords || taken.contains(name)); ++i) {
+      name += (i == 0 ? "" : " ") + word(top[j][i]);
+    }
+    while (!taken.insert(name).second) name += " #" + std::to_string(ids[j]);
   }
+}
+
+void Model::measure_theorem_constants() {
+  if (std::ranges::count(anchors, kNoAnchor) > 0) return;
+  constexpr double kLargestRatio = 1e15;  // JSON has no infinity.
+  const auto ratio = [](double most, double least) {
+    return most / std::max(least, most / kLargestRatio);
+  };
+  diagnostics.least_anchor_probability = 1;
+  for (std::size_t j = 0; j < topic_count(); ++j) {
+    diagnostics.least_anchor_probability =
+        std::min<double>(diagnostics.least_anchor_probability, topics(anchors[j], j));
+  }
+  auto singular = symmetric_eigen(topic_cooccurrence).values;
+  for (double& value : singular) value = std::abs(value);
+  diagnostics.cooccurrence_condition =
+      ratio(std::ranges::max(singular), std::ranges::min(singular));
+  diagnostics.imbalance = ratio(std::ranges::max(shares), std::ranges::min(shares));
 }
 
 void Model::check() const {
@@ -188,6 +213,21 @@ void Model::check() const {
             "the variational topics do not have the shape of the topics");
   }
   if (inverse) inverse->check(topics);
+  for (const auto& [id, rows] : seeds) {
+    require(all_within(rows, 0, static_cast<double>(word_count() - 1)),
+            "a seed word is outside the vocabulary");
+  }
+  const std::size_t gone = dropped.ids.size();
+  const auto fits = [&](const Matrix& columns, bool present) {
+    return present ? columns.rows() == word_count() && columns.columns() == gone
+                   : columns.rows() == 0;
+  };
+  require(fits(dropped.topics, gone > 0) &&
+              fits(dropped.variational_topics, gone > 0 && variational_topics.rows() > 0) &&
+              dropped.names.size() == gone && dropped.prior.size() == gone &&
+              dropped.shares.size() == gone,
+          "the dropped topics do not fit the model");
+  if (gone > 0) with_dropped().check();
 }
 
 void Model::check_columns(std::size_t columns) const {

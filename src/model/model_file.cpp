@@ -108,6 +108,10 @@ void for_each_array(AnyModel& model, int version, Visit visit) {
   visit("shares", model.shares);
   visit("topic_cooccurrence", model.topic_cooccurrence);
   visit("document_frequencies", model.totals.document_frequencies);
+  if (version >= 3) {
+    visit("dropped_ids", model.dropped.ids);
+    visit("dropped_shares", model.dropped.shares);
+  }
   if (model.inverse) {
     visit("inverse", model.inverse->matrix);
     visit("inverse_lower", model.inverse->lower);
@@ -117,6 +121,11 @@ void for_each_array(AnyModel& model, int version, Visit visit) {
   visit("prior", model.prior);
   visit("topics", model.topics);
   if (version >= 2) visit("variational_topics", model.variational_topics);
+  if (version >= 3) {
+    visit("dropped_prior", model.dropped.prior);
+    visit("dropped_topics", model.dropped.topics);
+    visit("dropped_variational_topics", model.dropped.variational_topics);
+  }
 }
 
 template <class AnyModel, class Visit>
@@ -129,6 +138,13 @@ void for_each_field(AnyModel& model, int version, Visit visit) {
     visit("stemmer", model.text.stemmer);
     visit("phrases", model.text.phrases);
     visit("tokeniser", model.text.tokeniser);
+  }
+  if (version >= 3) {
+    visit("seeds", model.seeds);
+    visit("merged_into", model.merged_into);
+    visit("dropped_names", model.dropped.names);
+    visit("settings", model.settings);
+    visit("edits", model.edits);
   }
   visit("documents", model.totals.documents);
   visit("tokens", model.totals.tokens);

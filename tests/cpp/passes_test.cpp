@@ -65,11 +65,11 @@ TEST_P(TwoShards, GiveTheSameBitsAsOne) {
   const auto prepared = prepare(planted_counts(planted_topics(120, 8, 0.05), 600, 25), workers);
   const FitOptions options{.topics = GetParam()};
   ShardRunner local(prepared.shard, workers);
-  const Model expected = learn(local, options, workers);
+  const Model expected = learn(local, options, {}, workers);
 
   const auto shards = split(prepared.shard);
   SerialisingRunner remote(shards, workers);
-  const Model model = learn(remote, options, workers);
+  const Model model = learn(remote, options, {}, workers);
   EXPECT_EQ(remote.kinds.size(), 4);
   EXPECT_EQ(model.topics, expected.topics);
   EXPECT_EQ(model.prior, expected.prior);

@@ -199,6 +199,16 @@ def test_a_file_of_format_version_2_opens_whole():
     assert stored._model.stored_inverse().delta == 0.01
 
 
+def test_a_file_of_format_version_3_opens_whole():
+    """With a theme and one edit of each kind, as version 3 saved them. Never write it again."""
+    stored = killick.load(Path(__file__).with_name("version-3.killick"))
+    labels = stored.label(["apple", "harp cello", "bus tram"])
+    assert [label.theme for label in labels] == ["Fruit", "Music", "Unassigned"]
+    assert labels[2].status == "dropped_topic"
+    assert [edit.split()[0] for edit in stored._model.edits] == ["merged", "dropped", "renamed"]
+    assert [*stored._model.seeds.values()] == [[stored.vocabulary_.index("apple")]]
+
+
 def fitted_components(_):
     return TopicModel(3, n_jobs=2).fit(COUNTS).components_
 

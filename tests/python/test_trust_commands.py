@@ -103,6 +103,6 @@ def test_diagnose_prints_its_figures_and_stores_the_inverse(run, tmp_path, theme
 def test_diagnose_names_duplicates(run, tmp_path):
     topics = [[3, 2, 1, 0], [0, 1, 2, 3], [3, 2, 1, 0]]
     killick.TopicModel.from_topics(topics, ["a", "b", "c", "d"]).save(tmp_path / "model")
-    assert "topics 0 (a b c) and 2 (a b c)" in run("diagnose", "model", ok=False).stderr
+    assert "topics 0 (a b c) and 2 (a b c #2)" in run("diagnose", "model", ok=False).stderr
     assert "No length guarantees" in run("diagnose", "model", "--delta", 0.5).stdout
     assert json.loads(run("diagnose", "model", "--delta", 0.5, "--json").stdout)["kappa"] is None

@@ -14,9 +14,15 @@ from killick._core import KillickError
 
 # Each command's module and function. Only the one that runs is imported.
 _COMMANDS = {
-    "demo": "fit.demo",
+    "demo": "demo.demo",
     "fit": "fit.fit",
+    "choose-k": "choose.choose_k",
     "topics": "topics.topics",
+    "stability": "stability.stability",
+    "edit": "edit.edit",
+    "label": "label.label",
+    "effects": "effects.effects",
+    "report": "report.report",
     "infer": "infer.infer",
     "evaluate": "evaluate.evaluate",
     "diagnose": "diagnose.diagnose",

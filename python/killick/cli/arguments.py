@@ -1,6 +1,8 @@
 """The arguments that several commands share."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -17,3 +19,9 @@ threads = click.option(
 )
 top = click.option("--top", type=click.IntRange(1, 10**9), default=10, help="Words for each topic.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def destinations(text: str) -> Callable[[Any], Any]:
+    return click.option(
+        "-o", "--output", "destinations", type=DESTINATION, multiple=True, help=text
+    )

@@ -17,7 +17,7 @@ from killick._core import KillickError
 from killick.cli import arguments
 from killick.files import counts, formats
 from killick.files.counts import CountFile
-from killick.files.documents import Document, Reader
+from killick.files.documents import Reader, Record
 from killick.files.layout import TableOptions
 from killick.files.streams import Source, open_source
 
@@ -94,17 +94,20 @@ class Inputs:
 
         return on_read
 
+    def reader(self, progress: Callable[[str, float], None]) -> Reader:
+        return Reader(self.table, self.format, self.encoding, self._meter(progress), self._note)
+
     @contextmanager
     def open(
         self, progress: Callable[[str, float], None], columns: int = 0
-    ) -> Iterator[CountFile | Iterator[Document]]:
+    ) -> Iterator[CountFile | Iterator[Record]]:
         """`columns` is the model's number of words, if there is a model."""
-        first, on_read = self.paths[0], self._meter(progress)
+        first, reader = self.paths[0], self.reader(progress)
         first = (counts.matrix_in(first) if first.is_dir() else None) or first
         sources: list[Path | Source] = [*self.paths]
         with ExitStack() as stack:
             if len(sources) == 1 and not first.is_dir():
-                sources[0] = source = stack.enter_context(open_source(first, on_read))
+                sources[0] = source = stack.enter_context(open_source(first, reader.on_read))
                 kind = self.format or formats.format_of(source)
                 if kind and kind in formats.COUNT_FORMATS:
                     if self.table != TableOptions() or self.split:
@@ -119,24 +122,23 @@ class Inputs:
                 raise KillickError(
                     "--vocab and --rows are for one file of counts; text makes its own words"
                 )
-            reader = Reader(self.table, self.format, self.encoding, on_read, self._note)
-            yield self._in_parts(reader.documents(sources))
+            yield self._in_parts(reader.records(sources))
 
-    def _in_parts(self, documents: Iterator[Document]) -> Iterator[Document]:
+    def _in_parts(self, documents: Iterator[Record]) -> Iterator[Record]:
         if self.split is None:
             return documents
         return (
-            Document(f"{whole.id}#{number}", part)
+            whole._replace(id=f"{whole.id}#{number}", text=part)
             for whole in documents
             for number, part in enumerate(splitting.parts_of(whole.text, self.split), 1)
         )
 
 
-def data_of(opened: CountFile | Iterator[Document]) -> Any:
+def data_of(opened: CountFile | Iterator[Record]) -> Any:
     return opened if isinstance(opened, CountFile) else (document.text for document in opened)
 
 
-def batches_of(opened: CountFile | Iterable[Document]) -> Iterator[tuple[list[str], Any]]:
+def batches_of(opened: CountFile | Iterable[Record]) -> Iterator[tuple[list[str], Any]]:
     """Ids and their documents, a batch at a time, so that any amount of text fits in memory."""
     if isinstance(opened, CountFile):
         yield opened.ids or [*map(str, range(1, opened.counts.shape[0] + 1))], opened
@@ -144,7 +146,7 @@ def batches_of(opened: CountFile | Iterable[Document]) -> Iterator[tuple[list[st
     ids: list[str] = []
     texts: list[str] = []
     size = 0
-    for id_, text in opened:
+    for id_, text, _, _ in opened:
         ids.append(id_)
         texts.append(text)
         if (size := size + len(text) + 200) >= _BATCH_CHARACTERS:
@@ -154,26 +156,34 @@ def batches_of(opened: CountFile | Iterable[Document]) -> Iterator[tuple[list[st
         yield ids, texts
 
 
-def takes_inputs(ids: bool = False, required: bool = True) -> Callable[[Any], Any]:
-    """Adds INPUT... and its options to a command, which gets them as one `inputs`."""
+def takes_inputs(
+    ids: bool = False, required: bool = True, table: bool = False
+) -> Callable[[Any], Any]:
+    """Adds INPUT... and its options to a command, which gets them as one `inputs`.
+
+    A `table` is neither split nor counts.
+    """
 
     def decorate(command: Callable[..., None]) -> Any:
         @functools.wraps(command)
         def gathered(**given: Any) -> None:
             given["delimiter"] = "\t" if given["delimiter"] == "\\t" else given["delimiter"]
-            table = TableOptions(**{f.name: given.pop(f.name, None) for f in fields(TableOptions)})
-            rest = {f.name: given.pop(f.name) for f in fields(Inputs) if f.name != "table"}
-            command(inputs=Inputs(table=table, **rest), **given)
+            names = [f.name for f in fields(TableOptions) if f.name in given]
+            layout = TableOptions(**{name: given.pop(name) for name in names})
+            rest = {f.name: given.pop(f.name, None) for f in fields(Inputs) if f.name != "table"}
+            command(inputs=Inputs(table=layout, **rest), **given)
 
         paths = click.argument(
             "paths",
-            metavar="INPUT..." if required else "[INPUT]...",
+            metavar="TABLE" if table else "INPUT..." if required else "[INPUT]...",
             nargs=-1,
             required=required,
             type=click.Path(exists=True, allow_dash=True, path_type=Path),
         )
         id_ = click.option("--id", metavar="COLUMN", help="The column that names each row.")
-        for add in reversed([paths, _OPTIONS[0], *([id_] if ids else []), *_OPTIONS[1:]]):
+        for add in reversed(
+            [paths, _OPTIONS[0], *([id_] if ids else []), *_OPTIONS[1 : -3 if table else None]]
+        ):
             add(gathered)
         return gathered
 

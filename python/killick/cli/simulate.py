@@ -32,7 +32,8 @@ def _write(folder: Path, model: TopicModel, drawn: simulation.Simulation, length
     with output.replacing(folder / "vocab.txt") as file:
         file.writelines(" ".join(word.splitlines()) + "\n" for word in model.vocabulary_)
     rows = len(drawn.proportions)
-    truth = Inference(drawn.proportions, np.full(rows, length), ["ok"] * rows, np.ones(rows, bool))
+    lengths, ones = np.full(rows, length), np.ones(rows, bool)
+    truth = Inference(drawn.proportions, lengths, ["ok"] * rows, np.zeros(rows), ones)
     columns = output.proportion_columns(truth, [topic.id for topic in model.topics(1)])
     with output.table_writer(folder / "proportions.csv") as write:
         write({"id": range(1, rows + 1)} | columns)

@@ -25,6 +25,12 @@ class Dialect(NamedTuple):
     spaced: bool = False  # Whether a space follows each delimiter.
     surely_quoted: bool = False
 
+    @property
+    def can_hold_any_cell(self) -> bool:
+        return self.delimiter != _NO_DELIMITER and (
+            self.quote != _NO_QUOTE or self.delimiter == "\t"
+        )
+
 
 class _Fit(NamedTuple):
     """How well a dialect explains the first lines; more is better."""
@@ -113,7 +119,7 @@ def split_simply(line: str, dialect: Dialect, width: int) -> Row | None:
     """What csv.reader gives, several times faster, for a line that is plainly one whole record."""
     delimiter, quote, spaced, _ = dialect
     if quote not in line and not spaced:
-        return line.split(delimiter) if line.strip() else []
+        return line.split(delimiter) if line.strip() or delimiter in line else []
     if spaced or width > 100 or not (match := _whole_row(dialect, width).fullmatch(line)):
         return None
     cells = list(match.groups())

@@ -28,6 +28,14 @@ class Document(NamedTuple):
     text: str
 
 
+class Record(NamedTuple):
+    id: str
+    text: str
+    further: layout.Row
+    source: int
+    """The position of the document, or of the one that it is a part of."""
+
+
 def _is_visible(name: str) -> bool:
     return not any(
         part.startswith((".", "~$", "__MACOSX", "_SUCCESS", "_metadata", "_common_metadata"))
@@ -56,11 +64,11 @@ class Reader:
     on_read: Callable[[int], None] = ignore
     on_note: Note = ignore
 
-    def documents(self, inputs: Sequence[Path | Source]) -> Iterator[Document]:
+    def records(self, inputs: Sequence[Path | Source]) -> Iterator[Record]:
         """Every document in order. Without an id column, ids are file names or count from 1."""
         texts = itertools.chain.from_iterable(self._input(one, len(inputs) > 1) for one in inputs)
-        for number, (id_, text) in enumerate(texts, 1):
-            yield Document(str(number) if id_ is None else id_, text)
+        for place, (id_, text, further) in enumerate(texts):
+            yield Record(str(place + 1) if id_ is None else id_, text, further, place)
 
     def _input(self, one: Path | Source, among_others: bool) -> Texts:
         if isinstance(one, Source):
@@ -87,7 +95,7 @@ class Reader:
         notes_only = all(PurePosixPath(m).stem.lower() in ("readme", "license") for m in texts)
         as_tables = self._columns_named or (notes_only and bool(tables))
         if not (chosen := tables if as_tables else texts):
-            kind = "tables, which --text and --id need" if as_tables else ".txt files or tables"
+            kind = "tables, which a named column needs" if as_tables else ".txt files or tables"
             raise KillickError(f"{name}: there are no documents; it holds no {kind}")
         if others := sorted(set(visible) - set(chosen)):
             kind = "tables" if as_tables else ".txt files"
@@ -100,11 +108,11 @@ class Reader:
                     raise KillickError(f"{source.name} holds counts; name that file itself")
                 else:
                     text = "\n".join(source.lines(self.encoding, self.on_note))
-                    yield f"{name}/{member}" if among_others else member, text
+                    yield f"{name}/{member}" if among_others else member, text, ()
 
     @property
     def _columns_named(self) -> bool:
-        return self.table.text is not None or self.table.id is not None
+        return self.table.text is not None or self.table.id is not None or bool(self.table.further)
 
     def _archive(self, source: Source, among_others: bool) -> Texts:
         with source.seekable() as file:
@@ -140,14 +148,18 @@ class Reader:
             return structured.read_json(lines, source.name, self.table, self.on_note)
         head = delimited.take_head(lines)
         lines = itertools.chain(head, lines)
-        if kind is None and (self.table != TableOptions() or delimited.is_table(head)):
-            kind = "csv"
-            if self.table == TableOptions():
-                self.on_note(f"{source.name}: reading it as a table; if not, pass --format lines")
-        if kind != "csv":
-            return ((None, line) for line in lines)
+        if not self.is_delimited(kind, head, source.name):
+            return ((None, line, ()) for line in lines)
         records = delimited.records(lines, delimited.find_dialect(head, self.table), source.name)
-        return layout.read_grid(records, source.name, self.table, self.on_note)
+        return layout.Grid(records, source.name, self.table, self.on_note).texts()
+
+    def is_delimited(self, kind: str | None, head: list[str], name: str) -> bool:
+        """Whether text that starts with these lines is a table."""
+        if kind is not None or self.table != TableOptions():
+            return kind in (None, "csv")
+        if found := delimited.is_table(head):
+            self.on_note(f"{name}: reading it as a table; if not, pass --format lines")
+        return found
 
 
 def read_documents(
@@ -169,4 +181,4 @@ def read_documents(
     columns = (None if column is None else str(column) for column in (text, id))
     table = TableOptions(next(columns), next(columns), header, delimiter, quote, sheet)
     reader = Reader(table, format, encoding, on_note=logging.getLogger("killick").info)
-    return reader.documents(inputs)
+    return (Document(record.id, record.text) for record in reader.records(inputs))

@@ -3,9 +3,10 @@
 import itertools
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean, median
+from typing import NamedTuple
 
 from killick._core import KillickError
 from killick.files.streams import Note
@@ -14,7 +15,7 @@ SAMPLE_ROWS = 200
 
 Row = Sequence[str]
 Records = Iterator[tuple[int, Row]]  # Each row with the number of its first line.
-Texts = Iterator[tuple[str | None, str]]  # Each row's id, if it has one, and its text.
+Texts = Iterator[tuple[str | None, str, Row]]  # Each row's id or None, text and further cells.
 
 _MOST_TITLE_ROWS = 20
 _TEXT_NAMES = frozenset(
@@ -40,6 +41,8 @@ class TableOptions:
     delimiter: str | None = None
     quote: str | None = None
     sheet: str | None = None
+    further: tuple[tuple[str, str], ...] = ()
+    """More columns to read, each after the option that named it."""
 
     def __post_init__(self) -> None:
         marks = [mark for mark in (self.delimiter, self.quote) if mark not in (None, "none")]
@@ -185,49 +188,75 @@ def _obvious_text(names: Row, sample: Sequence[Row], name: str) -> int:
     )
 
 
+class Columns(NamedTuple):
+    """Positions in a row."""
+
+    text: int
+    id: int | None
+    further: list[int]
+
+    @property
+    def all(self) -> list[int]:
+        return [self.text, *([] if self.id is None else [self.id]), *self.further]
+
+    def pick(self, row: Row | Mapping[int, str]) -> tuple[str | None, str, Row]:
+        further = [row[place] for place in self.further] if self.further else ()
+        return None if self.id is None else row[self.id], row[self.text], further
+
+
 def choose_columns(
     names: Row, sample: Sequence[Row], name: str, options: TableOptions, note: Note
-) -> tuple[int | None, int]:
-    """The positions of the id and of the text."""
+) -> Columns:
     id_ = None if options.id is None else _column(names, options.id, name, "--id")
+    further = [_column(names, wanted, name, option) for option, wanted in options.further]
     if options.text is not None:
-        return id_, _column(names, options.text, name, "--text")
+        return Columns(_column(names, options.text, name, "--text"), id_, further)
     text = _obvious_text(names, sample, name)
     note(f"{name}: reading the column {names[text]!r}")
-    return id_, text
+    return Columns(text, id_, further)
 
 
-def read_grid(records: Records, name: str, options: TableOptions, note: Note) -> Texts:
-    """For a table whose header, if it has one, is a row like any other."""
-    records = itertools.dropwhile(lambda record: is_blank(record[1]), records)
-    head = list(itertools.islice(records, SAMPLE_ROWS))
-    filled = [place for place, (_, row) in enumerate(head) if not is_blank(row)]
-    if not filled:
-        raise KillickError(f"{name}: there are no documents; the table is empty")
-    header = _find_header([head[place][1] for place in filled], name, options)
-    names: Row
-    if header is None:
-        names = [str(number + 1) for number in range(len(head[0][1]))]
-        if options.header is None:
+class Grid:
+    """A table whose header, if it has one, is a row like any other. It can be read once."""
+
+    def __init__(self, records: Records, name: str, options: TableOptions, note: Note) -> None:
+        records = itertools.dropwhile(lambda record: is_blank(record[1]), records)
+        head = list(itertools.islice(records, SAMPLE_ROWS))
+        filled = [place for place, (_, row) in enumerate(head) if not is_blank(row)]
+        if not filled:
+            raise KillickError(f"{name}: there are no documents; the table is empty")
+        header = _find_header([head[place][1] for place in filled], name, options)
+        self.header_line: int | None = None
+        self.names: Row = [str(number + 1) for number in range(len(head[0][1]))]
+        if header is not None:
+            (line, self.names), head = head[filled[header]], head[filled[header] + 1 :]
+            self.header_line = line
+            if header > 0:
+                note(f"{name}: the header is on line {line}, and what stands above it is a title")
+        elif options.header is None:
             note(f"{name}: it has no header; if it has, pass --header")
-    else:
-        (line, names), head = head[filled[header]], head[filled[header] + 1 :]
-        if header > 0:
-            note(f"{name}: the header is on line {line}, and what stands above it is a title")
-    sample = [row for _, row in head if len(row) == len(names)]
-    id_, text = choose_columns(names, sample, name, options, note)
-    blank = 0
-    for line, row in itertools.chain(head, records):
-        # Under a single column, an empty cell is a document; elsewhere it is no row at all.
-        if not row or (len(names) > 1 and is_blank(row)):
-            blank += 1
-            continue
-        if len(row) != len(names):
-            raise KillickError(
-                f"{name}, line {line}: {len(row)} cells, but the first row has {len(names)}; put "
-                "quotes around any cell that holds the delimiter or a line break, or see "
-                "--delimiter and --quote"
-            )
-        yield None if id_ is None else row[id_], row[text]
-    if blank:
-        note(f"{name}: passed over {blank:,} blank rows")
+        sample = [row for _, row in head if len(row) == len(self.names)]
+        self.columns = choose_columns(self.names, sample, name, options, note)
+        self._records, self._name, self._note = itertools.chain(head, records), name, note
+
+    def rows(self, keep_blank: bool = False) -> Records:
+        """Those below the header. Each has a cell for every name."""
+        width, blank = len(self.names), 0
+        for line, row in self._records:
+            # Under a single column, an empty cell is a document; elsewhere it is no row at all.
+            if not row or (width > 1 and is_blank(row) and not (keep_blank and len(row) == width)):
+                blank += 1
+                continue
+            if len(row) != width:
+                raise KillickError(
+                    f"{self._name}, line {line}: {len(row)} cells, but the first row has {width}; "
+                    "put quotes around any cell that holds the delimiter or a line break, or see "
+                    "--delimiter and --quote"
+                )
+            yield line, row
+        if blank:
+            self._note(f"{self._name}: passed over {blank:,} blank rows")
+
+    def texts(self) -> Texts:
+        pick = self.columns.pick
+        return (pick(row) for _, row in self.rows())

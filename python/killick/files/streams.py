@@ -8,6 +8,7 @@ import itertools
 import re
 import sys
 import tempfile
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -96,6 +97,7 @@ class Source:
     ) -> None:
         self.name, self.suffix, self.budget = name, suffix_of(name), budget
         self._file, self._packed = file, False
+        self.encoding: str | None = None  # Known once a byte has told.
         rest = self._unpack(on_read)
         # Most input that unpacks without end is then refused before any of it is worked on.
         self._first = list(itertools.islice(rest, 1))
@@ -162,12 +164,14 @@ class Source:
         return best
 
     def _text(self, encoding: str | None, note: Note) -> Iterator[str]:
+        self.encoding = encoding
         decoder = codecs.getincrementaldecoder(encoding)() if encoding else None
         held = ""
         for chunk in itertools.chain(self.chunks, [b""]):
             # Until a byte tells them apart, the encodings agree.
             if decoder is None and (not chunk.isascii() or b"\0" in chunk):
-                decoder = codecs.getincrementaldecoder(self._encoding_of(chunk, note))()
+                self.encoding = self._encoding_of(chunk, note)
+                decoder = codecs.getincrementaldecoder(self.encoding)()
             text = decoder.decode(chunk, not chunk) if decoder else chunk.decode("ascii")
             if "\0" in text:
                 yield held + text[: text.index("\0")]
@@ -176,12 +180,16 @@ class Source:
             text, held = held + text, "\r" if chunk and text.endswith("\r") else ""
             yield text.removesuffix(held)
 
-    def lines(self, encoding: str | None = None, note: Note = ignore) -> Iterator[str]:
-        """Without their line breaks, which may be LF, CRLF or CR."""
+    def lines(
+        self, encoding: str | None = None, note: Note = ignore, breaks: deque[str] | None = None
+    ) -> Iterator[str]:
+        """Without their line breaks, which may be LF, CRLF or CR, and are added to `breaks`."""
         started: list[str] = []
         done = length = 0
         try:
             for number, text in enumerate(self._text(encoding, note)):
+                if breaks is not None:
+                    breaks.extend(re.findall(r"\r\n?|\n", text))
                 *whole, rest = _split_lines(text if number else text.removeprefix("\ufeff"))
                 if length + len(whole[0] if whole else rest) > MAX_CHARACTERS:
                     raise KillickError(

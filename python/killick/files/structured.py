@@ -7,6 +7,7 @@ import json
 import re
 import zipfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import IO, Any
 
 from killick._core import KillickError
@@ -32,14 +33,14 @@ def cell_text(value: Any) -> str:
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
-def _sample_text(value: Any) -> str:
+def sample_text(value: Any) -> str:
     try:
         return cell_text(value)
     except (TypeError, UnicodeError):
         return ""
 
 
-def _checked_text(value: Any, name: str, unit: str, number: int) -> str:
+def checked_text(value: Any, name: str, unit: str, number: int) -> str:
     try:
         return cell_text(value)
     except (TypeError, UnicodeError):
@@ -76,29 +77,26 @@ def _check_extent(archive: zipfile.ZipFile, name: str) -> None:
             )
 
 
-def read_workbook(source: Source, options: TableOptions, note: Note) -> Texts:
+def find_sheet(source: Source, file: IO[bytes], options: TableOptions, note: Note) -> Any:
     import python_calamine as calamine
 
-    with source.seekable() as file:
-        if source.head.startswith(b"PK"):
-            _check_extent(open_zip(source, file), source.name)
-            file.seek(0)
-        try:
-            book = calamine.load_workbook(file)
-            every = [
-                sheet.name
-                for sheet in book.sheets_metadata
-                if sheet.typ == calamine.SheetTypeEnum.WorkSheet
-                and (options.sheet or sheet.visible == calamine.SheetVisibleEnum.Visible)
-            ]
-            wanted = [n for n in every if n.casefold() == (options.sheet or n).casefold()]
-            sheets = [
-                s
-                for n in wanted
-                if (s := book.get_sheet_by_name(n, load_merged_cells=False)).height
-            ]
-        except calamine.CalamineError as error:
-            raise KillickError(f"{source.name} cannot be read as a workbook: {error}") from None
+    if source.head.startswith(b"PK"):
+        _check_extent(open_zip(source, file), source.name)
+        file.seek(0)
+    try:
+        book = calamine.load_workbook(file)
+        every = [
+            sheet.name
+            for sheet in book.sheets_metadata
+            if sheet.typ == calamine.SheetTypeEnum.WorkSheet
+            and (options.sheet or sheet.visible == calamine.SheetVisibleEnum.Visible)
+        ]
+        wanted = [n for n in every if n.casefold() == (options.sheet or n).casefold()]
+        sheets = [
+            s for n in wanted if (s := book.get_sheet_by_name(n, load_merged_cells=False)).height
+        ]
+    except calamine.CalamineError as error:
+        raise KillickError(f"{source.name} cannot be read as a workbook: {error}") from None
     sheets.sort(key=lambda sheet: -sheet.height * sheet.width)
     # A sheet of notes is far smaller than the table beside it.
     if (
@@ -112,8 +110,19 @@ def read_workbook(source: Source, options: TableOptions, note: Note) -> Texts:
             f"{source.name} has {len(sheets)} sheets to read, among {', '.join(map(repr, every))}; "
             "choose one that holds a table with --sheet"
         )
-    rows = ([*map(cell_text, row)] for row in sheets[0].iter_rows(preserve_errors=True))
-    yield from layout.read_grid(enumerate(rows, 1), source.name, options, note)
+    return sheets[0]
+
+
+def sheet_grid(sheet: Any, name: str, options: TableOptions, note: Note) -> layout.Grid:
+    """Its lines are the sheet's own row numbers."""
+    rows = ([*map(cell_text, row)] for row in sheet.iter_rows(preserve_errors=True))
+    return layout.Grid(enumerate(rows, 1), name, options, note)
+
+
+def read_workbook(source: Source, options: TableOptions, note: Note) -> Texts:
+    with source.seekable() as file:
+        sheet = find_sheet(source, file, options, note)
+    return sheet_grid(sheet, source.name, options, note).texts()
 
 
 def _json_values(lines: Iterator[str], name: str) -> Iterator[tuple[int, Any]]:
@@ -193,23 +202,23 @@ def read_json(lines: Iterator[str], name: str, options: TableOptions, note: Note
         )
     ):
         cells = (
-            (n, [*map(_sample_text, row if isinstance(row, list) else [row])]) for n, row in values
+            (n, [*map(sample_text, row if isinstance(row, list) else [row])]) for n, row in values
         )
-        yield from layout.read_grid(cells, name, options, note)
+        yield from layout.Grid(cells, name, options, note).texts()
         return
     rows = ((n, _flattened(v) if isinstance(v, dict) else {"text": v}) for n, v in values)
     head = list(itertools.islice(rows, 5 * SAMPLE_ROWS))
     if not (names := [*dict.fromkeys(key for _, row in head for key in row)]):
         raise KillickError(f"{name}: there are no documents")
-    sample = [[_sample_text(row.get(key)) for key in names] for _, row in head[:SAMPLE_ROWS]]
-    id_, text = layout.choose_columns(names, sample, name, options, note)
+    sample = [[sample_text(row.get(key)) for key in names] for _, row in head[:SAMPLE_ROWS]]
+    columns = layout.choose_columns(names, sample, name, options, note)
+    text, wanted = columns.text, columns.all
     lacking = []
     for number, row in itertools.chain(head, rows):
         if names[text] not in row:
             lacking.append(number)
-        yield (
-            None if id_ is None else _checked_text(row.get(names[id_]), name, "record", number),
-            _checked_text(row.get(names[text]), name, "record", number),
+        yield columns.pick(
+            {place: checked_text(row.get(names[place]), name, "record", number) for place in wanted}
         )
     if lacking:
         note(
@@ -218,28 +227,10 @@ def read_json(lines: Iterator[str], name: str, options: TableOptions, note: Note
         )
 
 
-def _parquet_rows(table: Any, source: Source, options: TableOptions, note: Note) -> Texts:
-    names = table.schema_arrow.names
-    sample = []
-    if options.text is None and (first := next(table.iter_batches(SAMPLE_ROWS), None)):
-        source.budget.spend(first.nbytes)
-        sample = [[*map(_sample_text, row.values())] for row in first.to_pylist()]
-    id_, text = layout.choose_columns(names, sample, source.name, options, note)
-    wanted = [names[place] for place in dict.fromkeys((text, id_)) if place is not None]
-    numbers = itertools.count(1)
-    for batch in table.iter_batches(1024, columns=wanted):
-        source.budget.spend(batch.nbytes)
-        columns = batch.to_pydict()
-        for value, label, number in zip(
-            columns[wanted[0]], columns[wanted[-1]], numbers, strict=False
-        ):
-            yield (
-                None if id_ is None else _checked_text(label, source.name, "row", number),
-                _checked_text(value, source.name, "row", number),
-            )
-
-
-def read_parquet(source: Source, options: TableOptions, note: Note) -> Texts:
+@contextmanager
+def open_parquet(
+    source: Source, options: TableOptions, note: Note
+) -> Iterator[tuple[Any, layout.Columns]]:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
@@ -251,6 +242,29 @@ def read_parquet(source: Source, options: TableOptions, note: Note) -> Texts:
             streams.Budget(source.name, source.budget.packed).spend(
                 sum(group.total_byte_size + group.num_rows for group in groups)
             )
-            yield from _parquet_rows(table, source, options, note)
+            sample = []
+            if options.text is None and (first := next(table.iter_batches(SAMPLE_ROWS), None)):
+                source.budget.spend(first.nbytes)
+                sample = [[*map(sample_text, row.values())] for row in first.to_pylist()]
+            names = table.schema_arrow.names
+            yield table, layout.choose_columns(names, sample, source.name, options, note)
         except (pa.ArrowException, OSError, UnicodeError, OverflowError) as error:
+            if isinstance(error, OSError) and error.filename:
+                raise  # It is about some other file.
             raise KillickError(f"{source.name} cannot be read as Parquet: {error}") from None
+
+
+def read_parquet(source: Source, options: TableOptions, note: Note) -> Texts:
+    with open_parquet(source, options, note) as (table, columns):
+        wanted = {place: table.schema_arrow.names[place] for place in columns.all}
+        numbers = itertools.count(1)
+        for batch in table.iter_batches(1024, columns=[*wanted.values()]):
+            source.budget.spend(batch.nbytes)
+            values = batch.to_pydict()
+            for row, number in zip(range(len(batch)), numbers, strict=False):
+                yield columns.pick(
+                    {
+                        place: checked_text(values[name][row], source.name, "row", number)
+                        for place, name in wanted.items()
+                    }
+                )

@@ -14,7 +14,7 @@ from killick import checks, output
 from killick._core import KillickError
 
 if TYPE_CHECKING:
-    from killick.estimator import TopicModel
+    from killick.fitted import FittedModel
     from killick.results import Inference
 
 FORMATS = ("csv", "parquet", "mallet-keys", "mallet-doc-topics", "pyldavis")
@@ -32,7 +32,7 @@ def _field(text: str) -> str:
     return output.as_spreadsheet_text(re.sub(r"\s", "_", text))
 
 
-def write_keys(model: TopicModel, path: Path | None, top: int = 20) -> None:
+def write_keys(model: FittedModel, path: Path | None, top: int = 20) -> None:
     core = model._model
     with output.replacing(path) as file:
         for id_, alpha, columns in zip(core.ids, core.prior, core.top_words(top, 0), strict=True):
@@ -40,24 +40,34 @@ def write_keys(model: TopicModel, path: Path | None, top: int = 20) -> None:
             file.write(f"{id_}\t{alpha:.5f}\t{words}\n")
 
 
-def write_doc_topics(inference: Inference, ids: Sequence[str], path: Path | None) -> None:
+def _by_id(model: FittedModel, rows: Any, missing: Any = 0) -> Any:
+    """These formats number topics by position, so an id that an edit took away keeps its place."""
+    ids = model.topic_ids_
+    if ids == [*range(len(ids))]:
+        return rows
+    placed = np.full((max(ids) + 1, rows.shape[1]), missing, float)
+    placed[ids] = rows
+    return placed
+
+
+def write_doc_topics(proportions: Any, ids: Sequence[str], path: Path | None) -> None:
     with output.replacing(path) as file:
-        for index, (id_, row) in enumerate(zip(ids, inference.proportions, strict=True)):
+        for index, (id_, row) in enumerate(zip(ids, proportions, strict=True)):
             print(index, _field(id_), *row.tolist(), sep="\t", file=file)
 
 
-def write_topic_table(model: TopicModel, path: Path | None, parquet: bool) -> None:
+def write_topic_table(model: FittedModel, path: Path | None, parquet: bool) -> None:
     topics = zip(model._model.ids, model.components_, strict=True)
     with output.table_writer(path, parquet) as write:
         write({"word": model.vocabulary_} | {f"topic_{id_}": row for id_, row in topics})
 
 
-def pyldavis_inputs(model: TopicModel, inference: Inference) -> dict[str, Any]:
+def pyldavis_inputs(model: FittedModel, inference: Inference) -> dict[str, Any]:
     if not inference.tokens.any():
         raise KillickError("these documents have none of the model's words")
     return {
-        "topic_term_dists": model.components_,
-        "doc_topic_dists": inference.proportions,
+        "topic_term_dists": _by_id(model, model.components_, model.shares_ @ model.components_),
+        "doc_topic_dists": _by_id(model, inference.proportions.T).T,
         "doc_lengths": inference.tokens,
         "vocab": model.vocabulary_,
         "term_frequency": inference.tokens @ inference.proportions @ model.components_,
@@ -68,7 +78,7 @@ def pyldavis_inputs(model: TopicModel, inference: Inference) -> dict[str, Any]:
 
 
 def write(
-    model: TopicModel,
+    model: FittedModel,
     path: Path | None,
     format: str,
     inference: Inference | None,
@@ -88,7 +98,7 @@ def write(
     if format == "mallet-keys":
         raise KillickError("mallet-keys takes no documents")
     if format == "mallet-doc-topics":
-        write_doc_topics(inference, names, path)
+        write_doc_topics(_by_id(model, inference.proportions.T).T, names, path)
     elif format == "pyldavis":
         inputs = pyldavis_inputs(model, inference)
         with output.replacing(path) as file:

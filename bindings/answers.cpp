@@ -1,0 +1,81 @@
+// The choice of k, stability and labels.
+#include <nanobind/nanobind.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/vector.h>
+
+#include "killick/killick.h"
+#include "parts.h"
+
+namespace killick::python {
+namespace {
+
+namespace nb = nanobind;
+
+void bind_choice(nb::module_& m) {
+  nb::class_<Candidate>(m, "Candidate")
+      .def_ro("topics", &Candidate::topics)
+      .def_ro("log_likelihood", &Candidate::log_likelihood)
+      .def_ro("coherence", &Candidate::coherence)
+      .def_ro("distinctiveness", &Candidate::distinctiveness)
+      .def_ro("stability", &Candidate::stability);
+  nb::class_<Choice>(m, "Choice")
+      .def_ro("candidates", &Choice::candidates)
+      .def_ro("unigram_log_likelihood", &Choice::unigram_log_likelihood)
+      .def_ro("recommended", &Choice::recommended)
+      .def_ro("reason", &Choice::reason);
+  m.def(
+      "choose_k",
+      [](const TextCorpus& corpus, std::vector<std::size_t> values, const FitOptions& options,
+         Workers& workers) {
+        if (values.empty()) values = default_sweep(corpus.counts, options.themes.size());
+        return choose_k(corpus.counts, corpus.vocabulary, std::move(values), options, workers);
+      },
+      Release());
+}
+
+void bind_stability(nb::module_& m) {
+  nb::class_<Stability>(m, "Stability")
+      .def_ro("returned", &Stability::returned)
+      .def_ro("similarity", &Stability::similarity);
+  m.def(
+      "stability",
+      [](const Model& model, const TextCorpus& corpus, std::size_t resamples, Workers& workers) {
+        return stability(model, corpus.counts, workers, resamples);
+      },
+      Release());
+  m.attr("DEFAULT_RESAMPLES") = Stability::kDefaultResamples;
+  m.attr("MAX_RESAMPLES") = Stability::kMaxResamples;
+}
+
+void bind_labels(nb::module_& m) {
+  nb::class_<Label>(m, "Label")
+      .def_prop_ro("status", [](const Label& self) { return status_name(self.status); })
+      .def_ro("theme", &Label::theme)
+      .def_ro("second", &Label::second)
+      .def_ro("share", &Label::share)
+      .def_ro("evidence", &Label::evidence);
+  m.def(
+      "label",
+      [](const Model& model, const TextCorpus& corpus, double min_evidence, Workers& workers) {
+        return label(model, corpus, {.min_evidence = min_evidence}, workers);
+      },
+      Release());
+  m.def(
+      "evidence_for",
+      [](const Model& model, const TextCorpus& corpus, const std::vector<std::int64_t>& ids,
+         std::size_t count,
+         Workers& workers) { return evidence_for(model, corpus.counts, ids, count, workers); },
+      Release());
+  m.attr("DEFAULT_MIN_EVIDENCE") = LabelOptions{}.min_evidence;
+}
+
+}  // namespace
+
+void bind_answers(nb::module_& m) {
+  bind_choice(m);
+  bind_stability(m);
+  bind_labels(m);
+}
+
+}  // namespace killick::python

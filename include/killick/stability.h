@@ -1,0 +1,35 @@
+// Whether topics come back from other documents of the same kind. A fit is the same every time, so
+// repeating it says nothing; it is repeated on halves of the documents instead. Half of a sample
+// differs from the whole as much as the whole does from its population.
+//
+// Two topics' similarity is the cosine between their differences from the corpus's word
+// frequencies p, each word scaled by (p_w + 8 · mean p)^−½. Topics that share only the common words
+// then score about zero. Topics are paired one to one, the most alike first.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "killick/counts.h"
+#include "killick/model.h"
+#include "killick/workers.h"
+
+namespace killick {
+
+/// One entry for each topic.
+struct Stability {
+  static constexpr std::size_t kDefaultResamples = 8;
+  static constexpr std::size_t kMaxResamples = 14;
+  /// From this similarity on, a topic has returned.
+  static constexpr double kSameTopic = 0.75;
+
+  std::vector<double> returned;    // The share of the refits in which it did.
+  std::vector<double> similarity;  // The mean, to its partners.
+};
+
+/// Refits with the model's seeds, and as many topics as it had before any edit. A merged topic is
+/// compared with the sum of as many partners. Each refit costs about half a fit.
+Stability stability(const Model& model, const Counts& counts, Workers& workers,
+                    std::size_t resamples = Stability::kDefaultResamples);
+
+}  // namespace killick

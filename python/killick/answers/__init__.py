@@ -1,0 +1,1 @@
+"""From topics to answers: their number, labels, comparisons and the report."""

@@ -1,0 +1,104 @@
+"""Documents together with what is known about each: its group, date and cluster."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from killick import corpus, splitting
+from killick._core import KillickError
+from killick.files.counts import CountFile
+
+
+@dataclass
+class Column:
+    name: str
+    values: Sequence[Any]
+
+
+@dataclass
+class Collection:
+    data: Any
+    """Texts or tokens in a list, or counts."""
+    ids: Sequence[str]
+    sources: Sequence[int] | None = None
+    """For parts, the position of each one's document."""
+    group: Column | None = None
+    date: Column | None = None
+    cluster: Column | None = None
+    hashes: dict[str, str] = field(default_factory=dict)
+    """The SHA-256 of each file that it was read from."""
+
+
+def _values(column: Any) -> list[Any]:
+    if hasattr(column, "to_pylist"):
+        return [*column.to_pylist()]
+    return [*column]
+
+
+def _named(frame: Any, name: str) -> Any:
+    names = getattr(frame, "column_names", None) or [
+        *(frame if isinstance(frame, Mapping) else getattr(frame, "columns", ()))
+    ]
+    if name not in names:
+        have = f"the columns are {', '.join(map(repr, names))}" if names else "the data has none"
+        raise KillickError(f"there is no column {name!r}; {have}")
+    return frame[name]
+
+
+def gather(
+    data: Any,
+    text: str | None,
+    split: splitting.Split | None,
+    by: Any,
+    date: Any,
+    cluster: Any,
+    ids: Any = None,
+) -> Collection:
+    frame, sources, numbers = data, None, None
+    data = corpus.as_columns(data if text is None else _named(frame, text))
+    if isinstance(data, CountFile):
+        size, ids = data.counts.shape[0], (data.ids or None) if ids is None else ids
+    elif corpus.is_matrix(data):
+        size = data.shape[0] if hasattr(data, "shape") else len(data)
+        if split is not None:
+            raise KillickError("counts cannot be split")
+    else:
+        if isinstance(data, str | Mapping) or not isinstance(data, Iterable):
+            raise KillickError("expected texts or counts; for a table, name its column with text=")
+        given = [*data]
+        if split is not None:
+            if given and isinstance(given[0], splitting.Part):
+                raise KillickError("these documents are split already")
+            given = [*splitting.split_documents(given, split)]
+        if given and all(isinstance(document, splitting.Part) for document in given):
+            sources, numbers = [part.source for part in given], [part.number for part in given]
+        elif ids is None and given and all(hasattr(document, "id") for document in given):
+            ids = [document.id for document in given]
+        data, size = [*corpus.each_document(given)], len(given)
+
+    def column(argument: str, given: Any) -> Column | None:
+        if given is None:
+            return None
+        name = given if isinstance(given, str) else getattr(given, "name", None)
+        source = _named(frame, given) if isinstance(given, str) else given
+        if not isinstance(source, Iterable):
+            raise KillickError(f"{argument} must be a column's name, or a value for each document")
+        values = _values(source)
+        if sources and len(values) > max(sources) and (split is not None or len(values) != size):
+            values = [values[place] for place in sources]
+        if len(values) != size:
+            raise KillickError(f"{argument} has {len(values):,} values for {size:,} documents")
+        return Column(name if name and isinstance(name, str) else argument, values)
+
+    named = column("ids", ids)
+    own = [*map(str, named.values)] if named else [str(n + 1) for n in sources or range(size)]
+    return Collection(
+        data,
+        [f"{id_}#{number}" for id_, number in zip(own, numbers, strict=True)] if numbers else own,
+        sources,
+        column("group", by),
+        column("date", date),
+        column("cluster", cluster),
+    )

@@ -1,0 +1,48 @@
+"use strict";
+// Users' text reaches the page only as text nodes.
+
+const byId = (id) => document.getElementById(id);
+const report = JSON.parse(byId("report-data").textContent);
+const percent = (share) => `${(100 * share).toFixed(1)}%`;
+const whole = (count) => count.toLocaleString("en-US");
+const titleOf = (topic) => `${topic.id} · ${topic.name}`;
+
+function element(tag, attributes, ...children) {
+  const made = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") made.addEventListener(name, value);
+    else made.setAttribute(name, value);
+  }
+  made.append(...children.flat().filter((child) => child !== null && child !== false));
+  return made;
+}
+
+const chip = (text, click) => element("button", { type: "button", class: "chip", click }, text);
+
+const figure = (name, value, kind = "") =>
+  element("div", {}, element("dt", {}, name), element("dd", { class: kind }, value));
+
+// The pieces are plain and marked in turn.
+function quotation(about, aside, pieces) {
+  const text = pieces.map((piece, i) => (i % 2 ? element("mark", {}, piece) : piece));
+  return element(
+    "li",
+    {},
+    element("div", { class: "about" }, element("span", {}, about), aside),
+    element("p", { dir: "auto" }, text),
+  );
+}
+
+function foldedTable(header, rows) {
+  const row = (tag, cells) => element("tr", {}, cells.map((cell) => element(tag, {}, cell)));
+  const table = element("table", {}, row("th", header), rows.map((cells) => row("td", cells)));
+  return element(
+    "details",
+    {},
+    element("summary", {}, "Show the figures"),
+    element("div", { class: "scrolling", tabindex: 0 }, table),
+  );
+}
+
+const withInterval = ([share, low, high]) =>
+  low === null ? percent(share) : `${percent(share)} (${percent(low)} to ${percent(high)})`;

@@ -1,0 +1,89 @@
+"""Each topic's best documents, cut down to where their evidence is, with that evidence marked."""
+
+from __future__ import annotations
+
+import bisect
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import regex
+
+from killick import _core, corpus, intake, words
+from killick.fitted import FittedModel
+from killick.results import Inference
+
+_LENGTH = 520
+_SEARCHED = 50_000
+_EVIDENCE_WORDS = 12
+_UNSPACED = r"\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]"
+
+
+def _spans(text: str, evidence: Sequence[str], stemmer: str) -> list[tuple[int, int]]:
+    """A word of the text is evidence if it comes to the same form as a word of the evidence."""
+    wanted = {part for word in evidence for part in word.split()}
+    stem = words.stemmer_named(stemmer) or (lambda same: same)
+
+    def forms(some: list[str]) -> list[str]:
+        return stem(corpus.normalise(some))
+
+    stems = set(forms(sorted(wanted))) - {""}
+    written = sorted(set(regex.findall(rf"(?V1){_LETTER}+", text)))
+    wanted |= {word for word, form in zip(written, forms(written), strict=True) if form in stems}
+    edge = rf"(?:(?<!{_LETTER})|(?!{_LETTER}))"
+    found = regex.finditer(rf"(?V1i){edge}\L<words>{edge}", text, words=wanted) if wanted else ()
+    return [match.span() for match in found]
+
+
+def excerpt(text: str, evidence: Sequence[str], stemmer: str) -> list[str]:
+    """Plain and marked pieces in turn, from the stretch with the most marks."""
+    whole = " ".join(text[:_SEARCHED].split())
+    spans = _spans(whole, evidence, stemmer)
+    starts = [start for start, _ in spans]
+    begin = 0
+    if spans and len(whole) > _LENGTH:
+        best = max(
+            range(len(starts)), key=lambda i: bisect.bisect(starts, starts[i] + _LENGTH - 100) - i
+        )
+        begin = max(0, min(starts[best] - 70, len(whole) - _LENGTH))
+        begin = begin and max(begin, whole.find(" ", begin, starts[best]) + 1)
+    end = begin + _LENGTH
+    if end < len(whole):
+        end = max(whole.rfind(" ", end - 30, end), 0) or end
+    inside = [edge for span in spans if begin <= span[0] and span[1] <= end for edge in span]
+    pieces = [whole[a:b] for a, b in zip([begin, *inside], [*inside, end], strict=True)]
+    pieces[0] = "… " * (begin > 0) + pieces[0]
+    pieces[-1] += " …" * (end < len(whole))
+    return pieces
+
+
+def best_documents(
+    model: FittedModel, inference: Inference, text_of: Callable[[int], str], count: int
+) -> list[list[dict[str, Any]]]:
+    """For each topic: `row`, `share` and `pieces`. Copies of a text appear once."""
+    tokens, core, workers = inference.tokens, model._model, model._workers()
+    # A text of a word or two is wholly about anything, and shows little.
+    fullness = (1 - inference.dropped) * tokens / (tokens + np.median(tokens[tokens > 0]) / 2)
+    chosen: list[tuple[int, int, str]] = []
+    for topic, shares in enumerate(inference.proportions.T):
+        rows: dict[str, int] = {}
+        for row in np.argsort(-shares * fullness, kind="stable")[: 200 * count].tolist():
+            if len(rows) < count and tokens[row] > 0 and shares[row] >= core.shares[topic] / 2:
+                rows.setdefault(text_of(row), row)
+        chosen += [(topic, row, text) for text, row in rows.items()]
+    evidence: list[list[int]] = [[] for _ in chosen]
+    if chosen and core.has_words:
+        counted = intake.for_model([text for *_, text in chosen], core, workers)
+        ids = [core.ids[topic] for topic, *_ in chosen]
+        evidence = _core.evidence_for(core, counted, ids, _EVIDENCE_WORDS, workers)
+    best: list[list[dict[str, Any]]] = [[] for _ in core.ids]
+    for (topic, row, text), columns in zip(chosen, evidence, strict=True):
+        best[topic].append(
+            {
+                "row": row,
+                "share": round(inference.proportions[row, topic], 3),
+                "pieces": excerpt(text, [*map(core.word, columns)], core.stemmer),
+            }
+        )
+    return best

@@ -1,0 +1,165 @@
+const { topics, groups, trends } = report;
+const byShare = topics.map((_, j) => j).sort((a, b) => topics[b].share - topics[a].share);
+const tabs = new Map();
+const searchFor = startSearch(openTopic);
+
+function removeSection(id) {
+  byId(id).remove();
+  document.querySelector(`nav a[href="#${id}"]`).remove();
+}
+
+const heading = (text) => element("h4", {}, text);
+
+const wordChips = (words) =>
+  element(
+    "div",
+    { class: "chips" },
+    words.map((word) =>
+      searchFor ? chip(word, () => searchFor(word)) : element("span", { class: "chip" }, word),
+    ),
+  );
+
+function qualityOf(topic) {
+  const returned = `${topic.verdict}, ${Math.round(100 * topic.returned)}% of refits`;
+  return element(
+    "dl",
+    { class: "figures" },
+    figure("Share", percent(topic.share)),
+    topic.anchor !== null && figure("Anchor word", topic.anchor),
+    topic.coherence !== null && figure("Coherence", topic.coherence.toFixed(2)),
+    topic.verdict !== null && figure("Stability", returned, topic.verdict),
+  );
+}
+
+function showTopic(j) {
+  const topic = topics[j];
+  const panel = byId("topic");
+  for (const [own, tab] of tabs) {
+    tab.setAttribute("aria-selected", own === j);
+    tab.tabIndex = own === j ? 0 : -1;
+  }
+  for (const chart of panel.querySelectorAll(".js-plotly-plot")) Plotly.purge(chart);
+  const chart = (text) => element("div", { role: "img", "aria-label": text });
+  const words = chart(`Most frequent words: ${topic.frequent.map(([word]) => word).join(", ")}`);
+  const [trend, byGroup] = [chart("Share over time"), chart("Share in each group")];
+  const neighbours = topic.neighbours.map((n) => chip(titleOf(topics[n]), () => openTopic(n)));
+  const tableOf = ({ labels, figures }, name) =>
+    foldedTable([name, "Share (interval)"], labels.map((text, i) => [text, withInterval(figures[j][i])]));
+  const quotations = topic.documents.map(({ about, share, pieces }) =>
+    quotation(about, `${percent(share)} this topic`, pieces),
+  );
+  const caution = "This topic seldom returns when the documents are resampled. Do not build on it.";
+  const content = element(
+    "div",
+    {},
+    element("h3", {}, titleOf(topic)),
+    qualityOf(topic),
+    topic.verdict === "fragile" && element("p", { class: "notice" }, caution),
+    element(
+      "div",
+      { class: "pair" },
+      element("div", {}, heading("Frequent words"), words),
+      element(
+        "div",
+        {},
+        heading("Distinctive words"),
+        wordChips(topic.distinctive),
+        topic.seeds.length > 0 && [heading("Seeded with"), wordChips(topic.seeds)],
+        neighbours.length > 0 && [heading("Occurs with"), element("div", { class: "chips" }, neighbours)],
+      ),
+    ),
+    trends && [heading("Over time"), trend, tableOf(trends, "Period")],
+    groups && [heading(`By ${groups.by}`), byGroup, tableOf(groups, groups.by)],
+    quotations.length > 0 && [heading("Best documents"), element("ol", { class: "documents" }, quotations)],
+  );
+  panel.replaceChildren(content);
+  panel.setAttribute("aria-labelledby", tabs.get(j).id);
+  drawWords(words, topic.frequent);
+  if (trends) drawTrend(trend, j, 210);
+  if (groups) drawIntervals(byGroup, groups.labels, groups.figures[j].map((cell, g) => [[g, cell]]));
+}
+
+function openTopic(j) {
+  showTopic(j);
+  const [list, tab] = [byId("topic-list"), tabs.get(j)];
+  list.scrollTop = tab.offsetTop - list.clientHeight / 2;
+  tab.focus({ preventScroll: true });
+  byId("topics").scrollIntoView();
+}
+
+function listTopics() {
+  byShare.forEach((j, place) => {
+    const keydown = (event) => {
+      const moves = { ArrowDown: place + 1, ArrowUp: place - 1, Home: 0, End: byShare.length - 1 };
+      const next = byShare[moves[event.key]];
+      if (next === undefined) return;
+      event.preventDefault();
+      showTopic(next);
+      tabs.get(next).focus();
+    };
+    const { id, name, share } = topics[j];
+    const tab = element(
+      "button",
+      { type: "button", role: "tab", id: `topic-${id}`, "aria-controls": "topic", keydown, click: () => showTopic(j) },
+      element("span", { class: "number" }, String(id)),
+      element("span", {}, name),
+      element("span", { class: "number" }, percent(share)),
+    );
+    tabs.set(j, tab);
+    byId("topic-list").append(tab);
+  });
+}
+
+const caveats = ({ method, warnings }) => [
+  ...warnings.map((text) => element("p", { class: "notice" }, `Take care: ${text}.`)),
+  element("p", { class: "fine" }, method),
+];
+
+function showTrends() {
+  // What the intervals leave of the range, so that noise is not put on show.
+  const change = trends.figures.map(
+    (cells) => Math.max(...cells.map((c) => c[1] ?? c[0])) - Math.min(...cells.map((c) => c[2] ?? c[0])),
+  );
+  const shown = [...byShare].sort((a, b) => change[b] - change[a]).slice(0, 6);
+  const charts = shown.map((j) => element("div", { role: "img", "aria-label": `Trend of ${titleOf(topics[j])}` }));
+  byId("trend-charts").append(
+    ...shown.map((j, i) => element("div", {}, chip(titleOf(topics[j]), () => openTopic(j)), charts[i])),
+  );
+  shown.forEach((j, i) => drawTrend(charts[i], j, 190));
+  byId("trends").append(...caveats(trends));
+}
+
+function showGroups() {
+  const differs = ([, , , q]) => q !== null && q < 0.05;
+  const star = (cells) => (cells.some(differs) ? "* " : "");
+  const names = byShare.map((j) => star(groups.figures[j]) + titleOf(topics[j]));
+  const rows = byShare.map((j) => groups.figures[j].map((cell, group) => [group, cell]));
+  byId("groups-lead").textContent =
+    `Each topic's share by ${groups.by}. A star marks a difference from ${groups.reference} ` +
+    "that holds at a false discovery rate of 5%.";
+  drawIntervals(byId("groups-chart"), names, rows, openTopic, byShare);
+  const cellsOf = (j) => groups.figures[j].map((cell) => star([cell]) + withInterval(cell));
+  byId("groups").append(
+    foldedTable(["Topic", ...groups.labels], byShare.map((j) => [titleOf(topics[j]), ...cellsOf(j)])),
+    ...caveats(groups),
+  );
+}
+
+const stable = topics.filter((topic) => topic.verdict === "stable").length;
+byId("summary").append(
+  figure("Documents", whole(report.documents)),
+  figure("Words counted", whole(report.words)),
+  figure("Topics", whole(topics.length)),
+  ...(topics[0].verdict === null ? [] : [figure("Stable topics", `${stable} of ${topics.length}`)]),
+);
+byId("methods").append(...report.methods.map((text) => element("p", {}, text)));
+listTopics();
+showTopic(byShare[0]);
+drawOverview(byId("overview-chart"), byShare, openTopic);
+if (topics.length > 2) drawMap(byId("map-chart"), openTopic);
+else removeSection("map");
+if (trends) showTrends();
+else removeSection("trends");
+if (groups) showGroups();
+else removeSection("groups");
+if (!searchFor) removeSection("search");

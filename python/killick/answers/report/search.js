@@ -1,0 +1,66 @@
+// Returns a function that searches for a word, or null if the report holds no documents.
+function startSearch(openTopic) {
+  const PAGE = 10;
+  const SHOWN_LENGTH = 420;
+  const { rows, notice } = JSON.parse(byId("search-data").textContent);
+  if (!rows.length) return null;
+  const places = new Map(report.topics.map((topic, j) => [topic.id, j]));
+  const [query, theme, results, more] = ["query", "theme", "results", "more"].map(byId);
+  let lowered = null;
+  let matches = [];
+  let terms = [];
+
+  function pieces(text) {
+    const quoted = terms.map((term) => term.replace(/[.*+?^${}()|[\]\\]/g, "\\$&"));
+    const pattern = new RegExp(`(${quoted.join("|") || "(?!)"})`, "iu");
+    const place = text.length > SHOWN_LENGTH ? text.search(pattern) : 0;
+    const start = place > 200 ? text.indexOf(" ", place - 120) + 1 : 0;
+    const begin = start > place || (place > 200 && !start) ? Math.max(0, place - 60) : start;
+    const limit = begin + SHOWN_LENGTH;
+    const space = limit < text.length ? text.lastIndexOf(" ", limit) : 0;
+    const end = space > limit - 30 ? space : limit;
+    return `${begin ? "… " : ""}${text.slice(begin, end)}${end < text.length ? " …" : ""}`.split(pattern);
+  }
+
+  function showMore() {
+    const next = matches.slice(results.children.length, results.children.length + PAGE);
+    for (const [about, id, text] of next) {
+      const j = places.get(id);
+      const aside = id === null ? "Unassigned" : chip(titleOf(report.topics[j]), () => openTopic(j));
+      results.append(quotation(about, aside, pieces(text.normalize())));
+    }
+    more.hidden = results.children.length === matches.length;
+  }
+
+  function search() {
+    terms = query.value.normalize().toLowerCase().split(/\s+/).filter(Boolean);
+    if (terms.length) lowered ??= rows.map(([about, , text]) => `${about} ${text}`.normalize().toLowerCase());
+    matches = rows.filter(
+      ([, id], i) =>
+        (theme.value === "all" || theme.value === String(id)) &&
+        terms.every((term) => lowered[i].includes(term)),
+    );
+    const among = notice.includes("sample") ? " in the sample" : "";
+    byId("found").textContent = `${whole(matches.length)} of ${whole(rows.length)} documents${among}`;
+    results.replaceChildren();
+    showMore();
+  }
+
+  byId("sample").textContent = notice;
+  byId("sample").hidden = !notice;
+  theme.append(
+    element("option", { value: "all" }, "All"),
+    ...report.topics.map((topic) => element("option", { value: topic.id }, titleOf(topic))),
+    element("option", { value: "null" }, "Unassigned"),
+  );
+  query.addEventListener("input", search);
+  theme.addEventListener("change", search);
+  more.addEventListener("click", showMore);
+  search();
+  return (word) => {
+    [query.value, theme.value] = [word, "all"];
+    search();
+    query.focus({ preventScroll: true });
+    byId("search").scrollIntoView();
+  };
+}

@@ -1,0 +1,68 @@
+"""`killick choose-k`."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+import click
+
+from killick import _core, estimator, output, terminal
+from killick.cli import arguments, settings
+from killick.cli.inputs import Inputs, data_of, takes_inputs
+
+
+def _values(_context: click.Context, _option: click.Parameter, given: str | None) -> Any:
+    if given is None:
+        return None
+    if re.fullmatch(r"\d{1,9}(, ?\d{1,9})*", given):
+        return [*map(int, given.split(","))]
+    span = re.fullmatch(r"(\d{1,9})[-:](\d{1,9})(?::([1-9]\d{0,8}))?", given)
+    if not span or not 1 <= int(span[1]) <= int(span[2]) <= _core.MAX_TOPICS:
+        raise click.BadParameter("it is a list such as 5,10,20, or a range such as 5:50 or 5:50:5")
+    first, last = int(span[1]), int(span[2])
+    if span[3]:
+        return [*range(first, last + 1, int(span[3]))]
+    return sorted({first + round(step * (last - first) / 9) for step in range(10)})
+
+
+@click.command("choose-k")
+@takes_inputs()
+@click.option(
+    "-k",
+    "--range",
+    "values",
+    metavar="LOW:HIGH[:STEP]|K,K,...",
+    callback=_values,
+    help="By default, ten values up to 100.",
+)
+@arguments.destinations("A figure (.svg, .png) or a table (.csv); may be repeated.")
+@arguments.as_json
+@settings.takes_settings
+def choose_k(
+    inputs: Inputs,
+    values: list[int] | None,
+    destinations: tuple[Path, ...],
+    as_json: bool,
+    **given: Any,
+) -> None:
+    """Try several numbers of topics, and recommend one."""
+    output.check_destinations(destinations, [*inputs.files, given["stop_words"]])
+    for path in destinations:
+        output.kind_of(path, output.FIGURES + output.TABLES)
+    with terminal.progress_bar() as progress, inputs.open(progress) as opened:
+        chosen = settings.for_model(given, opened)
+        choice = estimator.choose_k(data_of(opened), values, progress=progress, **chosen)
+    for path in destinations:
+        choice.save(path)
+    if as_json:
+        candidates = [candidate._asdict() for candidate in choice.candidates]
+        print(json.dumps(vars(choice) | {"candidates": candidates}, indent=1))
+        return
+    rows = [
+        [str(k), *(f"{score:.3f}" for score in scores), "<" if k == choice.recommended else ""]
+        for k, *scores in choice.candidates
+    ]
+    header = ["k", "log-likelihood", "coherence", "distinctiveness", "stability", ""]
+    terminal.print_table([header, *rows], texts=())
+    print(f"Recommended: k = {choice.recommended}, because {choice.reason}.")

@@ -1,0 +1,89 @@
+"""The options that say what to compare, which `effects` and `report` share."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from killick.answers import dates, effects
+from killick.answers.collection import Collection, Column
+from killick.cli.inputs import Inputs
+from killick.files.counts import CountFile
+from killick.fitted import Progress
+
+_COLUMNS = ("by", "date", "cluster")
+
+
+def _check_period(_context: click.Context, _option: click.Parameter, per: str | None) -> Any:
+    return int(per) if per and per.isdecimal() and len(per) < 10 else per
+
+
+_OPTIONS = [
+    click.option("--by", "--group", "by", metavar="COLUMN", help="Compare this column's groups."),
+    click.option("--date", metavar="COLUMN", help="Follow the topics over this column's dates."),
+    click.option("--cluster", metavar="COLUMN", help="Rows that share it are not independent."),
+    click.option(
+        "--per",
+        metavar="|".join([*dates.UNITS, "YEARS"]),
+        callback=_check_period,
+        help="By default, what suits the dates.",
+    ),
+    click.option("--date-order", type=click.Choice(dates.ORDERS), help="Of such as 03/04/2024."),
+    click.option(
+        "--weight",
+        type=click.Choice([*effects.WEIGHTS]),
+        default="documents",
+        help="What counts equally.",
+    ),
+    click.option("--only", multiple=True, metavar="GROUP", help="Keep it; may be repeated."),
+    click.option("--reference", metavar="GROUP", help="Differences are from it, or the largest."),
+    click.option("--confidence", type=float, default=0.95, help="Of the intervals."),
+]
+
+
+def takes_comparison(command: Callable[..., None]) -> Any:
+    for add in reversed(_OPTIONS):
+        add(command)
+    return command
+
+
+def settings_of(given: dict[str, Any]) -> effects.Settings:
+    rest = {name: value for name, value in given.items() if name not in _COLUMNS}
+    rest["only"] = given["only"] or None
+    return effects.Settings(**rest)
+
+
+def read(inputs: Inputs, given: dict[str, Any], words: int, progress: Progress) -> Collection:
+    named = {name: given[name] for name in _COLUMNS if given[name] is not None}
+    further = tuple((f"--{option}", column) for option, column in named.items())
+    inputs = replace(inputs, table=replace(inputs.table, further=further))
+    with inputs.open(progress, words) as opened:
+        if isinstance(opened, CountFile):
+            return Collection(
+                opened, opened.ids or [str(n + 1) for n in range(opened.counts.shape[0])]
+            )
+        records = [*opened]
+    columns = {
+        option: Column(name, [record.further[place] for record in records])
+        for place, (option, name) in enumerate(named.items())
+    }
+    return Collection(
+        [record.text for record in records],
+        [record.id for record in records],
+        [record.source for record in records] if inputs.split else None,
+        columns.get("by"),
+        columns.get("date"),
+        columns.get("cluster"),
+    )
+
+
+def hashes_of(paths: tuple[Path, ...]) -> dict[str, str]:
+    """Those of plain files, by name alone, since a report is sent to others."""
+    hashes = {}
+    for path in filter(Path.is_file, paths):
+        with path.open("rb") as file:
+            hashes[path.name] = hashlib.file_digest(file, "sha256").hexdigest()
+    return hashes if len(hashes) == len(paths) else {}

@@ -1,0 +1,59 @@
+"""`killick demo`."""
+
+from pathlib import Path
+
+import click
+
+from killick import demo as example
+from killick import output, terminal
+from killick.cli import arguments
+from killick.cli.fit import fit_and_report
+from killick.estimator import TopicModel
+
+
+@click.command()
+@click.option("-k", "topics", type=int, default=20, help="The number of topics.")
+@click.option(
+    "-o", "--output", "destination", type=arguments.DESTINATION, help="Also save the model here."
+)
+@click.option("--report", type=arguments.DESTINATION, help="Also write a report, as HTML.")
+@click.option("--data", type=arguments.DESTINATION, help="Only write the addresses, as a table.")
+@arguments.threads
+def demo(
+    topics: int,
+    destination: Path | None,
+    report: Path | None,
+    data: Path | None,
+    threads: int | None,
+) -> None:
+    """Show the topics of the State of the Union addresses."""
+    output.check_destinations([destination, report, data], [])
+    if data:
+        with output.table_writer(data) as write:
+            write(example.addresses().to_dict("list"))
+        terminal.note(f"Wrote the addresses to {data} (The American Presidency Project).")
+        return
+    terminal.note(
+        "The State of the Union addresses, by paragraph (The American Presidency Project)."
+    )
+    addresses, parts = example.addresses(), example.paragraphs()
+    with terminal.progress_bar() as progress:
+        model = TopicModel(topics, n_jobs=threads or -1, progress=progress)
+        _, lines = fit_and_report(model, (part.text for part in parts))
+    if destination:
+        model.save(destination)
+    terminal.print_topics(model.topics())
+    for line in lines:
+        terminal.note(line)
+    if report:
+        with terminal.progress_bar() as model.progress:
+            model.report(
+                parts,
+                report,
+                by=addresses["party"],
+                date=addresses["year"],
+                ids=addresses["speech"],
+                title="The State of the Union addresses",
+                only=["Democratic", "Republican"],
+            )
+        terminal.note(f"Wrote a report. Open {report} in a browser.")

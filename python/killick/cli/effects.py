@@ -1,0 +1,51 @@
+"""`killick effects`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from killick import output, terminal
+from killick._core import KillickError
+from killick.answers import tables
+from killick.answers.effects import SUFFIXES, compare
+from killick.cli import arguments, comparing
+from killick.cli.edit import topics_in
+from killick.cli.inputs import Inputs, takes_inputs
+from killick.estimator import load
+
+
+@click.command()
+@arguments.model
+@takes_inputs()
+@comparing.takes_comparison
+@click.option("--topic", multiple=True, metavar="TOPIC,...", help="Ids or names; all by default.")
+@arguments.destinations("A table (.csv, .tex) or a figure (.svg, .png); may be repeated.")
+@arguments.threads
+def effects(
+    model_path: Path,
+    inputs: Inputs,
+    topic: tuple[str, ...],
+    destinations: tuple[Path, ...],
+    threads: int | None,
+    **given: Any,
+) -> None:
+    """Compare topic shares between groups and over time, with intervals."""
+    output.check_destinations(destinations, [model_path, *inputs.files])
+    for path in destinations:
+        output.kind_of(path, SUFFIXES)
+    if given["by"] is None and given["date"] is None:
+        raise KillickError("there is nothing to compare by; name a column with --by or --date")
+    settings, model = comparing.settings_of(given), load(model_path)
+    topics = [id_ for text in topic for id_ in topics_in(model, text)] or None
+    with terminal.progress_bar() as progress:
+        model.set_params(n_jobs=threads or -1, progress=progress)
+        documents = comparing.read(inputs, given, len(model.vocabulary_), progress)
+        result = compare(model, documents, model.infer(documents.data), settings, topics)
+    for path in destinations:
+        result.save(path)
+    if not destinations:
+        terminal.print_table([*tables.cells(result)], range(1, tables.text_columns(result)))
+    terminal.note(result.method)
+    for message in result.warnings:
+        terminal.note(f"warning: {message}")

@@ -1,0 +1,1 @@
+"""Writes a user's table back with more columns: as it was, or in another format."""

@@ -1,0 +1,77 @@
+"""What every kind of table offers."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+from killick._core import KillickError
+from killick.files.documents import Record
+
+_BATCH_CHARACTERS = 1 << 22
+
+T = TypeVar("T")
+Added = Sequence[str | float | None]
+
+
+class Annotator(NamedTuple):
+    names: Sequence[str]
+    numeric: Sequence[bool]
+    cells_for: Callable[[list[str]], Sequence[Added]]
+    """Takes texts, and gives a row for each."""
+
+
+class Batch(NamedTuple):
+    texts: list[str]
+    columns: Sequence[Any]
+    """Each is a sequence of Python's values, or an Arrow array."""
+
+
+def no_rows() -> KillickError:
+    return KillickError("there are no documents; the table has no rows")
+
+
+def in_batches(items: Iterable[T], size_of: Callable[[T], int]) -> Iterator[list[T]]:
+    batch: list[T] = []
+    size, first = 0, True
+    for item in items:
+        batch.append(item)
+        if (size := size + size_of(item) + 200) >= _BATCH_CHARACTERS:
+            yield batch
+            batch, size, first = [], 0, False
+    if batch:
+        yield batch
+    elif first:
+        raise no_rows()
+
+
+class Table(ABC):
+    """It can be read once, by `batches` or by `copy_to`."""
+
+    names: Sequence[str]
+    has_header = True
+    cells_are_typed = True
+    """If so, text that looks like a formula is known to be text, and must stay so in CSV."""
+
+    @abstractmethod
+    def batches(self) -> Iterator[Batch]: ...
+
+    def copy_to(self, path: Path, annotator: Annotator) -> bool:
+        """Writes the file as it was plus the columns, unless the path asks for another format."""
+        return False
+
+
+class Listing(Table):
+    """Documents that came in no table that can be written."""
+
+    names = ("id", "text")
+
+    def __init__(self, records: Iterable[Record]) -> None:
+        self._records = records
+
+    def batches(self) -> Iterator[Batch]:
+        for batch in in_batches(self._records, lambda record: len(record.text)):
+            texts = [record.text for record in batch]
+            yield Batch(texts, [[record.id for record in batch], texts])

@@ -1,0 +1,159 @@
+#include "killick/label.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+
+#include "killick/error.h"
+#include "killick/infer.h"
+
+namespace killick {
+namespace {
+
+constexpr std::size_t kGrain = 64;
+
+class Evidence {
+ public:
+  Evidence(const Model& model, const Counts& counts, std::size_t row,
+           std::span<const double> proportions)
+      : model_(model), proportions_(proportions) {
+    const auto words = counts.words(row);
+    for (std::size_t i = 0; i < words.size(); ++i) {
+      if (!model.knows(words[i])) continue;
+      const float* topics = model.topics.data(words[i]);
+      const double here = std::inner_product(proportions.begin(), proportions.end(), topics, 1e-40);
+      const double overall =
+          std::inner_product(model.shares.begin(), model.shares.end(), topics, 1e-40);
+      words_.push_back(
+          {.row = words[i], .count = counts.counts(row)[i], .here = here, .overall = overall});
+    }
+  }
+
+  [[nodiscard]] std::vector<double> by_topic() const {
+    std::vector<double> sums(proportions_.size());
+    for (const Word& word : words_) {
+      for (std::size_t j = 0; j < sums.size(); ++j) sums[j] += of(word, j);
+    }
+    return sums;
+  }
+
+  // Words that went mostly elsewhere, or that are no commoner in the topic, show nothing.
+  [[nodiscard]] std::vector<std::uint32_t> words_for(std::size_t topic, std::size_t count) const {
+    std::vector<std::pair<double, std::uint32_t>> ranked;
+    ranked.reserve(words_.size());
+    for (const Word& word : words_) {
+      const double probability = model_.topics(word.row, topic);
+      const bool telling =
+          2 * probability * proportions_[topic] >= word.here && probability > word.overall;
+      if (telling) ranked.emplace_back(-of(word, topic), word.row);
+    }
+    if (ranked.empty() && !words_.empty()) {
+      const auto strength = [&](const Word& word) { return of(word, topic); };
+      ranked.emplace_back(0, std::ranges::max(words_, {}, strength).row);
+    }
+    std::ranges::sort(ranked);
+    std::vector<std::uint32_t> rows(std::min(count, ranked.size()));
+    for (std::size_t i = 0; i < rows.size(); ++i) rows[i] = ranked[i].second;
+    return rows;
+  }
+
+ private:
+  struct Word {
+    std::uint32_t row;
+    double count;
+    double here;     // Its probability in this document,
+    double overall;  // and in the corpus.
+  };
+
+  [[nodiscard]] double of(const Word& word, std::size_t topic) const {
+    const double probability = model_.topics(word.row, topic);
+    const double sureness = probability * model_.shares[topic] / word.overall;
+    return word.count * probability * proportions_[topic] / word.here * sureness * sureness;
+  }
+
+  const Model& model_;
+  std::span<const double> proportions_;
+  std::vector<Word> words_;
+};
+
+// The topics from `shown` on are the dropped ones.
+Label label_of(const Model& whole, std::size_t shown, const Evidence& evidence,
+               std::span<const double> proportions, double tokens, const LabelOptions& options) {
+  constexpr double kLeastForSecond = 0.2;
+  const std::vector<double> strength = evidence.by_topic();
+  const double all = std::accumulate(strength.begin(), strength.end(), 0.0);
+  std::size_t best = std::ranges::max_element(proportions) - proportions.begin();
+  const double most = tokens * proportions[best];
+  for (std::size_t j = 0; j < strength.size(); ++j) {
+    const double own = tokens * proportions[j];
+    if (most - own <= 2 * std::sqrt(most + own) && strength[j] > strength[best]) best = j;
+  }
+  Label result;
+  // A topic that plainly holds most of a document is its theme, whatever its words are like.
+  if (strength[best] < options.min_evidence * all &&
+      proportions[best] <= std::max(0.5, options.min_evidence)) {
+    result.status = LabelStatus::kTooMixed;
+    return result;
+  }
+  if (best >= shown) {
+    result.status = LabelStatus::kDroppedTopic;
+    return result;
+  }
+  result.theme = whole.ids[best];
+  const auto kept = proportions.first(shown);
+  result.share = proportions[best] / std::reduce(kept.begin(), kept.end());
+  result.evidence = evidence.words_for(best, options.evidence_words);
+  double least = kLeastForSecond * all;
+  for (std::size_t j = 0; j < shown; ++j) {
+    if (j == best || strength[j] <= least) continue;
+    least = strength[j];
+    result.second = whole.ids[j];
+  }
+  return result;
+}
+
+}  // namespace
+
+std::string_view status_name(LabelStatus status) {
+  constexpr std::array kNames{"ok", "empty", "no_known_words", "too_mixed", "dropped_topic"};
+  return kNames.at(static_cast<std::size_t>(status));
+}
+
+std::vector<Label> label(const Model& model, const TextCorpus& corpus, const LabelOptions& options,
+                         Workers& workers) {
+  const bool in_range = options.min_evidence >= 0 && options.min_evidence <= 1;
+  if (!in_range) throw Error("min_evidence must be from 0 to 1");
+  const Model whole = model.with_dropped();
+  const Inference found = infer(whole, corpus, workers);
+  std::vector<Label> labels(found.status.size());
+  workers.for_ranges(labels.size(), kGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
+    for (std::size_t d = begin; d < end; ++d) {
+      const auto proportions = found.proportions.row(d);
+      if (found.status[d] == Status::kOk) {
+        labels[d] = label_of(whole, model.topic_count(), {whole, corpus.counts, d, proportions},
+                             proportions, found.tokens[d], options);
+      } else {
+        labels[d].status =
+            found.status[d] == Status::kEmpty ? LabelStatus::kEmpty : LabelStatus::kNoKnownWords;
+      }
+    }
+  });
+  return labels;
+}
+
+std::vector<std::vector<std::uint32_t>> evidence_for(const Model& model, const Counts& counts,
+                                                     std::span<const std::int64_t> topic_ids,
+                                                     std::size_t count, Workers& workers) {
+  if (topic_ids.size() != counts.documents()) throw Error("each document needs one topic");
+  const Model whole = model.with_dropped();
+  const Inference found = infer(whole, counts, workers);
+  std::vector<std::vector<std::uint32_t>> words(topic_ids.size());
+  workers.for_each(words.size(), [&](std::size_t d, std::size_t) {
+    words[d] = Evidence(whole, counts, d, found.proportions.row(d))
+                   .words_for(model.position_of(topic_ids[d]), count);
+  });
+  return words;
+}
+
+}  // namespace killick

@@ -1,0 +1,201 @@
+"""Comparisons between groups and over time."""
+
+import csv
+import datetime
+from functools import partial
+
+import killick
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.api as sm
+from killick import KillickError, KillickWarning
+from killick.answers.dates import choose_unit, read_dates
+from killick.answers.intervals import ClusteredMean
+from planted import THEMES, themed_texts
+from scipy import stats
+
+
+def test_equal_clusters_give_welchs_test_on_their_means():
+    random = np.random.default_rng(0)
+    a, b = random.random((12, 5, 3)), random.random((20, 5, 3)) ** 2
+    means = [
+        ClusteredMean(x.reshape(-1, 3), np.ones(5 * len(x)), first + np.repeat(range(len(x)), 5))
+        for x, first in [(a, 0), (b, 100)]
+    ]
+    oracle = stats.ttest_ind(a.mean(axis=1), b.mean(axis=1), equal_var=False)
+    change = means[0].minus(means[1])
+    np.testing.assert_allclose(change.p_values(), oracle.pvalue)
+    np.testing.assert_allclose(change.interval(0.9, -1), oracle.confidence_interval(0.9))
+
+
+def test_shared_clusters_give_the_paired_test():
+    random = np.random.default_rng(1)
+    a = random.random((15, 2))
+    b = a + random.normal(0, 0.01, a.shape)
+    mean = partial(ClusteredMean, weights=np.ones(15), clusters=np.arange(15))
+    np.testing.assert_allclose(
+        mean(a).minus(mean(b)).p_values(), stats.ttest_rel(a, b).pvalue, atol=1e-4
+    )
+
+
+def test_unequal_clusters_give_the_leverage_corrected_error():
+    random = np.random.default_rng(2)
+    clusters, weights = random.integers(9, size=200) ** 2 // 7, random.random(200) + 0.1
+    values = random.random((200, 1))
+    _, member = np.unique(clusters, return_inverse=True)
+    totals = np.bincount(member, weights)
+    means = np.bincount(member, weights * values[:, 0]) / totals
+    oracle = sm.OLS(means * np.sqrt(totals), np.sqrt(totals)).fit(cov_type="HC2")
+    found = ClusteredMean(values, weights, clusters).estimate
+    np.testing.assert_allclose([found.value, found.error], [oracle.params, oracle.bse])
+
+
+def speeches(count, seed=0):
+    """Each has its own length and leaning."""
+    random = np.random.default_rng(seed)
+    return [
+        "\n\n".join(
+            " ".join(random.choice(THEMES[random.choice(3, p=leaning)], 6))
+            for _ in range(random.integers(5, 30))
+        )
+        for leaning in random.dirichlet([1, 1, 1], count)
+    ]
+
+
+def test_split_documents_are_clustered_unasked(themed):
+    parts = [*killick.split_documents(speeches(80))]
+    random, ours, naive = np.random.default_rng(0), [], []
+    for _ in range(200):
+        sides = random.permutation(80) % 2
+        ours += [row.p for row in themed.effects(parts, sides).rows]
+        alone = themed.effects([p.text for p in parts], [sides[p.source] for p in parts])
+        naive += [row.p for row in alone.rows]
+    assert 0.025 < np.count_nonzero(np.array(ours) < 0.05) / 600 < 0.075
+    assert np.count_nonzero(np.array(naive) < 0.05) / 600 > 0.25
+
+
+def test_the_weightings(themed):
+    texts = ["apple " * 8, "bus bus", "bus bus", "apple apple"] * 15
+    cluster = [f"{i // 4}{i % 4 > 2}" for i in range(60)]
+    fruit = themed.label(["apple"])[0].theme_id
+    shares = themed.transform(texts[:4])[:, fruit]
+    for weight, weights in [
+        ("documents", [1, 1, 1, 1]),
+        ("tokens", [8, 2, 2, 2]),
+        ("clusters", [8, 2, 2, 12]),
+    ]:
+        found = themed.effects(texts, ["all"] * 60, cluster=cluster, weight=weight, topics=[fruit])
+        assert found.rows[0].share == pytest.approx(np.average(shares, weights=weights))
+        assert (found.rows[0].documents, found.rows[0].clusters) == (60, 30)
+
+
+def test_what_is_left_out_is_counted_and_few_clusters_are_warned_of(themed):
+    frame = pd.DataFrame({"text": themed_texts(90), "kind": ["x", " y", "y "] * 30})
+    frame["day"] = pd.to_datetime(["2024-01-05"] * 45 + ["2024-02-20"] * 45)
+    frame.loc[0, "text"], frame.loc[1:2, "kind"], frame.loc[3, "day"] = None, None, None
+    with pytest.warns(KillickWarning, match="have no (kind|day)"):
+        found = themed.effects(frame, "kind", "day", text="text", per="month")
+    assert found.left_out == {"with no known words": 1, "with no kind": 2, "with no day": 1}
+    assert (found.groups, [*found.periods]) == (["y", "x"], ["2024-01", "2024-02"])
+    fruit = themed.label(["apple"])[0].theme_id
+    gaps = [row for row in found.rows if row.topic == fruit and row.group == "x"]
+    assert all(row.difference_low > 0.9 and row.p <= row.q < 1e-6 for row in gaps)
+    assert len(gaps) == 2
+    with pytest.warns(KillickWarning, match="few clusters in a|no interval, as in b"):
+        few = themed.effects(themed_texts(9), [*"aaaaaabbb"], cluster=[*"112233444"])
+    assert np.isnan([few.rows[1].low, few.rows[1].p]).all()
+
+
+MARCH = datetime.date(2024, 3, 5)
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        *("2024-03-05", "2024/3/5", "2024.03.05", "20240305", "2024-03-05T23:30:00-05:00"),
+        *("2024-03-05 08:00", "5 March 2024", "March 5th, 2024", "05-Mar-24", "5-mar-2024 9:15 PM"),
+        *("Tue, 05 Mar 2024 10:00:00 EST", "2024年3月5日", "45356", "1709640000", "1709640000000"),
+        *(MARCH, pd.Timestamp("2024-03-05 10:00"), np.datetime64("2024-03-05T10:00:00.000000")),
+    ],
+)
+def test_the_usual_spellings_of_a_day(value):
+    assert read_dates([value, "", None, "N/A"], "day", None) == [(MARCH, "day"), None, None, None]
+
+
+def test_coarser_dates_know_their_precision():
+    found = read_dates(
+        [1790, 1790.0, "Mar 2024", "2024-03", "03/2024", "2024Q2", "Q2 2024"], "d", None
+    )
+    assert [(date.day.isoformat()[:7], date.precision) for date in found] == [
+        *[("1790-01", "year")] * 2,
+        *[("2024-03", "month")] * 3,
+        *[("2024-04", "quarter")] * 2,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("first", "last", "clusters", "unit"),
+    [
+        ("2024-03-01", "2024-03-20", 1000, "day"),
+        ("2024-03-01", "2024-03-20", 25, "week"),
+        ("2023-01-01", "2024-12-31", 1000, "month"),
+        ("1790", "2020", 237, "decade"),
+        ("2019", "2020", 3, "year"),
+    ],
+)
+def test_the_period_suits_the_span_and_the_clusters(first, last, clusters, unit):
+    assert choose_unit(read_dates([first, last], "d", None), clusters, None) == unit
+
+
+def test_the_column_decides_between_day_and_month():
+    assert read_dates(["05/03/2024", "13/03/2024"], "d", None)[0].day == MARCH
+    assert read_dates(["3/5/24 9:00 AM", "3/13/24"], "d", None)[0].day == MARCH
+    assert read_dates(["05.03.2024"], "d", "dmy")[0].day == MARCH
+    for values, message in [
+        (["05/03/2024", "2024-12-25"], "'05/03/2024' could have the day or the month first"),
+        (["13/03/2024", "03/14/2024"], "no one order"),
+        (["2024-03-05", "2024-02-30"], r"'2024-02-30' \(document 2\) is not a date"),
+        *(([text], "not a date") for text in ("March 5", "Monday", "soon", "12", "3/5")),
+    ]:
+        with pytest.raises(KillickError, match=message):
+            read_dates(values, "d", None)
+
+
+def test_the_command_writes_the_same_bytes_and_keeps_text_as_text(themed, run, tmp_path):
+    themed.save(tmp_path / "m")
+    groups = ["=R&D_$1$", "50% <b>"]
+    rows = [
+        (f"0{1 + i % 3}/02/202{i % 4}", groups[i % 5 % 2], s) for i, s in enumerate(speeches(90))
+    ]
+    pd.DataFrame(rows, columns=["when", "who", "text"]).to_csv(tmp_path / "t.csv", index=False)
+    command = "effects", "m", "t.csv", "--split", "paragraphs", "--by", "who"
+    assert "--date-order" in run(*command, "--date", "when", ok=False).stderr
+    assert "no column named 'wen'" in run(*command, "--date", "wen", ok=False).stderr
+    assert "not among the groups" in run(*command, "--reference", "z", ok=False).stderr
+    suffixes = ("csv", "tex", "svg", "png")
+    for name, threads in [("a", 1), ("b", 2)]:
+        outputs = [part for suffix in suffixes for part in ("-o", f"{name}.{suffix}")]
+        said = run(
+            *command,
+            "--date",
+            "when",
+            "--date-order",
+            "dmy",
+            "--per",
+            "year",
+            *outputs,
+            "--threads",
+            threads,
+        )
+    assert "in 90 clusters" in said.stderr
+    for suffix in suffixes:
+        assert (tmp_path / f"a.{suffix}").read_bytes() == (tmp_path / f"b.{suffix}").read_bytes()
+    table = [*csv.DictReader((tmp_path / "a.csv").read_text().splitlines())]
+    assert [(row["period"], row["group"]) for row in table[:2]] == [
+        ("2020", "'" + groups[0]),
+        ("2020", groups[1]),
+    ]
+    assert (table[0]["p"], table[0]["name"]) == ("", themed.topic_names_[0])
+    assert r"=R\&D\_\$1\$" in (tmp_path / "a.tex").read_text()
+    assert ">=R&amp;D_$1$<" in (tmp_path / "a.svg").read_text()
