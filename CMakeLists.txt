@@ -39,6 +39,8 @@ target_include_directories(killick
   PRIVATE src)
 target_include_directories(killick SYSTEM PRIVATE ${KILLICK_EIGEN_DIR} ${KILLICK_JSON_DIR})
 target_link_libraries(killick PUBLIC Threads::Threads)
+set_source_files_properties(src/learn/checkpoints.cpp PROPERTIES
+  COMPILE_DEFINITIONS KILLICK_VERSION="${PROJECT_VERSION}")
 
 function(add_kernel_level name table)
   add_library(killick_${name} OBJECT src/kernels/loops.cpp)

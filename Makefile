@@ -4,7 +4,7 @@ export PATH := $(CURDIR)/$(VENV)/bin:$(PATH)
 PIP := $(VENV)/bin/python -m pip install --quiet
 CPP_FILES = $(shell find include src bindings tests examples -name '*.cpp' -o -name '*.h')
 
-.PHONY: demo install test lint format sanitize fuzz packages bench bench-inference bench-formats bench-answers paper googletest chromium clean
+.PHONY: demo install test lint format sanitize fuzz packages bench bench-inference bench-formats bench-answers bench-scale bench-spark paper googletest chromium java clean
 
 demo: install
 	$(VENV)/bin/killick demo --report build/demo.html
@@ -16,7 +16,7 @@ install: $(VENV)/.build
 	  -Ccmake.define.KILLICK_TESTS=$(KILLICK_DEVELOPER) \
 	  -Ccmake.define.KILLICK_STRICT=$(KILLICK_DEVELOPER)
 
-test: googletest chromium $(VENV)/.test
+test: googletest chromium java $(VENV)/.test
 	$(MAKE) install KILLICK_DEVELOPER=ON
 	ctest --test-dir build/release --parallel 2 --output-on-failure
 	KILLICK_BUILD=build/release pytest -q
@@ -50,7 +50,7 @@ FUZZ_SECONDS ?= 60
 fuzz: install $(VENV)/.fuzz
 	mkdir -p build/fuzz/cpp build/fuzz/python
 	clang++ -std=c++20 -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
-	  -Iinclude -Isrc tests/fuzz/parsers.cpp src/corpus/count_reader.cpp src/corpus/counts.cpp \
+	  -Iinclude -Isrc tests/fuzz/parsers.cpp $(patsubst %,src/corpus/%.cpp,count_reader counts entry_sorter packing) \
 	  src/model/mallet_state.cpp build/release/libkillick.a -o build/fuzz/parsers
 	build/fuzz/parsers build/fuzz/cpp -dict=tests/fuzz/parsers.dict \
 	  -artifact_prefix=build/fuzz/ -max_total_time=$(FUZZ_SECONDS)
@@ -74,6 +74,12 @@ bench-formats: install $(VENV)/.bench build/mallet
 bench-answers: install $(VENV)/.bench
 	python bench/answers.py $(DATA) $(BENCH)
 
+bench-scale: install $(VENV)/.bench build/mallet
+	PATH="$$PATH:$(CURDIR)/build/mallet/bin" python bench/scale.py $(DATA) $(BENCH)
+
+bench-spark: install java $(VENV)/.bench
+	OPENBLAS_NUM_THREADS=1 python bench/cluster.py $(DATA)/bench/imdb $(BENCH)
+
 paper: install $(VENV)/.bench
 	OPENBLAS_NUM_THREADS=1 python bench/reproduce.py NIPS:100:$(DATA)/counts/docword.nips.txt.gz \
 	  KOS:100:$(DATA)/counts/docword.kos.txt.gz IMDB:400:$(DATA)/bench/imdb/train.npz $(BENCH)
@@ -92,6 +98,9 @@ googletest:
 
 chromium:
 	@command -v chromium >/dev/null || $(call APT,chromium fonts-dejavu-core)
+
+java:
+	@command -v java >/dev/null || $(call APT,default-jre-headless)
 
 $(VENV)/pyvenv.cfg:
 	$(PYTHON) -m venv $(VENV)

@@ -18,12 +18,10 @@ SMOOTHINGS = (0.001, 0.01, 0.05)
 PRIOR_STRENGTHS = (0.5, 2, 8, 30)
 
 
-def main(folder: Path, topics_path: Path) -> None:
-    train, test = (sp.load_npz(folder / f"{part}.npz").tocsr() for part in ("train", "test"))
+def best_perplexity(plain: TopicModel, train: sp.csr_matrix, test: sp.csr_matrix) -> float:
     frequencies = np.asarray(train.sum(axis=0)).ravel() / train.sum()
-    plain = TopicModel.from_topics(np.load(topics_path))
     shares = plain.transform(train[:: 1 + train.shape[0] // 3000]).mean(axis=0) + 1e-5
-    perplexity = min(
+    return min(
         TopicModel.from_topics(
             (1 - mix) * plain.components_ + mix * frequencies, alpha=strength * shares
         )
@@ -31,6 +29,12 @@ def main(folder: Path, topics_path: Path) -> None:
         .perplexity
         for mix, strength in itertools.product(SMOOTHINGS, PRIOR_STRENGTHS)
     )
+
+
+def main(folder: Path, topics_path: Path) -> None:
+    train, test = (sp.load_npz(folder / f"{part}.npz").tocsr() for part in ("train", "test"))
+    plain = TopicModel.from_topics(np.load(topics_path))
+    perplexity = best_perplexity(plain, train, test)
     words = plain.evaluate(train)
     print(
         json.dumps(

@@ -28,7 +28,7 @@ def token_lists(counts: sp.csr_matrix) -> Iterator[list[str]]:
     """Each document as tokens, with a word's column number as its spelling."""
     for start, end in zip(counts.indptr[:-1], counts.indptr[1:], strict=True):
         columns = np.repeat(counts.indices[start:end], counts.data[start:end].astype(int))
-        yield [str(column) for column in columns]
+        yield [*map(str, columns.tolist())]
 
 
 def fit_killick(counts: sp.csr_matrix, k: int, threads: int, refine: bool = True) -> Fitted:
@@ -57,26 +57,36 @@ def fit_tomotopy(counts: sp.csr_matrix, k: int, threads: int) -> Fitted:
     return topics, seconds
 
 
-def fit_mallet(counts: sp.csr_matrix, k: int, threads: int) -> Fitted:
-    def mallet(*arguments: object) -> None:
-        subprocess.run(["mallet", *map(str, arguments)], check=True, capture_output=True)
+def mallet(*arguments: object) -> Iterator[str]:
+    """Runs it as its log is read."""
+    command = ["mallet", *map(str, arguments)]
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+    ) as run:
+        yield from run.stdout or ()
+    if run.returncode:
+        raise subprocess.CalledProcessError(run.returncode, command)
 
+
+def mallet_instances(counts: sp.csr_matrix, folder: Path) -> Path:
+    text, instances = folder / "text", folder / "instances"
+    with text.open("w") as lines:
+        for row, tokens in enumerate(token_lists(counts)):
+            lines.write(f"{row} x {' '.join(tokens)}\n")
+    options = "--keep-sequence", "--token-regex", "[0-9]+"
+    list(mallet("import-file", "--input", text, "--output", instances, *options))
+    return instances
+
+
+def fit_mallet(counts: sp.csr_matrix, k: int, threads: int) -> Fitted:
     with tempfile.TemporaryDirectory() as folder:
-        text, instances, result = (Path(folder, name) for name in ("text", "instances", "result"))
-        with text.open("w") as lines:
-            for row, tokens in enumerate(token_lists(counts)):
-                print(row, "x", *tokens, file=lines)
-        mallet(
-            *("import-file", "--input", text, "--output", instances),
-            *("--keep-sequence", "--token-regex", "[0-9]+"),
+        instances, result = mallet_instances(counts, Path(folder)), Path(folder, "result")
+        training = mallet(
+            *("train-topics", "--input", instances, "--word-topic-counts-file", result),
+            *("--num-topics", k, "--num-threads", threads, "--num-iterations", SWEEPS),
+            *("--optimize-interval", 10, "--random-seed", SEED, "--show-topics-interval", 0),
         )
-        seconds = least_seconds(
-            lambda: mallet(
-                *("train-topics", "--input", instances, "--word-topic-counts-file", result),
-                *("--num-topics", k, "--num-threads", threads, "--num-iterations", SWEEPS),
-                *("--optimize-interval", 10, "--random-seed", SEED, "--show-topics-interval", 0),
-            )
-        )
+        seconds = least_seconds(lambda: list(training))
         topics = np.full((k, counts.shape[1]), 0.01)  # MALLET's default smoothing
         for line in result.read_text().splitlines():
             _, word, *assignments = line.split()

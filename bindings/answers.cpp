@@ -26,7 +26,7 @@ void bind_choice(nb::module_& m) {
       .def_ro("reason", &Choice::reason);
   m.def(
       "choose_k",
-      [](const TextCorpus& corpus, std::vector<std::size_t> values, const FitOptions& options,
+      [](const StoredCorpus& corpus, std::vector<std::size_t> values, const FitOptions& options,
          Workers& workers) {
         if (values.empty()) values = default_sweep(corpus.counts, options.themes.size());
         return choose_k(corpus.counts, corpus.vocabulary, std::move(values), options, workers);
@@ -40,9 +40,9 @@ void bind_stability(nb::module_& m) {
       .def_ro("similarity", &Stability::similarity);
   m.def(
       "stability",
-      [](const Model& model, const TextCorpus& corpus, std::size_t resamples, Workers& workers) {
-        return stability(model, corpus.counts, workers, resamples);
-      },
+      [](const Model& model, const StoredCorpus& corpus, std::size_t resamples,
+         const Storage& storage,
+         Workers& workers) { return stability(model, corpus.counts, workers, resamples, storage); },
       Release());
   m.attr("DEFAULT_RESAMPLES") = Stability::kDefaultResamples;
   m.attr("MAX_RESAMPLES") = Stability::kMaxResamples;

@@ -1,4 +1,5 @@
 #include <nanobind/nanobind.h>
+#include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/tuple.h>
 
@@ -17,12 +18,10 @@ using namespace nb::literals;
 // Counts are converted a row at a time, which spares a copy of the whole matrix.
 template <class Count>
 TextCorpus corpus_from_csr(const Vector<std::int64_t>& offsets, const Vector<std::uint32_t>& words,
-                           const Vector<Count>& counts, std::size_t columns,
-                           std::vector<std::string> vocabulary) {
+                           const Vector<Count>& counts, std::size_t columns) {
   TextCorpus corpus;
   corpus.counts = Counts(columns);
   corpus.counts.reserve(words.size());
-  corpus.vocabulary = std::move(vocabulary);
   std::vector<float> converted;
   for (std::size_t row = 0; row + 1 < offsets.size(); ++row) {
     const auto begin = static_cast<std::size_t>(offsets(row));
@@ -67,9 +66,46 @@ struct RemovedWords {
   std::vector<RemovedWord> words;
 };
 
+void bind_stored(nb::module_& m) {
+  nb::class_<Storage>(m, "Storage")
+      .def("__init__",
+           [](Storage* self, std::size_t memory, std::size_t reserved, const std::string& folder) {
+             new (self) Storage{.memory = memory, .reserved = reserved, .folder = folder};
+           })
+      .def("left_after", &Storage::left_after)
+      .def_prop_ro("for_one_store", &Storage::for_one_store);
+  nb::class_<StoredCorpus>(m, "StoredCorpus")
+      .def("__init__",
+           [](StoredCorpus* self, std::size_t columns, const Storage& storage) {
+             StoredCounts counts(columns, storage);
+             (new (self) StoredCorpus)->counts = std::move(counts);
+           })
+      .def(
+          "append",
+          [](StoredCorpus& self, const TextCorpus& more) { self.counts.append(more.counts); },
+          Release())
+      .def("read", &StoredCorpus::read, Release())
+      .def("save", &StoredCorpus::save, Release())
+      .def_static("open", &StoredCorpus::open, Release())
+      .def("first_row",
+           [](const StoredCorpus& self, std::size_t b) { return self.counts.first_row(b); })
+      .def("take_removed", [](StoredCorpus& self) { return RemovedWords{std::move(self.removed)}; })
+      .def_prop_ro("documents", [](const StoredCorpus& self) { return self.counts.documents(); })
+      .def_prop_ro("columns",
+                   [](const StoredCorpus& self) { return self.counts.vocabulary_size(); })
+      .def_prop_ro("entries", [](const StoredCorpus& self) { return self.counts.entries(); })
+      .def_prop_ro("blocks", [](const StoredCorpus& self) { return self.counts.blocks(); })
+      .def_prop_ro("language", [](const StoredCorpus& self) { return self.settings.language; })
+      .def_prop_ro("stop_words", [](const StoredCorpus& self) { return self.settings.stop_words; })
+      .def_prop_ro("stemmer", [](const StoredCorpus& self) { return self.settings.stemmer; })
+      .def_prop_ro("phrases", [](const StoredCorpus& self) { return self.settings.phrases; })
+      .def_rw("vocabulary", &StoredCorpus::vocabulary)
+      .def_rw("notes", &StoredCorpus::notes);
+}
+
 void bind_counter(nb::module_& m) {
   nb::class_<TextCounter>(m, "TextCounter")
-      .def(nb::init<Workers&>(), nb::keep_alive<1, 2>())
+      .def(nb::init<Workers&, Storage>(), nb::keep_alive<1, 2>())
       .def(
           "add",
           [](TextCounter& self, const std::vector<std::string_view>& texts) { self.add(texts); },
@@ -87,22 +123,28 @@ void bind_counter(nb::module_& m) {
           },
           Release())
       .def(
-          "count",
+          "store",
           [](TextCounter& self, std::vector<std::string> stop_words, std::size_t min_documents,
              double max_document_share, std::size_t max_words, bool phrases, std::string stemmer,
-             std::vector<std::string> kept_words, const nb::callable& normalise, nb::handle stem) {
-            return self.count({.stop_words = std::move(stop_words),
-                               .min_documents = min_documents,
-                               .max_document_share = max_document_share,
-                               .max_words = max_words,
-                               .phrases = phrases,
-                               .stemmer_name = std::move(stemmer),
-                               .stemmer = stemmer_of(stem),
-                               .kept_words = std::move(kept_words)},
-                              UnicodeLanguage(normalise));
+             std::vector<std::string> kept_words, const Model* earlier,
+             const nb::callable& normalise, nb::handle stem) {
+            return self.store(
+                {.stop_words = std::move(stop_words),
+                 .min_documents = min_documents,
+                 .max_document_share = max_document_share,
+                 .max_words = max_words,
+                 .phrases = phrases,
+                 .stemmer_name = std::move(stemmer),
+                 .stemmer = stemmer_of(stem),
+                 .kept_words = std::move(kept_words),
+                 .earlier_words =
+                     earlier != nullptr ? earlier->vocabulary : std::vector<std::string>(),
+                 .earlier_documents = earlier != nullptr ? earlier->diagnostics.documents : 0},
+                UnicodeLanguage(normalise));
           },
           "stop_words"_a, "min_documents"_a, "max_document_share"_a, "max_words"_a, "phrases"_a,
-          "stemmer"_a, "kept_words"_a, "normalise"_a, "stem"_a.none(), Release())
+          "stemmer"_a, "kept_words"_a, "earlier"_a.none(), "normalise"_a, "stem"_a.none(),
+          Release())
       .def(
           "count_known",
           [](TextCounter& self, const Model& model, const nb::callable& normalise,
@@ -116,7 +158,7 @@ void bind_counter(nb::module_& m) {
           "model"_a, "normalise"_a, "stem"_a.none(), Release())
       .def(
           "count_known",
-          [](TextCounter& self, const TextCorpus& like, const nb::callable& normalise,
+          [](TextCounter& self, const StoredCorpus& like, const nb::callable& normalise,
              nb::handle stem) {
             return self.count_known(like.vocabulary, like.settings, UnicodeLanguage(normalise),
                                     stemmer_of(stem));
@@ -143,15 +185,17 @@ void bind_readers(nb::module_& m) {
       .value("words", Orientation::kWords);
   nb::class_<CountReader>(m, "CountReader")
       .def("__init__",
-           [](CountReader* self, CountFormat format, std::size_t words, Orientation rows) {
-             new (self) CountReader({.format = format, .words = words, .rows = rows});
+           [](CountReader* self, CountFormat format, std::size_t words, Orientation rows,
+              const Storage& storage) {
+             new (self)
+                 CountReader({.format = format, .words = words, .rows = rows, .storage = storage});
            })
       .def("feed", feed<CountReader>)
       .def(
           "finish",
           [](CountReader& self) {
             CountFile file = self.finish();
-            TextCorpus corpus;
+            StoredCorpus corpus;
             corpus.counts = std::move(file.counts);
             return std::pair(std::move(corpus), std::move(file.notes));
           },
@@ -174,11 +218,11 @@ void bind_corpus(nb::module_& m) {
       .def_static("from_csr", corpus_from_csr<std::int32_t>, Release())
       .def_static("from_csr", corpus_from_csr<std::int64_t>, Release())
       .def("to_csr", corpus_to_csr)
-      .def("take_removed", [](TextCorpus& self) { return RemovedWords{std::move(self.removed)}; })
+      .def_rw("blank", &TextCorpus::blank)
       .def_prop_ro("documents", [](const TextCorpus& self) { return self.counts.documents(); })
       .def_prop_ro("columns", [](const TextCorpus& self) { return self.counts.vocabulary_size(); })
-      .def_prop_ro("stemmer", [](const TextCorpus& self) { return self.settings.stemmer; })
       .def_ro("vocabulary", &TextCorpus::vocabulary);
+  bind_stored(m);
   bind_counter(m);
   bind_readers(m);
 }

@@ -41,6 +41,15 @@ nb::dict diagnostics_of(const Model& model) {
   return to;
 }
 
+nb::bytes bytes_of(const Model& model) {
+  const std::string bytes = model.to_bytes();
+  return nb::bytes(bytes.data(), bytes.size());
+}
+
+Model model_from(const nb::bytes& bytes) {
+  return Model::from_bytes({bytes.c_str(), bytes.size()});
+}
+
 void bind_model(nb::module_& m) {
   nb::class_<Model>(m, "Model")
       .def_static("from_topics",
@@ -51,15 +60,11 @@ void bind_model(nb::module_& m) {
                   })
       .def_static("load", &Model::load, Release())
       .def("save", &Model::save, Release())
-      .def("__getstate__",
-           [](const Model& self) {
-             const std::string bytes = self.to_bytes();
-             return nb::bytes(bytes.data(), bytes.size());
-           })
+      .def("to_bytes", bytes_of)
+      .def_static("from_bytes", model_from)
+      .def("__getstate__", bytes_of)
       .def("__setstate__",
-           [](Model* self, const nb::bytes& bytes) {
-             new (self) Model(Model::from_bytes({bytes.c_str(), bytes.size()}));
-           })
+           [](Model* self, const nb::bytes& bytes) { new (self) Model(model_from(bytes)); })
       .def("components", [](const Model& self) { return to_numpy(self.topics.transposed()); })
       .def("topic_cooccurrence",
            [](const Model& self) { return to_numpy(self.topic_cooccurrence); })
@@ -124,16 +129,22 @@ void bind_work(nb::module_& m) {
       .def_rw("recovery", &FitOptions::recovery)
       .def_rw("tolerance", &FitOptions::tolerance)
       .def_rw("max_passes", &FitOptions::max_passes)
+      .def_rw("folds_per_round", &FitOptions::folds_per_round)
+      .def_rw("storage", &FitOptions::storage)
+      .def_rw("checkpoints", &FitOptions::checkpoints)
+      .def_rw("save_every_pass", &FitOptions::save_every_pass)
       .def("add_theme", [](FitOptions& self, std::string name, std::vector<std::string> words) {
         self.themes.push_back({.name = std::move(name), .words = std::move(words)});
       });
-  m.def(
-      "fit",
-      [](const TextCorpus& corpus, const FitOptions& options, Workers& workers) {
-        return corpus.vocabulary.empty() ? fit(corpus.counts, options, workers)
-                                         : fit(corpus, options, workers);
-      },
-      Release());
+  m.def("fit", nb::overload_cast<const StoredCorpus&, const FitOptions&, Workers&>(fit), Release());
+  nb::class_<Update>(m, "Update")
+      .def("take_model", [](Update& self) { return std::move(self.model); })
+      .def_ro("moved", &Update::moved)
+      .def_ro("new_shares", &Update::new_shares)
+      .def_ro("unexplained", &Update::unexplained)
+      .def_ro("unexplained_words", &Update::unexplained_words);
+  m.def("update", update, Release());
+  m.def("inherit", inherit, Release());
 
   nb::class_<Evaluation>(m, "Evaluation")
       .def_ro("perplexity", &Evaluation::perplexity)
@@ -144,7 +155,7 @@ void bind_work(nb::module_& m) {
       .def_ro("diversity", &Evaluation::diversity);
   m.def(
       "evaluate",
-      [](const Model& model, const TextCorpus& corpus, std::size_t top_words, Workers& workers) {
+      [](const Model& model, const StoredCorpus& corpus, std::size_t top_words, Workers& workers) {
         return evaluate(model, corpus.counts, workers, top_words);
       },
       Release());
@@ -166,6 +177,7 @@ NB_MODULE(_core, m) {
   bind_work(m);
   bind_inference(m);
   bind_answers(m);
+  bind_cluster(m);
   bind_simulation(m);
   m.def("simd_level", [] { return kernels::active().name; });
   m.def("usable_processors", usable_processors);

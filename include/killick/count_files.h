@@ -10,8 +10,8 @@
 #include <string_view>
 #include <vector>
 
-#include "killick/counts.h"
 #include "killick/model.h"
+#include "killick/stored.h"
 
 namespace killick {
 
@@ -31,10 +31,12 @@ struct CountFileOptions {
   /// If unknown, the marks that gensim and Cell Ranger leave settle it, and then `words`. If
   /// nothing does, that is an error.
   Orientation rows = Orientation::kUnknown;
+  // NOLINTNEXTLINE(readability-redundant-member-init): callers may then leave it out unwarned.
+  Storage storage = {};
 };
 
 struct CountFile {
-  Counts counts;
+  StoredCounts counts;
   /// Harmless disagreements that the user should hear of.
   std::vector<std::string> notes;
 };

@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string>
+#include <string_view>
 #include <vector>
 
 namespace killick {
@@ -39,6 +41,12 @@ class Counts {
 
   /// A hash of the document's words and counts.
   [[nodiscard]] std::uint64_t fingerprint(std::size_t document) const;
+
+  /// Appends some documents to `bytes`, in about three bytes an entry (docs/corpus-file.md).
+  void pack(std::size_t begin, std::size_t end, std::string& bytes) const;
+
+  /// Replaces the documents with packed ones, and returns the bytes that follow. Throws Error.
+  std::string_view unpack(std::string_view bytes);
 
   bool operator==(const Counts&) const = default;
 

@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <vector>
 
-#include "killick/counts.h"
 #include "killick/model.h"
+#include "killick/stored.h"
 #include "killick/workers.h"
 
 namespace killick {
@@ -28,7 +28,7 @@ struct Evaluation {
 };
 
 /// Throws Error if the documents have no word to score.
-Evaluation evaluate(const Model& model, const Counts& counts, Workers& workers,
+Evaluation evaluate(const Model& model, const StoredCounts& counts, Workers& workers,
                     std::size_t top_words = 10);
 
 }  // namespace killick

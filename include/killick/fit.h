@@ -2,11 +2,13 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
 #include <string>
 #include <vector>
 
 #include "killick/counts.h"
 #include "killick/model.h"
+#include "killick/stored.h"
 #include "killick/text.h"
 #include "killick/workers.h"
 
@@ -35,19 +37,30 @@ struct FitOptions {
   /// it nearly doubles the time, for a few tenths of a percent in perplexity.
   double tolerance = 0.015;
   int max_passes = 50;
+  /// How many of the eight folds refinement updates in one round: 1, 2 or 4. More take fewer and
+  /// larger rounds, which suits a cluster, but more passes and on a small corpus some quality.
+  std::size_t folds_per_round = 1;
+
+  // NOLINTBEGIN(readability-redundant-member-init): callers may then leave them out unwarned.
   /// They count among the topics, and the rest are free.
-  // NOLINTNEXTLINE(readability-redundant-member-init): callers may then leave it out unwarned.
   std::vector<Theme> themes = {};
+  Storage storage = {};
+  /// A folder from which the same fit can resume if it is killed. A fit that ends empties it.
+  std::filesystem::path checkpoints = {};
+  // NOLINTEND(readability-redundant-member-init)
+  /// If false, only a long fit saves, and only as often as costs it a few percent.
+  bool save_every_pass = true;
 
   /// Throws Error unless they suit counts with that many columns.
   void check(std::size_t columns) const;
 };
 
 /// Learns topics, largest share first. The same documents and options give the same model, in any
-/// order and on any number of threads. Throws Error if the documents cannot give that many topics.
-Model fit(const Counts& counts, const FitOptions& options, Workers& workers);
+/// order, on any number of threads and in any memory. Throws Error if the documents cannot give
+/// that many topics, or the storage's memory cannot hold them.
+Model fit(const StoredCounts& counts, const FitOptions& options, Workers& workers);
 
 /// The model also records the vocabulary and how it was made.
-Model fit(const TextCorpus& corpus, const FitOptions& options, Workers& workers);
+Model fit(const StoredCorpus& corpus, const FitOptions& options, Workers& workers);
 
 }  // namespace killick

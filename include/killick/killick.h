@@ -14,5 +14,8 @@
 #include "killick/model.h"
 #include "killick/simulate.h"
 #include "killick/stability.h"
+#include "killick/storage.h"
+#include "killick/stored.h"
 #include "killick/text.h"
+#include "killick/update.h"
 #include "killick/workers.h"

@@ -6,7 +6,8 @@
 //     y_w γ_wj P(j | w)²,
 //
 // its tokens that went to the topic, weighed by how surely the word alone points there. Topic j is
-// too close to call if its tokens n_j are within 2 √(n_j + n_max) of the largest topic's.
+// too close to call if its tokens n_j are at least ½ and within 2 √(n_j + n_max) of the largest
+// topic's.
 #pragma once
 
 #include <cstddef>

@@ -98,6 +98,8 @@ struct Model {
   /// For each id that a merge did away with, the id that stands for it.
   std::map<std::int64_t, std::int64_t> merged_into;
   DroppedTopics dropped;
+  /// That an earlier model gave out. A refit that takes over its ids gives out only larger ones.
+  std::int64_t largest_id = 0;
 
   TextSettings text;
   /// For people to read: the fit's settings by name, and what was done to the model since.
@@ -141,6 +143,10 @@ struct Model {
   /// The first topic becomes the mixture of all, by their shares.
   void merge(const std::vector<std::int64_t>& topic_ids);
   void drop(const std::vector<std::int64_t>& topic_ids);
+
+  /// Gives each topic a new id and name, and puts them in the order of their ids. Those with an
+  /// empty name are named by their words.
+  void renumber(const std::vector<std::int64_t>& new_ids, std::vector<std::string> new_names);
 
   /// The same model with the dropped topics back, as its last columns.
   [[nodiscard]] Model with_dropped() const;

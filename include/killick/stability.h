@@ -10,8 +10,8 @@
 #include <cstddef>
 #include <vector>
 
-#include "killick/counts.h"
 #include "killick/model.h"
+#include "killick/stored.h"
 #include "killick/workers.h"
 
 namespace killick {
@@ -29,7 +29,8 @@ struct Stability {
 
 /// Refits with the model's seeds, and as many topics as it had before any edit. A merged topic is
 /// compared with the sum of as many partners. Each refit costs about half a fit.
-Stability stability(const Model& model, const Counts& counts, Workers& workers,
-                    std::size_t resamples = Stability::kDefaultResamples);
+Stability stability(const Model& model, const StoredCounts& counts, Workers& workers,
+                    std::size_t resamples = Stability::kDefaultResamples,
+                    const Storage& storage = {});
 
 }  // namespace killick

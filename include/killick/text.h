@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "killick/counts.h"
+#include "killick/storage.h"
 #include "killick/workers.h"
 
 namespace killick {
@@ -86,6 +87,10 @@ struct VocabularyOptions {
   /// Words that stay whatever the stop words and the limits say, such as the seeds of themes.
   // NOLINTNEXTLINE(readability-redundant-member-init)
   std::vector<std::string> kept_words = {};
+  /// For an update: a model's vocabulary, which comes first and whole, and its documents.
+  // NOLINTNEXTLINE(readability-redundant-member-init)
+  std::vector<std::string> earlier_words = {};
+  std::size_t earlier_documents = 0;
 };
 
 enum class Removal : std::uint8_t { kStopWord, kRare, kCommon, kBeyondMaxWords, kStemmed };
@@ -107,12 +112,13 @@ struct TextCorpus {
   std::vector<RemovedWord> removed;
 };
 
+struct StoredCorpus;
 class TokenStream;
 
 /// Takes UTF-8 documents a batch at a time, so that their text need not be held, and counts them.
 class TextCounter {
  public:
-  explicit TextCounter(Workers& workers);
+  explicit TextCounter(Workers& workers, Storage storage = {});
   TextCounter(const TextCounter&) = delete;
   TextCounter& operator=(const TextCounter&) = delete;
   ~TextCounter();
@@ -133,6 +139,10 @@ class TextCounter {
   TextCorpus count(const VocabularyOptions& options = {},
                    const Language& language = PlainLanguage());
 
+  /// The same within the storage's memory, for a corpus of any size (stored.h).
+  StoredCorpus store(const VocabularyOptions& options = {},
+                     const Language& language = PlainLanguage());
+
   /// Counts the words of a given vocabulary, and empties the counter. Throws Error if the settings
   /// call for a stemmer or for tokens, and did not get them.
   TextCorpus count_known(const std::vector<std::string>& vocabulary, const TextSettings& settings,
@@ -140,6 +150,7 @@ class TextCounter {
 
  private:
   Workers& workers_;
+  Storage storage_;
   std::unique_ptr<TokenStream> stream_;
 };
 

@@ -8,9 +8,10 @@ if TYPE_CHECKING:
     from killick.answers.choice import Candidate, Choice
     from killick.answers.effects import Effect, Effects
     from killick.diagnosis import Diagnosis, TopicCondition
-    from killick.estimator import TopicModel, choose_k, count_words, import_model, load
+    from killick.estimator import TopicModel, import_model, load
     from killick.files.counts import CountFile, read_counts, read_vocabulary
     from killick.files.documents import Document, read_documents
+    from killick.jobs import choose_k, count_words, write_corpus
     from killick.languages import stop_words
     from killick.results import (
         Evaluation,
@@ -20,14 +21,18 @@ if TYPE_CHECKING:
         Label,
         RemovedWord,
         Topic,
+        TopicChange,
         TopicStability,
+        Update,
     )
     from killick.simulation import Simulation, hard_model, planted_model, simulate
     from killick.splitting import Part, split_documents
+    from killick.stored import Corpus, open_corpus
 
 __all__ = [
     "Candidate",
     "Choice",
+    "Corpus",
     "CountFile",
     "Diagnosis",
     "Document",
@@ -43,9 +48,11 @@ __all__ = [
     "RemovedWord",
     "Simulation",
     "Topic",
+    "TopicChange",
     "TopicCondition",
     "TopicModel",
     "TopicStability",
+    "Update",
     "__version__",
     "choose_k",
     "count_words",
@@ -53,6 +60,7 @@ __all__ = [
     "hard_model",
     "import_model",
     "load",
+    "open_corpus",
     "planted_model",
     "read_counts",
     "read_documents",
@@ -61,11 +69,21 @@ __all__ = [
     "simulate",
     "split_documents",
     "stop_words",
+    "write_corpus",
 ]
 
 # Searched in order when a name is first used, so that a quick command never imports NumPy.
 _HOMES = (
-    *("results", "estimator", "diagnosis", "simulation", "languages", "splitting"),
+    *(
+        "results",
+        "stored",
+        "estimator",
+        "jobs",
+        "diagnosis",
+        "simulation",
+        "languages",
+        "splitting",
+    ),
     *("files.documents", "files.counts", "answers.choice", "answers.effects"),
 )
 

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -10,8 +10,10 @@ from killick import _core
 from killick._core import KillickError
 
 Document = str | list[str]
+T = TypeVar("T")
 
 _BATCH_CHARACTERS = 1 << 23
+_BATCH_ENTRIES = 1 << 18
 _EXPECTED = (
     "expected one string or list of tokens for each document, or a documents x words matrix of "
     "real numbers"
@@ -88,8 +90,13 @@ def _numbers(data: Any) -> Any:
     return sp.csr_array(data)
 
 
-def from_matrix(data: Any, vocabulary: Sequence[str] = ()) -> _core.Corpus:
+def from_matrix(data: Any) -> _core.Corpus:
     matrix = _numbers(data)
+    return _from_rows(matrix, 0, matrix.shape[0])
+
+
+def _from_rows(matrix: Any, first: int, last: int) -> _core.Corpus:
+    entries = slice(matrix.indptr[first], matrix.indptr[last])
     if matrix.shape[1] == 0:
         raise KillickError(
             f"there are no words: 0 feature(s) (shape={matrix.shape}) "
@@ -97,11 +104,10 @@ def from_matrix(data: Any, vocabulary: Sequence[str] = ()) -> _core.Corpus:
         )
     try:
         return _core.Corpus.from_csr(
-            matrix.indptr.astype(np.int64),
-            np.ascontiguousarray(matrix.indices, np.int32).view(np.uint32),
-            np.ascontiguousarray(matrix.data),
+            matrix.indptr[first : last + 1].astype(np.int64) - entries.start,
+            np.ascontiguousarray(matrix.indices[entries], np.int32).view(np.uint32),
+            np.ascontiguousarray(matrix.data[entries]),
             matrix.shape[1],
-            vocabulary,
         )
     except KillickError as error:
         if not np.isfinite(matrix.data).all():
@@ -109,6 +115,23 @@ def from_matrix(data: Any, vocabulary: Sequence[str] = ()) -> _core.Corpus:
         if (matrix.data < 0).any():
             raise KillickError(f"Negative values in data: {error}") from None
         raise
+
+
+def store(matrices: Iterable[Any], storage: _core.Storage) -> _core.StoredCorpus:
+    """The rows of them all, packed a few at a time."""
+    stored = None
+    for matrix in map(_numbers, matrices):
+        stored = stored or _core.StoredCorpus(matrix.shape[1], storage)
+        cuts = np.searchsorted(matrix.indptr, range(_BATCH_ENTRIES, matrix.nnz, _BATCH_ENTRIES))
+        try:
+            for first, last in itertools.pairwise([0, *cuts.tolist(), matrix.shape[0]]):
+                stored.append(_from_rows(matrix, first, last))
+        except KillickError:
+            from_matrix(matrix)  # Its message has the row's number in the whole matrix.
+            raise
+    if stored is None:
+        raise KillickError("there are no documents")
+    return stored
 
 
 def to_matrix(counted: _core.Corpus, columns: int) -> Any:
@@ -180,11 +203,31 @@ def each_text(data: Any) -> Iterator[str]:
         yield " ".join(document) if isinstance(document, list) else document or ""
 
 
+def in_batches(items: Iterable[T], size_of: Callable[[T], int]) -> Iterator[list[T]]:
+    """Sizes are in characters."""
+    batch: list[T] = []
+    size = 0
+    for item in items:
+        batch.append(item)
+        if (size := size + size_of(item) + 400) >= _BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
 def split_texts(
-    data: Any, workers: _core.Workers, prepare: Callable[[Document], Document] | None = None
+    data: Any,
+    workers: _core.Workers,
+    prepare: Callable[[Document], Document] | None = None,
+    storage: _core.Storage | None = None,
 ) -> _core.TextCounter:
     """A missing value is an empty document, of the same kind as the others."""
-    counter = _core.TextCounter(workers)
+    storage = storage or _core.Storage(1 << 59, 0, "")
+    counter, most = (
+        _core.TextCounter(workers, storage),
+        min(_BATCH_CHARACTERS, storage.for_one_store // 4),
+    )
     batch: list[Any] = []
     kind: type | None = None
     size = 0
@@ -213,7 +256,7 @@ def split_texts(
                 "some documents are texts and some are lists of tokens; give one kind"
             )
         size += len(document) * (8 if kind is list else 1) + 64
-        if size >= _BATCH_CHARACTERS:
+        if size >= most:
             flush()
             size = 0
     if kind is None and prepare and isinstance(prepare(""), list):

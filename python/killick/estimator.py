@@ -15,10 +15,11 @@ from killick._core import KillickError
 from killick.answers.choice import Choice, sweep
 from killick.answers.methods import AnsweringModel
 from killick.fitted import PathName, Progress
-from killick.inference import Options, Request
+from killick.inference import Options
 from killick.peers import imported, live
-from killick.results import RemovedWord, warn
+from killick.results import RemovedWord, Update, update_of, warn
 from killick.sklearn_protocol import Transformer
+from killick.stored import Corpus
 from killick.themes import Themes
 
 Vocabulary = Iterable[str] | Mapping[str, int] | Mapping[int, str] | None
@@ -35,6 +36,7 @@ class TopicModel(AnsweringModel, Transformer):
     feature_names_in_: NDArray[np.object_]
     n_features_in_: int
     choice_: Choice
+    _saves_every_pass = True
 
     def __init__(
         self,
@@ -53,6 +55,10 @@ class TopicModel(AnsweringModel, Transformer):
         min_documents: int | None = None,
         max_document_share: float | None = None,
         max_words: int = _core.DEFAULT_MAX_WORDS,
+        memory: int | str | None = None,
+        work_dir: PathName | None = None,
+        checkpoints: PathName | None = None,
+        folds_per_round: int = 1,
         n_jobs: int | None = -1,
         progress: Progress | None = None,
     ) -> None:
@@ -70,6 +76,10 @@ class TopicModel(AnsweringModel, Transformer):
         self.min_documents = min_documents
         self.max_document_share = max_document_share
         self.max_words = max_words
+        self.memory = memory
+        self.work_dir = work_dir
+        self.checkpoints = checkpoints
+        self.folds_per_round = folds_per_round
         self.n_jobs = n_jobs
         self.progress = progress
 
@@ -105,9 +115,27 @@ class TopicModel(AnsweringModel, Transformer):
         self, data: Any, y: object = None, *, vocabulary: Vocabulary = None
     ) -> NDArray[np.float64]:
         documents = self._fit(data, vocabulary)
-        request = Request("auto", None, False, {})
-        found = self._prepared.infer(request, documents, self._workers())
-        return self._with_topic_names(found.proportions, data)
+        return self._with_topic_names(self.infer(documents).proportions, data)
+
+    def update(self, data: Any, *, vocabulary: Vocabulary = None) -> Update:
+        """Adds documents without the old ones. Ids and names stay, and new words enter."""
+        old, workers, options = self._model, self._workers(), self._options()
+        documents = intake.for_update(data, vocabulary, old, options.storage, workers)
+        found = _core.update(old, documents, options, workers)
+        self._adopt(found.take_model())
+        if hasattr(self, "n_features_in_") and self.n_features_in_ != self._model.word_count:
+            self.n_features_in_ = self._model.word_count
+            vars(self).pop("feature_names_in_", None)
+        if not self.diagnostics_["converged"]:
+            warn("the topics were still changing at the last pass allowed")
+        return update_of(old, self._model, found, documents.documents)
+
+    def partial_fit(self, data: Any, y: object = None, *, vocabulary: Vocabulary = None) -> Self:
+        """`fit` the first time, and `update` after that."""
+        if not hasattr(self, "_fitted"):
+            return self.fit(data, vocabulary=vocabulary)
+        self.update(data, vocabulary=vocabulary)
+        return self
 
     def transform(
         self, data: Any, method: str = "auto", **options: Unpack[Options]
@@ -157,38 +185,49 @@ class TopicModel(AnsweringModel, Transformer):
         wrapper._adopt(model)
         return wrapper
 
-    def _prepare(
-        self, data: Any, vocabulary: Vocabulary, workers: _core.Workers
-    ) -> tuple[_core.Corpus, _core.FitOptions, dict[str, Any]]:
-        """The counts, the options but for k, and the attributes that tell what the data were."""
+    def _options(self) -> _core.FitOptions:
+        """All but the number of topics and the themes."""
         options = _core.FitOptions()
         options.refine = bool(self.refine)
         recovery = checks.one_of("recovery", self.recovery, _core.Recovery.__members__)
         options.recovery = _core.Recovery[recovery]
         options.tolerance = checks.share("tolerance", self.tolerance)
         options.max_passes = checks.whole("max_passes", self.max_passes, 1)
+        options.folds_per_round = checks.whole("folds_per_round", self.folds_per_round, 1, 4)
+        options.storage = self._storage()
+        if self.checkpoints is not None:
+            options.checkpoints = Path(self.checkpoints)
+            options.save_every_pass = self._saves_every_pass
+        return options
+
+    def _prepare(
+        self, data: Any, vocabulary: Vocabulary, workers: _core.Workers
+    ) -> tuple[_core.StoredCorpus, _core.FitOptions, dict[str, Any]]:
+        """The counts, the options but for k, and the attributes that tell what the data were."""
+        options = self._options()
+        documents, learned = intake.for_fitting(
+            data, vocabulary, vars(self), options.storage, workers
+        )
+        self._add_themes(documents, options)
+        return documents, options, learned
+
+    def _add_themes(self, documents: _core.StoredCorpus, options: _core.FitOptions) -> None:
         seeded = themes.checked(self.themes)
-        documents, learned = intake.for_fitting(data, vocabulary, vars(self), workers)
         known = set(documents.vocabulary if seeded else ())
         for name, seeds in seeded:
             options.add_theme(
                 name, [w for s in seeds for w in words.as_counted(s, documents, known)]
             )
-        return documents, options, learned
 
-    def _fit(self, data: Any, vocabulary: Vocabulary) -> _core.Corpus:
+    def _fit(self, data: Any, vocabulary: Vocabulary) -> Corpus:
         k, workers = self.n_components, self._workers()
         if k != "auto":
             k = checks.whole("the number of topics", k, 1, _core.MAX_TOPICS)
         documents, options, learned = self._prepare(data, vocabulary, workers)
-        recorded = {}
+        recorded = Corpus(documents)._notes.get("settings", {})
         if k == "auto":
             learned["choice_"] = choice = sweep(documents, None, options, workers)
             k, recorded["choice"] = choice.recommended, choice.reason
-        if "languages_" in learned:
-            recorded["languages"] = ", ".join(learned["languages_"])
-            for name in ("min_documents", "max_document_share", "max_words"):
-                recorded[name] = str(getattr(self, name) or "auto")
         options.topics = k
         model = _core.fit(documents, options, workers)
         model.settings |= recorded
@@ -200,28 +239,7 @@ class TopicModel(AnsweringModel, Transformer):
             self._cache["removed"] = documents.take_removed()
         for message in self.diagnostics_["warnings"]:
             warn(message)
-        return documents
-
-
-def choose_k(
-    data: Any,
-    values: Iterable[int] | None = None,
-    *,
-    vocabulary: Vocabulary = None,
-    **settings: Any,
-) -> Choice:
-    """Scores each number of topics, and recommends one. The settings are those of TopicModel."""
-    model = TopicModel(**settings)
-    workers = model._workers()
-    documents, options, _ = model._prepare(data, vocabulary, workers)
-    return sweep(documents, values, options, workers)
-
-
-def count_words(texts: Any, **settings: Any) -> tuple[Any, list[str]]:
-    """The sparse counts and the vocabulary that `TopicModel(**settings)` makes of the texts."""
-    model = TopicModel(**settings)
-    counted, _ = words.count_new(corpus.as_columns(texts), vars(model), model._workers())
-    return corpus.to_matrix(counted, counted.columns), counted.vocabulary
+        return Corpus(documents)
 
 
 def load(path: PathName) -> TopicModel:

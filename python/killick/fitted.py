@@ -10,11 +10,11 @@ from typing import Any, Self, Unpack
 import numpy as np
 from numpy.typing import NDArray
 
-from killick import _core, checks, diagnosis, intake
+from killick import _core, budget, checks, diagnosis, intake
 from killick._core import KillickError
 from killick.inference import INVERSE_DEFAULTS, Options, Prepared, Request
 from killick.peers import exports
-from killick.results import Evaluation, Inference, Inverse, Topic, TopicStability, topics_of
+from killick.results import Evaluation, Inference, Inverse, Topic, TopicStability, topics_of, warn
 from killick.sklearn_protocol import not_fitted
 
 Progress = Callable[[str, float], None]
@@ -24,6 +24,8 @@ PathName = str | os.PathLike[str]
 class FittedModel:
     n_jobs: int | None
     progress: Progress | None
+    memory: int | str | None
+    work_dir: PathName | None
     _prepared: Prepared
 
     def infer(
@@ -115,7 +117,7 @@ class FittedModel:
     def evaluate(self, data: Any, top: int = 10) -> Evaluation:
         """Scores the model on documents, which should not be those it learned from."""
         workers = self._workers()
-        documents = intake.for_model(data, self._model, workers)
+        documents = intake.stored_for_model(data, self._model, self._storage(), workers)
         result = _core.evaluate(self._model, documents, checks.whole("top", top, 2), workers)
         return Evaluation(
             documents=documents.documents,
@@ -138,7 +140,11 @@ class FittedModel:
         """How reliably each topic returns when halves of these documents are fitted afresh."""
         resamples = checks.whole("resamples", resamples, 2, _core.MAX_RESAMPLES)
         model, workers = self._model, self._workers()
-        found = _core.stability(model, intake.for_model(data, model, workers), resamples, workers)
+        storage = self._storage()
+        documents = intake.stored_for_model(data, model, storage, workers)
+        if not self._can_judge_stability(documents.documents):
+            warn("the fit had more documents than these, so sound topics may look fragile")
+        found = _core.stability(model, documents, resamples, storage, workers)
         return [*map(TopicStability, model.ids, model.names, found.returned, found.similarity)]
 
     def rename(self, topic: int | str, name: str) -> Self:
@@ -154,6 +160,12 @@ class FittedModel:
     def drop(self, *topics: int | str) -> Self:
         """Their words count for no other topic, and their documents are labelled Unassigned."""
         return self._edit(lambda model: model.drop([*map(self._id_of, topics)]))
+
+    def inherit(self, earlier: FittedModel) -> list[Topic]:
+        """Takes the ids and names of an earlier model's topics, and returns those that are gone."""
+        lost: list[int] = []
+        self._edit(lambda model: lost.extend(_core.inherit(model, earlier._model, self._workers())))
+        return [topic for topic in earlier.topics() if topic.id in lost]
 
     def topics(self, top: int = 10) -> list[Topic]:
         return topics_of(self._model, checks.whole("top", top, 1))
@@ -233,6 +245,12 @@ class FittedModel:
     @property
     def diagnostics_(self) -> dict[str, Any]:
         return self._model.diagnostics()
+
+    def _can_judge_stability(self, documents: int) -> bool:
+        return bool(documents >= 0.8 * self.diagnostics_["documents"])
+
+    def _storage(self) -> _core.Storage:
+        return budget.storage(self.memory, self.work_dir)
 
     def _id_of(self, topic: int | str) -> int:
         model = self._model

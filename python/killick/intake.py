@@ -1,6 +1,7 @@
 """Takes whatever the caller calls data, and gives the core's counts."""
 
-from collections.abc import Mapping
+import itertools
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -8,50 +9,163 @@ import numpy as np
 from killick import _core, corpus, words
 from killick._core import KillickError
 from killick.files.counts import CountFile
+from killick.results import warn
+from killick.stored import Corpus
+
+
+def _matrices(data: Any) -> tuple[Iterable[Any] | None, Any]:
+    """A series of matrices if the data are counts, or else None; and the data, unspent."""
+    if isinstance(data, Iterator):
+        head = [*itertools.islice(data, 1)]
+        data = itertools.chain(head, data)
+        return (data if head and hasattr(head[0], "tocsr") else None), data
+    if isinstance(data, list) and data and hasattr(data[0], "tocsr"):
+        return data, data
+    return ([data] if corpus.is_matrix(data) else None), data
+
+
+def _own_counts(data: Any, vocabulary: Any, storage: _core.Storage) -> tuple[Any, Any]:
+    """Stored counts with the data's own columns, or None; and the data."""
+    data = corpus.as_columns(data)
+    if isinstance(data, Corpus):
+        if data._blocks is None and vocabulary is None:
+            return data._stored, data
+        vocabulary = data.vocabulary if vocabulary is None else vocabulary
+        data = (part.counts() for _, part in data.batches())
+    if isinstance(data, CountFile):
+        data, vocabulary = data.counts, data.vocabulary if vocabulary is None else vocabulary
+    matrices, data = _matrices(data)
+    if matrices is None:
+        if vocabulary is not None:
+            raise KillickError("a vocabulary names the columns of a matrix; text makes its own")
+        return None, data
+    stored = corpus.store(matrices, storage)
+    named = corpus.words_by_column(vocabulary) or corpus.column_names(data)
+    if named and len(named) != stored.columns:
+        raise KillickError(
+            f"the vocabulary has {len(named)} words, but there are {stored.columns} columns"
+        )
+    stored.vocabulary = named
+    return stored, data
 
 
 def for_fitting(
-    data: Any, vocabulary: Any, settings: Mapping[str, Any], workers: _core.Workers
-) -> tuple[_core.Corpus, dict[str, Any]]:
+    data: Any,
+    vocabulary: Any,
+    settings: Mapping[str, Any],
+    storage: _core.Storage,
+    workers: _core.Workers,
+) -> tuple[_core.StoredCorpus, dict[str, Any]]:
     """The counts, and the attributes that tell what the data were."""
-    data = corpus.as_columns(data)
-    if isinstance(data, CountFile):
-        data, vocabulary = data.counts, data.vocabulary if vocabulary is None else vocabulary
-    if not corpus.is_matrix(data):
-        if vocabulary is not None:
-            raise KillickError("a vocabulary names the columns of a matrix; text makes its own")
-        documents, languages = words.count_new(data, settings, workers)
+    documents, data = _own_counts(data, vocabulary, storage)
+    if documents is None:
+        documents, languages = words.count_new(data, settings, storage, workers)
         return documents, {"languages_": languages}
-    names = corpus.column_names(data)
-    documents = corpus.from_matrix(data, corpus.words_by_column(vocabulary) or names)
     if documents.columns == 1:
         raise KillickError("topics need two words or more, but there is only 1 feature(s)")
+    names = corpus.column_names(data)
     named = {"feature_names_in_": np.array(names, dtype=object)} if names else {}
     return documents, {"n_features_in_": documents.columns, **named}
 
 
+def _check_has_words(model: _core.Model) -> None:
+    if not model.has_words:
+        raise KillickError(
+            "this model's columns have no words, so it cannot read text; give it counts, "
+            "or fit it again with a vocabulary. Reshape your data if it is a row of counts"
+        )
+
+
+def _check_columns(columns: int, model: _core.Model) -> None:
+    if columns != model.word_count:
+        raise KillickError(
+            f"X has {columns} features, but TopicModel is expecting "
+            f"{model.word_count} features as input: one column for each of its words"
+        )
+
+
+def _needs_aligning(stored: _core.StoredCorpus, model: _core.Model) -> bool:
+    theirs = stored.vocabulary
+    if not theirs or not model.has_words:
+        _check_columns(stored.columns, model)
+        return False
+    if (
+        stored.language
+        and model.language
+        and (stored.stemmer, stored.phrases) != (model.stemmer, model.phrases)
+    ):
+        raise KillickError(
+            "the corpus and the model differ in --stem or --phrases; give the text itself"
+        )
+    return theirs != model.vocabulary
+
+
 def for_model(data: Any, model: _core.Model, workers: _core.Workers) -> _core.Corpus:
-    """Counts with the model's columns."""
+    """Counts with the model's columns, in memory."""
     if isinstance(data, _core.Corpus):
         return data
+    if isinstance(data, Corpus):
+        documents = data._read()
+        if not _needs_aligning(data._stored, model):
+            return documents
+        if data._stored.language and data._span[0] == 0:
+            warn("the corpus has its own vocabulary, and lacks any word that it left out as rare")
+        moved = corpus.from_matrix(corpus.aligned(data.counts(), data.vocabulary, model.vocabulary))
+        moved.blank = documents.blank
+        return moved
     data = corpus.from_bags(corpus.as_columns(data), model.word_count)
     if isinstance(data, CountFile):
         data, theirs = data.counts, data.vocabulary
         if theirs and model.has_words:
             data = corpus.aligned(data, theirs, model.vocabulary)
     if not corpus.is_matrix(data):
-        if not model.has_words:
-            raise KillickError(
-                "this model's columns have no words, so it cannot read text; give it counts, "
-                "or fit it again with a vocabulary. Reshape your data if it is a row of counts"
-            )
+        _check_has_words(model)
         return words.count_known(data, model, workers)
     documents, names = corpus.from_matrix(data), corpus.column_names(data)
     if names and model.has_words and names != model.vocabulary:
         raise KillickError("the columns must be those of vocabulary_, in that order")
-    if documents.columns != model.word_count:
-        raise KillickError(
-            f"X has {documents.columns} features, but TopicModel is expecting "
-            f"{model.word_count} features as input: one column for each of its words"
-        )
+    _check_columns(documents.columns, model)
     return documents
+
+
+def stored_for_model(
+    data: Any, model: _core.Model, storage: _core.Storage, workers: _core.Workers
+) -> _core.StoredCorpus:
+    """The same within the storage's memory."""
+    if (
+        isinstance(data, Corpus)
+        and data._blocks is None
+        and not _needs_aligning(data._stored, model)
+    ):
+        return data._stored
+    batches: Iterable[Any] = [data]
+    if isinstance(data, Corpus):
+        batches = (part for _, part in data.batches())
+    elif isinstance(data, Iterator):
+        batches = corpus.in_batches(corpus.each_document(data), lambda text: len(text or ""))
+    stored = _core.StoredCorpus(model.word_count, storage)
+    for batch in batches:
+        stored.append(for_model(batch, model, workers))
+    return stored
+
+
+def for_update(
+    data: Any, vocabulary: Any, model: _core.Model, storage: _core.Storage, workers: _core.Workers
+) -> _core.StoredCorpus:
+    """Counts whose first columns are the model's, and whose others are new words."""
+    documents, data = _own_counts(corpus.from_bags(data, model.word_count), vocabulary, storage)
+    if documents is None:
+        _check_has_words(model)
+        return words.count_more(data, model, storage, workers)
+    theirs = documents.vocabulary
+    if _needs_aligning(documents, model):
+        known = set(model.vocabulary)
+        union = model.vocabulary + [word for word in dict.fromkeys(theirs) if word not in known]
+    elif theirs or not model.has_words:
+        return documents  # type: ignore[no-any-return]
+    else:
+        theirs = union = model.vocabulary
+    parts = (part.counts() for _, part in Corpus(documents).batches())
+    grown = corpus.store((corpus.aligned(part, theirs, union) for part in parts), storage)
+    grown.vocabulary = union
+    return grown

@@ -150,3 +150,48 @@ class Label(NamedTuple):
     status: str
     """`ok`, or why there is no theme: `empty`, `no_known_words`, `too_mixed` or `dropped_topic`."""
     theme_id: int | None
+
+
+@dataclass(frozen=True)
+class TopicChange:
+    id: int
+    name: str
+    share_before: float
+    share: float
+    share_of_new: float
+    moved: float
+    """The share of its probability that went to other words."""
+    gained: list[str]
+    """Its top words that were not among them before."""
+
+
+@dataclass(frozen=True)
+class Update:
+    documents: int
+    topics: list[TopicChange]
+    new_words: list[str]
+    unexplained: float
+    """The share of the new tokens that the topics, as they were, did not account for."""
+    unexplained_words: list[str]
+
+
+def update_of(old: _core.Model, new: _core.Model, found: _core.Update, documents: int) -> Update:
+    parts = topics_of(old, 10), topics_of(new, 10), found.new_shares, found.moved
+    return Update(
+        documents,
+        [
+            TopicChange(
+                after.id,
+                after.name,
+                before.share,
+                after.share,
+                share_of_new,
+                moved,
+                [word for word in after.words if word not in before.words],
+            )
+            for before, after, share_of_new, moved in zip(*parts, strict=True)
+        ],
+        new.vocabulary[old.word_count :],
+        found.unexplained,
+        [*map(new.word, found.unexplained_words)],
+    )

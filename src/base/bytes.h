@@ -3,6 +3,7 @@
 
 #include <bit>
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 #include <span>
 #include <string>
@@ -26,6 +27,13 @@ void append_value(std::string& bytes, T value) {
   append_values(bytes, std::span<const T>(&value, 1));
 }
 
+/// With its size in front.
+template <class T>
+void append_vector(std::string& bytes, const std::vector<T>& values) {
+  append_value<std::uint64_t>(bytes, values.size());
+  append_values(bytes, std::span(values));
+}
+
 template <class T>
 void append_rows(std::string& bytes, const Table<T>& table) {
   for (std::size_t i = 0; i < table.rows(); ++i) append_values(bytes, table.row(i));
@@ -45,8 +53,18 @@ class ByteReader {
 
   template <class T>
   T value() {
-    return values<T>(1).front();
+    T result{};
+    std::memcpy(&result, take(sizeof(T)).data(), sizeof(T));
+    return result;
   }
+
+  /// What append_vector wrote.
+  template <class T>
+  std::vector<T> vector() {
+    return values<T>(value<std::uint64_t>());
+  }
+
+  [[nodiscard]] std::string_view rest() const { return rest_; }
 
   template <class T>
   std::vector<T> values(std::size_t count) {

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
-#include "base/random.h"
+#include "base/in_order.h"
 
 namespace killick {
 namespace {
@@ -14,43 +15,88 @@ double log_stirling_factor(double x) {
   return std::log(std::numbers::pi * ((2 * x) + (1.0 / 3))) / 2;
 }
 
-bool chance_explains(const Counts& counts, std::size_t row, std::size_t repeats,
-                     const std::vector<std::size_t>& documents_of_word) {
-  double log_chance = log_stirling_factor(counts.length(row));
-  for (const float count : counts.counts(row)) log_chance -= log_stirling_factor(count);
-  std::size_t rarest = counts.documents();
-  for (const auto word : counts.words(row)) rarest = std::min(rarest, documents_of_word[word]);
-  const double expected = 2 * std::exp(log_chance) * static_cast<double>(rarest);
-  return static_cast<double>(repeats) <= (3 * expected) + (3 * std::sqrt(expected));
+// Calls take(counts, fingerprints, first row) for each block in order.
+template <class Take>
+void with_fingerprints(const StoredCounts& stored, Workers& workers, Take take) {
+  const auto make = [&](std::size_t block, std::size_t) {
+    std::pair<Counts, std::vector<std::uint64_t>> made{stored.read(block), {}};
+    for (std::size_t d = 0; d < made.first.documents(); ++d) {
+      made.second.push_back(made.first.fingerprint(d));
+    }
+    return made;
+  };
+  in_order(workers, stored.blocks(), make, [&](std::size_t block, const auto& made) {
+    take(made.first, made.second, stored.first_row(block));
+  });
 }
 
 }  // namespace
 
-std::vector<KeyedDocument> without_copies(const Counts& counts, Workers& workers) {
-  std::vector<KeyedDocument> documents(counts.documents());
-  workers.for_ranges(documents.size(), 1024, [&](std::size_t begin, std::size_t end, std::size_t) {
-    for (std::size_t row = begin; row < end; ++row) {
-      documents[row] = {.key = counts.fingerprint(row), .row = row};
+void Census::add(const Counts& counts) {
+  documents += counts.documents();
+  for (std::size_t row = 0; row < counts.documents(); ++row) {
+    const auto values = counts.counts(row);
+    const double length = std::transform_reduce(values.begin(), values.end(), 0.0, std::plus{},
+                                                [](double count) { return count; });
+    const std::uint8_t long_enough = length >= 2 ? 1 : 0;
+    tokens += length;
+    most_entries = std::max(most_entries, values.size());
+    for (const auto word : counts.words(row)) ++holders[word];
+    for (const auto word : counts.words(row)) used[word] |= long_enough;
+  }
+}
+
+std::size_t Census::times_counted(const Counts& counts, std::size_t row, std::size_t alike) const {
+  if (alike == 1) return 1;
+  double log_chance = log_stirling_factor(counts.length(row));
+  for (const float count : counts.counts(row)) log_chance -= log_stirling_factor(count);
+  std::uint64_t rarest = documents;
+  for (const auto word : counts.words(row)) rarest = std::min(rarest, holders[word]);
+  const double expected = 2 * std::exp(log_chance) * static_cast<double>(rarest);
+  return static_cast<double>(alike - 1) <= (3 * expected) + (3 * std::sqrt(expected)) ? alike : 1;
+}
+
+Copies::Copies(const StoredCounts& counts, std::size_t memory, Workers& workers)
+    : counts_(counts), census_(counts.vocabulary_size()) {
+  constexpr std::size_t kLeastMemory = 1U << 16U;
+  using Placed = std::pair<std::uint64_t, std::size_t>;
+  // Each pass sorts as large a part of the fingerprints as the memory holds.
+  const std::size_t parts =
+      1 + (counts.documents() * sizeof(Placed) / std::max(memory, kLeastMemory));
+  std::vector<Placed> placed;
+  placed.reserve(counts.documents() / parts * 101 / 100);
+  for (std::size_t part = 0; part < parts; ++part) {
+    placed.clear();
+    with_fingerprints(counts, workers,
+                      [&](const Counts& some, const auto& prints, std::size_t row) {
+                        if (part == 0) census_.add(some);
+                        for (const auto print : prints) {
+                          if (print % parts == part) placed.emplace_back(print, row);
+                          ++row;
+                        }
+                      });
+    std::ranges::sort(placed);
+    for (std::size_t first = 0, end = 0; first < placed.size(); first = end) {
+      const auto [print, row] = placed[first];
+      while (end < placed.size() && placed[end].first == print) ++end;
+      if (end - first > 1)
+        repeats_.push_back({.fingerprint = print, .first_row = row, .alike = end - first});
+    }
+  }
+  std::ranges::sort(repeats_, {}, &Repeat::fingerprint);
+}
+
+void Copies::for_each_distinct(Workers& workers, const Visit& visit) const {
+  with_fingerprints(counts_, workers, [&](const Counts& some, const auto& prints, std::size_t row) {
+    for (std::size_t d = 0; d < prints.size(); ++d) {
+      const auto repeat = std::ranges::lower_bound(repeats_, prints[d], {}, &Repeat::fingerprint);
+      if (repeat == repeats_.end() || repeat->fingerprint != prints[d]) {
+        visit(some, d, prints[d], 1);
+      } else if (repeat->first_row == row + d) {
+        visit(some, d, prints[d], census_.times_counted(some, d, repeat->alike));
+      }
     }
   });
-  std::ranges::sort(documents, {}, &KeyedDocument::key);
-  std::vector<std::size_t> documents_of_word(counts.vocabulary_size());
-  for (std::size_t row = 0; row < counts.documents(); ++row) {
-    for (const auto word : counts.words(row)) ++documents_of_word[word];
-  }
-
-  std::vector<KeyedDocument> kept;
-  kept.reserve(documents.size());
-  for (std::size_t first = 0, size = 0; first < documents.size(); first += size) {
-    const auto [fingerprint, row] = documents[first];
-    size = 1;
-    while (first + size < documents.size() && documents[first + size].key == fingerprint) ++size;
-    const bool all = size == 1 || chance_explains(counts, row, size - 1, documents_of_word);
-    for (std::size_t repeat = 0; repeat < (all ? size : 1); ++repeat) {
-      kept.push_back({.key = mix(fingerprint + repeat), .row = documents[first + repeat].row});
-    }
-  }
-  return kept;
 }
 
 }  // namespace killick

@@ -9,20 +9,54 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <vector>
 
-#include "killick/counts.h"
+#include "killick/stored.h"
 #include "killick/workers.h"
 
 namespace killick {
 
-struct KeyedDocument {
-  std::uint64_t key;  // A hash of the content and of which repeat of that content this is.
-  std::size_t row;
+/// Sums over all documents, copies included.
+struct Census {
+  explicit Census(std::size_t columns) : holders(columns), used(columns) {}
+
+  void add(const Counts& counts);
+
+  /// How many times a document counts if there are `alike` of it in all: once, or each time.
+  [[nodiscard]] std::size_t times_counted(const Counts& counts, std::size_t row,
+                                          std::size_t alike) const;
+
+  std::size_t documents = 0;
+  std::size_t most_entries = 0;  // Of one document.
+  double tokens = 0;
+  std::vector<std::uint64_t> holders;  // For each word.
+  std::vector<std::uint8_t> used;      // Whether a document of two words or more holds it.
 };
 
-/// Every document, except that a run of copies appears once. The order, and each key, depend only
-/// on the set of documents and not on how they were arranged.
-std::vector<KeyedDocument> without_copies(const Counts& counts, Workers& workers);
+/// Its memory is bounded, but for 24 bytes for each content that repeats.
+class Copies {
+ public:
+  /// The counts must outlive it.
+  Copies(const StoredCounts& counts, std::size_t memory, Workers& workers);
+
+  [[nodiscard]] const Census& census() const { return census_; }
+
+  /// Calls visit(counts, row, fingerprint, times counted) on this thread, once for each distinct
+  /// document. The calls, but for their order, depend only on the set of documents.
+  using Visit = std::function<void(const Counts&, std::size_t, std::uint64_t, std::size_t)>;
+  void for_each_distinct(Workers& workers, const Visit& visit) const;
+
+ private:
+  struct Repeat {
+    std::uint64_t fingerprint;
+    std::size_t first_row;
+    std::size_t alike;
+  };
+
+  const StoredCounts& counts_;
+  Census census_;
+  std::vector<Repeat> repeats_;  // By fingerprint.
+};
 
 }  // namespace killick

@@ -1,7 +1,7 @@
 #include <algorithm>
-#include <numeric>
 
 #include "base/lines.h"
+#include "corpus/entry_sorter.h"
 #include "corpus/pieces.h"
 #include "killick/count_files.h"
 
@@ -11,17 +11,17 @@ using std::to_string;
 
 class CountReader::Parser : public LineParser {
  public:
-  explicit Parser(const CountFileOptions& options) : options_(options) {}
+  explicit Parser(const CountFileOptions& options) : options_(options), entries_(options.storage) {}
 
   CountFile finish() {
     flush();
     if (options_.format != CountFormat::kLdaC) check_against_header();
-    if (words_.empty()) refuse("the file ends without any counts");
-    if (documents_ > words_.size() + CountFileOptions::kMaxEmptyDocuments) {
+    if (entries_.size() == 0) refuse("the file ends without any counts");
+    if (documents_ > entries_.size() + CountFileOptions::kMaxEmptyDocuments) {
       refuse("there are " + to_string(documents_) + " documents but only " +
-             to_string(words_.size()) + " counts; the limit is 10 million empty documents");
+             to_string(entries_.size()) + " counts; the limit is 10 million empty documents");
     }
-    return {.counts = assemble(), .notes = std::move(notes_)};
+    return {.counts = entries_.finish(documents_, columns_), .notes = std::move(notes_)};
   }
 
  protected:
@@ -150,56 +150,27 @@ class CountReader::Parser : public LineParser {
         notes_.push_back("line " + to_string(line_number()) + " has " + problem +
                          "; every pair was read");
     }
-    if (++documents_ > words_.size() + CountFileOptions::kMaxEmptyDocuments) {
+    if (++documents_ > entries_.size() + CountFileOptions::kMaxEmptyDocuments) {
       refuse("there are more than the limit of 10 million empty documents");
     }
   }
 
   void add(std::uint64_t document, std::uint64_t word, float count) {
-    owners_.push_back(static_cast<std::uint32_t>(document));
-    words_.push_back(static_cast<std::uint32_t>(word));
-    values_.push_back(count);
+    entries_.add(static_cast<std::uint32_t>(document), static_cast<std::uint32_t>(word), count);
   }
 
   void check_against_header() {
     if (sizes_.size() < 3) refuse("the file ends inside its header");
     const std::string entries = "the header says " + to_string(sizes_[2]) +
-                                " entries, but there are " + to_string(words_.size());
-    if (words_.size() < sizes_[2])
+                                " entries, but there are " + to_string(entries_.size());
+    if (entries_.size() < sizes_[2])
       refuse(entries + "; the file is truncated, or its header needs correcting");
-    if (words_.size() > sizes_[2]) notes_.push_back(entries + "; all were read");
+    if (entries_.size() > sizes_[2]) notes_.push_back(entries + "; all were read");
     if (header_words_ != columns_) {
       notes_.push_back("the header says " + to_string(header_words_) +
                        " words and the vocabulary has " + to_string(columns_) +
                        "; every word that is used is in the vocabulary");
     }
-  }
-
-  Counts assemble() {
-    std::vector<std::size_t> starts(documents_ + 1);
-    for (const auto document : owners_) ++starts[document + std::size_t{1}];
-    std::partial_sum(starts.begin(), starts.end(), starts.begin());
-    if (!std::ranges::is_sorted(owners_)) {
-      words_ = by_document(words_, starts);
-      values_ = by_document(values_, starts);
-    }
-    owners_ = decltype(owners_)();
-    Counts counts(columns_);
-    counts.reserve(words_.size());
-    for (std::size_t d = 0; d < documents_; ++d) {
-      const std::size_t size = starts[d + 1] - starts[d];
-      counts.add_document(std::span(words_).subspan(starts[d], size),
-                          std::span(values_).subspan(starts[d], size));
-    }
-    return counts;
-  }
-
-  template <class T>
-  [[nodiscard]] std::vector<T> by_document(const std::vector<T>& values,
-                                           std::vector<std::size_t> next) const {
-    std::vector<T> sorted(values.size());
-    for (std::size_t i = 0; i < values.size(); ++i) sorted[next[owners_[i]]++] = values[i];
-    return sorted;
   }
 
   CountFileOptions options_;
@@ -211,9 +182,7 @@ class CountReader::Parser : public LineParser {
   std::uint64_t documents_ = 0;
   std::uint64_t header_words_ = 0;
   std::uint64_t columns_ = 0;
-  std::vector<std::uint32_t> owners_;
-  std::vector<std::uint32_t> words_;
-  std::vector<float> values_;
+  EntrySorter entries_;
   std::vector<std::string> notes_;
 };
 

@@ -1,9 +1,10 @@
 #include "corpus/preparation.h"
 
 #include <algorithm>
-#include <numeric>
+#include <cmath>
 
-#include "corpus/copies.h"
+#include "base/bytes.h"
+#include "base/random.h"
 #include "killick/error.h"
 
 namespace killick {
@@ -13,68 +14,119 @@ constexpr double kGiantOverMedian = 10;
 // Passes add up in 64-bit fixed point.
 constexpr double kMaxTokens = 1e12;
 
-double median_length(const std::vector<KeyedDocument>& documents,
-                     const std::vector<double>& length_of_row) {
-  std::vector<double> lengths;
-  lengths.reserve(documents.size());
-  for (const auto& document : documents) lengths.push_back(length_of_row[document.row]);
-  const auto middle = lengths.begin() + static_cast<std::ptrdiff_t>((lengths.size() - 1) / 2);
-  std::ranges::nth_element(lengths, middle);
-  return *middle;
-}
-
 }  // namespace
 
-PreparedCorpus prepare(const Counts& counts, Workers& workers) {
-  if (counts.documents() == 0) throw Error("there are no documents to learn from");
-  std::vector<double> lengths(counts.documents());
-  workers.for_ranges(lengths.size(), 1024, [&](std::size_t begin, std::size_t end, std::size_t) {
-    for (std::size_t row = begin; row < end; ++row) lengths[row] = counts.length(row);
-  });
-  if (std::accumulate(lengths.begin(), lengths.end(), 0.0) > kMaxTokens) {
+std::string FoldPart::pack() const {
+  std::string bytes;
+  counts.pack(0, counts.documents(), bytes);
+  append_values(bytes, std::span(lengths));
+  append_values(bytes, std::span(keys));
+  return bytes;
+}
+
+void FoldPart::unpack(std::string_view bytes) {
+  ByteReader reader(counts.unpack(bytes));
+  lengths = reader.values<float>(counts.documents());
+  keys = reader.values<std::uint64_t>(counts.documents());
+}
+
+Preparation::Preparation(const Census& census, const std::vector<bool>& also)
+    : all_columns(census.used.size()), documents(census.documents) {
+  if (documents == 0) throw Error("there are no documents to learn from");
+  if (census.tokens > kMaxTokens) {
     throw Error("the counts add up to more than 1e12, which is the limit");
   }
-
-  PreparedCorpus prepared;
-  auto documents = without_copies(counts, workers);
-  prepared.copies = counts.documents() - documents.size();
-  prepared.too_short = std::erase_if(documents, [&](auto d) { return lengths[d.row] < 2; });
-  if (documents.empty()) {
+  if (std::ranges::count(census.used, 1) == 0) {
     throw Error(
         "no document has two or more words, and topics are learned from words that occur "
         "together; if the rows of a matrix are proportions, pass the counts instead");
   }
-  const double giant = kGiantOverMedian * median_length(documents, lengths);
-
-  std::vector<std::uint32_t> word_of_column(counts.vocabulary_size());
-  std::array<std::size_t, kFolds> entries{};
-  for (const auto& [key, row] : documents) {
-    for (const auto column : counts.words(row)) word_of_column[column] = 1;
-    entries[key % kFolds] += counts.words(row).size();
+  for (std::uint32_t column = 0; column < all_columns; ++column) {
+    if (census.used[column] != 0 || (column < also.size() && also[column]))
+      columns.push_back(column);
   }
-  for (std::uint32_t column = 0; column < word_of_column.size(); ++column) {
-    if (word_of_column[column] == 0) continue;
-    word_of_column[column] = static_cast<std::uint32_t>(prepared.columns.size());
-    prepared.columns.push_back(column);
-  }
+}
 
-  workers.for_each(kFolds, [&](std::size_t fold, std::size_t) {
-    FoldPart& part = prepared.shard[fold];
-    part.counts = Counts(prepared.columns.size());
-    part.counts.reserve(entries[fold]);
-    std::vector<std::uint32_t> words;
-    for (const auto& [key, row] : documents) {
-      if (key % kFolds != fold) continue;
-      words.resize(counts.words(row).size());
-      std::ranges::transform(counts.words(row), words.begin(),
-                             [&](std::uint32_t column) { return word_of_column[column]; });
-      part.counts.add_document(words, counts.counts(row));
-      part.weights.push_back(static_cast<float>(std::min(1.0, giant / lengths[row])));
-      part.lengths.push_back(static_cast<float>(lengths[row]));
-      part.keys.push_back(key);
-    }
+double Preparation::giant_length() const {
+  std::size_t shorter = 0;
+  for (const auto& [length, count] : documents_of_length) {
+    shorter += count;
+    if (2 * shorter >= counted - too_short) return kGiantOverMedian * static_cast<double>(length);
+  }
+  return kMaxTokens;
+}
+
+BlockMaker::BlockMaker(Preparation& preparation, std::size_t block_entries, Sink sink)
+    : preparation_(preparation),
+      block_entries_(block_entries),
+      sink_(std::move(sink)),
+      word_of_column_(preparation.all_columns),
+      folds_of_word_(preparation.columns.size()) {
+  for (std::uint32_t word = 0; word < folds_of_word_.size(); ++word) {
+    word_of_column_[preparation.columns[word]] = word;
+  }
+  for (FoldPart& part : open_) part.counts = Counts(folds_of_word_.size());
+}
+
+void BlockMaker::add(const Counts& counts, std::size_t row, std::uint64_t fingerprint,
+                     std::size_t times) {
+  const double length = counts.length(row);
+  preparation_.counted += times;
+  if (length < 2) {
+    preparation_.too_short += times;
+    return;
+  }
+  preparation_.documents_of_length[std::llround(length)] += times;
+  words_.resize(counts.words(row).size());
+  std::ranges::transform(counts.words(row), words_.begin(),
+                         [&](std::uint32_t column) { return word_of_column_[column]; });
+  for (std::size_t repeat = 0; repeat < times; ++repeat) {
+    const std::uint64_t key = mix(fingerprint + repeat);
+    const std::size_t fold = key % kFolds;
+    preparation_.identity += key;
+    for (const auto word : words_) folds_of_word_[word] |= 1U << fold;
+    FoldPart& part = open_[fold];
+    part.counts.add_document(words_, counts.counts(row));
+    part.lengths.push_back(static_cast<float>(length));
+    part.keys.push_back(key);
+    if (part.counts.entries() >= block_entries_) flush(fold);
+  }
+}
+
+void BlockMaker::flush(std::size_t fold) {
+  FoldPart& part = open_[fold];
+  if (!part.keys.empty()) sink_(fold, part.pack());
+  part = {.counts = Counts(folds_of_word_.size()), .lengths = {}, .keys = {}};
+  part.counts.reserve(block_entries_ + (block_entries_ / 4));
+}
+
+void BlockMaker::finish() {
+  for (std::size_t fold = 0; fold < kFolds; ++fold) flush(fold);
+}
+
+PreparedCorpus prepare(const StoredCounts& counts, Workers& workers, const Storage& storage,
+                       const Demand& demand, const std::vector<bool>& also) {
+  workers.report("preparing", 0);
+  const Copies copies(counts, storage.for_one_store(), workers);
+  Preparation found(copies.census(), also);
+  const double needed = demand ? demand(found.columns.size(), copies.census().most_entries) : 0;
+  Blobs blocks(storage.left_after(needed), storage.folder);
+  workers.report("preparing", 0.5);
+  // A block is one task for a thread, and one reading from disk.
+  const std::size_t entries = std::clamp<std::size_t>(counts.entries() / 1024, 1024, 1U << 15U);
+  std::vector<std::uint8_t> folds;
+  BlockMaker maker(found, entries, [&](std::size_t fold, std::string block) {
+    blocks.add(std::move(block));
+    folds.push_back(static_cast<std::uint8_t>(fold));
   });
-  return prepared;
+  copies.for_each_distinct(workers, std::bind_front(&BlockMaker::add, &maker));
+  maker.finish();
+  return {found,
+          {.blocks = std::move(blocks),
+           .fold_of_block = std::move(folds),
+           .folds_of_word = maker.folds_of_word(),
+           .block_entries = entries,
+           .giant_length = found.giant_length()}};
 }
 
 }  // namespace killick

@@ -3,12 +3,10 @@
 
 #include <algorithm>
 #include <memory>
-#include <numeric>
 #include <utility>
 #include <vector>
 
-#include "killick/counts.h"
-#include "killick/workers.h"
+#include "killick/stored.h"
 
 namespace killick {
 
@@ -37,20 +35,27 @@ class Tally {
   std::vector<float> values_;
 };
 
-/// Builds a matrix from parts that are made in parallel, by fill(part, tally, counts).
-template <class Fill>
-Counts count_in_parts(std::size_t count, std::size_t vocabulary_size, Workers& workers, Fill fill) {
-  std::vector<Counts> parts(count, Counts(vocabulary_size));
-  std::vector<std::unique_ptr<Tally>> tallies(workers.size());
-  workers.for_each(count, [&](std::size_t part, std::size_t worker) {
-    if (!tallies[worker]) tallies[worker] = std::make_unique<Tally>(vocabulary_size);
-    fill(part, *tallies[worker], parts[part]);
-  });
-  Counts whole(vocabulary_size);
-  whole.reserve(std::transform_reduce(parts.begin(), parts.end(), std::size_t{0}, std::plus{},
-                                      [](const Counts& part) { return part.entries(); }));
-  for (Counts& part : parts) whole.append(std::exchange(part, Counts()));
-  return whole;
-}
+/// One for each thread.
+class Tallies {
+ public:
+  Tallies(std::size_t vocabulary_size, std::size_t threads)
+      : vocabulary_size_(vocabulary_size), tallies_(threads) {}
+
+  /// fill(document, tally) adds one document's words.
+  template <class Fill>
+  StoredCounts::Block block_of(std::size_t documents, std::size_t worker, Fill fill) {
+    if (!tallies_[worker]) tallies_[worker] = std::make_unique<Tally>(vocabulary_size_);
+    Counts counts(vocabulary_size_);
+    for (std::size_t d = 0; d < documents; ++d) {
+      fill(d, *tallies_[worker]);
+      tallies_[worker]->move_to(counts);
+    }
+    return StoredCounts::Block::of(counts, 0, documents);
+  }
+
+ private:
+  std::size_t vocabulary_size_;
+  std::vector<std::unique_ptr<Tally>> tallies_;
+};
 
 }  // namespace killick

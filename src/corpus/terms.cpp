@@ -34,7 +34,9 @@ std::vector<std::uint32_t> stems_of_stream(const Interner& words, const TextSett
   return stem_of;
 }
 
-void add_phrases(TokenStream& stream, Terms& terms, Interner& spellings) {
+// Finds those whose two stems hash to one part of so many.
+void add_phrases(const TokenStream& stream, std::size_t part, std::size_t parts, Terms& terms,
+                 Interner& spellings) {
   constexpr double kLeastTimes = 5;
   constexpr double kLeastAssociation = 0.5;
   const auto& tokens = stream.tokens();
@@ -53,7 +55,11 @@ void add_phrases(TokenStream& stream, Terms& terms, Interner& spellings) {
 
   // Each pair of words once, as its stems, the negated count, and the words.
   std::vector<std::tuple<std::uint64_t, double, std::uint32_t, std::uint32_t>> forms;
-  for (const auto pair : stream.neighbours(wanted)) {
+  const auto is_wanted = [&](std::uint32_t first, std::uint32_t second) {
+    return wanted[first] && wanted[second] &&
+           mix(pair_of(terms.stem_of[first], terms.stem_of[second])) % parts == part;
+  };
+  for (const auto pair : stream.neighbours(is_wanted)) {
     const auto first = static_cast<std::uint32_t>(pair >> 32U);
     const auto second = static_cast<std::uint32_t>(pair);
     if (forms.empty() || pair_of(get<2>(forms.back()), get<3>(forms.back())) != pair) {
@@ -84,7 +90,7 @@ void add_phrases(TokenStream& stream, Terms& terms, Interner& spellings) {
 
 }  // namespace
 
-Terms find_terms(TokenStream& stream, const TextSettings& settings, const Stemmer& stemmer,
+Terms find_terms(const TokenStream& stream, const TextSettings& settings, const Stemmer& stemmer,
                  Interner& spellings, std::vector<RemovedWord>& removed) {
   const Interner& words = stream.words();
   const auto& tokens = stream.tokens();
@@ -110,7 +116,13 @@ Terms find_terms(TokenStream& stream, const TextSettings& settings, const Stemme
                        .tokens = tokens[word],
                        .counted_as = std::string(stem == kAbsent ? "" : words[commonest[stem]])});
   }
-  if (settings.phrases) add_phrases(stream, terms, spellings);
+  // A token costs up to about 32 bytes here, and half of the memory is free for them.
+  const std::size_t parts =
+      1 + (static_cast<std::size_t>(std::reduce(tokens.begin(), tokens.end())) * 8 /
+           std::max<std::size_t>(stream.storage().for_one_store(), 1U << 16U));
+  for (std::size_t part = 0; settings.phrases && part < parts; ++part) {
+    add_phrases(stream, part, parts, terms, spellings);
+  }
   terms.columns = spellings.size();
   return terms;
 }

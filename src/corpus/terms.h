@@ -13,7 +13,7 @@
 namespace killick {
 
 /// A column for everything but the stop words. `spellings` gets the columns' names.
-Terms find_terms(TokenStream& stream, const TextSettings& settings, const Stemmer& stemmer,
+Terms find_terms(const TokenStream& stream, const TextSettings& settings, const Stemmer& stemmer,
                  Interner& spellings, std::vector<RemovedWord>& removed);
 
 /// The columns of a given vocabulary. A word that is listed twice goes to its first.

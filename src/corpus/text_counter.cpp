@@ -2,6 +2,7 @@
 #include <numeric>
 #include <utility>
 
+#include "base/in_order.h"
 #include "corpus/tally.h"
 #include "corpus/terms.h"
 #include "corpus/token_stream.h"
@@ -12,41 +13,59 @@
 namespace killick {
 namespace {
 
-Counts keep_columns(const Counts& counts, const std::vector<std::uint32_t>& kept,
-                    Workers& workers) {
-  constexpr std::size_t kGrain = 256;
+// Only so many of the commonest words are counted at all, or twice the largest vocabulary.
+constexpr std::size_t kMostWords = 1'000'000;
+
+StoredCounts keep_columns(const StoredCounts& counts, const std::vector<std::uint32_t>& kept,
+                          const Storage& storage, Workers& workers) {
   std::vector<std::uint32_t> column_of(counts.vocabulary_size(), Interner::kAbsent);
   for (std::uint32_t column = 0; column < kept.size(); ++column) column_of[kept[column]] = column;
-  const auto fill = [&](std::size_t part, Tally& tally, Counts& out) {
-    for (auto d = part * kGrain; d < std::min(counts.documents(), (part + 1) * kGrain); ++d) {
-      const auto words = counts.words(d);
+  Tallies tallies(kept.size(), workers.size());
+  const auto make = [&](std::size_t block, std::size_t worker) {
+    const Counts some = counts.read(block);
+    return tallies.block_of(some.documents(), worker, [&](std::size_t d, Tally& tally) {
+      const auto words = some.words(d);
       for (std::size_t i = 0; i < words.size(); ++i) {
         if (column_of[words[i]] == Interner::kAbsent) continue;
-        tally.add(column_of[words[i]], static_cast<std::uint32_t>(counts.counts(d)[i]));
+        tally.add(column_of[words[i]], static_cast<std::uint32_t>(some.counts(d)[i]));
       }
-      tally.move_to(out);
-    }
+    });
   };
-  return count_in_parts((counts.documents() + kGrain - 1) / kGrain, kept.size(), workers, fill);
+  StoredCounts fewer(kept.size(), storage);
+  in_order(workers, counts.blocks(), make,
+           [&](std::size_t, StoredCounts::Block block) { fewer.append(std::move(block)); });
+  return fewer;
 }
 
-// In the form that the text's words have, sorted.
-std::vector<std::string> normal_words(const std::vector<std::string>& listed,
-                                      const Language& language, bool tokens) {
-  std::vector<std::string> words = tokens ? listed : std::vector<std::string>();
-  for (const auto& some :
-       language.words(std::vector<std::string_view>(listed.begin(), listed.end()))) {
-    for_each_word(some, [&](std::string_view word) { words.emplace_back(word); });
+// For each term, whether one of the given words counts as it.
+std::vector<bool> terms_among(const std::vector<std::string>& words, const Terms& terms,
+                              const TokenStream& stream, const TextSettings& settings,
+                              const Language& language, const Stemmer& stemmer) {
+  std::vector<bool> among(terms.columns);
+  if (words.empty()) return among;
+  const Terms own = known_terms(stream, words, settings, language, stemmer);
+  for (std::size_t word = 0; word < own.stem_of.size(); ++word) {
+    const auto stem = own.stem_of[word];
+    if (stem == Interner::kAbsent || own.column_of[stem] == Interner::kAbsent) continue;
+    among[terms.column_of[terms.stem_of[word]]] = true;
   }
-  std::ranges::sort(words);
-  words.erase(std::ranges::unique(words).begin(), words.end());
-  return words;
+  return among;
+}
+
+TextCorpus in_memory(StoredCorpus stored) {
+  return {.counts = stored.counts.read(0, stored.counts.blocks()),
+          .vocabulary = std::move(stored.vocabulary),
+          .blank = std::move(stored.blank),
+          .settings = std::move(stored.settings),
+          .removed = std::move(stored.removed)};
 }
 
 }  // namespace
 
-TextCounter::TextCounter(Workers& workers)
-    : workers_(workers), stream_(std::make_unique<TokenStream>(workers)) {}
+TextCounter::TextCounter(Workers& workers, Storage storage)
+    : workers_(workers),
+      storage_(std::move(storage)),
+      stream_(std::make_unique<TokenStream>(workers, storage_)) {}
 
 TextCounter::~TextCounter() = default;
 
@@ -62,7 +81,7 @@ void TextCounter::add_tokens(std::span<const std::vector<std::string_view>> docu
 
 std::vector<std::pair<std::string, double>> TextCounter::frequent_words(std::size_t count,
                                                                         const Language& language) {
-  stream_->find_words(language);
+  stream_->find_words(language, kMostWords);
   const auto& tokens = stream_->tokens();
   const double total = std::reduce(tokens.begin(), tokens.end());
   std::vector<std::uint32_t> order(tokens.size());
@@ -78,6 +97,10 @@ std::vector<std::pair<std::string, double>> TextCounter::frequent_words(std::siz
 }
 
 TextCorpus TextCounter::count(const VocabularyOptions& options, const Language& language) {
+  return in_memory(store(options, language));
+}
+
+StoredCorpus TextCounter::store(const VocabularyOptions& options, const Language& language) {
   if (stream_->blank().empty()) throw Error("there are no documents to learn from");
   const bool share_in_range = options.max_document_share >= 0 && options.max_document_share <= 1;
   if (!share_in_range) throw Error("the largest share of documents must be between 0 and 1");
@@ -85,11 +108,12 @@ TextCorpus TextCounter::count(const VocabularyOptions& options, const Language& 
   if (options.stemmer_name.empty() == static_cast<bool>(options.stemmer)) {
     throw Error("a stemmer and its name must be given together");
   }
-  const auto stream = std::exchange(stream_, std::make_unique<TokenStream>(workers_));
+  const auto stream = std::exchange(stream_, std::make_unique<TokenStream>(workers_, storage_));
   workers_.report("counting words", 0);
-  stream->find_words(language);
+  stream->find_words(language,
+                     std::max(kMostWords, 2 * std::min(options.max_words, Counts::kMaxVocabulary)));
 
-  TextCorpus corpus;
+  StoredCorpus corpus;
   corpus.blank = stream->blank();
   corpus.settings = {
       .language = stream->of_tokens() ? std::string(TextSettings::kTokens) : language.name(),
@@ -103,25 +127,24 @@ TextCorpus TextCounter::count(const VocabularyOptions& options, const Language& 
   Interner spellings;
   const Terms terms =
       find_terms(*stream, corpus.settings, options.stemmer, spellings, corpus.removed);
-  const Counts all = stream->count(terms, options.phrases);
+  const StoredCounts all = stream->count(terms);
   workers_.report("counting words", 0.6);
-  std::vector<bool> wanted(terms.columns);
-  if (!kept_words.empty()) {
-    const Terms own = known_terms(*stream, kept_words, corpus.settings, language, options.stemmer);
-    for (std::size_t word = 0; word < own.stem_of.size(); ++word) {
-      const auto stem = own.stem_of[word];
-      if (stem == Interner::kAbsent || own.column_of[stem] == Interner::kAbsent) continue;
-      wanted[terms.column_of[terms.stem_of[word]]] = true;
-    }
+  const auto wanted =
+      terms_among(kept_words, terms, *stream, corpus.settings, language, options.stemmer);
+  const CorpusUsage usage = usage_of(all, storage_, workers_);
+  Interner known;
+  for (const auto& word : options.earlier_words) known.intern(word);
+  corpus.vocabulary = options.earlier_words;
+  const auto kept = choose_vocabulary(usage, spellings, wanted, options, corpus.removed);
+  for (const auto term : kept) {
+    if (known.find(spellings[term]) == Interner::kAbsent)
+      corpus.vocabulary.emplace_back(spellings[term]);
   }
-  const auto kept = choose_vocabulary(all, spellings, wanted, options, workers_, corpus.removed);
-  for (const auto term : kept) corpus.vocabulary.emplace_back(spellings[term]);
   // The words of a phrase that was dropped count alone again, as they will in new text.
-  corpus.counts = options.phrases
+  corpus.counts = options.phrases || !options.earlier_words.empty()
                       ? stream->count(known_terms(*stream, corpus.vocabulary, corpus.settings,
-                                                  language, options.stemmer),
-                                      false)
-                      : keep_columns(all, kept, workers_);
+                                                  language, options.stemmer))
+                      : keep_columns(all, kept, storage_, workers_);
   std::ranges::sort(corpus.removed, {}, [](const RemovedWord& removed) {
     return std::pair(-removed.tokens, std::string_view(removed.word));
   });
@@ -139,14 +162,14 @@ TextCorpus TextCounter::count_known(const std::vector<std::string>& vocabulary,
     throw Error("the vocabulary comes from another tool's tokeniser, so give its tokens: " +
                 settings.tokeniser);
   }
-  const auto stream = std::exchange(stream_, std::make_unique<TokenStream>(workers_));
-  stream->find_words(language);
-  return {
-      .counts = stream->count(known_terms(*stream, vocabulary, settings, language, stemmer), false),
-      .vocabulary = vocabulary,
-      .blank = stream->blank(),
-      .settings = settings,
-      .removed = {}};
+  const auto stream = std::exchange(stream_, std::make_unique<TokenStream>(workers_, storage_));
+  stream->find_words(language, Interner::kMaxSize);
+  const auto counts = stream->count(known_terms(*stream, vocabulary, settings, language, stemmer));
+  return {.counts = counts.read(0, counts.blocks()),
+          .vocabulary = vocabulary,
+          .blank = stream->blank(),
+          .settings = settings,
+          .removed = {}};
 }
 
 }  // namespace killick

@@ -1,15 +1,21 @@
 // Documents as sequences of interned pieces, and the words that those pieces stand for.
+//
+// Memory is bounded. The documents go to a store as they are split. So do the pieces' spellings,
+// whenever there are too many: that ends an "epoch", and the next one numbers its pieces afresh.
 #pragma once
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
 
+#include "base/blobs.h"
 #include "corpus/interner.h"
-#include "killick/text.h"
+#include "corpus/word_list.h"
+#include "killick/stored.h"
 
 namespace killick {
 
@@ -38,7 +44,7 @@ void for_each_word(std::string_view words, Visit visit) {
 
 class TokenStream {
  public:
-  explicit TokenStream(Workers& workers) : workers_(workers), pieces_(workers.size()) {}
+  TokenStream(Workers& workers, const Storage& storage);
 
   void add(std::span<const std::string_view> documents);
   void add_tokens(std::span<const std::vector<std::string_view>> documents);
@@ -46,27 +52,29 @@ class TokenStream {
   [[nodiscard]] bool of_tokens() const { return of_tokens_; }
   [[nodiscard]] const std::vector<bool>& blank() const { return blank_; }
 
-  /// Asks the language about each distinct piece, unless that is done. All below needs it. The
-  /// words' ids depend on the threads, so nothing may be ordered by them.
-  void find_words(const Language& language);
+  /// Asks the language about each distinct piece, unless that is done, and keeps up to `most` of
+  /// the commonest words. All below needs it. The words' ids depend on the threads and the memory,
+  /// so nothing may be ordered by them.
+  void find_words(const Language& language, std::size_t most);
 
-  [[nodiscard]] const Interner& words() const { return words_; }
+  [[nodiscard]] const Interner& words() const { return found_.words; }
 
   /// How often each word occurs.
-  const std::vector<double>& tokens();
+  [[nodiscard]] const std::vector<double>& tokens() const { return found_.tokens; }
 
-  /// Each occurrence of two wanted words side by side, sorted.
-  [[nodiscard]] std::vector<std::uint64_t> neighbours(const std::vector<bool>& wanted) const;
+  /// Each occurrence of two words side by side that is wanted, sorted.
+  [[nodiscard]] std::vector<std::uint64_t> neighbours(
+      const std::function<bool(std::uint32_t, std::uint32_t)>& wanted) const;
 
-  /// Unless it is to count again, the stream may free its documents as it goes.
-  Counts count(const Terms& terms, bool again);
+  [[nodiscard]] StoredCounts count(const Terms& terms) const;
+
+  [[nodiscard]] const Storage& storage() const { return storage_; }
 
  private:
   // Consecutive documents as the piece ids of the worker that split them.
   struct Run {
-    std::size_t worker = 0;
-    std::vector<std::uint32_t> pieces;
     std::vector<std::size_t> starts{0};
+    std::vector<std::uint32_t> pieces;
   };
 
   // The words of each of one worker's pieces.
@@ -79,21 +87,36 @@ class TokenStream {
     }
   };
 
+  // Numbers in the store. The last three are set once the language has been asked.
+  struct Epoch {
+    std::vector<std::size_t> runs;
+    std::vector<std::size_t> pieces;  // A WordList for each worker.
+    std::size_t words = 0;
+    std::size_t expansions = 0;
+    std::size_t listed = 0;  // How many words it has.
+  };
+
   void settle_kind(bool tokens);
   template <class Document, class Split>
   void add_runs(std::span<const Document> documents, std::size_t run_size, Split split);
-  void spell_out(const Run& run, std::size_t document, std::vector<std::uint32_t>& words) const;
-  [[nodiscard]] Counts count_with_phrases(const Terms& terms) const;
-  static Expansion to_columns(const Expansion& words, const Terms& terms);
+  void end_epoch();
+  void ask_language(Epoch& epoch, const Language& language);
+  template <class Make, class Take>
+  void for_each_run(const std::function<Expansion(Expansion)>& adapt, Make make, Take take) const;
+  static void spell_out(const Run& run, const Expansion& expansion, std::size_t document,
+                        std::vector<std::uint32_t>& words);
 
   Workers& workers_;
+  Storage storage_;
+  Blobs store_;
   bool of_tokens_ = false;
-  std::vector<Interner> pieces_;  // Each worker has its own.
-  std::vector<Run> runs_;
+  std::vector<WordList> pieces_;  // Each worker has its own.
+  std::vector<std::size_t> open_runs_;
+  std::vector<Epoch> epochs_;
+  std::size_t epochs_asked_ = 0;
   std::vector<bool> blank_;
-  std::vector<Expansion> expansions_;
-  Interner words_;
-  std::vector<double> tokens_;
+  WordList found_;
+  std::size_t most_found_ = 0;  // Zero until words are found.
 };
 
 }  // namespace killick

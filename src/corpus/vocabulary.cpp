@@ -4,15 +4,11 @@
 #include <string>
 
 #include "corpus/copies.h"
+#include "corpus/token_stream.h"
 #include "killick/error.h"
 
 namespace killick {
 namespace {
-
-struct Usage {
-  double tokens = 0;
-  std::size_t documents = 0;
-};
 
 std::size_t default_min_documents(std::size_t documents) {
   return documents < 50 ? 1 : std::clamp<std::size_t>(documents / 500, 2, 5);
@@ -33,23 +29,41 @@ double default_max_share(const std::vector<Usage>& usage, std::size_t documents)
 
 }  // namespace
 
-std::vector<std::uint32_t> choose_vocabulary(const Counts& counts, const Interner& words,
-                                             const std::vector<bool>& wanted,
-                                             const VocabularyOptions& options, Workers& workers,
-                                             std::vector<RemovedWord>& removed) {
-  std::vector<Usage> usage(words.size());
-  std::size_t documents = 0;
-  for (const auto& document : without_copies(counts, workers)) {
-    const auto present = counts.words(document.row);
-    const auto times = counts.counts(document.row);
-    if (!present.empty()) ++documents;
-    for (std::size_t i = 0; i < present.size(); ++i) {
-      usage[present[i]].tokens += times[i];
-      ++usage[present[i]].documents;
-    }
+std::vector<std::string> normal_words(const std::vector<std::string>& listed,
+                                      const Language& language, bool tokens) {
+  std::vector<std::string> words = tokens ? listed : std::vector<std::string>();
+  for (const auto& some :
+       language.words(std::vector<std::string_view>(listed.begin(), listed.end()))) {
+    for_each_word(some, [&](std::string_view word) { words.emplace_back(word); });
   }
-  const std::size_t least =
-      options.min_documents > 0 ? options.min_documents : default_min_documents(documents);
+  std::ranges::sort(words);
+  words.erase(std::ranges::unique(words).begin(), words.end());
+  return words;
+}
+
+CorpusUsage usage_of(const StoredCounts& counts, const Storage& storage, Workers& workers) {
+  CorpusUsage usage{.of_word = std::vector<Usage>(counts.vocabulary_size())};
+  const auto add = [&](const Counts& some, std::size_t row, std::uint64_t, std::size_t times) {
+    const auto present = some.words(row);
+    if (!present.empty()) usage.documents += times;
+    for (std::size_t i = 0; i < present.size(); ++i) {
+      usage.of_word[present[i]].tokens += static_cast<double>(times) * some.counts(row)[i];
+      usage.of_word[present[i]].documents += times;
+    }
+  };
+  Copies(counts, storage.for_one_store(), workers).for_each_distinct(workers, add);
+  return usage;
+}
+
+std::vector<std::uint32_t> choose_vocabulary(const CorpusUsage& corpus, const Interner& words,
+                                             const std::vector<bool>& wanted,
+                                             const VocabularyOptions& options,
+                                             std::vector<RemovedWord>& removed) {
+  const std::vector<Usage>& usage = corpus.of_word;
+  const std::size_t documents = corpus.documents;
+  const std::size_t least = options.min_documents > 0
+                                ? options.min_documents
+                                : default_min_documents(documents + options.earlier_documents);
   const double share = options.max_document_share > 0 ? options.max_document_share
                                                       : default_max_share(usage, documents);
   const auto most = static_cast<std::size_t>(share * static_cast<double>(documents));
@@ -69,6 +83,7 @@ std::vector<std::uint32_t> choose_vocabulary(const Counts& counts, const Interne
       remove(word, holders < least ? Removal::kRare : Removal::kCommon);
     }
   }
+  if (kept.empty() && !options.earlier_words.empty()) return kept;
   if (documents == 0) {
     throw Error("no words are left after filtering: the text has only stop words, or no words");
   }

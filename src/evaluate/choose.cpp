@@ -7,6 +7,7 @@
 
 #include "evaluate/coherence.h"
 #include "evaluate/refits.h"
+#include "learn/fitting.h"
 #include "learn/held_out.h"
 #include "learn/refinement.h"
 #include "learn/shard_runner.h"
@@ -40,21 +41,23 @@ std::size_t last_gap(const Subspace& subspace, std::size_t least) {
   return 0;
 }
 
+// The options' number of topics is the largest.
 class Sweep {
  public:
-  Sweep(const Counts& counts, const std::vector<std::string>& vocabulary, std::size_t most,
-        FitOptions options, Workers& workers)
+  Sweep(const StoredCounts& counts, const std::vector<std::string>& vocabulary, FitOptions options,
+        Workers& workers)
       : counts_(counts),
         options_(std::move(options)),
         workers_(workers),
-        prepared_(prepare(counts, workers)),
+        prepared_(prepare(counts, workers, options_.storage,
+                          memory_demand(options_, counts.vocabulary_size(), workers.size(), 3))),
         themes_(find_seeds(options_.themes, vocabulary, prepared_.columns, warnings_)),
         runner_(prepared_.shard, workers),
         totals_(runner_),
         test_(runner_, totals_, workers),
-        most_folds_(runner_, totals_, test_.other_folds(), most, workers),
-        half_(runner_, totals_, kHalves[has_fold(kHalves[0], test_.fold()) ? 0 : 1], most,
-              workers) {
+        most_folds_(runner_, totals_, test_.other_folds(), options_.topics, workers),
+        half_(runner_, totals_, kHalves[has_fold(kHalves[0], test_.fold()) ? 0 : 1],
+              options_.topics, workers) {
     options_.max_passes = std::min(options_.max_passes, kBriefPasses);
   }
 
@@ -69,7 +72,8 @@ class Sweep {
     Candidate scored{.topics = k};
     scored.stability = mean(similarity_to_partners(fit.counts, std::vector<std::size_t>(k, 1),
                                                    half_.fit(options_, themes_).counts,
-                                                   totals_.all().tokens, workers_));
+                                                   totals_.all().tokens, workers_)
+                                .similarity);
     Model model;
     model.shares.assign(k, 1);
     model.topics = topics_from_counts(std::move(fit.counts), fit.smoothing, workers_);
@@ -85,7 +89,7 @@ class Sweep {
   }
 
  private:
-  const Counts& counts_;
+  const StoredCounts& counts_;
   FitOptions options_;
   Workers& workers_;
   PreparedCorpus prepared_;
@@ -136,7 +140,7 @@ void recommend(Choice& choice, std::size_t gap, const HeldOutFold& test) {
 
 }  // namespace
 
-std::vector<std::size_t> default_sweep(const Counts& counts, std::size_t themes) {
+std::vector<std::size_t> default_sweep(const StoredCounts& counts, std::size_t themes) {
   constexpr int kValues = 10;
   constexpr double kDocumentsForATopic = 10;
   // Themes would have to take in the whole corpus without a free topic beside them.
@@ -154,7 +158,7 @@ std::vector<std::size_t> default_sweep(const Counts& counts, std::size_t themes)
   return {values.begin(), values.end()};
 }
 
-Choice choose_k(const Counts& counts, const std::vector<std::string>& vocabulary,
+Choice choose_k(const StoredCounts& counts, const std::vector<std::string>& vocabulary,
                 std::vector<std::size_t> values, const FitOptions& options, Workers& workers) {
   constexpr std::size_t kMaxValues = 100;
   std::ranges::sort(values);
@@ -167,7 +171,7 @@ Choice choose_k(const Counts& counts, const std::vector<std::string>& vocabulary
   }
   const auto start = [&] {
     const Workers::Stage stage(workers, "choosing k", 0);
-    return std::make_unique<Sweep>(counts, vocabulary, values.back(), options, workers);
+    return std::make_unique<Sweep>(counts, vocabulary, checked, workers);
   };
   const auto sweep = start();
   const Subsample& most_folds = sweep->most_folds();

@@ -1,58 +1,92 @@
 #include "evaluate/coherence.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
-#include <map>
+#include <numeric>
+
+#include "killick/error.h"
+#include "killick/table.h"
 
 namespace killick {
 namespace {
 
-using Documents = std::vector<std::size_t>;
+// For each top word, a bit for each document of a block.
+using Presence = Table<std::uint64_t>;
 
-double npmi(const Documents& a, const Documents& b, double documents) {
-  Documents common;
-  std::ranges::set_intersection(a, b, std::back_inserter(common));
-  const auto share = [&](const Documents& some) {
-    return static_cast<double>(some.size()) / documents;
-  };
-  if (common.empty()) return -1;
-  if (share(common) == 1) return 0;  // Words that are everywhere say nothing about each other.
-  return std::log(share(common) / (share(a) * share(b))) / -std::log(share(common));
+double npmi(double a, double b, double both, double documents) {
+  if (both == 0) return -1;
+  if (both == documents) return 0;  // Words that are everywhere say nothing about each other.
+  return std::log(both * documents / (a * b)) / std::log(documents / both);
+}
+
+// Adds to entry (i, j ≤ i) the documents that hold both words.
+void add_meetings(const Presence& presence, const std::vector<std::size_t>& rows,
+                  Table<double>& meetings) {
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const auto own = presence.row(rows[i]);
+    for (std::size_t j = 0; j <= i; ++j) {
+      meetings(i, j) += std::transform_reduce(
+          own.begin(), own.end(), presence.data(rows[j]), 0, std::plus{},
+          [](std::uint64_t a, std::uint64_t b) { return std::popcount(a & b); });
+    }
+  }
 }
 
 }  // namespace
 
-Coherence coherence_of(const std::vector<std::vector<std::size_t>>& top, const Counts& counts,
+Coherence coherence_of(const std::vector<std::vector<std::size_t>>& top, const StoredCounts& counts,
                        Workers& workers) {
-  Coherence result;
-  std::map<std::size_t, Documents> documents_of;
-  std::vector<Documents*> list_of_word(counts.vocabulary_size());
-  double listed = 0;
-  for (const auto& words : top) {
-    for (const auto word : words) list_of_word[word] = &documents_of[word];
-    listed += static_cast<double>(words.size());
+  constexpr std::size_t kMaxPairs = 100'000'000;
+  // Row 0 takes all the other words.
+  std::vector<std::uint32_t> row_of(counts.vocabulary_size());
+  std::uint32_t distinct = 0;
+  std::size_t listed = 0;
+  auto rows = top;
+  std::vector<Table<double>> meetings;
+  for (auto& words : rows) {
+    for (auto& word : words) word = row_of[word] != 0 ? row_of[word] : row_of[word] = ++distinct;
+    listed += words.size();
+    if (listed * words.size() > kMaxPairs)
+      throw Error("coherence is limited to 100 million pairs of words; ask for fewer top words");
+    meetings.emplace_back(words.size(), words.size());
   }
-  for (std::size_t d = 0; d < counts.documents(); ++d) {
-    for (const auto word : counts.words(d)) {
-      if (list_of_word[word] != nullptr) list_of_word[word]->push_back(d);
+
+  constexpr std::size_t kBlocksAtOnce = 16;
+  for (std::size_t first = 0; first < counts.blocks(); first += kBlocksAtOnce) {
+    const Counts some = counts.read(first, std::min(first + kBlocksAtOnce, counts.blocks()));
+    constexpr std::size_t kMostDocuments = 4096;
+    for (std::size_t begin = 0; begin < some.documents(); begin += kMostDocuments) {
+      const std::size_t size = std::min(kMostDocuments, some.documents() - begin);
+      Presence presence(distinct + 1, (size + 63) / 64);
+      for (std::size_t d = 0; d < size; ++d) {
+        for (const auto word : some.words(begin + d)) {
+          presence(row_of[word], d / 64) |= std::uint64_t{1} << (d % 64);
+        }
+      }
+      workers.for_each(rows.size(), [&](std::size_t topic, std::size_t) {
+        add_meetings(presence, rows[topic], meetings[topic]);
+      });
     }
   }
-  result.diversity = static_cast<double>(documents_of.size()) / listed;
-  for (const auto& [word, documents] : documents_of) {
-    if (documents.empty()) result.absent_words.push_back(word);
-  }
-  result.by_topic.resize(top.size());
-  workers.for_each(top.size(), [&](std::size_t topic, std::size_t) {
-    const auto& words = top[topic];
-    const auto pairs = static_cast<double>(words.size() * (words.size() - 1)) / 2;
-    for (std::size_t i = 0; i < words.size(); ++i) {
+
+  Coherence result;
+  result.diversity = distinct / static_cast<double>(listed);
+  for (std::size_t topic = 0; topic < top.size(); ++topic) {
+    const Table<double>& met = meetings[topic];
+    const auto pairs = static_cast<double>(met.rows() * (met.rows() - 1)) / 2;
+    double& mean = result.by_topic.emplace_back();
+    for (std::size_t i = 0; i < met.rows(); ++i) {
+      if (met(i, i) == 0) result.absent_words.push_back(top[topic][i]);
       for (std::size_t j = 0; j < i; ++j) {
-        result.by_topic[topic] += npmi(*list_of_word[words[i]], *list_of_word[words[j]],
-                                       static_cast<double>(counts.documents())) /
-                                  pairs;
+        mean +=
+            npmi(met(i, i), met(j, j), met(i, j), static_cast<double>(counts.documents())) / pairs;
       }
     }
-  });
+  }
+  auto& absent = result.absent_words;
+  std::ranges::sort(absent);
+  absent.erase(std::ranges::unique(absent).begin(), absent.end());
   return result;
 }
 

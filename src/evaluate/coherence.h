@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "killick/counts.h"
+#include "killick/stored.h"
 #include "killick/workers.h"
 
 namespace killick {
@@ -16,7 +16,7 @@ struct Coherence {
 };
 
 /// `top` holds some columns of the counts for each topic.
-Coherence coherence_of(const std::vector<std::vector<std::size_t>>& top, const Counts& counts,
+Coherence coherence_of(const std::vector<std::vector<std::size_t>>& top, const StoredCounts& counts,
                        Workers& workers);
 
 }  // namespace killick

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/in_order.h"
 #include "evaluate/coherence.h"
 #include "infer/completion.h"
 #include "kernels/views.h"
@@ -12,21 +13,25 @@
 namespace killick {
 namespace {
 
-Completion complete_all(const Matrix& topics, std::span<const float> prior, const Counts& counts,
-                        Workers& workers) {
-  std::vector<Completion> scores(counts.documents());
-  workers.for_ranges(scores.size(), 64, [&](std::size_t begin, std::size_t end, std::size_t) {
+Completion complete_all(const Matrix& topics, std::span<const float> prior,
+                        const StoredCounts& counts, Workers& workers) {
+  Completion total;
+  const auto make = [&](std::size_t block, std::size_t) {
+    const Counts some = counts.read(block);
     Completer completer(topics, prior, kInferenceSweeps);
-    for (std::size_t d = begin; d < end; ++d) {
-      scores[d] = completer.complete(kernels::document_of(counts, d), counts.fingerprint(d));
+    std::vector<Completion> scores(some.documents());
+    for (std::size_t d = 0; d < scores.size(); ++d) {
+      scores[d] = completer.complete(kernels::document_of(some, d), some.fingerprint(d));
+    }
+    return scores;
+  };
+  in_order(workers, counts.blocks(), make, [&](std::size_t, const auto& scores) {
+    for (const Completion& score : scores) {
+      total.log_likelihood += score.log_likelihood;
+      total.hidden_tokens += score.hidden_tokens;
+      total.unknown_tokens += score.unknown_tokens;
     }
   });
-  Completion total;
-  for (const Completion& score : scores) {
-    total.log_likelihood += score.log_likelihood;
-    total.hidden_tokens += score.hidden_tokens;
-    total.unknown_tokens += score.unknown_tokens;
-  }
   return total;
 }
 
@@ -45,7 +50,7 @@ Matrix word_frequencies(const Model& model) {
 
 }  // namespace
 
-Evaluation evaluate(const Model& model, const Counts& counts, Workers& workers,
+Evaluation evaluate(const Model& model, const StoredCounts& counts, Workers& workers,
                     std::size_t top_words) {
   constexpr std::size_t kMaxTopWords = 1000;
   model.check_columns(counts.vocabulary_size());

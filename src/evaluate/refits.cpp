@@ -48,7 +48,7 @@ Subsample::Subsample(PassRunner& corpus, const FoldTotals& totals, FoldSet folds
       workers_(workers) {
   while (most_topics > 0 && totals_.documents > 0) {
     try {
-      embedding_ = embed(corpus, folds, totals_, most_topics, workers);
+      embedding_ = embed(corpus, folds, totals_, most_topics, 1, workers);
       return;
     } catch (const TooManyTopics& error) {
       most_topics = error.most;
@@ -61,8 +61,8 @@ Subsample::Fit Subsample::fit(const FitOptions& options, const Seeds& themes) {
     try {
       const AnchorTopics start =
           anchor_topics_of(embedding_.leading(k), totals_, themes, options.recovery, workers_);
-      Refinement refinement(corpus_, all_totals_, folds_, start, workers_);
-      if (options.refine) refinement.run(options);
+      Refinement refinement(corpus_, all_totals_, folds_, start, options, workers_);
+      if (options.refine) refinement.run();
       return {.counts = refinement.take_counts(),
               .prior = refinement.prior(),
               .smoothing = refinement.smoothing()};
@@ -73,13 +73,15 @@ Subsample::Fit Subsample::fit(const FitOptions& options, const Seeds& themes) {
   return {};
 }
 
-std::vector<double> similarity_to_partners(const Matrix& topics,
-                                           const std::vector<std::size_t>& parts,
-                                           const Matrix& others, const std::vector<double>& tokens,
-                                           Workers& workers) {
+Pairing similarity_to_partners(const Matrix& topics, const std::vector<std::size_t>& parts,
+                               const Matrix& others, const std::vector<double>& tokens,
+                               Workers& workers) {
   std::vector<double> similarity(topics.columns());
-  if (others.columns() == 0) return similarity;
-  if (similarity.size() == 1) return {1};  // It is the word frequencies, from any documents.
+  std::vector<std::vector<std::size_t>> partners(similarity.size());
+  if (others.columns() == 0) return {.similarity = similarity, .partners = partners};
+  // A lone topic is the word frequencies, from any documents.
+  if (similarity.size() == 1 && others.columns() <= parts[0])
+    return {.similarity = {1}, .partners = {{0}}};
   const Matrix ours = departures(topics, tokens, workers);
   const Matrix theirs = departures(others, tokens, workers);
   const Table<double> products = inner_products(view(ours), view(theirs), workers);
@@ -95,7 +97,6 @@ std::vector<double> similarity_to_partners(const Matrix& topics,
 
   const auto their_tokens = column_sums(others);
   std::vector<bool> taken(others.columns());
-  std::vector<std::vector<std::size_t>> partners(similarity.size());
   for (const auto& [negated, i, j] : pairs) {
     if (taken[j] || partners[i].size() == parts[i]) continue;
     double along = 0;
@@ -112,7 +113,7 @@ std::vector<double> similarity_to_partners(const Matrix& topics,
     similarity[i] = std::clamp(cosine, similarity[i], 1.0);
     taken[j] = true;
   }
-  return similarity;
+  return {.similarity = std::move(similarity), .partners = std::move(partners)};
 }
 
 }  // namespace killick

@@ -40,11 +40,15 @@ class Subsample {
   Embedding embedding_;
 };
 
+struct Pairing {
+  std::vector<double> similarity;
+  std::vector<std::vector<std::size_t>> partners;
+};
+
 /// For each column of `topics`, its similarity to the sum of parts[j] columns of `others`. Both
 /// hold counts or probabilities, a row for each word; `tokens` are the corpus's.
-std::vector<double> similarity_to_partners(const Matrix& topics,
-                                           const std::vector<std::size_t>& parts,
-                                           const Matrix& others, const std::vector<double>& tokens,
-                                           Workers& workers);
+Pairing similarity_to_partners(const Matrix& topics, const std::vector<std::size_t>& parts,
+                               const Matrix& others, const std::vector<double>& tokens,
+                               Workers& workers);
 
 }  // namespace killick

@@ -5,6 +5,7 @@
 
 #include "evaluate/refits.h"
 #include "learn/anchors.h"
+#include "learn/fitting.h"
 #include "learn/shard_runner.h"
 
 namespace killick {
@@ -26,8 +27,8 @@ Seeds seeds_among(const Model& model, const std::vector<std::uint32_t>& columns)
 
 }  // namespace
 
-Stability stability(const Model& model, const Counts& counts, Workers& workers,
-                    std::size_t resamples) {
+Stability stability(const Model& model, const StoredCounts& counts, Workers& workers,
+                    std::size_t resamples, const Storage& storage) {
   static_assert(kHalves.size() == Stability::kMaxResamples);
   if (resamples < 2 || resamples > kHalves.size()) throw Error("resamples must be from 2 to 14");
   model.check_columns(counts.vocabulary_size());
@@ -42,7 +43,8 @@ Stability stability(const Model& model, const Counts& counts, Workers& workers,
       .refine = !is_set("refine", "false"),
       .recovery = is_set("recovery", "algebraic") ? Recovery::kAlgebraic : Recovery::kSimplex};
 
-  const PreparedCorpus prepared = prepare(counts, workers);
+  const PreparedCorpus prepared = prepare(
+      counts, workers, storage, memory_demand(options, model.word_count(), workers.size(), 3));
   ShardRunner runner(prepared.shard, workers);
   const FoldTotals totals(runner);
   const Matrix topics =
@@ -55,7 +57,8 @@ Stability stability(const Model& model, const Counts& counts, Workers& workers,
     const Workers::Stage stage(workers, "refitting", static_cast<double>(r) / refits);
     const Matrix others =
         Subsample(runner, totals, kHalves[r], options.topics, workers).fit(options, themes).counts;
-    const auto alike = similarity_to_partners(topics, parts, others, totals.all().tokens, workers);
+    const auto alike =
+        similarity_to_partners(topics, parts, others, totals.all().tokens, workers).similarity;
     for (std::size_t j = 0; j < model.topic_count(); ++j) {
       result.similarity[j] += alike[j] / refits;
       if (alike[j] >= Stability::kSameTopic) ++result.returned[j];

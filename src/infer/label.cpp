@@ -83,11 +83,19 @@ Label label_of(const Model& whole, std::size_t shown, const Evidence& evidence,
   constexpr double kLeastForSecond = 0.2;
   const std::vector<double> strength = evidence.by_topic();
   const double all = std::accumulate(strength.begin(), strength.end(), 0.0);
-  std::size_t best = std::ranges::max_element(proportions) - proportions.begin();
-  const double most = tokens * proportions[best];
+  std::size_t best = 0;
+  const double total = std::accumulate(whole.prior.begin(), whole.prior.end(), tokens);
+  const auto tokens_of = [&](std::size_t j) {
+    return std::max(0.0, (total * proportions[j]) - whole.prior[j]);
+  };
   for (std::size_t j = 0; j < strength.size(); ++j) {
-    const double own = tokens * proportions[j];
-    if (most - own <= 2 * std::sqrt(most + own) && strength[j] > strength[best]) best = j;
+    if (tokens_of(j) > tokens_of(best)) best = j;
+  }
+  const double most = tokens_of(best);
+  for (std::size_t j = 0; j < strength.size(); ++j) {
+    const double own = tokens_of(j);
+    const bool close = own >= 0.5 && most - own <= 2 * std::sqrt(most + own);
+    if (close && strength[j] > strength[best]) best = j;
   }
   Label result;
   // A topic that plainly holds most of a document is its theme, whatever its words are like.

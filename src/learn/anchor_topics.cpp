@@ -55,7 +55,7 @@ void add_themes(const Seeds& themes, const WordTotals& totals, std::size_t k, An
 }  // namespace
 
 Embedding embed(PassRunner& corpus, FoldSet folds, const WordTotals& totals, std::size_t topics,
-                Workers& workers) {
+                std::size_t folds_per_round, Workers& workers) {
   Cooccurrence cooccurrence(corpus, folds, totals, workers);
   // The number of products needed is not known ahead; it is usually about this.
   const double usual = 128 + (4 * static_cast<double>(topics));
@@ -65,7 +65,7 @@ Embedding embed(PassRunner& corpus, FoldSet folds, const WordTotals& totals, std
     products += static_cast<double>(in.columns());
     cooccurrence.apply(in, diagonal, out);
   };
-  return find_subspace(apply, totals, topics, {}, workers);
+  return find_subspace(apply, totals, topics, {.width = folds_per_round}, workers);
 }
 
 AnchorTopics anchor_topics_of(Embedding embedding, const WordTotals& totals, const Seeds& themes,

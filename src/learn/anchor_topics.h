@@ -23,7 +23,7 @@ struct AnchorTopics {
 
 /// Learns from the documents of some folds, whose totals are given. Throws TooManyTopics.
 Embedding embed(PassRunner& corpus, FoldSet folds, const WordTotals& totals, std::size_t topics,
-                Workers& workers);
+                std::size_t folds_per_round, Workers& workers);
 
 /// One topic for each dimension, the themes among them. Throws TooManyTopics.
 AnchorTopics anchor_topics_of(Embedding embedding, const WordTotals& totals, const Seeds& themes,

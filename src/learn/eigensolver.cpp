@@ -9,22 +9,20 @@
 namespace killick {
 namespace {
 
-// A block's row is one cache line. Wider blocks need fewer passes but more work in all.
-constexpr std::size_t kBlock = Matrix::kRowAlignment;
-
 class BlockLanczos {
  public:
   BlockLanczos(const SymmetricOperator& apply, std::size_t dimension, std::size_t capacity,
-               Workers& workers)
+               std::size_t block, Workers& workers)
       : apply_(apply),
         workers_(workers),
         dimension_(dimension),
+        block_(block),
         // Extra coordinates, on which M is zero, keep a small space from running out of directions.
-        basis_(std::max(dimension, capacity + (2 * kBlock)), capacity),
-        next_(basis_.rows(), kBlock),
-        last_(basis_.rows(), kBlock),
+        basis_(std::max(dimension, capacity + (2 * block_)), capacity),
+        next_(basis_.rows(), block_),
+        last_(basis_.rows(), block_),
         projected_(capacity, capacity) {
-    for (std::size_t j = 0; j < kBlock; ++j) randomise_column(j);
+    for (std::size_t j = 0; j < block_; ++j) randomise_column(j);
     orthonormalise_next(0);
   }
 
@@ -36,10 +34,10 @@ class BlockLanczos {
 
   [[nodiscard]] double residual(const SymmetricEigen<float>& ritz, std::size_t pair) const {
     double squares = 0;
-    for (std::size_t i = 0; i < kBlock; ++i) {
+    for (std::size_t i = 0; i < block_; ++i) {
       double sum = 0;
-      for (std::size_t j = 0; j < kBlock; ++j) {
-        sum += coupling_(i, j) * ritz.vectors(size_ - kBlock + j, pair);
+      for (std::size_t j = 0; j < block_; ++j) {
+        sum += coupling_(i, j) * ritz.vectors(size_ - block_ + j, pair);
       }
       squares += sum * sum;
     }
@@ -80,22 +78,22 @@ class BlockLanczos {
     std::swap(next_, last_);
     workers_.for_ranges(basis_.rows(), 2048, [&](std::size_t begin, std::size_t end, std::size_t) {
       for (std::size_t i = begin; i < end; ++i) {
-        std::copy_n(last_.data(i), kBlock, basis_.data(i) + size_);
+        std::copy_n(last_.data(i), block_, basis_.data(i) + size_);
       }
     });
-    size_ += kBlock;
+    size_ += block_;
     apply_(last_, next_);
     std::fill(next_.data(dimension_), next_.data(next_.rows()), 0.0F);
     orthonormalise_next(coupled_from_);
-    coupled_from_ = size_ - kBlock;
+    coupled_from_ = size_ - block_;
   }
 
   // The first round removes the large components, which lie along the recent blocks. Later rounds
   // remove what rounding left along the whole basis; one is enough unless the block lost rank.
   void orthonormalise_next(std::size_t first_column) {
     constexpr int kMostRounds = 8;
-    coupling_ = Table<double>(kBlock, kBlock);
-    for (std::size_t j = 0; j < kBlock; ++j) coupling_(j, j) = 1;
+    coupling_ = Table<double>(block_, block_);
+    for (std::size_t j = 0; j < block_; ++j) coupling_(j, j) = 1;
     for (int round = 0; round < kMostRounds; ++round) {
       if (size_ > 0) project_out(round == 0 ? first_column : 0);
       if (normalise_next() > 0.5 && round > 0) break;
@@ -108,8 +106,8 @@ class BlockLanczos {
     add_product(columns, overlap.cast<float>(), -1, next_, workers_);
     const Table<double> entries = product(overlap, coupling_);
     for (std::size_t i = 0; i < entries.rows(); ++i) {
-      for (std::size_t j = 0; j < kBlock; ++j) {
-        projected_(first_column + i, size_ - kBlock + j) += static_cast<float>(entries(i, j));
+      for (std::size_t j = 0; j < block_; ++j) {
+        projected_(first_column + i, size_ - block_ + j) += static_cast<float>(entries(i, j));
       }
     }
   }
@@ -121,11 +119,11 @@ class BlockLanczos {
     const auto gram = symmetric_eigen(inner_products(view(next_), view(next_), workers_));
     const auto singular = [&](std::size_t j) { return std::sqrt(std::max(gram.values[j], 0.0)); };
     const double least_divisor = std::max(kVanished, kGramPrecision * singular(0));
-    Matrix whitening(kBlock, kBlock);
-    Table<double> undo(kBlock, kBlock);
-    for (std::size_t j = 0; j < kBlock; ++j) {
+    Matrix whitening(block_, block_);
+    Table<double> undo(block_, block_);
+    for (std::size_t j = 0; j < block_; ++j) {
       const double divisor = std::max(singular(j), least_divisor);
-      for (std::size_t i = 0; i < kBlock; ++i) {
+      for (std::size_t i = 0; i < block_; ++i) {
         whitening(i, j) = static_cast<float>(gram.vectors(i, j) / divisor);
         undo(j, i) = gram.vectors(i, j) * divisor;
       }
@@ -133,12 +131,12 @@ class BlockLanczos {
     multiply_in_place(next_, whitening, workers_);
     coupling_ = product(undo, coupling_);
     // The basis spans an invariant subspace in these directions, so the search goes on elsewhere.
-    for (std::size_t j = 0; j < kBlock; ++j) {
+    for (std::size_t j = 0; j < block_; ++j) {
       if (singular(j) >= kVanished || column_norm(j) * least_divisor >= kVanished) continue;
       randomise_column(j);
       std::ranges::fill(coupling_.row(j), 0.0);
     }
-    return singular(kBlock - 1);
+    return singular(block_ - 1);
   }
 
   [[nodiscard]] double column_norm(std::size_t column) const {
@@ -150,6 +148,7 @@ class BlockLanczos {
   const SymmetricOperator& apply_;
   Workers& workers_;
   std::size_t dimension_;
+  std::size_t block_;
   Matrix basis_;            // B
   Matrix next_;             // W
   Matrix last_;             // B E
@@ -164,9 +163,11 @@ class BlockLanczos {
 
 Eigenpairs largest_eigenpairs(const SymmetricOperator& apply, std::size_t dimension,
                               std::size_t count, const EigenOptions& options, Workers& workers) {
-  const std::size_t kept = Matrix::padded(count + (kBlock / 2) + (count / 8));
-  const std::size_t capacity = kept + Matrix::padded(std::max(3 * count / 2, 5 * kBlock));
-  BlockLanczos lanczos(apply, dimension, capacity, workers);
+  const std::size_t block = options.width * Matrix::kRowAlignment;
+  const auto whole_blocks = [&](std::size_t size) { return (size + block - 1) / block * block; };
+  const std::size_t kept = whole_blocks(count + 8 + (count / 8));
+  const std::size_t capacity = kept + whole_blocks(std::max(3 * count / 2, 5 * block));
+  BlockLanczos lanczos(apply, dimension, capacity, block, workers);
   for (int restarts = 0;; ++restarts) {
     lanczos.fill_basis();
     const auto ritz = lanczos.ritz_pairs();

@@ -24,6 +24,8 @@ struct EigenOptions {
   /// operator's own noise, so a smaller residual costs passes and gains little.
   double tolerance = 0.05;
   int max_restarts = 30;
+  /// Of a block's row, in cache lines. Wider blocks need fewer passes but more work in all.
+  std::size_t width = 1;
 };
 
 struct Eigenpairs {

@@ -9,6 +9,8 @@
 
 #include "corpus/preparation.h"
 #include "killick/error.h"
+#include "learn/checkpoints.h"
+#include "learn/fitting.h"
 #include "learn/learner.h"
 #include "learn/shard_runner.h"
 
@@ -67,32 +69,14 @@ void warn_of_drift(const Model& model, std::vector<std::string>& warnings) {
   }
 }
 
-Model fit_words(const Counts& counts, const std::vector<std::string>& vocabulary,
-                const FitOptions& options, Workers& workers) {
+Model fit_stored(const StoredCounts& counts, const std::vector<std::string>& vocabulary,
+                 const FitOptions& options, Workers& workers) {
   options.check(counts.vocabulary_size());
-  workers.report("preparing", 0);
-  const PreparedCorpus prepared = prepare(counts, workers);
-  std::vector<std::string> warnings;
-  const Seeds themes = find_seeds(options.themes, vocabulary, prepared.columns, warnings);
+  const PreparedCorpus prepared =
+      prepare(counts, workers, options.storage,
+              memory_demand(options, counts.vocabulary_size(), workers.size()));
   ShardRunner runner(prepared.shard, workers);
-  Model model = learn(runner, options, themes, workers);
-  arrange(model, prepared.columns, counts.vocabulary_size());
-  model.vocabulary = vocabulary;
-  model.name_topics();
-  model.measure_theorem_constants();
-  warn_of_drift(model, warnings);
-  Diagnostics& found = model.diagnostics;
-  found.documents = counts.documents();
-  found.copies = prepared.copies;
-  found.too_short = prepared.too_short;
-  found.warnings.insert(found.warnings.begin(), warnings.begin(), warnings.end());
-  std::ostringstream tolerance;
-  tolerance << options.tolerance;
-  model.settings = {{"refine", options.refine ? "true" : "false"},
-                    {"recovery", options.recovery == Recovery::kSimplex ? "simplex" : "algebraic"},
-                    {"tolerance", tolerance.str()},
-                    {"max_passes", std::to_string(options.max_passes)}};
-  return model;
+  return fit_prepared(runner, prepared, vocabulary, options, workers);
 }
 
 }  // namespace
@@ -108,21 +92,75 @@ void FitOptions::check(std::size_t columns) const {
     throw Error("the " + std::to_string(themes.size()) +
                 " themes count among the topics; ask for at least as many");
   }
+  if (folds_per_round != 1 && folds_per_round != 2 && folds_per_round != 4) {
+    throw Error("folds_per_round must be 1, 2 or 4");
+  }
   const bool limits_valid = max_passes >= 1 && tolerance >= 0;
   if (!limits_valid) throw Error("refinement needs at least one pass and a tolerance of 0 or more");
 }
 
-Model fit(const Counts& counts, const FitOptions& options, Workers& workers) {
-  return fit_words(counts, {}, options, workers);
+Demand memory_demand(const FitOptions& options, std::size_t columns, std::size_t threads,
+                     std::size_t extra) {
+  return [=](std::size_t words, std::size_t most_entries) {
+    const auto number = [](std::size_t count) { return static_cast<double>(count); };
+    const double row = number(Matrix::padded(options.topics) * sizeof(float));
+    const double table = number(words) * row;
+    const double block = number(words * options.folds_per_round) * 64;
+    // The folds, their sum, the start, a request and its result; or two subspaces and a basis.
+    const double refining = number((kFolds / options.folds_per_round) + 4) * table;
+    const double solving = (6 * table) + (13 * block);
+    const double spares =
+        std::min(number(threads - 1) * table, number(ShardRunner::kSpareTableBytes));
+    const double learning = std::max(refining, solving) + spares + (number(extra) * table);
+    const double saving = 4 * number(columns) * row;
+    const double of_words = (number(words) * 600) + (number(columns) * 150);
+    const double of_topics = 200 * std::pow(number(options.topics), 2);
+    const double of_threads = number(threads) * ((1.25 * number(most_entries) * row) + 1e6);
+    return std::max(learning, saving) + of_words + of_topics + of_threads;
+  };
 }
 
-Model fit(const TextCorpus& corpus, const FitOptions& options, Workers& workers) {
-  if (corpus.vocabulary.size() != corpus.counts.vocabulary_size()) {
+Model fit_prepared(PassRunner& corpus, const Preparation& preparation,
+                   const std::vector<std::string>& vocabulary, const FitOptions& options,
+                   Workers& workers) {
+  std::vector<std::string> warnings;
+  const Seeds themes = find_seeds(options.themes, vocabulary, preparation.columns, warnings);
+  Checkpoints runner(corpus, preparation.identity, options, workers);
+  Model model = learn(runner, options, themes, workers);
+  runner.clear();
+  arrange(model, preparation.columns, preparation.all_columns);
+  model.vocabulary = vocabulary;
+  model.name_topics();
+  model.measure_theorem_constants();
+  warn_of_drift(model, warnings);
+  Diagnostics& found = model.diagnostics;
+  found.documents = preparation.documents;
+  found.copies = preparation.documents - preparation.counted;
+  found.too_short = preparation.too_short;
+  found.warnings.insert(found.warnings.begin(), warnings.begin(), warnings.end());
+  std::ostringstream tolerance;
+  tolerance << options.tolerance;
+  model.settings = {{"refine", options.refine ? "true" : "false"},
+                    {"recovery", options.recovery == Recovery::kSimplex ? "simplex" : "algebraic"},
+                    {"tolerance", tolerance.str()},
+                    {"max_passes", std::to_string(options.max_passes)}};
+  if (options.folds_per_round > 1) {
+    model.settings["folds_per_round"] = std::to_string(options.folds_per_round);
+  }
+  return model;
+}
+
+Model fit(const StoredCounts& counts, const FitOptions& options, Workers& workers) {
+  return fit_stored(counts, {}, options, workers);
+}
+
+Model fit(const StoredCorpus& corpus, const FitOptions& options, Workers& workers) {
+  if (!corpus.vocabulary.empty() && corpus.vocabulary.size() != corpus.counts.vocabulary_size()) {
     throw Error("the vocabulary has " + std::to_string(corpus.vocabulary.size()) +
                 " words, but there are " + std::to_string(corpus.counts.vocabulary_size()) +
                 " columns");
   }
-  Model model = fit_words(corpus.counts, corpus.vocabulary, options, workers);
+  Model model = fit_stored(corpus.counts, corpus.vocabulary, options, workers);
   model.text = corpus.settings;
   return model;
 }

@@ -23,9 +23,6 @@ constexpr double kDocumentsToHoldOut = 400;
 constexpr double kMargin = 1.01;
 constexpr double kMarginWithClearGap = 1.03;
 
-// Expected counts already spread each token over topics, so they need less than a sampler's β.
-constexpr double kFinalSmoothingShare = 0.25;
-
 class Learner {
  public:
   Learner(PassRunner& corpus, const FitOptions& options, const Seeds& themes, Workers& workers)
@@ -70,8 +67,8 @@ class Learner {
     if (options_.topics == 1 || test_.beats_word_frequencies(anchor_perplexity)) {
       check_for_noise(model, anchor_perplexity);
     } else {
-      Refinement blind(corpus_, totals_, test_.other_folds(), *trial, workers_);
-      blind.run(options_);
+      Refinement blind(corpus_, totals_, test_.other_folds(), *trial, options_, workers_);
+      blind.run();
       check_for_noise(model, test_.score_topics(blind.topics_without(test_.fold()), blind.prior()));
     }
     return std::move(model);
@@ -80,8 +77,9 @@ class Learner {
  private:
   AnchorTopics anchor_topics(FoldSet folds) {
     const WordTotals totals = totals_.of(folds);
-    return anchor_topics_of(embed(corpus_, folds, totals, options_.topics, workers_), totals,
-                            themes_, options_.recovery, workers_);
+    return anchor_topics_of(
+        embed(corpus_, folds, totals, options_.topics, options_.folds_per_round, workers_), totals,
+        themes_, options_.recovery, workers_);
   }
 
   std::optional<AnchorTopics> try_without_test_fold() {
@@ -140,8 +138,8 @@ class Learner {
 
   // Also returns the perplexity of the test fold under the other folds' counts.
   std::pair<Model, double> refine(const AnchorTopics& start) {
-    Refinement refinement(corpus_, totals_, kAllFolds, start, workers_);
-    const auto summary = refinement.run(options_);
+    Refinement refinement(corpus_, totals_, kAllFolds, start, options_, workers_);
+    const auto summary = refinement.run();
     workers_.report("checking", 0);
     const double perplexity =
         test_.score_topics(refinement.topics_without(test_.fold()), refinement.prior());

@@ -1,30 +1,21 @@
 #include "learn/passes.h"
 
 #include <algorithm>
+#include <array>
 #include <functional>
 
 #include "base/bytes.h"
 #include "killick/error.h"
+#include "learn/word_totals.h"
 
 namespace killick {
 namespace {
-
-template <class T>
-void write_vector(std::string& bytes, const std::vector<T>& values) {
-  append_value<std::uint64_t>(bytes, values.size());
-  append_values(bytes, std::span(values));
-}
 
 template <class T>
 void write_table(std::string& bytes, const Table<T>& table) {
   append_value<std::uint64_t>(bytes, table.rows());
   append_value<std::uint64_t>(bytes, table.columns());
   append_rows(bytes, table);
-}
-
-template <class T>
-std::vector<T> read_vector(ByteReader& reader) {
-  return reader.values<T>(reader.value<std::uint64_t>());
 }
 
 template <class T>
@@ -42,6 +33,16 @@ PassRequest expectation_request(const std::vector<double>& tokens) {
     request.units.push_back(static_cast<float>(0x1p30 / std::max(count, 1.0)));
   }
   return request;
+}
+
+PassResult result_for(const PassRequest& request, std::size_t words) {
+  const std::size_t k = request.state.columns();
+  PassResult result;
+  if (!request.units.empty()) result.by_word.reshape(words, k);
+  const std::array sums{kFolds * FoldTotals::sums_in_a_fold(words), std::size_t{0}, (2 * k) + 1,
+                        std::size_t{2}};
+  result.sums.resize(sums.at(static_cast<std::size_t>(request.kind)));
+  return result;
 }
 
 PassResult& PassResult::operator+=(const PassResult& other) {
@@ -62,15 +63,8 @@ std::string serialise(const PassRequest& request) {
   append_value(bytes, request.kind);
   append_value(bytes, request.folds);
   write_table(bytes, request.state);
-  write_vector(bytes, request.units);
-  write_vector(bytes, request.prior);
-  return bytes;
-}
-
-std::string serialise(const PassResult& result) {
-  std::string bytes;
-  write_table(bytes, result.by_word);
-  write_vector(bytes, result.sums);
+  append_vector(bytes, request.units);
+  append_vector(bytes, request.prior);
   return bytes;
 }
 
@@ -79,13 +73,8 @@ PassRequest parse_request(std::string_view bytes) {
   return {.kind = reader.value<PassKind>(),
           .folds = reader.value<FoldSet>(),
           .state = read_table<float>(reader),
-          .units = read_vector<float>(reader),
-          .prior = read_vector<float>(reader)};
-}
-
-PassResult parse_result(std::string_view bytes) {
-  ByteReader reader(bytes);
-  return {.by_word = read_table<std::uint32_t>(reader), .sums = read_vector<std::int64_t>(reader)};
+          .units = reader.vector<float>(),
+          .prior = reader.vector<float>()};
 }
 
 }  // namespace killick

@@ -62,6 +62,11 @@ struct PassResult {
   PassResult& operator+=(const PassResult& other);
 };
 
+/// Zeros, in the shape of the request's result.
+PassResult result_for(const PassRequest& request, std::size_t words);
+
+class Checkpoints;
+
 class PassRunner {
  public:
   virtual ~PassRunner() = default;
@@ -70,12 +75,14 @@ class PassRunner {
 
   /// Adds the request's sum to `result`, each part of which is empty or has the right shape.
   virtual void run(const PassRequest& request, PassResult& result) = 0;
+
+  /// Where work between passes may be kept for a later run, if anywhere.
+  virtual Checkpoints* checkpoints() { return nullptr; }
 };
 
-/// The wire form is for machines that run the same release; it is not a storage format.
+/// The wire form is for machines that run the same release; it is not a storage format. A result
+/// travels as its two arrays.
 std::string serialise(const PassRequest& request);
-std::string serialise(const PassResult& result);
 PassRequest parse_request(std::string_view bytes);
-PassResult parse_result(std::string_view bytes);
 
 }  // namespace killick

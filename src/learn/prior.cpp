@@ -9,7 +9,6 @@
 namespace killick {
 namespace {
 
-constexpr double kFirstStrength = 2;
 constexpr double kLeastPrior = 1e-4;
 constexpr double kLeastSmoothing = 1e-3;
 // Keeps a topic that one small fold lacks from losing its prior.
@@ -17,14 +16,14 @@ constexpr double kMemory = 0.6;
 
 }  // namespace
 
-PriorEstimate::PriorEstimate(const std::vector<double>& topic_tokens)
+PriorEstimate::PriorEstimate(const std::vector<double>& topic_tokens, double strength)
     : recent_sums_(topic_tokens.size() + 1) {
   const double all = std::accumulate(topic_tokens.begin(), topic_tokens.end(), 0.0);
   for (const double tokens : topic_tokens) {
-    prior_.push_back(static_cast<float>(std::max(kLeastPrior, kFirstStrength * tokens / all)));
+    prior_.push_back(static_cast<float>(std::max(kLeastPrior, strength * tokens / all)));
   }
   // One table for each topic, on average, stands for the start.
-  const double exposure = static_cast<double>(prior_.size()) / kFirstStrength;
+  const double exposure = static_cast<double>(prior_.size()) / strength;
   for (std::size_t j = 0; j < prior_.size(); ++j) recent_sums_[j] = prior_[j] * exposure;
   recent_sums_.back() = exposure;
 }

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "killick/workers.h"
+#include "learn/checkpoints.h"
 #include "learn/passes.h"
 
 namespace killick {
@@ -26,12 +27,17 @@ inline double exposure(double count, double prior) {
 class PriorEstimate {
  public:
   /// Starts in proportion to the topics' tokens.
-  explicit PriorEstimate(const std::vector<double>& topic_tokens);
+  explicit PriorEstimate(const std::vector<double>& topic_tokens, double strength = 2);
 
   [[nodiscard]] const std::vector<float>& prior() const { return prior_; }
 
   /// Takes one step, given an expectation pass with the present prior.
   void update(const PassResult& result);
+
+  void add_to(Memory& memory) {
+    memory.add(prior_);
+    memory.add(recent_sums_);
+  }
 
  private:
   std::vector<float> prior_;

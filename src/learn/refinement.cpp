@@ -1,9 +1,11 @@
 #include "learn/refinement.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numeric>
 
+#include "base/random.h"
 #include "kernels/dense.h"
 #include "kernels/dispatch.h"
 
@@ -31,9 +33,11 @@ Matrix topics_from_counts(Matrix counts, double smoothing, Workers& workers) {
 }
 
 Refinement::Refinement(PassRunner& corpus, const FoldTotals& totals, FoldSet folds,
-                       const AnchorTopics& start, Workers& workers)
+                       const AnchorTopics& start, const FitOptions& options, Workers& workers)
     : corpus_(corpus),
       workers_(workers),
+      tolerance_(options.tolerance),
+      max_passes_(options.max_passes),
       seeds_(start.seeds),
       largest_shares_(start.largest_shares),
       all_tokens_(totals.of(folds).all_tokens()),
@@ -41,36 +45,75 @@ Refinement::Refinement(PassRunner& corpus, const FoldTotals& totals, FoldSet fol
       counts_(scale_rows(start.memberships, totals.of(folds).tokens, workers)),
       prior_(column_sums(counts_)),
       request_(expectation_request(totals.all().tokens)) {
-  const Matrix& memberships = start.memberships;
-  std::array<std::vector<double>, kFolds> tokens;
-  workers.for_each(kFolds, [&](std::size_t fold, std::size_t) {
+  // A fold is inferred from the others, so there are always two groups.
+  const auto size = std::min<std::size_t>(options.folds_per_round, (std::popcount(folds) + 1) / 2);
+  for (std::size_t fold = 0, placed = 0; fold < kFolds; ++fold) {
+    if (!has_fold(folds, fold)) continue;
+    if (placed++ % size == 0) groups_.emplace_back();
+    groups_.back().folds |= only_fold(fold);
+  }
+  rounds_ = groups_.size();
+  if (folds != kAllFolds) groups_.emplace_back().folds = kAllFolds & ~folds;
+  std::vector<std::vector<double>> tokens(groups_.size());
+  workers.for_each(groups_.size(), [&](std::size_t g, std::size_t) {
     Workers alone(1);
-    tokens[fold] = totals.of(only_fold(fold)).tokens;
-    fold_counts_[fold] = has_fold(folds, fold) ? scale_rows(memberships, tokens[fold], alone)
-                                               : Matrix(memberships.rows(), memberships.columns());
-    fold_tokens_[fold] = column_sums(fold_counts_[fold]);
+    Group& group = groups_[g];
+    tokens[g] = totals.of(group.folds).tokens;
+    group.counts = g < rounds_ ? scale_rows(start.memberships, tokens[g], alone)
+                               : Matrix(counts_.rows(), counts_.columns());
+    group.tokens = column_sums(group.counts);
   });
-  for (std::size_t fold = 0; fold < kFolds; ++fold) {
-    if (has_fold(folds, fold)) folds_.push_back(fold);
+  for (std::size_t g = 0; g < groups_.size(); ++g) {
     for (std::size_t w = 0; w < folds_of_word_.size(); ++w) {
-      if (tokens[fold][w] > 0) folds_of_word_[w] |= only_fold(fold);
+      if (tokens[g][w] > 0) folds_of_word_[w] |= groups_[g].folds;
     }
   }
   request_.state = Matrix(counts_.rows(), counts_.columns());
   result_.by_word.reshape(counts_.rows(), counts_.columns());
 }
 
-Refinement::Summary Refinement::run(const FitOptions& options) {
+void Refinement::build_on(Matrix counts, const std::vector<float>& prior, double smoothing) {
+  std::transform(counts.data(), counts.data(counts.rows()), counts_.data(), counts_.data(),
+                 std::plus{});
+  auto tokens = column_sums(counts);
+  groups_.push_back({.folds = 0, .counts = std::move(counts), .tokens = std::move(tokens)});
+  prior_ = PriorEstimate({prior.begin(), prior.end()}, std::reduce(prior.begin(), prior.end()));
+  smoothing_ = smoothing;
+}
+
+Memory Refinement::state(Summary& summary) {
+  Memory memory;
+  memory.add(&summary.passes);
+  memory.add(&summary.converged);
+  memory.add(&smoothing_);
+  prior_.add_to(memory);
+  memory.add(counts_);
+  memory.add(request_.state);
+  for (std::size_t g = 0; g < rounds_; ++g) {
+    memory.add(groups_[g].counts);
+    memory.add(groups_[g].tokens);
+  }
+  return memory;
+}
+
+Refinement::Summary Refinement::run() {
   Summary summary;
   workers_.report("refining", 0);
-  topics_without(folds_.front());
-  while (!summary.converged && summary.passes < options.max_passes) {
+  exchange(nullptr, groups_.front(), 0);
+  Checkpoints* checkpoints = corpus_.checkpoints();
+  std::uint64_t key = mix(mix(std::bit_cast<std::uint64_t>(tolerance_)) + max_passes_) + rounds_;
+  if (checkpoints != nullptr) {
+    key = hash_of(request_.state, hash_of(counts_, key));
+    checkpoints->restore(key, state(summary));
+  }
+  while (!summary.converged && summary.passes < max_passes_) {
     const double moved = pass(summary.passes++ == 0 ? 0 : kMomentum);
-    summary.converged = moved <= options.tolerance;
-    smoothing_ = next_smoothing(counts_, tokens_by_topic(kAllFolds), smoothing_, workers_);
+    summary.converged = moved <= tolerance_;
+    smoothing_ = next_smoothing(counts_, tokens_by_topic(), smoothing_, workers_);
+    if (checkpoints != nullptr) checkpoints->offer(key, state(summary));
     // What moves falls about as one over the number of passes, which foretells the end.
-    workers_.report("refining", std::max(summary.converged ? 1 : options.tolerance / moved,
-                                         summary.passes / static_cast<double>(options.max_passes)));
+    workers_.report("refining", std::max(summary.converged ? 1 : tolerance_ / moved,
+                                         summary.passes / static_cast<double>(max_passes_)));
   }
   return summary;
 }
@@ -82,9 +125,10 @@ std::vector<float> Refinement::working_prior() const {
   std::vector<float> prior = prior_.prior();
   const float mean =
       std::accumulate(prior.begin(), prior.end(), 0.0F) / static_cast<float>(prior.size());
-  const auto tokens = tokens_by_topic(kAllFolds);
+  const auto tokens = tokens_by_topic();
+  const double all = std::reduce(tokens.begin(), tokens.end());
   for (std::size_t j = 0; j < prior.size(); ++j) {
-    const double excess = std::max(1.0, tokens[j] / (largest_shares_[j] * all_tokens_));
+    const double excess = std::max(1.0, tokens[j] / (largest_shares_[j] * all));
     const auto held_back = static_cast<float>(prior[j] / std::pow(excess, 8));
     prior[j] = seeds_[j].empty() ? std::lerp(prior[j], mean, kFlattening)
                                  : std::max(held_back, Model::kLeastPrior);
@@ -96,68 +140,69 @@ std::vector<float> Refinement::working_prior() const {
 double Refinement::pass(float momentum) {
   const std::size_t k = counts_.columns();
   double change = 0;
-  for (std::size_t step = 0; step < folds_.size(); ++step) {
-    const std::size_t fold = folds_[step];
-    request_.folds = only_fold(fold);
+  for (std::size_t round = 0; round < rounds_; ++round) {
+    Group& group = groups_[round];
+    request_.folds = group.folds;
     request_.prior = working_prior();
     result_.sums.clear();
     corpus_.run(request_, result_);
     prior_.update(result_);
     for (std::size_t j = 0; j < k; ++j) {
       const double tokens = result_.sum(k + 1 + j);
-      fold_tokens_[fold][j] = std::max(0.0, tokens + (momentum * (tokens - fold_tokens_[fold][j])));
+      group.tokens[j] = std::max(0.0, tokens + (momentum * (tokens - group.tokens[j])));
     }
-    change += exchange(only_fold(fold), fold, folds_[(step + 1) % folds_.size()], momentum);
+    change += exchange(&group, groups_[(round + 1) % rounds_], momentum);
   }
   return change / (2 * all_tokens_);
 }
 
 const Matrix& Refinement::topics_without(std::size_t fold) {
-  exchange(0, fold, fold, 0);
+  const auto holds_it = [&](const Group& group) { return has_fold(group.folds, fold); };
+  exchange(nullptr, *std::ranges::find_if(groups_, holds_it), 0);
   return request_.state;
 }
 
 // One sweep over the words both takes in a fold's result and builds the topics for the next fold.
 // The topics' sums are needed before it, so the caller foresees the fold's part of them.
-double Refinement::exchange(FoldSet replaced, std::size_t fold, std::size_t next, float momentum) {
+double Refinement::exchange(Group* replaced, const Group& next, float momentum) {
   const std::size_t words = counts_.rows();
   const std::size_t k = counts_.columns();
+  Group& own = replaced != nullptr ? *replaced : groups_.front();
   Matrix scales(1, k);
-  std::ranges::transform(
-      tokens_by_topic(kAllFolds & ~only_fold(next)), scales.data(), [&](double tokens) {
-        return static_cast<float>(1 / (tokens + (static_cast<double>(words) * smoothing_)));
-      });
+  std::ranges::transform(tokens_by_topic(&next), scales.data(), [&](double tokens) {
+    return static_cast<float>(1 / (tokens + (static_cast<double>(words) * smoothing_)));
+  });
   Matrix sums((words + kGrain - 1) / kGrain, k);
   std::vector<double> changes(sums.rows());
   workers_.for_ranges(words, kGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
-    changes[begin / kGrain] =
-        kernels::active().exchange_fold({.words = end - begin,
-                                         .columns = k,
-                                         .stride = counts_.stride(),
-                                         .folds_of_word = &folds_of_word_[begin],
-                                         .fold_bit = replaced,
-                                         .next_bit = only_fold(next),
-                                         .fresh = result_.by_word.data(begin),
-                                         .units = &request_.units[begin],
-                                         .momentum = momentum,
-                                         .fold = fold_counts_[fold].data(begin),
-                                         .total = counts_.data(begin),
-                                         .next = fold_counts_[next].data(begin),
-                                         .smoothing = static_cast<float>(smoothing_),
-                                         .topic_scales = scales.data(),
-                                         .topics = request_.state.data(begin),
-                                         .fold_sums = sums.data(begin / kGrain)});
+    changes[begin / kGrain] = kernels::active().exchange_fold(
+        {.words = end - begin,
+         .columns = k,
+         .stride = counts_.stride(),
+         .folds_of_word = &folds_of_word_[begin],
+         .fold_bit = own.folds & (replaced != nullptr ? kAllFolds : 0),
+         .next_bit = next.folds,
+         .fresh = result_.by_word.data(begin),
+         .units = &request_.units[begin],
+         .momentum = momentum,
+         .fold = own.counts.data(begin),
+         .total = counts_.data(begin),
+         .next = next.counts.data(begin),
+         .smoothing = static_cast<float>(smoothing_),
+         .topic_scales = scales.data(),
+         .topics = request_.state.data(begin),
+         .fold_sums = sums.data(begin / kGrain)});
   });
   confine_seeds(seeds_, request_.state);
-  if (replaced != 0) fold_tokens_[fold] = column_sums(sums);
+  if (replaced != nullptr) own.tokens = column_sums(sums);
   return std::accumulate(changes.begin(), changes.end(), 0.0);
 }
 
-std::vector<double> Refinement::tokens_by_topic(FoldSet folds) const {
+std::vector<double> Refinement::tokens_by_topic(const Group* without) const {
   std::vector<double> tokens(counts_.columns());
-  for (std::size_t fold = 0; fold < kFolds; ++fold) {
-    if (has_fold(folds, fold))
-      std::ranges::transform(tokens, fold_tokens_[fold], tokens.begin(), std::plus{});
+  for (const Group& group : groups_) {
+    if (&group != without)
+      std::ranges::transform(tokens, group.tokens, tokens.begin(), std::plus{});
   }
   return tokens;
 }
@@ -167,11 +212,11 @@ Matrix Refinement::take_counts() {
   workers_.for_ranges(counts_.rows(), kGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
     float* sum = counts_.data(begin);
     std::fill(sum, counts_.data(end), 0.0F);
-    for (const Matrix& fold : fold_counts_) {
-      std::transform(fold.data(begin), fold.data(end), sum, sum, std::plus{});
+    for (const Group& group : groups_) {
+      std::transform(group.counts.data(begin), group.counts.data(end), sum, sum, std::plus{});
     }
   });
-  fold_counts_ = {};
+  groups_.clear();
   request_ = {};
   result_ = {};
   return std::move(counts_);

@@ -7,16 +7,16 @@
 // so that no document can reinforce its own words, and replaces N_f by the result N'. To converge
 // in fewer passes it goes on to N' + μ (N' − N_f), cut at zero and scaled back to each word's
 // tokens. The priors are learned along the way (prior.h). It ends when a pass moves few tokens
-// between topics.
+// between topics. Folds that are updated in one round count as one fold.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
 
 #include "killick/fit.h"
 #include "learn/anchor_topics.h"
+#include "learn/checkpoints.h"
 #include "learn/passes.h"
 #include "learn/prior.h"
 #include "learn/word_totals.h"
@@ -26,17 +26,23 @@ namespace killick {
 /// Word-topic counts plus the smoothing, scaled so that each topic sums to 1.
 Matrix topics_from_counts(Matrix counts, double smoothing, Workers& workers);
 
+/// Expected counts already spread each token over topics, so they need less than a sampler's β.
+constexpr double kFinalSmoothingShare = 0.25;
+
 class Refinement {
  public:
   /// Learns from the given folds. Seed words stay with their topics.
   Refinement(PassRunner& corpus, const FoldTotals& totals, FoldSet folds, const AnchorTopics& start,
-             Workers& workers);
+             const FitOptions& options, Workers& workers);
+
+  /// Adds the counts of documents that are gone, which stay as they are, and their priors.
+  void build_on(Matrix counts, const std::vector<float>& prior, double smoothing);
 
   struct Summary {
     int passes = 0;
     bool converged = false;
   };
-  Summary run(const FitOptions& options);
+  Summary run();
 
   /// Topics that owe none of their counts to the fold. Only the rows of its words are set.
   const Matrix& topics_without(std::size_t fold);
@@ -48,20 +54,29 @@ class Refinement {
   Matrix take_counts();
 
  private:
+  /// The folds of one round, which count as one.
+  struct Group {
+    FoldSet folds = 0;
+    Matrix counts;
+    std::vector<double> tokens;  // By topic.
+  };
+
   [[nodiscard]] std::vector<float> working_prior() const;
   double pass(float momentum);
-  double exchange(FoldSet replaced, std::size_t fold, std::size_t next, float momentum);
-  [[nodiscard]] std::vector<double> tokens_by_topic(FoldSet folds) const;
+  double exchange(Group* replaced, const Group& next, float momentum);
+  [[nodiscard]] std::vector<double> tokens_by_topic(const Group* without = nullptr) const;
+  Memory state(Summary& summary);
 
   PassRunner& corpus_;
   Workers& workers_;
-  std::vector<std::size_t> folds_;
+  double tolerance_;
+  int max_passes_;
   Seeds seeds_;
   std::vector<double> largest_shares_;
   double all_tokens_;
   std::vector<std::uint8_t> folds_of_word_;
-  std::array<Matrix, kFolds> fold_counts_;
-  std::array<std::vector<double>, kFolds> fold_tokens_;  // By topic.
+  std::vector<Group> groups_;
+  std::size_t rounds_;  // The groups after these are never updated.
   Matrix counts_;
   PriorEstimate prior_;
   double smoothing_ = kFirstSmoothing;

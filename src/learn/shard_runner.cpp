@@ -4,6 +4,7 @@
 #include <cmath>
 #include <mutex>
 #include <numeric>
+#include <tuple>
 #include <utility>
 
 #include "base/random.h"
@@ -17,9 +18,6 @@
 namespace killick {
 namespace {
 
-constexpr std::size_t kBatchEntries = 1024;
-constexpr std::size_t kSpareTableBytes = std::size_t{256} << 20U;
-
 // Two locks on one cache line would slow each other down.
 struct alignas(128) TableLock {
   std::mutex mutex;
@@ -29,11 +27,26 @@ std::int64_t fixed(double value) {
   return static_cast<std::int64_t>((value * PassResult::kSumUnit) + std::copysign(0.5, value));
 }
 
-double pair_weight(const FoldPart& part, std::size_t d) {
-  return part.weights[d] / (part.lengths[d] - 1.0);
-}
-
 }  // namespace
+
+/// The block that one thread has in hand.
+class ShardRunner::Block : public FoldPart {
+ public:
+  explicit Block(const Shard& shard) : shard_(shard) {
+    counts = Counts(shard.folds_of_word.size());
+  }
+
+  void load(std::size_t number) { unpack(shard_.blocks.get(number, buffer_)); }
+
+  [[nodiscard]] double weight(std::size_t d) const {
+    return static_cast<float>(std::min(1.0, shard_.giant_length / lengths[d]));
+  }
+  [[nodiscard]] double pair_weight(std::size_t d) const { return weight(d) / (lengths[d] - 1.0); }
+
+ private:
+  const Shard& shard_;
+  std::string buffer_;
+};
 
 /// Where one thread adds its terms. Threads share a table, under its lock, when memory is short or
 /// a table of their own would cost more to merge than it saves.
@@ -65,42 +78,36 @@ class ShardRunner::Accumulator {
   TableLock& lock_;
 };
 
-ShardRunner::ShardRunner(const Shard& shard, Workers& workers)
-    : shard_(shard), workers_(workers), folds_of_word_(shard.front().counts.vocabulary_size()) {
-  for (std::size_t fold = 0; fold < kFolds; ++fold) {
-    const Counts& counts = shard[fold].counts;
-    std::size_t entries = kBatchEntries;
-    for (std::size_t d = 0; d < counts.documents(); ++d) {
-      if (entries >= kBatchEntries) {
-        batches_.push_back({.fold = fold, .begin = d, .end = d});
-        entries = 0;
-      }
-      ++batches_.back().end;
-      entries += counts.words(d).size();
-      for (const auto word : counts.words(d)) folds_of_word_[word] |= only_fold(fold);
-    }
+std::vector<std::size_t> ShardRunner::blocks_of(FoldSet folds) const {
+  std::vector<std::size_t> blocks;
+  for (std::size_t block = 0; block < shard_.fold_of_block.size(); ++block) {
+    if (has_fold(folds, shard_.fold_of_block[block])) blocks.push_back(block);
   }
+  return blocks;
 }
 
 void ShardRunner::add_totals(FoldSet folds, PassResult& result) {
   const std::size_t fold_size = FoldTotals::sums_in_a_fold(vocabulary_size());
   result.sums.resize(kFolds * fold_size);
   workers_.for_each(kFolds, [&](std::size_t fold, std::size_t) {
-    if (!has_fold(folds, fold)) return;
-    const FoldPart& part = shard_[fold];
+    Block part(shard_);
     std::int64_t* sums = &result.sums[fold * fold_size];
-    for (std::size_t d = 0; d < part.counts.documents(); ++d) {
-      sums[0] += fixed(1);
-      const auto document = kernels::document_of(part.counts, d);
-      const double weight = pair_weight(part, d);
-      for (std::size_t i = 0; i < document.size; ++i) {
-        const double count = document.counts[i];
-        std::int64_t* of_word = sums + 2 + (FoldTotals::kSumsOfAWord * document.words[i]);
-        of_word[0] += std::max<std::int64_t>(1, fixed(part.weights[d] * count));
-        of_word[1] += fixed(weight * count * count);
-        if (count > 1) of_word[2] += fixed(weight * count * (count - 1));
-        of_word[3] += fixed(1);
-        if (count != static_cast<double>(static_cast<std::int64_t>(count))) sums[1] += fixed(1);
+    for (const auto block : blocks_of(folds & only_fold(fold))) {
+      part.load(block);
+      for (std::size_t d = 0; d < part.counts.documents(); ++d) {
+        sums[0] += fixed(1);
+        const auto document = kernels::document_of(part.counts, d);
+        const double weight = part.pair_weight(d);
+        const double token_weight = part.weight(d);
+        for (std::size_t i = 0; i < document.size; ++i) {
+          const double count = document.counts[i];
+          std::int64_t* of_word = sums + 2 + (FoldTotals::kSumsOfAWord * document.words[i]);
+          of_word[0] += std::max<std::int64_t>(1, fixed(token_weight * count));
+          of_word[1] += fixed(weight * count * count);
+          if (count > 1) of_word[2] += fixed(weight * count * (count - 1));
+          of_word[3] += fixed(1);
+          if (count != static_cast<double>(static_cast<std::int64_t>(count))) sums[1] += fixed(1);
+        }
       }
     }
   });
@@ -111,9 +118,7 @@ template <class MakeVisitor>
 void ShardRunner::add_over_documents(const PassRequest& request, std::size_t columns,
                                      std::size_t sums, PassResult& result,
                                      MakeVisitor make_visitor) {
-  const auto in_request = [&](const Batch& batch) { return has_fold(request.folds, batch.fold); };
-  std::vector<Batch> batches;
-  std::ranges::copy_if(batches_, std::back_inserter(batches), in_request);
+  const auto blocks = blocks_of(request.folds);
   const std::size_t words = columns > 0 ? vocabulary_size() : 0;
   result.by_word.reshape(words, columns);
   result.sums.resize(sums);
@@ -121,7 +126,7 @@ void ShardRunner::add_over_documents(const PassRequest& request, std::size_t col
   std::size_t spares = 0;
   if (words > 0) {
     const std::size_t affordable = kSpareTableBytes / (words * result.by_word.stride() * 4);
-    const std::size_t worthwhile = 1 + (batches.size() * kBatchEntries / words);
+    const std::size_t worthwhile = 1 + (blocks.size() * shard_.block_entries / words);
     spares = std::min({workers_.size() - 1, affordable, worthwhile});
   }
   // Held here, the tables are dropped along with their partial sums if the pass is cancelled.
@@ -130,29 +135,29 @@ void ShardRunner::add_over_documents(const PassRequest& request, std::size_t col
   for (auto& table : tables) table.reshape(words, columns);
   std::vector<TableLock> locks(spares + 1);
 
-  using Thread = std::pair<Accumulator, decltype(make_visitor())>;
+  using Thread = std::tuple<Accumulator, Block, decltype(make_visitor())>;
   std::vector<std::unique_ptr<Thread>> threads(workers_.size());
-  workers_.for_each(batches.size(), [&](std::size_t task, std::size_t worker) {
+  workers_.for_each(blocks.size(), [&](std::size_t task, std::size_t worker) {
     if (!threads[worker]) {
       const std::size_t slot = worker % locks.size();
       auto& table = slot == 0 ? result.by_word : tables[slot - 1];
-      threads[worker] =
-          std::make_unique<Thread>(Accumulator(request, table, locks[slot], sums), make_visitor());
+      threads[worker] = std::make_unique<Thread>(Accumulator(request, table, locks[slot], sums),
+                                                 Block(shard_), make_visitor());
     }
-    auto& [accumulator, visit] = *threads[worker];
-    const Batch& batch = batches[task];
-    for (std::size_t d = batch.begin; d < batch.end; ++d) visit(shard_[batch.fold], d, accumulator);
+    auto& [accumulator, part, visit] = *threads[worker];
+    part.load(blocks[task]);
+    for (std::size_t d = 0; d < part.keys.size(); ++d) visit(part, d, accumulator);
   });
 
   for (const auto& thread : threads) {
     if (!thread) continue;
-    std::ranges::transform(result.sums, thread->first.sums, result.sums.begin(), std::plus{});
+    std::ranges::transform(result.sums, get<0>(*thread).sums, result.sums.begin(), std::plus{});
   }
   workers_.for_ranges(words, 1024, [&](std::size_t begin, std::size_t end, std::size_t) {
     const std::size_t stride = result.by_word.stride();
     for (auto& table : tables) {
       for (std::size_t word = begin; word < end; ++word) {
-        if ((folds_of_word_[word] & request.folds) == 0) continue;
+        if ((shard_.folds_of_word[word] & request.folds) == 0) continue;
         std::uint32_t* sum = result.by_word.data(word);
         std::uint32_t* part = table.data(word);
         std::transform(part, part + stride, sum, sum, std::plus{});
@@ -172,28 +177,28 @@ void ShardRunner::run(const PassRequest& request, PassResult& result) {
       return;
     case PassKind::kCooccurrence:
       add_over_documents(request, k, 0, result, [&] {
-        return
-            [&, sum = Matrix(1, k)](const FoldPart& part, std::size_t d, Accumulator& out) mutable {
-              kernels::active().gather(kernels::document_of(part.counts, d),
-                                       kernels::rows_of(state), sum.data());
-              out.add_rows(part, d, sum.data(), 0, pair_weight(part, d));
-            };
+        return [&, sum = Matrix(1, k)](const Block& part, std::size_t d, Accumulator& out) mutable {
+          kernels::active().gather(kernels::document_of(part.counts, d), kernels::rows_of(state),
+                                   sum.data());
+          out.add_rows(part, d, sum.data(), 0, part.pair_weight(d));
+        };
       });
       return;
     case PassKind::kExpectation:
       add_over_documents(request, k, (2 * k) + 1, result, [&] {
         return [k, strength = std::accumulate(request.prior.begin(), request.prior.end(), 0.0),
                 solver = DocumentSolver(state, request.prior, kRefinementSweeps)](
-                   const FoldPart& part, std::size_t d, Accumulator& out) mutable {
+                   const Block& part, std::size_t d, Accumulator& out) mutable {
           const auto document = kernels::document_of(part.counts, d);
           solver.solve(document);
           const Matrix& gamma = solver.responsibilities();
-          out.add_rows(part, d, gamma.data(), gamma.stride(), part.weights[d]);
+          out.add_rows(part, d, gamma.data(), gamma.stride(), part.weight(d));
           const auto tables = solver.tables(document);
           const auto expected = solver.expected_counts();
+          const double weight = part.weight(d);
           for (std::size_t j = 0; j < k; ++j) {
             out.sums[j] += fixed(tables[j]);
-            out.sums[k + 1 + j] += fixed(part.weights[d] * expected[j]);
+            out.sums[k + 1 + j] += fixed(weight * expected[j]);
           }
           out.sums[k] += fixed(exposure(part.lengths[d], strength));
         };
@@ -202,10 +207,10 @@ void ShardRunner::run(const PassRequest& request, PassResult& result) {
     case PassKind::kCompletion:
       add_over_documents(request, 0, 2, result, [&] {
         return [completer = Completer(state, request.prior, kRefinementSweeps)](
-                   const FoldPart& part, std::size_t d, Accumulator& out) mutable {
+                   const Block& part, std::size_t d, Accumulator& out) mutable {
           const auto score = completer.complete(kernels::document_of(part.counts, d), part.keys[d]);
-          out.sums[0] += fixed(part.weights[d] * score.log_likelihood);
-          out.sums[1] += fixed(part.weights[d] * score.hidden_tokens);
+          out.sums[0] += fixed(part.weight(d) * score.log_likelihood);
+          out.sums[1] += fixed(part.weight(d) * score.hidden_tokens);
         };
       });
       return;

@@ -9,23 +9,22 @@
 
 namespace killick {
 
-/// Runs passes over a shard in memory, on all threads. The shard must outlive it.
+/// Runs passes over a shard, on all threads. The shard must outlive it.
 class ShardRunner : public PassRunner {
  public:
-  ShardRunner(const Shard& shard, Workers& workers);
+  /// For the tables that threads add to on their own.
+  static constexpr std::size_t kSpareTableBytes = std::size_t{256} << 20U;
 
-  [[nodiscard]] std::size_t vocabulary_size() const override { return folds_of_word_.size(); }
+  ShardRunner(const Shard& shard, Workers& workers) : shard_(shard), workers_(workers) {}
+
+  [[nodiscard]] std::size_t vocabulary_size() const override { return shard_.folds_of_word.size(); }
   void run(const PassRequest& request, PassResult& result) override;
 
  private:
-  /// Consecutive documents of one fold: one task for a thread.
-  struct Batch {
-    std::size_t fold;
-    std::size_t begin;
-    std::size_t end;
-  };
+  class Block;
   class Accumulator;
 
+  [[nodiscard]] std::vector<std::size_t> blocks_of(FoldSet folds) const;
   void add_totals(FoldSet folds, PassResult& result);
   template <class MakeVisitor>
   void add_over_documents(const PassRequest& request, std::size_t columns, std::size_t sums,
@@ -33,8 +32,6 @@ class ShardRunner : public PassRunner {
 
   const Shard& shard_;
   Workers& workers_;
-  std::vector<Batch> batches_;
-  std::vector<std::uint8_t> folds_of_word_;
   std::vector<Table<std::uint32_t>> spare_tables_;  // All zeros between passes.
 };
 

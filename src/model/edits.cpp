@@ -56,10 +56,7 @@ void rescale(Model& model) {
   }
 }
 
-void remove_topics(Model& model, const Positions& removed) {
-  Positions kept(model.topic_count());
-  std::iota(kept.begin(), kept.end(), 0);
-  std::erase_if(kept, [&](std::size_t j) { return std::ranges::count(removed, j) > 0; });
+void keep_topics(Model& model, const Positions& kept) {
   auto& separations = model.diagnostics.anchor_separations;
   if (separations.size() == model.topic_count()) keep_entries(separations, kept);
   model.topics = columns_of(model.topics, kept);
@@ -76,6 +73,13 @@ void remove_topics(Model& model, const Positions& removed) {
   }
   model.topic_cooccurrence = std::move(joint);
   model.inverse.reset();
+}
+
+void remove_topics(Model& model, const Positions& removed) {
+  Positions kept(model.topic_count());
+  std::iota(kept.begin(), kept.end(), 0);
+  std::erase_if(kept, [&](std::size_t j) { return std::ranges::count(removed, j) > 0; });
+  keep_topics(model, kept);
   rescale(model);
   model.measure_theorem_constants();
 }
@@ -186,6 +190,20 @@ void Model::drop(const std::vector<std::int64_t>& topic_ids) {
     dropped.shares.push_back(shares[j]);
   }
   remove_topics(*this, removed);
+}
+
+void Model::renumber(const std::vector<std::int64_t>& new_ids, std::vector<std::string> new_names) {
+  if (new_ids.size() != ids.size()) throw Error("each topic needs one id");
+  decltype(seeds) moved;
+  for (const auto& [id, rows] : seeds) moved[new_ids[position_of(id)]] = rows;
+  seeds = std::move(moved);
+  ids = new_ids;
+  names = std::move(new_names);
+  name_topics();
+  Positions order(ids.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](std::size_t j) { return ids[j]; });
+  keep_topics(*this, order);
 }
 
 Model Model::with_dropped() const {

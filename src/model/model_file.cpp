@@ -142,6 +142,7 @@ void for_each_field(AnyModel& model, int version, Visit visit) {
   if (version >= 3) {
     visit("seeds", model.seeds);
     visit("merged_into", model.merged_into);
+    visit("largest_id", model.largest_id);
     visit("dropped_names", model.dropped.names);
     visit("settings", model.settings);
     visit("edits", model.edits);

@@ -25,7 +25,8 @@ TEST(CountReader, ReadsBackAnyMatrixInEachFormat) {
   for (std::size_t format = 0; format < files.size(); ++format) {
     CountReader reader({.format = static_cast<CountFormat>(format), .words = 30});
     for (const char& byte : files[format]) reader.feed({&byte, 1});
-    EXPECT_EQ(reader.finish().counts, counts) << format;
+    const StoredCounts stored = reader.finish().counts;
+    EXPECT_EQ(stored.read(0, stored.blocks()), counts) << format;
   }
 }
 

@@ -1,4 +1,5 @@
-#include "corpus/preparation.h"
+#include "learn/shard_runner.h"
+#include "learn/word_totals.h"
 #include "support.h"
 
 namespace killick::test {
@@ -51,21 +52,19 @@ TEST(Preparation, ShortRepeatsAllCountAndSpreadOverTheFolds) {
   Workers workers(2);
   Counts counts(2);
   for (int i = 0; i < 800; ++i) counts.add_document(std::vector{0U, 1U}, std::vector{1.0F, 1.0F});
-  for (const FoldPart& part : prepare(counts, workers).shard) {
-    EXPECT_NEAR(static_cast<double>(part.counts.documents()), 100, 35);
-  }
+  const PreparedCorpus prepared = prepare(counts, workers);
+  ShardRunner runner(prepared.shard, workers);
+  const FoldTotals totals(runner);
+  for (std::size_t fold = 0; fold < kFolds; ++fold) EXPECT_NEAR(totals.documents(fold), 100, 35);
 }
 
 TEST(Preparation, AGiantWeighsAsTenMedianDocuments) {
   Workers workers(2);
   Counts counts = planted_counts(planted_topics(50, 2, 0.1), 9, 12);
   counts.add_document(std::vector{0U, 1U}, std::vector{5e5F, 5e5F});
-  double tokens = 0;
-  for (const FoldPart& part : prepare(counts, workers).shard) {
-    tokens =
-        std::inner_product(part.weights.begin(), part.weights.end(), part.lengths.begin(), tokens);
-  }
-  EXPECT_NEAR(tokens, (9 + 10) * 12, 1e-3);
+  const PreparedCorpus prepared = prepare(counts, workers);
+  ShardRunner runner(prepared.shard, workers);
+  EXPECT_NEAR(FoldTotals(runner).all().all_tokens(), (9 + 10) * 12, 1e-3);
 }
 
 TEST(Fit, SaysHowManyTopicsTheDataCanGive) {

@@ -10,19 +10,21 @@
 namespace killick::test {
 namespace {
 
-// Deals a shard's documents to two, unevenly and in reverse.
+// Deals a shard's blocks to two, unevenly and in reverse. The second keeps its own on disk.
 std::array<Shard, 2> split(const Shard& whole) {
-  std::array<Shard, 2> shards;
-  for (std::size_t fold = 0; fold < kFolds; ++fold) {
-    const FoldPart& from = whole[fold];
-    for (Shard& shard : shards) shard[fold].counts = Counts(from.counts.vocabulary_size());
-    for (std::size_t d = from.counts.documents(); d-- > 0;) {
-      FoldPart& to = shards[fold != 3 && d % 3 == 0 ? 1 : 0][fold];
-      to.counts.add_document(from.counts.words(d), from.counts.counts(d));
-      to.weights.push_back(from.weights[d]);
-      to.lengths.push_back(from.lengths[d]);
-      to.keys.push_back(from.keys[d]);
-    }
+  const auto empty = [&](std::size_t allowance) {
+    return Shard{.blocks = {allowance, {}},
+                 .fold_of_block = {},
+                 .folds_of_word = whole.folds_of_word,
+                 .block_entries = whole.block_entries,
+                 .giant_length = whole.giant_length};
+  };
+  std::array shards{empty(Storage::kUnlimited), empty(0)};
+  std::string buffer;
+  for (std::size_t block = whole.blocks.size(); block-- > 0;) {
+    Shard& to = shards[block % 3 == 0 ? 1 : 0];
+    to.blocks.add(std::string(whole.blocks.get(block, buffer)));
+    to.fold_of_block.push_back(whole.fold_of_block[block]);
   }
   return shards;
 }
@@ -38,20 +40,19 @@ class SerialisingRunner : public PassRunner {
   void run(const PassRequest& request, PassResult& result) override {
     kinds.insert(request.kind);
     const std::string sent = serialise(request);
-    const std::string answer = serve(second_, sent);
-    EXPECT_EQ(serve(second_, sent), answer);
-    PassResult sum = parse_result(answer);
-    sum += parse_result(serve(first_, sent));
+    PassResult sum = serve(second_, sent);
+    EXPECT_EQ(serve(second_, sent).by_word, sum.by_word);
+    sum += serve(first_, sent);
     result += sum;
   }
 
   std::set<PassKind> kinds;
 
  private:
-  static std::string serve(ShardRunner& shard, const std::string& request) {
+  static PassResult serve(ShardRunner& shard, const std::string& request) {
     PassResult result;
     shard.run(parse_request(request), result);
-    return serialise(result);
+    return result;
   }
 
   ShardRunner first_;
@@ -91,17 +92,16 @@ TEST(Passes, ATruncatedMessageIsRefused) {
 TEST(Cooccurrence, EqualsTheMatrixThatItNeverForms) {
   constexpr std::size_t kWords = 30;
   Workers workers(3);
-  const auto prepared = prepare(planted_counts(planted_topics(kWords, 3, 0.1), 300, 9), workers);
+  const Counts all = planted_counts(planted_topics(kWords, 3, 0.1), 300, 9);
+  const auto prepared = prepare(all, workers);
   ASSERT_EQ(prepared.columns.size(), kWords);
   Table<double> q(kWords, kWords);
-  for (const FoldPart& part : prepared.shard) {
-    for (std::size_t d = 0; d < part.counts.documents(); ++d) {
-      const auto words = part.counts.words(d);
-      const auto counts = part.counts.counts(d);
-      for (std::size_t a = 0; a < words.size(); ++a) {
-        for (std::size_t b = 0; b < words.size(); ++b) {
-          q(words[a], words[b]) += a == b ? 0 : counts[a] * counts[b] / 8;
-        }
+  for (std::size_t d = 0; d < all.documents(); ++d) {
+    const auto words = all.words(d);
+    const auto counts = all.counts(d);
+    for (std::size_t a = 0; a < words.size(); ++a) {
+      for (std::size_t b = 0; b < words.size(); ++b) {
+        q(words[a], words[b]) += a == b ? 0 : counts[a] * counts[b] / 8;
       }
     }
   }

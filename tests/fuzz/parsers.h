@@ -30,7 +30,7 @@ inline std::string parse(unsigned kind, std::string_view bytes, std::size_t piec
   }
   CountReader reader({.format = static_cast<CountFormat>(kind % 4), .words = kind / 4 % 8});
   return outcome(reader, bytes, piece, [](const CountFile& file) {
-    return std::to_string(file.counts.fingerprint(0) + file.counts.entries());
+    return std::to_string(file.counts.read(0).fingerprint(0) + file.counts.entries());
   });
 }
 

@@ -11,14 +11,14 @@ import pytest
 import statsmodels.api as sm
 from killick import KillickError, KillickWarning
 from killick.answers.dates import choose_unit, read_dates
-from killick.answers.intervals import ClusteredMean
+from killick.answers.intervals import ClusteredMean, dispersion_of
 from planted import THEMES, themed_texts
 from scipy import stats
 
 
 def test_equal_clusters_give_welchs_test_on_their_means():
     random = np.random.default_rng(0)
-    a, b = random.random((12, 5, 3)), random.random((20, 5, 3)) ** 2
+    a, b = random.random((12, 5, 3)), random.random((12, 5, 3)) ** 2
     means = [
         ClusteredMean(x.reshape(-1, 3), np.ones(5 * len(x)), first + np.repeat(range(len(x)), 5))
         for x, first in [(a, 0), (b, 100)]
@@ -152,7 +152,13 @@ def test_the_column_decides_between_day_and_month():
     assert read_dates(["05/03/2024", "13/03/2024"], "d", None)[0].day == MARCH
     assert read_dates(["3/5/24 9:00 AM", "3/13/24"], "d", None)[0].day == MARCH
     assert read_dates(["05.03.2024"], "d", "dmy")[0].day == MARCH
+    assert read_dates(["Tue 05/03/2024"], "d", "dmy")[0].day == MARCH
+    assert read_dates(["Mar-24", 20240305.0], "d", None) == [
+        (MARCH.replace(day=1), "month"),
+        (MARCH, "day"),
+    ]
     for values, message in [
+        (["24-03-15", "24-03-28"], "year first or last"),
         (["05/03/2024", "2024-12-25"], "'05/03/2024' could have the day or the month first"),
         (["13/03/2024", "03/14/2024"], "no one order"),
         (["2024-03-05", "2024-02-30"], r"'2024-02-30' \(document 2\) is not a date"),
@@ -199,3 +205,28 @@ def test_the_command_writes_the_same_bytes_and_keeps_text_as_text(themed, run, t
     assert (table[0]["p"], table[0]["name"]) == ("", themed.topic_names_[0])
     assert r"=R\&D\_\$1\$" in (tmp_path / "a.tex").read_text()
     assert ">=R&amp;D_$1$<" in (tmp_path / "a.svg").read_text()
+
+
+def test_a_small_group_that_lacks_a_topic_by_chance_is_no_finding():
+    random = np.random.default_rng(0)
+    shares = 0.002 + 0.9 * (random.random((1000, 2000)) < 0.05)
+    large, small = (
+        ClusteredMean(shares[rows], np.ones(len(rows)), rows)
+        for rows in np.split(np.arange(1000), [980])
+    )
+    assert (small.minus(large).p_values() < 0.05).mean() < 0.05
+    low, high = small.interval(0.95, dispersion_of([small, large]))
+    assert ((low <= 0.047) & (high >= 0.047)).mean() > 0.94
+
+
+def test_values_that_could_meet_the_wrong_documents_are_refused(themed):
+    frame = pd.DataFrame({"text": themed_texts(30), "kind": [*"abc"] * 10})
+    parts = [*killick.split_documents(frame.text)]
+    for data, by, message in [
+        (frame.text[::-1], frame.kind, "another order"),
+        (frame.text, frame.kind.to_dict(), "a value for each document"),
+        (parts + parts, [*"ab"] * 30, "several splits"),
+        (frame, "kind", "text="),
+    ]:
+        with pytest.raises(KillickError, match=message):
+            themed.effects(data, by)

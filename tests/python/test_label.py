@@ -191,3 +191,24 @@ def test_the_command_takes_lines_too(model, run, tmp_path):
     result = run("label", "m", "-", "-o", "out.tsv", input="apple pear\n\nbus\n")
     assert "2 ok, 1 empty" in result.stderr
     assert (tmp_path / "out.tsv").read_text().splitlines()[1].startswith("1\tapple pear\tFruit\t")
+
+
+def test_filters_and_tables_take_in_the_new_columns_and_merges_are_passed(model, tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "in.xlsx") as book:
+        sheets = {name: book.add_worksheet(name) for name in ("table", "filter", "merged")}
+        sheets["table"].add_table("A1:B2", {"columns": [{"header": "id"}, {"header": "text"}]})
+        sheets["filter"].autofilter("A1:B2")
+        sheets["merged"].merge_range("B2:C2", "")
+        sheets["merged"].set_column("D:E", options={"hidden": True})
+        for sheet in sheets.values():
+            sheet.write_row("A1", ["id", "text"])
+            sheet.write_row("A2", [1, "apple pear"])
+
+    def labelled(name):
+        model.label_table(tmp_path / "in.xlsx", tmp_path / "out.xlsx", "text", sheet=name)
+        return openpyxl.load_workbook(tmp_path / "out.xlsx")[name]
+
+    (table,) = labelled("table").tables.values()
+    assert (table.ref, table.autoFilter.ref, table.column_names[2:]) == ("A1:G2", "A1:G2", ADDED)
+    assert labelled("filter").auto_filter.ref == "A1:G2"
+    assert labelled("merged")["F2"].value == "Fruit"

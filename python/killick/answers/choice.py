@@ -45,7 +45,7 @@ class Choice:
 
 
 def sweep(
-    documents: _core.Corpus,
+    documents: _core.StoredCorpus,
     values: Iterable[int] | None,
     options: _core.FitOptions,
     workers: _core.Workers,
@@ -62,5 +62,5 @@ def sweep(
         for c in found.candidates
     ]
     if lost := sorted(set(asked) - {candidate.k for candidate in candidates}):
-        warn(f"these documents cannot give {lost[0]} topics, so {len(lost)} values were left out")
+        warn(f"these documents cannot give {lost[0]} topics, so it and any larger k are left out")
     return Choice(found.recommended, found.reason, candidates, found.unigram_log_likelihood)

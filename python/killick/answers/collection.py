@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from typing import Any
 
 from killick import corpus, splitting
 from killick._core import KillickError
 from killick.files.counts import CountFile
+from killick.stored import Corpus
 
 
 @dataclass
@@ -38,6 +39,8 @@ def _values(column: Any) -> list[Any]:
 
 
 def _named(frame: Any, name: str) -> Any:
+    if isinstance(frame, Corpus):
+        return frame.cells(name)
     names = getattr(frame, "column_names", None) or [
         *(frame if isinstance(frame, Mapping) else getattr(frame, "columns", ()))
     ]
@@ -45,6 +48,20 @@ def _named(frame: Any, name: str) -> Any:
         have = f"the columns are {', '.join(map(repr, names))}" if names else "the data has none"
         raise KillickError(f"there is no column {name!r}; {have}")
     return frame[name]
+
+
+def _check_same_order(argument: str, column: Any, data: Any) -> None:
+    """Values go by position, where pandas would pair them by their labels."""
+    ours, theirs = (getattr(one, "index", None) for one in (column, data))
+    if (
+        ours is None
+        or theirs is None
+        or not hasattr(ours, "equals")
+        or not hasattr(theirs, "equals")
+    ):
+        return
+    if not ours.equals(theirs) and set(ours) == set(theirs):
+        raise KillickError(f"{argument} has the documents' index in another order; reindex it")
 
 
 def gather(
@@ -57,8 +74,19 @@ def gather(
     ids: Any = None,
 ) -> Collection:
     frame, sources, numbers = data, None, None
+    if (
+        text is None
+        and not isinstance(data, Corpus)
+        and any(isinstance(column, str) for column in (by, date, cluster, ids))
+    ):
+        raise KillickError("to name the columns of a table, name its text too, with text=")
     data = corpus.as_columns(data if text is None else _named(frame, text))
-    if isinstance(data, CountFile):
+    if isinstance(data, Corpus):
+        if split is not None:
+            raise KillickError("counts cannot be split")
+        size, sources = len(data), data.sources()
+        ids = [id_ for some, _ in data.batches() for id_ in some] if ids is None else ids
+    elif isinstance(data, CountFile):
         size, ids = data.counts.shape[0], (data.ids or None) if ids is None else ids
     elif corpus.is_matrix(data):
         size = data.shape[0] if hasattr(data, "shape") else len(data)
@@ -74,6 +102,10 @@ def gather(
             given = [*splitting.split_documents(given, split)]
         if given and all(isinstance(document, splitting.Part) for document in given):
             sources, numbers = [part.source for part in given], [part.number for part in given]
+            if len({*zip(sources, numbers, strict=True)}) < len(given):
+                raise KillickError(
+                    "these parts come from several splits; split all documents at once"
+                )
         elif ids is None and given and all(hasattr(document, "id") for document in given):
             ids = [document.id for document in given]
         data, size = [*corpus.each_document(given)], len(given)
@@ -83,8 +115,9 @@ def gather(
             return None
         name = given if isinstance(given, str) else getattr(given, "name", None)
         source = _named(frame, given) if isinstance(given, str) else given
-        if not isinstance(source, Iterable):
+        if isinstance(source, Mapping | Set) or not isinstance(source, Iterable):
             raise KillickError(f"{argument} must be a column's name, or a value for each document")
+        _check_same_order(argument, source, frame)
         values = _values(source)
         if sources and len(values) > max(sources) and (split is not None or len(values) != size):
             values = [values[place] for place in sources]

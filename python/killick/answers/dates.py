@@ -22,7 +22,8 @@ _DAYS: dict[str | int, int] = {
     **{5: 1826, "decade": 3652, 25: 9131, 100: 36524},
 }
 _MISSING = {"", "na", "n/a", "nan", "nat", "null", "none", "<na>", "#n/a", "-", "?", "unknown"}
-_TIME = r"(?:[ T,]+\d{1,2}[:.]\d\d.*)?"
+_TIME = r"(?:[ T,]+\d{1,2}(?:[:.]\d\d.*| ?[AaPp]\.?[Mm].*))?"
+_DECORATION = re.compile(r"(?i)^(mon|tue|wed|thu|fri|sat|sun)[a-z]*[., ]+(?=\d)|(?<=\d{4})\.0$")
 _NUMERIC = re.compile(rf"(\d{{1,2}}) ?([-/.]) ?(\d{{1,2}}) ?\2 ?(\d{{4}}|\d\d)\.?{_TIME}")
 _YEAR_FIRST = re.compile(rf"(\d{{4}})(?:[-/.年] ?(\d\d?)(?:[-/.月] ?(\d\d?)[日.]?|月)?|年)?{_TIME}")
 _QUARTER = re.compile(r"(?i)(?:(\d{4})[- ]?)?q([1-4])(?:[- /]?(\d{4}))?")
@@ -50,6 +51,8 @@ def _full_year(digits: str) -> int:
 
 def _in_order(match: re.Match[str], order: str) -> Date | None:
     parts = dict(zip(order, match.group(1, 3, 4), strict=True))
+    if len(parts["y"]) == 1:
+        return None
     try:
         return _date(_full_year(parts["y"]), parts["m"], parts["d"])
     except ValueError:
@@ -75,6 +78,16 @@ def _find_order(matches: Sequence[re.Match[str]], name: str) -> str:
             f"in the column {name!r}, {doubt[0]!r} could have the day or the month first; "
             "say which with --date-order dmy or --date-order mdy"
         )
+
+    def span(order: str) -> datetime.timedelta:
+        days = [date.day for match in matches if (date := _in_order(match, order))]
+        return max(days) - min(days)
+
+    if matches and failing["ymd"] is None and span("ymd") < span(possible[0]):
+        raise KillickError(
+            f"in the column {name!r}, {matches[0][0]!r} could have the year first or last; "
+            f"say which with --date-order ymd or --date-order {possible[0]}"
+        )
     return possible[0]
 
 
@@ -85,8 +98,10 @@ def _with_month_name(text: str) -> Date:
         def convertyear(self, year: int, century_specified: bool = False) -> int:
             return year if century_specified or year > 99 else _full_year(f"{year:02}")
 
-    if not re.search(r"[^\W\d]{3}", text) or len(text) > 100:
+    if not re.search(r"[^\W\d]{3}", text) or len(text) > 100 or _NUMERIC.search(text):
         raise ValueError
+    if match := re.fullmatch(r"([A-Za-z]+)(?:-| ?')(\d\d)", text):  # As Excel shows a month.
+        text = f"{match[1]} {_full_year(match[2])}"
     # What the text does not say is taken from the default, so two defaults tell what it says.
     with warnings.catch_warnings(action="ignore"):
         one, other = (
@@ -120,7 +135,7 @@ def _parse(text: str, order: str) -> Date | None:
 
 def read_dates(values: Iterable[Any], name: str, order: str | None) -> list[Date | None]:
     """None for a value that is missing. A time of day and its zone are left as they are written."""
-    texts = [re.sub(r"(?<=^\d{4})\.0$", "", " ".join(str(value).split())) for value in values]
+    texts = [_DECORATION.sub("", " ".join(str(value).split())) for value in values]
     distinct = [text for text in dict.fromkeys(texts) if text.lower() not in _MISSING]
     numeric = [match for text in distinct if (match := _NUMERIC.fullmatch(text))]
     order = (

@@ -18,7 +18,7 @@ from killick import checks, output
 from killick._core import KillickError
 from killick.answers import dates
 from killick.answers.collection import Collection, Column
-from killick.answers.intervals import ClusteredMean
+from killick.answers.intervals import ClusteredMean, dispersion_of
 from killick.files.structured import sample_text
 from killick.fitted import FittedModel
 from killick.results import Inference, warn
@@ -30,6 +30,7 @@ WEIGHTS = {
 }
 SUFFIXES = (*output.TABLES, ".tex", *output.FIGURES)
 
+_MISSING = ("n/a", "#n/a", "<na>", "nan", "null")
 _FEW_CLUSTERS = 10
 _MOST_GROUPS = 1000
 _MOST_ROWS = 2_000_000
@@ -118,7 +119,12 @@ class Effects:
 def category(value: Any) -> str:
     """Empty for a missing value."""
     text = "" if type(value).__name__ == "NAType" else sample_text(value)
-    return unicodedata.normalize("NFC", " ".join(text.split()))
+    text = unicodedata.normalize("NFC", " ".join(text.split()))
+    return "" if text.lower() in _MISSING else text
+
+
+def _several(given: Any) -> list[Any]:
+    return [*given] if isinstance(given, Iterable) and not isinstance(given, str) else [given]
 
 
 def _clusters(documents: Collection, result: Effects) -> tuple[NDArray[np.intp], str]:
@@ -127,7 +133,7 @@ def _clusters(documents: Collection, result: Effects) -> tuple[NDArray[np.intp],
         split = documents.sources is not None
         how = "The parts of a document are one cluster" if split else "Documents are independent"
         return np.array(sources), how
-    names = [*map(category, documents.cluster.values)]
+    names = ["" if name == "NA" else name for name in map(category, documents.cluster.values)]
     if lacking := names.count(""):
         result.warnings.append(
             f"{lacking:,} documents have no {documents.cluster.name}, and are clustered by source"
@@ -162,8 +168,9 @@ def _groups(
     groups = [*map(category, column.values)]
     _leave_out(usable, [*map(bool, groups)], f"with no {column.name}", result)
     present = Counter(group for group, used in zip(groups, usable, strict=True) if used)
-    only = [settings.only] if isinstance(settings.only, str) else settings.only
-    chosen = set(present if only is None else map(category, only))
+    chosen = set(present if settings.only is None else map(category, _several(settings.only)))
+    if "NA" in chosen and settings.only is None:
+        result.warnings.append("NA is taken for a group; if it means missing, see --only")
     reference = None if settings.reference is None else category(settings.reference)
     if unknown := sorted((chosen - set(present)) | ({reference} - chosen if reference else set())):
         listed = ", ".join(repr(group) for group, _ in present.most_common(20))
@@ -229,8 +236,9 @@ def compare(
     inference: Inference,
     settings: Settings,
     topics: Iterable[int | str] | None = None,
+    pooled: bool = False,
 ) -> Effects:
-    """The warnings are left in the result."""
+    """The warnings are left in the result. If `pooled`, the groups that are kept count as one."""
     from scipy.stats import false_discovery_control
 
     if documents.group is None and documents.date is None:
@@ -238,8 +246,10 @@ def compare(
     if documents.group is None and (settings.only is not None or settings.reference is not None):
         raise KillickError("--only and --reference name groups, so they need --by")
     ids, names = model.topic_ids_, model.topic_names_
-    wanted = ids if topics is None else [*dict.fromkeys(map(model._id_of, topics))]
+    wanted = ids if topics is None else [*dict.fromkeys(map(model._id_of, _several(topics)))]
     places = [*map(ids.index, wanted)]
+    if not documents.ids:
+        raise KillickError("there are no documents")
     result = Effects(confidence=settings.confidence)
     usable = np.ones(len(documents.ids), bool)
     _leave_out(usable, inference.tokens > 0, "with no known words", result)
@@ -247,6 +257,8 @@ def compare(
     groups = periods = [""] * len(usable)
     if documents.group:
         groups = _groups(documents.group, settings, usable, result)
+    if pooled:
+        groups, result.by, result.groups, result.reference = periods, None, [], None
     if documents.date:
         periods = _periods(documents.date, settings, usable, clusters, result)
     members = defaultdict(list)
@@ -258,9 +270,10 @@ def compare(
     order = sorted(members, key=lambda cell: (result.periods.get(cell[0], 0), rank.get(cell[1], 0)))
     means = {c: _mean(inference, members[c], places, clusters, settings.weight) for c in order}
 
+    dispersion = dispersion_of(means.values())
     figures = np.full((len(order), 8, len(places)), np.nan)
     for block, ((period, group), mean) in zip(figures, means.items(), strict=True):
-        block[:3] = mean.estimate.value, *mean.estimate.interval(settings.confidence, 0)
+        block[:3] = mean.estimate.value, *mean.interval(settings.confidence, dispersion)
         if group != result.reference and (base := means.get((period, result.reference or "?"))):
             change = mean.minus(base)
             block[3:7] = change.value, *change.interval(settings.confidence, -1), change.p_values()

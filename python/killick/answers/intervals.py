@@ -7,10 +7,16 @@ effective number of clusters, (Σ h²)² / Σ h⁴, which assumes that a large c
 much as a small one's. statsmodels has neither, and finds too much when clusters differ in size.
 
 A difference uses Σ (ψ_c − ψ'_c)², so a cluster may have documents in both groups.
+
+A short text is about a topic or it is not, so a small group often has no document of some topic and
+no variance to speak of. Two floors allow for that. In a difference, the smaller group's variance is
+raised toward what the larger group's clusters show. And a share's interval reaches at least as high
+as Wilson's, with the dispersion φ = Var(m_c) / (m (1 − m)) of all groups together.
 """
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -47,6 +53,7 @@ class ClusteredMean:
         averaging = sp.csr_array((weights / totals[member], (member, np.arange(len(member)))))
         means, h = averaging @ values, totals / totals.sum()
         mean = np.einsum("c,ck->k", h, means)
+        self._weight, self._concentration = totals.sum(), np.sum(h**2)
         if h.max() > 1 - 1e-9:
             self._influence, self.freedom = np.full_like(means, np.nan), np.nan
         else:
@@ -55,11 +62,26 @@ class ClusteredMean:
         error = np.sqrt(np.sum(self._influence**2, axis=0))
         self.estimate = Estimate(mean, error, np.full_like(mean, self.freedom))
 
+    def interval(self, confidence: float, dispersion: Floats) -> tuple[Floats, Floats]:
+        low, high = self.estimate.interval(confidence, 0)
+        mean = np.clip(self.estimate.value, 0, 1)
+        reach = special.ndtri((1 + confidence) / 2) ** 2 * dispersion * self._concentration
+        wilson = (mean + reach / 2 + np.sqrt(reach * mean * (1 - mean) + reach**2 / 4)) / (
+            1 + reach
+        )
+        return low, np.maximum(high, wilson)
+
+    def _variance_beside(self, other: ClusteredMean) -> Floats:
+        own = self.estimate.error**2
+        expected = other.estimate.error**2 * self._concentration / other._concentration
+        smaller = max(0, 1 - len(self.clusters) / len(other.clusters))
+        return np.asarray(own + smaller * np.maximum(expected - own, 0) + 1e-60)
+
     def minus(self, other: ClusteredMean) -> Estimate:
         shared, mine, theirs = np.intersect1d(
             self.clusters, other.clusters, assume_unique=True, return_indices=True
         )
-        own, others = self.estimate.error**2 + 1e-60, other.estimate.error**2 + 1e-60
+        own, others = self._variance_beside(other), other._variance_beside(self)
         together = np.sum(self._influence[mine] * other._influence[theirs], axis=0)
         welch = (own + others) ** 2 / (own**2 / self.freedom + others**2 / other.freedom)
         # A cluster in both groups adds to the freedom once.
@@ -69,3 +91,13 @@ class ClusteredMean:
             np.sqrt(np.maximum(own + others - 2 * together, 0)),
             np.maximum(welch * (both - len(shared)) / both, 1),
         )
+
+
+def dispersion_of(means: Collection[ClusteredMean]) -> Floats:
+    observed = possible = np.zeros_like(next(iter(means)).estimate.value)
+    for mean in means:
+        if not np.isnan(mean.freedom):
+            share = mean.estimate.value
+            observed = observed + (mean._weight * mean.estimate.error) ** 2
+            possible = possible + mean._weight**2 * mean._concentration * share * (1 - share)
+    return np.clip(observed / np.maximum(possible, 1e-60), 0, 1)

@@ -44,7 +44,7 @@ def label_table(
     statuses: Counter[str] = Counter()
     themes: Counter[str] = Counter()
 
-    def cells_for(texts: list[str]) -> list[Added]:
+    def cells_for(texts: Any) -> list[Added]:
         found = label(model, texts, min_evidence)
         statuses.update(one.status for one in found)
         themes.update(one.theme for one in found)

@@ -16,6 +16,8 @@ from killick._core import KillickError
 _COMMANDS = {
     "demo": "demo.demo",
     "fit": "fit.fit",
+    "corpus": "corpus.corpus",
+    "update": "update.update",
     "choose-k": "choose.choose_k",
     "topics": "topics.topics",
     "stability": "stability.stability",
@@ -53,7 +55,7 @@ def killick() -> None:
 
     An INPUT is text with one document a line, a table (CSV, TSV, xlsx, JSON or Parquet), a folder
     or zip archive, - for standard input, or counts (UCI, LDA-C, Matrix Market or npz). It may be
-    compressed with gzip, bzip2, xz or zstd.
+    compressed with gzip, bzip2, xz or zstd. It may also be a folder that `killick corpus` wrote.
     """
 
 
@@ -81,4 +83,4 @@ def main() -> None:
     except OSError as error:
         _fail(f"{error.filename or 'output'}: {error.strerror}")
     except MemoryError:
-        _fail("out of memory; use fewer topics, words (--max-words) or documents")
+        _fail("out of memory; set a lower --memory, or use fewer topics or words (--max-words)")

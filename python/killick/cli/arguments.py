@@ -17,6 +17,19 @@ model_destination = click.option(
 threads = click.option(
     "--threads", type=click.IntRange(1, 1024), help="By default, one for each processor."
 )
+memory = click.option(
+    "--memory", metavar="SIZE", help="Such as 1G; by default, 80% of the machine's."
+)
+work_dir = click.option(
+    "--work-dir",
+    type=click.Path(exists=True, file_okay=False, writable=True, path_type=Path),
+    help="For what does not fit in memory.",
+)
+checkpoints = click.option(
+    "--checkpoints",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Save every pass here. Without it, a long fit saves beside the model now and then.",
+)
 top = click.option("--top", type=click.IntRange(1, 10**9), default=10, help="Words for each topic.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from killick import _core, estimator, output, terminal
+from killick import _core, budget, jobs, output, terminal
 from killick.cli import arguments, settings
 from killick.cli.inputs import Inputs, data_of, takes_inputs
 
@@ -50,9 +50,10 @@ def choose_k(
     output.check_destinations(destinations, [*inputs.files, given["stop_words"]])
     for path in destinations:
         output.kind_of(path, output.FIGURES + output.TABLES)
-    with terminal.progress_bar() as progress, inputs.open(progress) as opened:
+    storage = budget.storage(given["memory"], given["work_dir"])
+    with terminal.progress_bar() as progress, inputs.open(progress, storage=storage) as opened:
         chosen = settings.for_model(given, opened)
-        choice = estimator.choose_k(data_of(opened), values, progress=progress, **chosen)
+        choice = jobs.choose_k(data_of(opened), values, progress=progress, **chosen)
     for path in destinations:
         choice.save(path)
     if as_json:

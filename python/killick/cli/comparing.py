@@ -1,6 +1,5 @@
 """The options that say what to compare, which `effects` and `report` share."""
 
-import hashlib
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -9,10 +8,10 @@ from typing import Any
 import click
 
 from killick.answers import dates, effects
-from killick.answers.collection import Collection, Column
+from killick.answers.collection import Collection, Column, gather
 from killick.cli.inputs import Inputs
-from killick.files.counts import CountFile
 from killick.fitted import Progress
+from killick.stored import MANIFEST, Corpus, is_corpus, sha256_of
 
 _COLUMNS = ("by", "date", "cluster")
 
@@ -59,12 +58,11 @@ def settings_of(given: dict[str, Any]) -> effects.Settings:
 def read(inputs: Inputs, given: dict[str, Any], words: int, progress: Progress) -> Collection:
     named = {name: given[name] for name in _COLUMNS if given[name] is not None}
     further = tuple((f"--{option}", column) for option, column in named.items())
-    inputs = replace(inputs, table=replace(inputs.table, further=further))
+    if not is_corpus(inputs.paths[0]):
+        inputs = replace(inputs, table=replace(inputs.table, further=further))
     with inputs.open(progress, words) as opened:
-        if isinstance(opened, CountFile):
-            return Collection(
-                opened, opened.ids or [str(n + 1) for n in range(opened.counts.shape[0])]
-            )
+        if isinstance(opened, Corpus):
+            return gather(opened, None, None, *map(named.get, _COLUMNS))
         records = [*opened]
     columns = {
         option: Column(name, [record.further[place] for record in records])
@@ -82,8 +80,6 @@ def read(inputs: Inputs, given: dict[str, Any], words: int, progress: Progress) 
 
 def hashes_of(paths: tuple[Path, ...]) -> dict[str, str]:
     """Those of plain files, by name alone, since a report is sent to others."""
-    hashes = {}
-    for path in filter(Path.is_file, paths):
-        with path.open("rb") as file:
-            hashes[path.name] = hashlib.file_digest(file, "sha256").hexdigest()
+    files = [path / MANIFEST if is_corpus(path) else path for path in paths]
+    hashes = {file.name: sha256_of(file) for file in files if file.is_file()}
     return hashes if len(hashes) == len(paths) else {}

@@ -27,7 +27,7 @@ def evaluate(
         terminal.progress_bar() as progress,
         inputs.open(progress, len(model.vocabulary_)) as opened,
     ):
-        model.set_params(n_jobs=threads or -1, progress=progress)
+        model.set_params(n_jobs=threads or -1, progress=progress, memory="600M")
         scores = model.evaluate(data_of(opened), top)
     if as_json:
         print(json.dumps(dataclasses.asdict(scores), indent=1))

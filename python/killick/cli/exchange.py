@@ -8,9 +8,9 @@ from killick import output, terminal
 from killick.cli import arguments
 from killick.cli.inputs import Inputs, batches_of, takes_inputs
 from killick.estimator import load
-from killick.files.counts import CountFile
 from killick.peers import exports, model_files
 from killick.results import topics_of
+from killick.stored import Corpus
 
 
 @click.command("import")
@@ -63,7 +63,5 @@ def export(
     ):
         model.set_params(n_jobs=threads or -1, progress=progress)
         batches = [*batches_of(opened)]
-        data = (
-            opened if isinstance(opened, CountFile) else [t for _, texts in batches for t in texts]
-        )
+        data = opened if isinstance(opened, Corpus) else [t for _, texts in batches for t in texts]
         model.export(destination, to, data, [id_ for ids, _ in batches for id_ in ids])

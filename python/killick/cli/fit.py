@@ -8,13 +8,13 @@ from typing import Any
 
 import click
 
-from killick import output, terminal
+from killick import budget, output, terminal
 from killick._core import KillickError
 from killick.cli import arguments, settings
 from killick.cli.inputs import Inputs, data_of, takes_inputs
-from killick.estimator import TopicModel
-from killick.files.counts import CountFile
+from killick.estimator import TopicModel, load
 from killick.results import KillickWarning, RemovedWord
+from killick.stored import Corpus
 
 
 def fit_and_report(model: TopicModel, data: Any) -> tuple[Any, list[str]]:
@@ -36,6 +36,28 @@ def fit_and_report(model: TopicModel, data: Any) -> tuple[Any, list[str]]:
     return documents, report + [f"warning: {warning.message}" for warning in caught]
 
 
+def make_resumable(model: TopicModel, checkpoints: Path | None, destination: Path) -> None:
+    model.checkpoints = checkpoints or destination.with_name(f"{destination.name}.resume")
+    model._saves_every_pass = checkpoints is not None
+    shown, told = model.progress, False
+
+    def progress(stage: str, fraction: float) -> None:
+        nonlocal told
+        if stage == "resuming" and not told:
+            terminal.note(f"Resuming from the passes in {model.checkpoints}.")
+            told = True
+        if shown:
+            shown(stage, fraction)
+
+    model.progress = progress
+
+
+def _inheritance_report(model: TopicModel, earlier: TopicModel) -> str:
+    lost = ", ".join(f"{topic.id} ({topic.name})" for topic in model.inherit(earlier))
+    new = ", ".join(str(id_) for id_ in model.topic_ids_ if id_ not in earlier.topic_ids_)
+    return f"Against the earlier model, new topics: {new or 'none'}; gone: {lost or 'none'}."
+
+
 def _removal_report(model: TopicModel, path: Path | None) -> list[str]:
     if not hasattr(model, "languages_"):
         return []
@@ -55,6 +77,8 @@ def _removal_report(model: TopicModel, path: Path | None) -> list[str]:
 @arguments.model_destination
 @click.option("--stability", is_flag=True, help="Also refit halves, to find the fragile topics.")
 @click.option("--removed-words", type=arguments.DESTINATION, help="List what was left out, as CSV.")
+@click.option("--like", type=arguments.FILE, help="Take ids and names from this earlier model.")
+@arguments.checkpoints
 @settings.takes_settings
 def fit(
     inputs: Inputs,
@@ -62,20 +86,29 @@ def fit(
     destination: Path,
     stability: bool,
     removed_words: Path | None,
+    like: Path | None,
+    checkpoints: Path | None,
     **given: Any,
 ) -> None:
     """Learn topics, save them as a model and print them."""
     output.check_destinations([destination, removed_words], [*inputs.files, given["stop_words"]])
-    with terminal.progress_bar() as progress, inputs.open(progress) as opened:
-        if removed_words and isinstance(opened, CountFile):
+    earlier = load(like) if like else None
+    given["work_dir"] = given["work_dir"] or destination.resolve().parent
+    storage = budget.storage(given["memory"], given["work_dir"])
+    with terminal.progress_bar() as progress, inputs.open(progress, storage=storage) as opened:
+        if removed_words and isinstance(opened, Corpus):
             raise KillickError("the columns of counts are kept as given, so none is removed")
         chosen = settings.for_model(given, opened)
         model = TopicModel("auto" if topics is None else topics, progress=progress, **chosen)
+        make_resumable(model, checkpoints, destination)
         documents, report = fit_and_report(model, data_of(opened))
+        removal = _removal_report(model, removed_words)
+        if earlier:
+            report.append(_inheritance_report(model, earlier))
         model.save(destination)
         returns = model.stability(documents) if stability else None
     terminal.print_topics(model.topics(), returns)
-    for line in _removal_report(model, removed_words) + report:
+    for line in removal + report:
         terminal.note(line)
     terminal.note(
         terminal.stability_summary(returns)

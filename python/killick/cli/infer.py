@@ -12,6 +12,7 @@ from killick.cli import arguments
 from killick.cli.inputs import Inputs, batches_of, takes_inputs
 from killick.estimator import load
 from killick.inference import LIKELIHOOD_METHODS, METHODS, THRESHOLDS
+from killick.stored import Corpus
 
 _ASSUMPTION = (
     "a document's words are independent draws from a mixture of exactly these topics. Real text "
@@ -76,7 +77,7 @@ def infer(
                 documents, method, confidence=confidence, standard_errors=standard_errors, **options
             )
             columns = output.proportion_columns(inference, topic_ids, method in LIKELIHOOD_METHODS)
-            if inputs.split:
+            if inputs.split or (isinstance(opened, Corpus) and opened._notes.get("split")):
                 columns["source"] = [id_.rpartition("#")[0] for id_ in ids]
             write({"id": ids} | columns)
             misfits += sum(columns.get("misfit", []))

@@ -12,16 +12,15 @@ from typing import Any
 
 import click
 
-from killick import splitting, terminal
+from killick import _core, corpus, splitting, terminal
 from killick._core import KillickError
 from killick.cli import arguments
 from killick.files import counts, formats
-from killick.files.counts import CountFile
 from killick.files.documents import Reader, Record
 from killick.files.layout import TableOptions
 from killick.files.streams import Source, open_source
+from killick.stored import Corpus, is_corpus, open_corpus
 
-_BATCH_CHARACTERS = 1 << 23
 _MOST_NOTES = 20
 
 
@@ -99,9 +98,19 @@ class Inputs:
 
     @contextmanager
     def open(
-        self, progress: Callable[[str, float], None], columns: int = 0
-    ) -> Iterator[CountFile | Iterator[Record]]:
+        self,
+        progress: Callable[[str, float], None],
+        columns: int = 0,
+        storage: _core.Storage | None = None,
+    ) -> Iterator[Corpus | Iterator[Record]]:
         """`columns` is the model's number of words, if there is a model."""
+        if any(map(is_corpus, self.paths)):
+            if self != Inputs(self.paths[:1], TableOptions(), None, None, None, None, None):
+                raise KillickError(
+                    "a corpus must be the only input, and takes no options for reading"
+                )
+            yield open_corpus(self.paths[0])
+            return
         first, reader = self.paths[0], self.reader(progress)
         first = (counts.matrix_in(first) if first.is_dir() else None) or first
         sources: list[Path | Source] = [*self.paths]
@@ -115,7 +124,7 @@ class Inputs:
                             f"{source.name} holds counts, so it has no columns or paragraphs"
                         )
                     yield counts.read_count_source(
-                        source, kind, self.vocab, self.rows, self._note, columns
+                        source, kind, self.vocab, self.rows, self._note, columns, storage
                     )
                     return
             if self.vocab or self.rows:
@@ -134,26 +143,16 @@ class Inputs:
         )
 
 
-def data_of(opened: CountFile | Iterator[Record]) -> Any:
-    return opened if isinstance(opened, CountFile) else (document.text for document in opened)
+def data_of(opened: Corpus | Iterator[Record]) -> Any:
+    return opened if isinstance(opened, Corpus) else (document.text for document in opened)
 
 
-def batches_of(opened: CountFile | Iterable[Record]) -> Iterator[tuple[list[str], Any]]:
+def batches_of(opened: Corpus | Iterable[Record]) -> Iterator[tuple[list[str], Any]]:
     """Ids and their documents, a batch at a time, so that any amount of text fits in memory."""
-    if isinstance(opened, CountFile):
-        yield opened.ids or [*map(str, range(1, opened.counts.shape[0] + 1))], opened
-        return
-    ids: list[str] = []
-    texts: list[str] = []
-    size = 0
-    for id_, text, _, _ in opened:
-        ids.append(id_)
-        texts.append(text)
-        if (size := size + len(text) + 200) >= _BATCH_CHARACTERS:
-            yield ids, texts
-            ids, texts, size = [], [], 0
-    if ids:
-        yield ids, texts
+    if isinstance(opened, Corpus):
+        return opened.batches()
+    batches = corpus.in_batches(opened, lambda record: len(record.text))
+    return (([one.id for one in batch], [one.text for one in batch]) for batch in batches)
 
 
 def takes_inputs(

@@ -1,4 +1,4 @@
-"""The options that say how to learn, which `fit` and `choose-k` share."""
+"""The options that say how to learn, which `fit`, `choose-k` and `corpus` share."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -9,8 +9,8 @@ import click
 from killick import _core, themes
 from killick._core import KillickError
 from killick.cli import arguments
-from killick.files.counts import CountFile
 from killick.files.streams import read_lines
+from killick.stored import Corpus
 
 _OPTIONS = [
     click.option("--theme", multiple=True, metavar="NAME=WORD,...", help="Seed a topic."),
@@ -27,22 +27,32 @@ _OPTIONS = [
         default=_core.DEFAULT_MAX_WORDS,
         help="Keep the most frequent.",
     ),
+    arguments.memory,
+    arguments.work_dir,
+    arguments.threads,
+]
+_FOR_LEARNING = [
     click.option("--refine/--no-refine", default=True, help="Go on from the anchor topics."),
     click.option("--recovery", type=click.Choice(["simplex", "algebraic"]), default="simplex"),
-    arguments.threads,
 ]
 _FOR_TEXT = ("stem", "phrases", "language", "stop_words", "min_documents", "max_document_share")
 
 
-def takes_settings(command: Callable[..., None]) -> Any:
+def takes_word_settings(command: Callable[..., None]) -> Any:
     for add in reversed(_OPTIONS):
         add(command)
     return command
 
 
+def takes_settings(command: Callable[..., None]) -> Any:
+    for add in reversed(_FOR_LEARNING):
+        add(command)
+    return takes_word_settings(command)
+
+
 def for_model(given: dict[str, Any], opened: object) -> dict[str, Any]:
     """The same as TopicModel's settings."""
-    if isinstance(opened, CountFile) and any(given[name] for name in _FOR_TEXT):
+    if isinstance(opened, Corpus) and any(given[name] for name in _FOR_TEXT):
         raise KillickError("the columns of counts are kept as given; word options are for text")
     rest = dict(given)
     listed: Path | None = rest.pop("stop_words")

@@ -21,9 +21,15 @@ from killick.estimator import load
     help="Each costs about half a fit.",
 )
 @arguments.as_json
+@arguments.memory
 @arguments.threads
 def stability(
-    model_path: Path, inputs: Inputs, resamples: int, as_json: bool, threads: int | None
+    model_path: Path,
+    inputs: Inputs,
+    resamples: int,
+    as_json: bool,
+    memory: str | None,
+    threads: int | None,
 ) -> None:
     """Refit on halves of the documents, and say how reliably each topic returns."""
     model = load(model_path)
@@ -31,7 +37,7 @@ def stability(
         terminal.progress_bar() as progress,
         inputs.open(progress, len(model.vocabulary_)) as opened,
     ):
-        model.set_params(n_jobs=threads or -1, progress=progress)
+        model.set_params(n_jobs=threads or -1, progress=progress, memory=memory)
         found = model.stability(data_of(opened), resamples)
     if as_json:
         print(json.dumps([vars(one) | {"verdict": one.verdict} for one in found], indent=1))

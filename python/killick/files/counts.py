@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from killick import _core, checks, corpus
+from killick import _core, budget, checks, corpus
 from killick._core import KillickError
 from killick.files import formats, structured
 from killick.files.streams import (
@@ -20,6 +20,7 @@ from killick.files.streams import (
     suffix_of,
     without_compression,
 )
+from killick.stored import Corpus
 
 _GENSIM_ENTRY = re.compile(r"(\d{1,9})\t(.*)\t\d+")
 _HEADERS = ("word", "words", "term", "terms", "token", "tokens", "vocab", "vocabulary", "gene")
@@ -90,11 +91,13 @@ def _find_vocabulary(path: Path, kind: str) -> Path | None:
     return _beside(path, [*names, *(["dictionary.txt"] if kind == "mtx" else []), "vocab.txt"])
 
 
-def _read_npz(source: Source, words: int, rows: str | None) -> Any:
+def _read_npz(source: Source, words: int, rows: str | None, storage: _core.Storage | None) -> Any:
     import scipy.sparse as sp
 
     with source.seekable() as file:
-        structured.open_zip(source, file)
+        unpacked = sum(member.file_size for member in structured.open_zip(source, file).infolist())
+        if storage:  # SciPy reads it whole.
+            storage.left_after(unpacked)
         file.seek(0)
         try:
             matrix = sp.load_npz(file)
@@ -113,14 +116,17 @@ def _read_npz(source: Source, words: int, rows: str | None) -> Any:
     return matrix
 
 
-def _parse(source: Source, kind: str, words: int, rows: str | None, note: Note) -> Any:
-    reader = _core.CountReader(_core.CountFormat[kind], words, _core.Orientation[rows or "unknown"])
+def _parse(
+    source: Source, kind: str, words: int, rows: str | None, note: Note, storage: _core.Storage
+) -> _core.StoredCorpus:
+    orientation = _core.Orientation[rows or "unknown"]
+    reader = _core.CountReader(_core.CountFormat[kind], words, orientation, storage)
     source.feed(reader.feed)
     with source.located():
         counted, notes = reader.finish()
     for message in notes:
         note(f"{source.name}: {message}")
-    return corpus.to_matrix(counted, counted.columns)
+    return counted
 
 
 def read_count_source(
@@ -130,7 +136,8 @@ def read_count_source(
     rows: str | None,
     note: Note,
     columns: int = 0,
-) -> CountFile:
+    storage: _core.Storage | None = None,
+) -> Corpus:
     """`columns` is a model's, for when the file has no vocabulary."""
     path = Path(source.name)
     found = vocabulary or _find_vocabulary(path, kind)
@@ -143,28 +150,35 @@ def read_count_source(
         rows = rows or ("words" if barcodes else None)
     size = len(words) if words else columns
     if kind == "npz":
-        counts = _read_npz(source, size, rows)
+        counts = corpus.store(
+            [_read_npz(source, size, rows, storage)], storage or budget.for_streaming()
+        )
     else:
-        counts = _parse(source, kind, size, rows, note)
+        counts = _parse(source, kind, size, rows, note, storage or budget.for_streaming())
     if words and not vocabulary:
-        if counts.shape[-1] == len(words):
+        if counts.columns == len(words):
             note(f"{source.name}: its words are in {found}; if not, pass --vocab")
         else:
             words = None  # That neighbour belongs to another matrix.
-    if words and counts.shape[-1] != len(words):
+    if words and counts.columns != len(words):
         raise KillickError(
-            f"{source.name} has {counts.shape[-1]} columns, but {found} has {len(words)} words; "
+            f"{source.name} has {counts.columns} columns, but {found} has {len(words)} words; "
             "name the right vocabulary with --vocab"
         )
-    if words and words[0].lower() in _HEADERS and not counts.tocsr()[:, -1:].nnz:
+    if (
+        words
+        and words[0].lower() in _HEADERS
+        and not any(part.counts()[:, -1:].nnz for _, part in Corpus(counts).batches())
+    ):
         raise KillickError(
             f"{found}, line 1: {words[0]!r} looks like a header, since the last word is never "
             "used; delete that line, or the last one"
         )
     ids = read_lines(barcodes) if barcodes else None
-    if ids is not None and len(ids) != counts.shape[0]:
-        raise KillickError(f"{barcodes} has {len(ids)} lines for {counts.shape[0]} cells")
-    return CountFile(counts, words, ids)
+    if ids is not None and len(ids) != counts.documents:
+        raise KillickError(f"{barcodes} has {len(ids)} lines for {counts.documents} cells")
+    counts.vocabulary = words or []
+    return Corpus(counts, _ids=ids)
 
 
 def read_counts(
@@ -185,4 +199,7 @@ def read_counts(
         if rows is not None:
             checks.one_of("rows", rows, ("documents", "words"))
         words = None if vocabulary is None else Path(vocabulary)
-        return read_count_source(source, kind, words, rows, logging.getLogger("killick").info)
+        found = read_count_source(source, kind, words, rows, logging.getLogger("killick").info)
+    return CountFile(
+        found.counts(), found.vocabulary or None, [*found._ids] if found._ids else None
+    )

@@ -24,7 +24,7 @@ function draw(target, traces, { xaxis, yaxis, ...rest }, onClick) {
   };
   target.style.height = `${rest.height}px`;
   const withHover = traces.map((trace) => ({ hoverinfo: "text", ...trace }));
-  Plotly.newPlot(target, withHover, layout, { displayModeBar: false, responsive: true });
+  Plotly.newPlot(target, withHover, layout, { displayModeBar: false, responsive: true, typesetMath: false });
   if (onClick) target.on("plotly_click", ({ points }) => onClick(points[0].customdata));
 }
 

@@ -99,8 +99,8 @@ def topics(
 def comparison(
     model: FittedModel, documents: Collection, inference: Inference, settings: effects.Settings
 ) -> dict[str, Any]:
-    """By the group or by the date, whichever the documents have."""
-    result = effects.compare(model, documents, inference, settings)
+    """By the date if the documents have one, and otherwise by the group."""
+    result = effects.compare(model, documents, inference, settings, pooled=bool(documents.date))
     labels = [*result.periods] or result.groups[:_MOST_GROUPS]
     if result.reference and result.reference not in labels:
         labels[-1] = result.reference
@@ -129,8 +129,8 @@ def comparisons(
     if documents.group:
         found["groups"] = comparison(model, replace(documents, date=None), inference, settings)
     if documents.date:
-        everyone = replace(settings, only=None, reference=None)
-        found["trends"] = comparison(model, replace(documents, group=None), inference, everyone)
+        chosen = replace(documents, group=None) if settings.only is None else documents
+        found["trends"] = comparison(model, chosen, inference, replace(settings, reference=None))
     return found
 
 

@@ -61,10 +61,11 @@ def write(model: FittedModel, documents: Collection, settings: Settings, path: P
     text_of = content.text_reader(documents.data, counted, model.vocabulary_)
     title = settings.title or f"Topics in {', '.join(documents.hashes) or 'these documents'}"[:200]
     quote = settings.documents != 0
+    stability = settings.stability and model._can_judge_stability(len(documents.ids))
     data = content.comparisons(model, documents, inference, settings.comparison)
     compared = [*filter(None, data.values())]
     data["topics"] = topics = content.topics(
-        model, documents, counted, inference, text_of, quote, settings.stability
+        model, documents, counted, inference, text_of, quote, stability
     )
     data["documents"], data["words"] = len(documents.ids), round(inference.tokens.sum())
     unread = int(np.count_nonzero(inference.tokens == 0))
@@ -87,6 +88,8 @@ def write(model: FittedModel, documents: Collection, settings: Settings, path: P
     held = f"the text of {len(search['rows']):,} documents" if quote else "no document's text"
     return [
         f"Wrote {path}. It holds {held}. {search['notice'] if quote else ''}".strip(),
+        *["It leaves stability out: the topics were learned from more documents."]
+        * (stability != settings.stability),
         *(part["method"] for part in compared),
         *(f"warning: {warning}" for part in compared for warning in part["warnings"]),
     ]

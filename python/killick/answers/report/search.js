@@ -33,8 +33,10 @@ function startSearch(openTopic) {
   }
 
   function search() {
-    terms = query.value.normalize().toLowerCase().split(/\s+/).filter(Boolean);
-    if (terms.length) lowered ??= rows.map(([about, , text]) => `${about} ${text}`.normalize().toLowerCase());
+    // Words in quotes must stand together.
+    const typed = query.value.normalize().toLowerCase().matchAll(/["“”]([^"“”]+)["“”]?|[^\s"“”]+/g);
+    terms = [...typed].map(([word, phrase]) => phrase ?? word);
+    if (terms.length) lowered ??= rows.map(([, , text]) => text.normalize().toLowerCase());
     matches = rows.filter(
       ([, id], i) =>
         (theme.value === "all" || theme.value === String(id)) &&

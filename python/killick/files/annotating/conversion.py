@@ -101,6 +101,10 @@ def to_parquet(table: Table, path: Path, annotator: Annotator) -> None:
             return pa.array([v and datetime.datetime.fromisoformat(str(v)) for v in column])
         return pa.array([None if value is None else _text(value) for value in column], pa.string())
 
+    if len(set(table.names)) < len(table.names):
+        raise KillickError(
+            "two columns have one name, which Parquet cannot hold; write .csv or .xlsx"
+        )
     fields = [
         pa.field(name, pa.float64() if numeric else pa.string())
         for name, numeric in zip(annotator.names, annotator.numeric, strict=True)

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+from killick import corpus
 from killick._core import KillickError
 from killick.files.documents import Record
-
-_BATCH_CHARACTERS = 1 << 22
+from killick.stored import Corpus
 
 T = TypeVar("T")
 Added = Sequence[str | float | None]
@@ -19,12 +20,12 @@ Added = Sequence[str | float | None]
 class Annotator(NamedTuple):
     names: Sequence[str]
     numeric: Sequence[bool]
-    cells_for: Callable[[list[str]], Sequence[Added]]
-    """Takes texts, and gives a row for each."""
+    cells_for: Callable[[Any], Sequence[Added]]
+    """Takes texts or counts, and gives a row for each."""
 
 
 class Batch(NamedTuple):
-    texts: list[str]
+    texts: Any
     columns: Sequence[Any]
     """Each is a sequence of Python's values, or an Arrow array."""
 
@@ -34,17 +35,11 @@ def no_rows() -> KillickError:
 
 
 def in_batches(items: Iterable[T], size_of: Callable[[T], int]) -> Iterator[list[T]]:
-    batch: list[T] = []
-    size, first = 0, True
-    for item in items:
-        batch.append(item)
-        if (size := size + size_of(item) + 200) >= _BATCH_CHARACTERS:
-            yield batch
-            batch, size, first = [], 0, False
-    if batch:
-        yield batch
-    elif first:
+    batches = corpus.in_batches(items, size_of)
+    if (first := next(batches, None)) is None:
         raise no_rows()
+    yield first
+    yield from batches
 
 
 class Table(ABC):
@@ -75,3 +70,15 @@ class Listing(Table):
         for batch in in_batches(self._records, lambda record: len(record.text)):
             texts = [record.text for record in batch]
             yield Batch(texts, [[record.id for record in batch], texts])
+
+
+class StoredTable(Table):
+    """Counts, which come back as their ids and the columns that were kept with them."""
+
+    def __init__(self, counts: Corpus) -> None:
+        self._counts, self.names = counts, ["id", *counts.kept]
+
+    def batches(self) -> Iterator[Batch]:
+        kept = [*map(self._counts.cells, self._counts.kept)]
+        for ids, part in self._counts.batches():
+            yield Batch(part, [ids, *([*itertools.islice(cells, len(ids))] for cells in kept)])

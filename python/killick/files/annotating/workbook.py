@@ -1,5 +1,5 @@
-"""Workbooks. A copy changes one sheet's XML and nothing else, since libraries that load a whole
-workbook and save it lose charts and the values of formulas."""
+"""Workbooks. A copy changes the XML of one sheet and its tables and nothing else, since libraries
+that load a whole workbook and save it lose charts and the values of formulas."""
 
 from __future__ import annotations
 
@@ -7,12 +7,12 @@ import posixpath
 import re
 import shutil
 import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import IO, Any
 
 from lxml import etree
-from xlsxwriter.utility import xl_cell_to_rowcol, xl_rowcol_to_cell
+from xlsxwriter.utility import xl_cell_to_rowcol, xl_range, xl_rowcol_to_cell
 
 from killick import output
 from killick._core import KillickError
@@ -30,13 +30,32 @@ def _parse(archive: zipfile.ZipFile, member: str) -> Any:
     return etree.fromstring(archive.read(member), parser)
 
 
+def _links_of(archive: zipfile.ZipFile, member: str) -> dict[str, str]:
+    """The members that this one refers to, by their ids."""
+    folder, name = posixpath.split(member)
+    if (index := f"{folder}/_rels/{name}.rels") not in archive.namelist():
+        return {}
+    return {
+        link.get("Id"): posixpath.normpath(posixpath.join(f"/{folder}", link.get("Target")))[1:]
+        for link in _parse(archive, index)
+    }
+
+
+def _link_in(element: Any) -> str:
+    link: str = next(value for key, value in element.items() if key.endswith("}id"))
+    return link
+
+
+def _corners(element: Any) -> tuple[int, int, int, int]:
+    """The first row and column of its range, and the last, from 0."""
+    first, _, last = element.get("ref").partition(":")
+    return *xl_cell_to_rowcol(first), *xl_cell_to_rowcol(last or first)
+
+
 def _member_of(archive: zipfile.ZipFile, name: str) -> str:
     sheets = _parse(archive, "xl/workbook.xml").iter("{*}sheet")
     sheet = next(sheet for sheet in sheets if sheet.get("name") == name)
-    link = next(value for key, value in sheet.items() if key.endswith("}id"))
-    links = _parse(archive, "xl/_rels/workbook.xml.rels")
-    target: str = next(one.get("Target") for one in links if one.get("Id") == link)
-    return posixpath.normpath(posixpath.join("/xl", target)).lstrip("/")
+    return _links_of(archive, "xl/workbook.xml")[_link_in(sheet)]
 
 
 def _cells_of(row: Any) -> Iterator[tuple[int, Any]]:
@@ -69,14 +88,48 @@ def _extend_row(row: Any, number: int, first: int, added: Added, styled: bool) -
     row.attrib.pop("spans", None)
 
 
-def _extend_sheet(sheet: Any, added: Mapping[int, Added], header: int | None, width: int) -> None:
+def _first_free_column(
+    sheet: Any, rows: Mapping[int, Any], used: Container[int], width: int
+) -> int:
+    """After every cell that is filled or merged, and clear of hidden columns."""
+    filled = (column for row in rows.values() for column, cell in _cells_of(row) if len(cell))
+    merges = map(_corners, sheet.iter("{*}mergeCell"))
+    first = 1 + max(
+        [*filled, *(right for top, _, _, right in merges if top + 1 in used)], default=-1
+    )
+    for span in sheet.iter("{*}col"):
+        left, right = int(span.get("min")) - 1, int(span.get("max"))
+        if (
+            span.get("hidden") in ("1", "true")
+            and left < first + width
+            and first < right < MOST_COLUMNS
+        ):
+            first = right
+    return first
+
+
+def _extend_ranges(root: Any, header: int | None, first: int, names: Sequence[str]) -> None:
+    """A filter or a table that ended beside the new columns must sort them along with its own."""
+    for element in root.iter("{*}table", "{*}autoFilter", "{*}sortState"):
+        top, left, bottom, right = _corners(element)
+        if right + 1 != first or header not in (top, top + 1):
+            continue
+        element.set("ref", xl_range(top, left, bottom, right + len(names)))
+        for columns in element.findall("{*}tableColumns"):
+            unused = 1 + max(int(column.get("id")) for column in columns)
+            for number, name in enumerate(names, unused):
+                etree.SubElement(columns, columns.tag[:-1], id=str(number), name=name)
+            columns.set("count", str(len(columns)))
+
+
+def _extend_sheet(sheet: Any, added: Mapping[int, Added], header: int | None, width: int) -> int:
+    """Returns the first new column."""
     data = sheet.find("{*}sheetData")
     rows, number = {}, 0
     for row in data.findall("{*}row"):
         number = int(row.get("r", number + 1))
         rows[number] = row
-    filled = (column for row in rows.values() for column, cell in _cells_of(row) if len(cell))
-    first = 1 + max(filled, default=-1)
+    first = _first_free_column(sheet, rows, added, width)
     if first + width > MOST_COLUMNS:
         raise KillickError("the sheet has no room for more columns; write a .csv file")
     for number, cells in added.items():
@@ -88,6 +141,7 @@ def _extend_sheet(sheet: Any, added: Mapping[int, Added], header: int | None, wi
         data.append(rows[number])
     for dimension in sheet.findall("{*}dimension"):
         dimension.set("ref", f"A1:{xl_rowcol_to_cell(max(rows) - 1, first + width - 1)}")
+    return first
 
 
 class Workbook(Table):
@@ -122,15 +176,21 @@ class Workbook(Table):
         for batch in map(dict, in_batches(texts, lambda numbered: len(numbered[1]))):
             added.update(zip(batch, annotator.cells_for([*batch.values()]), strict=True))
         try:
-            changed = _member_of(archive, self._sheet.name)
-            sheet = _parse(archive, changed)
-            _extend_sheet(sheet, added, grid.header_line, len(annotator.names))
+            own = _member_of(archive, self._sheet.name)
+            sheet, links = _parse(archive, own), _links_of(archive, own)
+            tables = (links[_link_in(part)] for part in sheet.iter("{*}tablePart"))
+            changed = {own: sheet} | {table: _parse(archive, table) for table in tables}
+            first = _extend_sheet(sheet, added, grid.header_line, len(annotator.names))
+            for root in changed.values():
+                _extend_ranges(root, grid.header_line, first, annotator.names)
             with output.replacing(path) as file, zipfile.ZipFile(file.buffer, "w") as copy:
                 for member in archive.infolist():
                     entry = zipfile.ZipInfo(member.filename, member.date_time)
                     entry.compress_type, entry.file_size = zipfile.ZIP_DEFLATED, member.file_size
-                    if member.filename == changed:
-                        xml = etree.tostring(sheet, encoding="UTF-8", standalone=True)
+                    if member.filename in changed:
+                        xml = etree.tostring(
+                            changed[member.filename], encoding="UTF-8", standalone=True
+                        )
                         copy.writestr(entry, xml)
                         continue
                     with archive.open(member) as old, copy.open(entry, "w") as new:

@@ -13,15 +13,19 @@ from killick.files import delimited, formats, structured
 from killick.files.annotating import conversion
 from killick.files.annotating.delimited import DelimitedTable
 from killick.files.annotating.parquet import ParquetTable
-from killick.files.annotating.table import Annotator, Listing, Table
+from killick.files.annotating.table import Annotator, Listing, StoredTable, Table
 from killick.files.documents import Reader, Record
 from killick.files.streams import open_source
+from killick.stored import is_corpus, open_corpus
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".parquet")
 
 
 @contextmanager
 def open_table(reader: Reader, path: Path) -> Iterator[Table]:
+    if is_corpus(path):
+        yield StoredTable(open_corpus(path))
+        return
     if path.is_dir():
         yield Listing(reader.records([path]))
         return

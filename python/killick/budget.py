@@ -1,0 +1,45 @@
+"""How much memory a job may take."""
+
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+from killick import _core, checks
+from killick._core import KillickError
+
+# For the interpreter, its libraries and a batch of text.
+_RESERVED = 120 << 20
+_SIZE = re.compile(r"(?i)\s*(\d{1,15}(?:\.\d*)?)\s*([kmgt])i?b?\s*")
+_LARGEST = 1 << 59
+
+
+def _available() -> int:
+    machine = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+    container = Path("/sys/fs/cgroup/memory.max")
+    limit = container.read_text().strip() if container.is_file() else ""
+    return min(machine, int(limit)) if limit.isdecimal() else machine
+
+
+def in_bytes(memory: Any) -> int:
+    """Such as 512M or 1.5G, or a number of bytes. None is four fifths of the machine's."""
+    if memory is None:
+        return _available() * 4 // 5
+    if not isinstance(memory, str):
+        return checks.whole("memory", memory, 1, _LARGEST)
+    if not (size := _SIZE.fullmatch(memory)):
+        raise KillickError(f"memory is written with its unit, such as 512M or 4G, not {memory!r}")
+    return min(_LARGEST, int(float(size[1]) * 1024 ** (1 + "kmgt".index(size[2].lower()))))
+
+
+def storage(memory: Any = None, folder: Any = None) -> _core.Storage:
+    if folder is not None and not Path(folder).is_dir():
+        raise KillickError(f"the folder {folder} for temporary files does not exist")
+    found = _core.Storage(in_bytes(memory), _RESERVED, os.fspath(folder or ""))
+    found.left_after(1 << 20)
+    return found
+
+
+def for_streaming() -> _core.Storage:
+    """For a job that visits each document once, and so gains nothing from keeping them."""
+    return storage("600M")

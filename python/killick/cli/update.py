@@ -1,0 +1,69 @@
+"""`killick update`."""
+
+import dataclasses
+import json
+from pathlib import Path
+
+import click
+
+from killick import output, terminal
+from killick.cli import arguments
+from killick.cli.fit import make_resumable
+from killick.cli.inputs import Inputs, data_of, takes_inputs
+from killick.estimator import load
+from killick.results import Update
+
+
+def _print(summary: Update) -> None:
+    rows = [
+        [
+            str(topic.id),
+            *(f"{share:.1%}" for share in (topic.share_before, topic.share_of_new, topic.moved)),
+            topic.name,
+            " ".join(topic.gained),
+        ]
+        for topic in sorted(summary.topics, key=lambda topic: -topic.moved)
+    ]
+    header = ["id", "share before", "in the new", "moved", "name", "new top words"]
+    terminal.print_table([header, *rows], texts=(4, 5))
+    words = f", above all: {', '.join(summary.unexplained_words)}" * bool(summary.unexplained_words)
+    print(f"Added {summary.documents:,} documents and {len(summary.new_words):,} new words.")
+    print(
+        terminal.printable(f"No topic explained {summary.unexplained:.1%} of the new text{words}.")
+    )
+
+
+@click.command()
+@arguments.model
+@takes_inputs()
+@arguments.model_destination
+@arguments.as_json
+@arguments.memory
+@arguments.work_dir
+@arguments.checkpoints
+@arguments.threads
+def update(
+    model_path: Path,
+    inputs: Inputs,
+    destination: Path,
+    as_json: bool,
+    memory: str | None,
+    work_dir: Path | None,
+    checkpoints: Path | None,
+    threads: int | None,
+) -> None:
+    """Add documents to a model, without the old ones. Its ids and names stay."""
+    output.check_destination(destination, inputs.files)
+    folder = work_dir or destination.resolve().parent
+    model = load(model_path).set_params(n_jobs=threads or -1, memory=memory, work_dir=folder)
+    with (
+        terminal.progress_bar() as model.progress,
+        inputs.open(model.progress, len(model.vocabulary_), model._storage()) as opened,
+    ):
+        make_resumable(model, checkpoints, destination)
+        summary = model.update(data_of(opened))
+    model.save(destination)
+    if as_json:
+        print(json.dumps(dataclasses.asdict(summary), indent=1))
+    else:
+        _print(summary)

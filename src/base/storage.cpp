@@ -1,0 +1,34 @@
+#include "killick/storage.h"
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+
+#include "killick/error.h"
+
+namespace killick {
+namespace {
+
+constexpr std::size_t kStoresInMemory = 8;
+
+std::string megabytes(double bytes) {
+  return std::to_string(std::llround(std::ceil(bytes / (1U << 20U)))) + " MB";
+}
+
+}  // namespace
+
+std::size_t Storage::for_one_store() const {
+  return (memory - std::min(memory, reserved)) / kStoresInMemory;
+}
+
+std::size_t Storage::left_after(double bytes) const {
+  const auto free = static_cast<double>((kStoresInMemory - 1) * for_one_store());
+  if (bytes <= free) return static_cast<std::size_t>(free - bytes);
+  const double needed =
+      static_cast<double>(reserved) + ((bytes + 1024) * kStoresInMemory / (kStoresInMemory - 1));
+  throw Error("this needs " + megabytes(needed) + " of memory, and the budget is " +
+              megabytes(static_cast<double>(memory)) +
+              "; raise --memory, or ask for fewer topics or words (--max-words)");
+}
+
+}  // namespace killick

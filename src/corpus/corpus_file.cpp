@@ -1,0 +1,129 @@
+// A corpus on disk; docs/corpus-file.md is the specification.
+#include <iomanip>
+#include <nlohmann/json.hpp>
+#include <sstream>
+
+#include "base/blobs.h"
+#include "killick/error.h"
+#include "killick/stored.h"
+
+namespace killick {
+
+using Json = nlohmann::json;
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TextSettings, language, stop_words, stemmer, phrases, tokeniser)
+
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kManifest = "killick-corpus.json";
+constexpr std::size_t kShardBytes = std::size_t{64} << 20U;
+constexpr std::size_t kDigits = 16;
+constexpr std::string_view kStart = R"({"checksum":")";
+
+std::string shard_name(std::size_t number) {
+  std::ostringstream name;
+  name << "shard-" << std::setw(5) << std::setfill('0') << number << ".bin";
+  return name.str();
+}
+
+std::string checksum_of(std::string_view bytes) {
+  std::ostringstream digits;
+  digits << std::hex << std::setw(kDigits) << std::setfill('0') << xxh64(bytes);
+  return digits.str();
+}
+
+Json read_manifest(const fs::path& path) {
+  const std::string text = read_file(path);
+  const std::size_t rest = kStart.size() + kDigits;
+  if (text.size() < rest || !text.starts_with(kStart) ||
+      text.substr(kStart.size(), kDigits) != checksum_of(std::string_view(text).substr(rest))) {
+    throw Error(path.string() +
+                " is truncated or damaged (its checksum is wrong); restore it, or make the corpus "
+                "again");
+  }
+  Json manifest = Json::parse(text);
+  if (const int version = manifest.at("version"); version > StoredCorpus::kFormatVersion) {
+    throw Error(path.string() + " has format version " + std::to_string(version) +
+                ", which is newer than this killick reads; upgrade killick");
+  }
+  return manifest;
+}
+
+}  // namespace
+
+void StoredCorpus::save(const fs::path& folder, Workers& workers) const {
+  Json shards = Json::array();
+  std::string buffer;
+  for (std::size_t block = 0; block < counts.blocks();) {
+    Json& index = shards.emplace_back();
+    const auto write = [&](const File& file) {
+      for (std::size_t size = 0; block < counts.blocks() && size < kShardBytes; ++block) {
+        workers.report("saving", static_cast<double>(block) / static_cast<double>(counts.blocks()));
+        const std::string_view bytes = counts.blobs_->get(block, buffer);
+        file.append(bytes);
+        size += bytes.size();
+        index.push_back({bytes.size(), counts.first_rows_[block + 1] - counts.first_rows_[block],
+                         counts.first_entries_[block + 1] - counts.first_entries_[block],
+                         xxh64(bytes)});
+      }
+    };
+    replace_file(folder / shard_name(shards.size() - 1), write, true);
+  }
+  std::vector<std::size_t> blank_rows;
+  for (std::size_t row = 0; row < blank.size(); ++row) {
+    if (blank[row]) blank_rows.push_back(row);
+  }
+  const Json manifest = {{"version", kFormatVersion},
+                         {"words", counts.vocabulary_size()},
+                         {"vocabulary", vocabulary},
+                         {"settings", settings},
+                         {"blank", blank.empty() ? Json() : Json(blank_rows)},
+                         {"notes", notes},
+                         {"shards", std::move(shards)}};
+  try {
+    const std::string rest = "\"," + manifest.dump().substr(1) + "\n";
+    replace_file(folder / kManifest, std::string(kStart) + checksum_of(rest) + rest);
+  } catch (const Json::type_error&) {
+    throw Error("a word is not valid UTF-8; convert the text to UTF-8");
+  }
+}
+
+StoredCorpus StoredCorpus::open(const fs::path& folder) try {
+  const Json manifest = read_manifest(folder / kManifest);
+  StoredCorpus corpus;
+  StoredCounts& counts = corpus.counts = StoredCounts(manifest.at("words").get<std::size_t>());
+  manifest.at("vocabulary").get_to(corpus.vocabulary);
+  manifest.at("settings").get_to(corpus.settings);
+  manifest.at("notes").get_to(corpus.notes);
+  for (std::size_t number = 0; const Json& index : manifest.at("shards")) {
+    const fs::path path = fs::absolute(folder / shard_name(number++));
+    std::error_code missing;
+    const std::uint64_t size = fs::file_size(path, missing);
+    std::uint64_t offset = 0;
+    for (const Json& block : index) {
+      const auto [bytes, documents, entries, checksum] = block.get<std::array<std::uint64_t, 4>>();
+      if (missing || bytes > size - offset || documents > bytes || entries > bytes) {
+        throw Error(path.string() +
+                    " is missing or truncated; restore it, or make the corpus again");
+      }
+      counts.blobs_->refer_to(path, {.offset = offset, .size = bytes, .checksum = checksum});
+      counts.first_rows_.push_back(counts.documents() + documents);
+      counts.first_entries_.push_back(counts.entries() + entries);
+      offset += bytes;
+    }
+  }
+  if (!manifest.at("blank").is_null()) corpus.blank.resize(counts.documents());
+  for (const Json& row : manifest.at("blank")) {
+    if (row.get<std::size_t>() < corpus.blank.size()) corpus.blank[row.get<std::size_t>()] = true;
+  }
+  if (!corpus.vocabulary.empty() && corpus.vocabulary.size() != counts.vocabulary_size()) {
+    throw Error(folder.string() + ": the corpus's vocabulary does not fit its counts");
+  }
+  return corpus;
+} catch (const Json::exception& error) {
+  throw Error(folder.string() + ": the corpus's manifest is malformed: " + error.what());
+}
+
+}  // namespace killick

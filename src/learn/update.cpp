@@ -1,0 +1,256 @@
+#include "killick/update.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "kernels/dense.h"
+#include "killick/error.h"
+#include "learn/anchors.h"
+#include "learn/cooccurrence.h"
+#include "learn/fitting.h"
+#include "learn/refinement.h"
+#include "learn/shard_runner.h"
+#include "learn/topic_cooccurrence.h"
+
+namespace killick {
+namespace {
+
+std::vector<bool> words_seen(const Model& model) {
+  std::vector<bool> seen(model.word_count());
+  for (std::size_t w = 0; w < seen.size(); ++w) seen[w] = model.knows(w);
+  return seen;
+}
+
+// Works on the runner's words: those that the old model knows, and those of the new documents.
+class Updater {
+ public:
+  Updater(const Model& old, const PreparedCorpus& prepared, const FitOptions& options,
+          Workers& workers)
+      : old_(old),
+        columns_(prepared.columns),
+        options_(options),
+        workers_(workers),
+        shard_(prepared.shard, workers),
+        corpus_(shard_, prepared.identity, options, workers),
+        totals_(corpus_),
+        k_(old.topic_count()) {}
+
+  // Each word's tokens that the old topics do not explain.
+  std::vector<double> surplus() {
+    PassRequest request = expectation_request(totals_.all().tokens);
+    request.state = old_topics();
+    request.prior = old_.prior;
+    for (std::size_t w = 0; w < columns_.size(); ++w) {
+      // A new word then says nothing about its document.
+      if (!emitted(request.state.row(w))) std::ranges::fill(request.state.row(w), 1e-12F);
+    }
+    PassResult result;
+    corpus_.run(request, result);
+    std::vector<double> surplus = totals_.all().tokens;
+    for (std::size_t w = 0; w < surplus.size(); ++w) {
+      double expected = 0;
+      for (std::size_t j = 0; j < k_; ++j) expected += result.sum(k_ + 1 + j) * request.state(w, j);
+      surplus[w] = std::max(0.0, surplus[w] - expected - (2 * std::sqrt(expected)));
+    }
+    return surplus;
+  }
+
+  // Sets all that refinement changes, for a model whose row of word w is rows[w].
+  void refine(const std::vector<std::size_t>& rows, Model& model) {
+    Matrix earlier = old_counts();
+    const AnchorTopics start = start_from(earlier);
+    Refinement refinement(corpus_, totals_, kAllFolds, start, options_, workers_);
+    const double smoothing = old_.totals.smoothing / kFinalSmoothingShare;
+    refinement.build_on(std::move(earlier), old_.prior,
+                        smoothing > 0 ? smoothing : kFirstSmoothing);
+    model.diagnostics.converged = refinement.run().converged;
+    Matrix counts = refinement.take_counts();
+
+    model.shares = column_sums(counts);
+    Totals& totals = model.totals;
+    totals.tokens = std::reduce(model.shares.begin(), model.shares.end());
+    totals.documents += totals_.all().documents;
+    totals.smoothing = kFinalSmoothingShare * refinement.smoothing();
+    for (double& share : model.shares) share /= totals.tokens;
+    Matrix topics = topics_from_counts(std::move(counts), totals.smoothing, workers_);
+    confine_seeds(start.seeds, topics);
+    topics = topics_from_counts(std::move(topics), 0, workers_);
+
+    const Table<double> joint =
+        estimate_topic_cooccurrence(corpus_, totals_.all(), diagonal_of(topics), topics, workers_);
+    corpus_.clear();
+    const double of_tokens = totals_.all().all_tokens() / totals.tokens;
+    const auto of_documents = static_cast<float>(totals_.all().documents / totals.documents);
+    for (std::size_t i = 0; i < k_; ++i) {
+      model.prior[i] = std::lerp(model.prior[i], refinement.prior()[i], of_documents);
+      for (std::size_t j = 0; j < k_; ++j) {
+        double& chance = model.topic_cooccurrence(i, j);
+        chance = std::lerp(chance, joint(i, j), std::min(of_tokens, 1.0));
+      }
+    }
+    model.topics = Matrix(std::max(old_.word_count(), rows.back() + 1), k_);
+    totals.document_frequencies.resize(model.word_count());
+    for (std::size_t w = 0; w < rows.size(); ++w) {
+      std::ranges::copy(topics.row(w), model.topics.data(rows[w]));
+      totals.document_frequencies[rows[w]] += totals_.all().occurrences[w];
+    }
+  }
+
+  [[nodiscard]] double tokens() const { return totals_.all().all_tokens(); }
+
+ private:
+  [[nodiscard]] Matrix old_topics() const {
+    Matrix topics(columns_.size(), k_);
+    for (std::size_t w = 0; w < columns_.size() && columns_[w] < old_.word_count(); ++w) {
+      std::ranges::copy(old_.topics.row(columns_[w]), topics.data(w));
+    }
+    return topics;
+  }
+
+  [[nodiscard]] Matrix old_counts() const {
+    const Totals& totals = old_.totals;
+    const auto seen = static_cast<double>(std::ranges::count(words_seen(old_), true));
+    Matrix counts = old_topics();
+    for (std::size_t w = 0; w < counts.rows(); ++w) {
+      for (std::size_t j = 0; j < k_; ++j) {
+        const double all = (totals.tokens * old_.shares[j]) + (totals.smoothing * seen);
+        counts(w, j) = static_cast<float>(std::max(0.0, (counts(w, j) * all) - totals.smoothing));
+      }
+    }
+    return counts;
+  }
+
+  [[nodiscard]] AnchorTopics start_from(const Matrix& counts) const {
+    AnchorTopics start;
+    start.largest_shares.assign(k_, 1);
+    start.seeds.resize(k_);
+    for (const auto& [id, rows] : old_.seeds) {
+      for (const auto row : rows) {
+        const auto found = std::ranges::lower_bound(columns_, row);
+        if (found == columns_.end() || *found != row) continue;
+        start.seeds[old_.position_of(id)].push_back(found - columns_.begin());
+      }
+    }
+    start.memberships = counts;
+    for (std::size_t w = 0; w < counts.rows(); ++w) {
+      const auto row = start.memberships.row(w);
+      const double sum = std::accumulate(row.begin(), row.end(), 1.0);
+      for (std::size_t j = 0; j < k_; ++j)
+        row[j] = static_cast<float>((row[j] + old_.shares[j]) / sum);
+    }
+    return start;
+  }
+
+  // Of the scaled co-occurrence, as the old R and the new topics foretell it.
+  [[nodiscard]] std::vector<double> diagonal_of(const Matrix& topics) const {
+    std::vector<double> diagonal = word_scaling(totals_.all().tokens);
+    const double all_tokens = tokens();
+    for (std::size_t w = 0; w < diagonal.size(); ++w) {
+      double chance = 0;
+      for (std::size_t j = 0; j < k_; ++j) {
+        chance += old_.topic_cooccurrence(j, j) * topics(w, j) * topics(w, j);
+      }
+      diagonal[w] *= diagonal[w] * all_tokens * chance;
+    }
+    return diagonal;
+  }
+
+  const Model& old_;
+  const std::vector<std::uint32_t>& columns_;
+  const FitOptions& options_;
+  Workers& workers_;
+  ShardRunner shard_;
+  Checkpoints corpus_;
+  FoldTotals totals_;
+  std::size_t k_;
+};
+
+void renew_anchors(Model& model) {
+  if (std::ranges::count(model.anchors, Model::kNoAnchor) > 0) return;
+  Matrix counts = model.topics;
+  std::vector<double> tokens(counts.rows());
+  for (std::size_t w = 0; w < counts.rows(); ++w) {
+    for (std::size_t j = 0; j < counts.columns(); ++j) {
+      counts(w, j) *= static_cast<float>(model.totals.tokens * model.shares[j]);
+      tokens[w] += counts(w, j);
+    }
+  }
+  const auto anchors =
+      surviving_anchors(counts, tokens, {model.anchors.begin(), model.anchors.end()});
+  model.anchors.assign(anchors.begin(), anchors.end());
+}
+
+void compare(const Model& before, Update& result) {
+  const Model& after = result.model;
+  const double added = after.totals.tokens - before.totals.tokens;
+  for (std::size_t j = 0; j < after.topic_count(); ++j) {
+    double kept = 0;
+    for (std::size_t w = 0; w < before.word_count(); ++w) {
+      kept += std::min(before.topics(w, j), after.topics(w, j));
+    }
+    result.moved.push_back(std::max(0.0, 1 - kept));
+    const double gained =
+        (after.totals.tokens * after.shares[j]) - (before.totals.tokens * before.shares[j]);
+    result.new_shares.push_back(added > 0 ? std::clamp(gained / added, 0.0, 1.0) : 0);
+  }
+}
+
+}  // namespace
+
+Update update(const Model& model, const StoredCorpus& corpus, const FitOptions& options,
+              Workers& workers) {
+  constexpr std::size_t kWordsListed = 10;
+  if (model.totals.tokens == 0 || model.totals.document_frequencies.empty()) {
+    throw Error("this model came from another tool and has no counts to add to; fit a new one");
+  }
+  const std::size_t columns = corpus.counts.vocabulary_size();
+  if (model.vocabulary.empty()) {
+    model.check_columns(columns);
+  } else if (corpus.vocabulary.size() != columns || columns < model.word_count() ||
+             !std::equal(model.vocabulary.begin(), model.vocabulary.end(),
+                         corpus.vocabulary.begin())) {
+    throw Error("the documents' vocabulary must start with the model's");
+  }
+  const Model old = model.with_dropped();
+  FitOptions own = options;
+  own.topics = old.topic_count();
+  own.themes.clear();
+  own.check(columns);
+  const PreparedCorpus prepared =
+      prepare(corpus.counts, workers, own.storage, memory_demand(own, columns, workers.size(), 4),
+              words_seen(old));
+
+  Update result;
+  Model& grown = result.model = old;
+  grown.inverse.reset();
+  std::vector<std::size_t> rows;
+  for (const auto column : prepared.columns) {
+    rows.push_back(column < old.word_count() ? column : grown.vocabulary.size());
+    if (column >= old.word_count()) grown.vocabulary.push_back(corpus.vocabulary[column]);
+  }
+  Updater updater(old, prepared, own, workers);
+  const std::vector<double> surplus = updater.surplus();
+  result.unexplained = std::reduce(surplus.begin(), surplus.end()) / updater.tokens();
+  std::vector<std::pair<double, std::size_t>> ranked;
+  for (std::size_t w = 0; w < rows.size(); ++w) {
+    if (surplus[w] > 0) ranked.emplace_back(-surplus[w], rows[w]);
+  }
+  std::ranges::sort(ranked);
+  ranked.resize(std::min(ranked.size(), kWordsListed));
+  for (const auto& [negated, row] : ranked) result.unexplained_words.push_back(row);
+
+  updater.refine(rows, grown);
+  grown.drop(model.dropped.ids);
+  renew_anchors(grown);
+  grown.measure_theorem_constants();
+  grown.edits = model.edits;
+  grown.edits.push_back("added " + std::to_string(prepared.documents) + " documents");
+  grown.diagnostics.documents += prepared.documents;
+  grown.diagnostics.copies += prepared.documents - prepared.counted;
+  grown.diagnostics.too_short += prepared.too_short;
+  compare(model, result);
+  return result;
+}
+
+}  // namespace killick
