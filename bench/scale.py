@@ -27,7 +27,7 @@ from tools import SEED, SWEEPS, mallet, mallet_instances, token_lists
 Rows = Iterator[list[object]]
 
 DOCUMENTS, WORDS, LENGTH = 300_000, 30_000, 333
-WARM_UP, TIMED = 20, 50
+WARM_UP, TIMED = 10, 50
 THREADS = 2
 
 
