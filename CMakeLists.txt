@@ -19,8 +19,9 @@ include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 
 if(KILLICK_STRICT)
-  # GCC 12 reports impossible overlaps inside std::string.
+  # GCC 12 reports impossible overlaps inside std::string, and more with precompiled headers.
   add_compile_options(-Wall -Wextra -Werror $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+  set(CMAKE_DISABLE_PRECOMPILE_HEADERS ON)
 endif()
 if(KILLICK_SANITIZE)
   add_compile_options(-fsanitize=${KILLICK_SANITIZE} -fno-sanitize-recover=all -g1)
@@ -39,8 +40,12 @@ target_include_directories(killick
   PRIVATE src)
 target_include_directories(killick SYSTEM PRIVATE ${KILLICK_EIGEN_DIR} ${KILLICK_JSON_DIR})
 target_link_libraries(killick PUBLIC Threads::Threads)
-set_source_files_properties(src/learn/checkpoints.cpp PROPERTIES
-  COMPILE_DEFINITIONS KILLICK_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(killick PRIVATE KILLICK_VERSION="${PROJECT_VERSION}")
+
+# Most files spend more time in the standard headers than in their own code.
+set(KILLICK_COMMON_HEADERS <algorithm> <cmath> <filesystem> <functional> <map> <numeric> <optional>
+  <set> <span> <string> <vector>)
+target_precompile_headers(killick PRIVATE ${KILLICK_COMMON_HEADERS})
 
 function(add_kernel_level name table)
   add_library(killick_${name} OBJECT src/kernels/loops.cpp)
@@ -63,6 +68,7 @@ if(KILLICK_PYTHON)
   nanobind_add_module(_core NOMINSIZE NB_SUPPRESS_WARNINGS ${bindings})
   target_include_directories(_core PRIVATE src)
   target_compile_definitions(_core PRIVATE KILLICK_VERSION="${PROJECT_VERSION}")
+  target_precompile_headers(_core PRIVATE ${KILLICK_COMMON_HEADERS})
   target_link_libraries(_core PRIVATE killick)
   install(TARGETS _core LIBRARY DESTINATION killick COMPONENT python EXCLUDE_FROM_ALL)
 endif()

@@ -27,7 +27,8 @@ lint: googletest $(VENV)/.build $(VENV)/.lint
 	ruff format --check
 	mypy
 	clang-format --dry-run --Werror $(CPP_FILES)
-	cmake -S . -B build/lint -G Ninja --log-level=WARNING -DKILLICK_PYTHON=ON -DKILLICK_TESTS=ON
+	cmake -S . -B build/lint -G Ninja --log-level=WARNING -DKILLICK_PYTHON=ON -DKILLICK_TESTS=ON \
+	  -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON
 	printf '%s\n' $(filter %.cpp,$(CPP_FILES)) | \
 	  xargs -n 1 -P "$$(getconf _NPROCESSORS_ONLN)" clang-tidy -p build/lint --quiet
 

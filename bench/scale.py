@@ -155,7 +155,7 @@ def shards(data: Path, scratch: Path) -> Rows:
     try:
         killick.TopicModel(100, memory="130M", n_jobs=THREADS).fit(corpus)
     except killick.KillickError as refusal:
-        least = re.sub(r".*needs (\d+) MB.*", r"\1M", str(refusal))
+        least = re.sub(r".*at least (\d+) MB.*", r"\1M", str(refusal))
     ways = {
         "a matrix in memory": (counts, None),
         "shards": (corpus, None),

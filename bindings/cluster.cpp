@@ -61,13 +61,14 @@ void bind_preparation(nb::module_& m) {
            const Vector<std::int64_t>& holders, std::size_t documents,
            std::vector<std::string> stop_words, std::size_t min_documents,
            double max_document_share, std::size_t max_words, std::vector<std::string> kept_words,
-           bool of_tokens, const nb::callable& normalise) {
+           std::size_t earlier_documents, bool of_tokens, const nb::callable& normalise) {
           return vocabulary_of(words, tokens, holders, documents,
                                {.stop_words = std::move(stop_words),
                                 .min_documents = min_documents,
                                 .max_document_share = max_document_share,
                                 .max_words = max_words,
-                                .kept_words = std::move(kept_words)},
+                                .kept_words = std::move(kept_words),
+                                .earlier_documents = earlier_documents},
                                of_tokens, normalise);
         });
   m.def("reader_of", [](const StoredCorpus& corpus) {

@@ -133,6 +133,7 @@ void bind_work(nb::module_& m) {
       .def_rw("storage", &FitOptions::storage)
       .def_rw("checkpoints", &FitOptions::checkpoints)
       .def_rw("save_every_pass", &FitOptions::save_every_pass)
+      .def_rw("keep_checkpoints", &FitOptions::keep_checkpoints)
       .def("add_theme", [](FitOptions& self, std::string name, std::vector<std::string> words) {
         self.themes.push_back({.name = std::move(name), .words = std::move(words)});
       });

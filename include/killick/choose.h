@@ -4,10 +4,11 @@
 // refined briefly without one fold, which then scores it, and again on half of the folds, which
 // shows its stability (stability.h).
 //
-// A corpus that really has k topics shows a gap after its k-th eigenvalue. The last gap is tried
-// too, and wins if no other k predicts clearly better. Most text has no such number: more topics
-// predict better and better, but are less and less sure to return. There the choice is the largest
-// product of the gain in held-out likelihood over word frequencies, stability and distinctiveness.
+// A corpus that really has k topics shows a gap after its k-th eigenvalue. The widest and the last
+// gap are tried too, and the first wins for which no other k predicts clearly better. Most text has
+// no such number: more topics predict better and better, but are less and less sure to return.
+// There the choice is the largest product of the gain in held-out likelihood over word frequencies,
+// stability and distinctiveness.
 #pragma once
 
 #include <cstddef>

@@ -45,11 +45,14 @@ struct FitOptions {
   /// They count among the topics, and the rest are free.
   std::vector<Theme> themes = {};
   Storage storage = {};
-  /// A folder from which the same fit can resume if it is killed. A fit that ends empties it.
+  /// A folder from which the same fit can resume if it is killed. A fit that ends removes its
+  /// files.
   std::filesystem::path checkpoints = {};
   // NOLINTEND(readability-redundant-member-init)
   /// If false, only a long fit saves, and only as often as costs it a few percent.
   bool save_every_pass = true;
+  /// For a caller that removes them itself, once the model is safely stored.
+  bool keep_checkpoints = false;
 
   /// Throws Error unless they suit counts with that many columns.
   void check(std::size_t columns) const;

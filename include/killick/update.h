@@ -22,7 +22,8 @@ struct Update {
   std::vector<double> new_shares;
 
   /// The share of the new tokens that the topics, as they were, did not explain. A word's are those
-  /// beyond e + 2√e, where e is what the new documents' proportions would have led one to expect.
+  /// beyond e + 2√e + 2, where e is what the new documents' proportions would have led one to
+  /// expect, or all of them if it is too rare to enter.
   double unexplained = 0;
   std::vector<std::size_t> unexplained_words;  // Rows of the new model, the most tokens first.
 };

@@ -246,6 +246,7 @@ class FitOptions:
     storage: Storage
     checkpoints: os.PathLike[str]
     save_every_pass: bool
+    keep_checkpoints: bool
     def add_theme(self, name: str, words: Sequence[str], /) -> None: ...
 
 class Candidate:
@@ -313,6 +314,7 @@ def vocabulary_of(
     max_document_share: float,
     max_words: int,
     kept_words: Sequence[str],
+    earlier_documents: int,
     of_tokens: bool,
     normalise: _ForEach,
     /,

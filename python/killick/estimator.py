@@ -37,6 +37,7 @@ class TopicModel(AnsweringModel, Transformer):
     n_features_in_: int
     choice_: Choice
     _saves_every_pass = True
+    _keeps_checkpoints = False
 
     def __init__(
         self,
@@ -198,6 +199,7 @@ class TopicModel(AnsweringModel, Transformer):
         if self.checkpoints is not None:
             options.checkpoints = Path(self.checkpoints)
             options.save_every_pass = self._saves_every_pass
+            options.keep_checkpoints = self._keeps_checkpoints
         return options
 
     def _prepare(

@@ -12,6 +12,9 @@ from killick.files.counts import CountFile
 from killick.results import warn
 from killick.stored import Corpus
 
+_FOR_TEXT = ("stem", "phrases", "extra_stop_words", "min_documents", "max_document_share")
+_OWN_VOCABULARY = "the corpus has its own vocabulary, and lacks any word that it left out as rare"
+
 
 def _matrices(data: Any) -> tuple[Iterable[Any] | None, Any]:
     """A series of matrices if the data are counts, or else None; and the data, unspent."""
@@ -31,7 +34,7 @@ def _own_counts(data: Any, vocabulary: Any, storage: _core.Storage) -> tuple[Any
         if data._blocks is None and vocabulary is None:
             return data._stored, data
         vocabulary = data.vocabulary if vocabulary is None else vocabulary
-        data = (part.counts() for _, part in data.batches())
+        data = (part.counts() for part in data._parts())
     if isinstance(data, CountFile):
         data, vocabulary = data.counts, data.vocabulary if vocabulary is None else vocabulary
     matrices, data = _matrices(data)
@@ -61,6 +64,8 @@ def for_fitting(
     if documents is None:
         documents, languages = words.count_new(data, settings, storage, workers)
         return documents, {"languages_": languages}
+    if isinstance(data, Corpus) and any(settings[name] for name in _FOR_TEXT):
+        warn("a corpus has its words already, so the settings that choose words do nothing")
     if documents.columns == 1:
         raise KillickError("topics need two words or more, but there is only 1 feature(s)")
     names = corpus.column_names(data)
@@ -109,7 +114,7 @@ def for_model(data: Any, model: _core.Model, workers: _core.Workers) -> _core.Co
         if not _needs_aligning(data._stored, model):
             return documents
         if data._stored.language and data._span[0] == 0:
-            warn("the corpus has its own vocabulary, and lacks any word that it left out as rare")
+            warn(_OWN_VOCABULARY)
         moved = corpus.from_matrix(corpus.aligned(data.counts(), data.vocabulary, model.vocabulary))
         moved.blank = documents.blank
         return moved
@@ -140,13 +145,22 @@ def stored_for_model(
         return data._stored
     batches: Iterable[Any] = [data]
     if isinstance(data, Corpus):
-        batches = (part for _, part in data.batches())
+        batches = data._parts()
     elif isinstance(data, Iterator):
         batches = corpus.in_batches(corpus.each_document(data), lambda text: len(text or ""))
     stored = _core.StoredCorpus(model.word_count, storage)
     for batch in batches:
         stored.append(for_model(batch, model, workers))
     return stored
+
+
+def _of_one_kind(documents: _core.StoredCorpus, model: _core.Model) -> _core.StoredCorpus:
+    """Text is lowered and tokens are not, so one word would enter twice."""
+    kinds = {documents.language, model.language}
+    if len(kinds - {""}) > 1 and "tokens" in kinds:
+        given = "lists of tokens" if model.language == "tokens" else "text"
+        raise KillickError(f"this model learned from {given}, so give it {given}")
+    return documents
 
 
 def for_update(
@@ -156,16 +170,19 @@ def for_update(
     documents, data = _own_counts(corpus.from_bags(data, model.word_count), vocabulary, storage)
     if documents is None:
         _check_has_words(model)
-        return words.count_more(data, model, storage, workers)
-    theirs = documents.vocabulary
+        return _of_one_kind(words.count_more(data, model, storage, workers), model)
+    theirs = _of_one_kind(documents, model).vocabulary
     if _needs_aligning(documents, model):
+        if documents.language:
+            warn(_OWN_VOCABULARY)
         known = set(model.vocabulary)
-        union = model.vocabulary + [word for word in dict.fromkeys(theirs) if word not in known]
+        admitted = words.admitted(documents, model) if model.language else theirs
+        union = model.vocabulary + [word for word in dict.fromkeys(admitted) if word not in known]
     elif theirs or not model.has_words:
         return documents  # type: ignore[no-any-return]
     else:
         theirs = union = model.vocabulary
-    parts = (part.counts() for _, part in Corpus(documents).batches())
+    parts = (part.counts() for part in Corpus(documents)._parts())
     grown = corpus.store((corpus.aligned(part, theirs, union) for part in parts), storage)
     grown.vocabulary = union
     return grown

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from killick import corpus, intake, words
+from killick._core import KillickError
 from killick.answers.choice import Choice, sweep
 from killick.estimator import TopicModel, Vocabulary
 from killick.fitted import PathName
@@ -42,6 +43,8 @@ def write_corpus(
     The data may also be a series of sparse matrices, each with some of the documents.
     """
     model = TopicModel(**settings)
+    if isinstance(data, Corpus) and data._folder:
+        raise KillickError("that is a corpus already; copy its folder")
     model.work_dir, workers = model.work_dir or Path(path).parent, model._workers()
     with writing(Path(path)) as writer:
         stored, _ = intake.for_fitting(data, vocabulary, vars(model), model._storage(), workers)

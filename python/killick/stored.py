@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gzip
 import hashlib
 import itertools
 import json
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from killick.files.documents import Record
 
 MANIFEST = "killick-corpus.json"
-_ROWS = "rows.parquet"
+_ROWS = "rows.jsonl.gz"
 _BATCH_BLOCKS = 64
 _BATCH_DOCUMENTS = 16_384
 
@@ -58,16 +59,8 @@ class Corpus:
 
     def batches(self) -> Iterator[tuple[list[str], Corpus]]:
         """The ids and the documents, in order and in parts that fit in memory."""
-        (first, last), row_of = self._span, self._stored.first_row
-        ids = itertools.islice(self._each_id(), row_of(first), None)
-        while first < last:
-            ends = range(first + 1, min(last, first + _BATCH_BLOCKS))
-            end = next(
-                (e for e in ends if row_of(e) - row_of(first) >= _BATCH_DOCUMENTS), ends.stop
-            )
-            part = replace(self, _blocks=(first, end))
-            yield [*itertools.islice(ids, len(part))], part
-            first = end
+        ids = itertools.islice(self._each_id(), self._stored.first_row(self._span[0]), None)
+        return (([*itertools.islice(ids, len(part))], part) for part in self._parts())
 
     @property
     def kept(self) -> list[str]:
@@ -94,6 +87,15 @@ class Corpus:
         notes: dict[str, Any] = json.loads(self._stored.notes or "{}")
         return notes
 
+    def _parts(self) -> Iterator[Corpus]:
+        (first, last), row_of = self._span, self._stored.first_row
+        while first < last:
+            ends = range(first + 1, min(last, first + _BATCH_BLOCKS))
+            full = (end for end in ends if row_of(end) - row_of(first) >= _BATCH_DOCUMENTS)
+            end = next(full, ends.stop)
+            yield replace(self, _blocks=(first, end))
+            first = end
+
     def _read(self) -> _core.Corpus:
         return self._stored.read(*self._span)
 
@@ -103,17 +105,15 @@ class Corpus:
         return iter(self._ids) if self._ids else map(str, itertools.count(1))
 
     def _each_cell(self, name: str) -> Iterator[Any]:
-        import pyarrow.parquet as pq
-
         assert self._folder
         path = self._folder / _ROWS
         if not path.is_file() or sha256_of(path) != self._notes["rows"]:
             raise KillickError(
                 f"{path} is missing or damaged; restore it, or make the corpus again"
             )
-        with pq.ParquetFile(path) as file:
-            for batch in file.iter_batches(_BATCH_DOCUMENTS, columns=[name]):
-                yield from batch.column(0).to_pylist()
+        with gzip.open(path) as file:
+            for line in file:
+                yield from json.loads(line)[name]
 
 
 def is_corpus(path: Path) -> bool:
@@ -137,17 +137,17 @@ class Writer:
         self, records: Iterable[Record], kept: Sequence[str], split: bool
     ) -> Iterator[Any]:
         """Stores each record's id and cells as its text goes by."""
-        with output.table_writer(self._folder / _ROWS) as write:
-            rows: list[tuple[Any, ...]] = []
-            names = ["id", "source", *(f"kept_{place}" for place in range(len(kept)))]
-            for record in records:
-                rows.append((record.id, record.source, *record.further))
-                if len(rows) == _BATCH_DOCUMENTS:
-                    write(output.columns_of(names, rows))
-                    rows = []
-                yield record.text
-            if rows:
-                write(output.columns_of(names, rows))
+        names = ["id", "source", *(f"kept_{place}" for place in range(len(kept)))]
+        records = iter(records)
+        with gzip.GzipFile(self._folder / _ROWS, "wb", compresslevel=1, mtime=0) as file:
+            while True:
+                rows = []
+                for record in itertools.islice(records, _BATCH_DOCUMENTS):
+                    rows.append((record.id, record.source, *record.further))
+                    yield record.text
+                if not rows:
+                    break
+                file.write(json.dumps(output.columns_of(names, rows)).encode() + b"\n")
         self._notes = {"rows": sha256_of(self._folder / _ROWS), "kept": kept, "split": split}
 
     def finish(self, stored: _core.StoredCorpus, workers: _core.Workers) -> None:

@@ -4,10 +4,13 @@ import json
 from collections.abc import Callable, Iterable, Mapping, Set
 from typing import Any
 
+import numpy as np
+
 from killick import _core, checks, corpus, languages, themes
 from killick._core import KillickError
 from killick.peers.tokeniser import Tokeniser
 from killick.results import warn
+from killick.stored import Corpus
 
 LIMITS = ("min_documents", "max_document_share", "max_words")
 
@@ -54,6 +57,13 @@ class Rules:
         seeded = themes.checked(settings["themes"])
         self.seeds = [word for _, some in seeded for word in some if " " not in word]
 
+    def as_notes(self, spoken: list[str]) -> str:
+        """For a corpus, from which a model records them."""
+        recorded = {
+            name: str(limit or "auto") for name, limit in zip(LIMITS, self.limits, strict=True)
+        }
+        return json.dumps({"settings": recorded | {"languages": ", ".join(spoken)}})
+
     def languages_and_stop_words(
         self, frequent_words: Callable[[int], list[tuple[str, float]]]
     ) -> tuple[list[str], list[str]]:
@@ -76,8 +86,7 @@ def count_new(
     stored = counter.store(
         stopped, *rules.limits, phrases, stemmer, rules.seeds, None, corpus.normalise, stem
     )
-    recorded = {name: str(settings[name] or "auto") for name in LIMITS}
-    stored.notes = json.dumps({"settings": recorded | {"languages": ", ".join(spoken)}})
+    stored.notes = rules.as_notes(spoken)
     return stored, spoken
 
 
@@ -96,6 +105,29 @@ def _as_the_model_reads(model: _core.Model) -> Callable[[corpus.Document], corpu
     return prepare
 
 
+def _limits_of(model: _core.Model) -> tuple[int, float, int]:
+    least, share, most = (model.settings.get(name, "auto") for name in LIMITS)
+    return (
+        0 if least == "auto" else int(least),
+        0 if share == "auto" else float(share),
+        _core.DEFAULT_MAX_WORDS if most == "auto" else int(most),
+    )
+
+
+def admitted(documents: _core.StoredCorpus, model: _core.Model) -> list[str]:
+    """The words of the counts that the model's stop words and limits let in."""
+    tokens, holders = np.zeros(documents.columns), np.zeros(documents.columns, np.int64)
+    for part in Corpus(documents)._parts():
+        counts, columns, _ = part._read().to_csr()
+        tokens += np.bincount(columns, counts, documents.columns)
+        holders += np.bincount(columns, minlength=documents.columns)
+    firsts = {word: column for column, word in reversed([*enumerate(documents.vocabulary)])}
+    own, earlier = [*firsts.values()], model.diagnostics()["documents"]
+    usage = [*firsts], tokens[own], holders[own], documents.documents
+    rules = model.stop_words, *_limits_of(model)
+    return _core.vocabulary_of(*usage, *rules, [], earlier, True, corpus.normalise).vocabulary
+
+
 def count_more(
     data: Any, model: _core.Model, storage: _core.Storage, workers: _core.Workers
 ) -> _core.StoredCorpus:
@@ -106,15 +138,9 @@ def count_more(
         spoken = languages.detect(counter.frequent_words(_TELLING_WORDS, corpus.normalise))
         listed = {word for language in spoken for word in languages.stop_words(language)}
         stopped = sorted(listed - set(model.vocabulary))
-    least, share, most = (model.settings.get(name, "auto") for name in LIMITS)
-    limits = (
-        0 if least == "auto" else int(least),
-        0 if share == "auto" else float(share),
-        _core.DEFAULT_MAX_WORDS if most == "auto" else int(most),
-    )
     stem = stemmer_named(model.stemmer)
     return counter.store(
-        stopped, *limits, model.phrases, model.stemmer, [], model, corpus.normalise, stem
+        stopped, *_limits_of(model), model.phrases, model.stemmer, [], model, corpus.normalise, stem
     )
 
 

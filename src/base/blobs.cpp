@@ -11,7 +11,7 @@ namespace killick {
 Blobs::~Blobs() {
 #ifdef __GLIBC__
   // The allocator would keep so many small strings' pages, and the next phase's tables be extra.
-  const bool many = held_ > (std::size_t{16} << 20U) && !blobs_.empty();
+  const bool many = held_ > (std::size_t{4} << 20U) && !blobs_.empty();
   blobs_.clear();
   if (many) malloc_trim(0);
 #endif

@@ -54,7 +54,8 @@ class ByteReader {
   template <class T>
   T value() {
     T result{};
-    std::memcpy(&result, take(sizeof(T)).data(), sizeof(T));
+    const auto bytes = take(sizeof(T));
+    std::memcpy(&result, bytes.data(), bytes.size());
     return result;
   }
 

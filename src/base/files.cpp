@@ -41,9 +41,10 @@ constexpr auto kCrcTables = [] {
 
 }  // namespace
 
-File::File(fs::path path, int flags, unsigned mode)
-    : path_(std::move(path)), number_(::open(path_.c_str(), flags | O_CLOEXEC, mode)) {
-  if (number_ < 0) fail((flags & O_CREAT) != 0 ? "write" : "read", path_);
+File::File(fs::path path, unsigned flags, unsigned mode)
+    : path_(std::move(path)),
+      number_(::open(path_.c_str(), static_cast<int>(flags | unsigned{O_CLOEXEC}), mode)) {
+  if (number_ < 0) fail(flags != O_RDONLY ? "write" : "read", path_);
 }
 
 File::File(File&& other) noexcept

@@ -32,7 +32,7 @@ class File {
  private:
   friend void replace_file(const std::filesystem::path& path,
                            const std::function<void(const File&)>& write, bool flush);
-  File(std::filesystem::path path, int flags, unsigned mode);
+  File(std::filesystem::path path, unsigned flags, unsigned mode);
   static File beside(const std::filesystem::path& path, unsigned mode);
 
   std::filesystem::path path_;

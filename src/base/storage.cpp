@@ -26,9 +26,9 @@ std::size_t Storage::left_after(double bytes) const {
   if (bytes <= free) return static_cast<std::size_t>(free - bytes);
   const double needed =
       static_cast<double>(reserved) + ((bytes + 1024) * kStoresInMemory / (kStoresInMemory - 1));
-  throw Error("this needs " + megabytes(needed) + " of memory, and the budget is " +
+  throw Error("this needs at least " + megabytes(needed) + " of memory, and the budget is " +
               megabytes(static_cast<double>(memory)) +
-              "; raise --memory, or ask for fewer topics or words (--max-words)");
+              "; raise --memory, or make do with fewer words or topics");
 }
 
 }  // namespace killick

@@ -234,21 +234,25 @@ std::vector<std::uint64_t> TokenStream::neighbours(
   return pairs;
 }
 
+TokenStream::Expansion TokenStream::columns_of(const Expansion& words, const Terms& terms) {
+  Expansion columns;
+  for (std::uint32_t piece = 0; piece + 1 < words.starts.size(); ++piece) {
+    for (const auto word : words.of(piece)) {
+      const auto stem = word == kAbsent ? kAbsent : terms.stem_of[word];
+      if (stem != kAbsent && terms.column_of[stem] != kAbsent) {
+        columns.words.push_back(terms.column_of[stem]);
+      }
+    }
+    columns.starts.push_back(static_cast<std::uint32_t>(columns.words.size()));
+  }
+  return columns;
+}
+
 StoredCounts TokenStream::count(const Terms& terms) const {
   // Without phrases, a piece's columns do not depend on its neighbours.
   const auto to_columns = [&](Expansion words) {
     if (!terms.phrases.empty()) return words;
-    Expansion columns;
-    for (std::uint32_t piece = 0; piece + 1 < words.starts.size(); ++piece) {
-      for (const auto word : words.of(piece)) {
-        const auto stem = word == kAbsent ? kAbsent : terms.stem_of[word];
-        if (stem != kAbsent && terms.column_of[stem] != kAbsent) {
-          columns.words.push_back(terms.column_of[stem]);
-        }
-      }
-      columns.starts.push_back(static_cast<std::uint32_t>(columns.words.size()));
-    }
-    return columns;
+    return columns_of(words, terms);
   };
   Tallies tallies(terms.columns, workers_.size());
   const auto make = [&](const Run& run, const Expansion& expansion, std::size_t worker) {

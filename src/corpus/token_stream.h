@@ -103,6 +103,7 @@ class TokenStream {
   void ask_language(Epoch& epoch, const Language& language);
   template <class Make, class Take>
   void for_each_run(const std::function<Expansion(Expansion)>& adapt, Make make, Take take) const;
+  static Expansion columns_of(const Expansion& words, const Terms& terms);
   static void spell_out(const Run& run, const Expansion& expansion, std::size_t document,
                         std::vector<std::uint32_t>& words);
 

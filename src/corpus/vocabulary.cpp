@@ -83,7 +83,7 @@ std::vector<std::uint32_t> choose_vocabulary(const CorpusUsage& corpus, const In
       remove(word, holders < least ? Removal::kRare : Removal::kCommon);
     }
   }
-  if (kept.empty() && !options.earlier_words.empty()) return kept;
+  if (kept.empty() && options.earlier_documents > 0) return kept;
   if (documents == 0) {
     throw Error("no words are left after filtering: the text has only stop words, or no words");
   }

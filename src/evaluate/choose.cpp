@@ -24,21 +24,24 @@ double mean(const std::vector<double>& values) {
   return std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
 }
 
-// The last k whose eigenvalue stands well above the next, beside how fast those that follow fall.
-std::size_t last_gap(const Subspace& subspace, std::size_t least) {
+// A gap is where an eigenvalue stands well above the next, beside how fast those that follow fall.
+// Small topics make a last gap after the widest, and so may noise.
+std::set<std::size_t> widest_and_last_gap(const Subspace& subspace, std::size_t least) {
   constexpr double kLeastFall = 0.04;
   constexpr double kTimesUsual = 6;
   constexpr std::size_t kFollowing = 10;
   auto values = subspace.eigenvalues;
   values.push_back(std::max(subspace.next_eigenvalue, Eigenpairs::kResolution / 10));
-  for (std::size_t k = values.size() - 1; k >= std::max<std::size_t>(least, 2); --k) {
+  std::vector<std::pair<double, std::size_t>> gaps;
+  for (std::size_t k = std::max<std::size_t>(least, 2); k < values.size(); ++k) {
     const double fall = std::log(values[k - 1] / values[k]);
     const std::size_t end = std::min(values.size() - 1, k + kFollowing);
     const double usual =
         end > k + 2 ? std::log(values[k] / values[end]) / static_cast<double>(end - k) : kLeastFall;
-    if (fall > std::max(kLeastFall, kTimesUsual * usual)) return k;
+    if (fall > std::max(kLeastFall, kTimesUsual * usual)) gaps.emplace_back(fall, k);
   }
-  return 0;
+  if (gaps.empty()) return {};
+  return {std::ranges::max(gaps).second, gaps.back().second};
 }
 
 // The options' number of topics is the largest.
@@ -104,7 +107,7 @@ class Sweep {
 
 std::string percent(double share) { return std::to_string(std::lround(100 * share)) + "%"; }
 
-void recommend(Choice& choice, std::size_t gap, const HeldOutFold& test) {
+void recommend(Choice& choice, const std::set<std::size_t>& gaps, const HeldOutFold& test) {
   const auto& all = choice.candidates;
   const Candidate likeliest = std::ranges::max(all, {}, &Candidate::log_likelihood);
   const auto gain = [&](const Candidate& one) {
@@ -117,10 +120,10 @@ void recommend(Choice& choice, std::size_t gap, const HeldOutFold& test) {
         "so this is merely the smallest; add documents";
     return;
   }
-  const auto at_gap = std::ranges::find(all, gap, &Candidate::topics);
-  if (at_gap != all.end() && gain(*at_gap) > gain(likeliest) - kClearGain) {
-    choice.recommended = gap;
-    choice.reason = "the co-occurrence has a gap after " + std::to_string(gap) +
+  for (const Candidate& one : all) {
+    if (!gaps.contains(one.topics) || gain(one) < gain(likeliest) - kClearGain) continue;
+    choice.recommended = one.topics;
+    choice.reason = "the co-occurrence has a gap after " + std::to_string(one.topics) +
                     " eigenvalues, and no other number predicts held-out words clearly better";
     return;
   }
@@ -178,9 +181,10 @@ Choice choose_k(const StoredCounts& counts, const std::vector<std::string>& voca
   if (most_folds.most_topics() == 0 || sweep->test().word_frequency_perplexity() == 0) {
     throw Error("there are too few documents to choose the number of topics; give it with -k");
   }
-  const std::size_t gap = last_gap(most_folds.subspace(), values.front());
-  if (gap > 0 && !std::ranges::binary_search(values, gap)) {
-    values.insert(std::ranges::lower_bound(values, gap), gap);
+  const auto gaps = widest_and_last_gap(most_folds.subspace(), values.front());
+  for (const auto gap : gaps) {
+    const auto place = std::ranges::lower_bound(values, gap);
+    if (*place != gap) values.insert(place, gap);
   }
 
   Choice choice;
@@ -198,7 +202,7 @@ Choice choose_k(const StoredCounts& counts, const std::vector<std::string>& voca
   if (choice.candidates.empty()) {
     throw TooManyTopics(values.front(), std::min(values.front() - 1, most_folds.most_topics()));
   }
-  recommend(choice, gap, sweep->test());
+  recommend(choice, gaps, sweep->test());
   return choice;
 }
 

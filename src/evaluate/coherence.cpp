@@ -14,6 +14,20 @@ namespace {
 // For each top word, a bit for each document of a block.
 using Presence = Table<std::uint64_t>;
 
+constexpr std::size_t kMostDocuments = 4096;
+
+Presence presence_in(const Counts& some, std::size_t begin,
+                     const std::vector<std::uint32_t>& row_of, std::size_t rows) {
+  const std::size_t size = std::min(kMostDocuments, some.documents() - begin);
+  Presence presence(rows, (size + 63) / 64);
+  for (std::size_t d = 0; d < size; ++d) {
+    for (const auto word : some.words(begin + d)) {
+      presence(row_of[word], d / 64) |= std::uint64_t{1} << (d % 64);
+    }
+  }
+  return presence;
+}
+
 double npmi(double a, double b, double both, double documents) {
   if (both == 0) return -1;
   if (both == documents) return 0;  // Words that are everywhere say nothing about each other.
@@ -55,15 +69,8 @@ Coherence coherence_of(const std::vector<std::vector<std::size_t>>& top, const S
   constexpr std::size_t kBlocksAtOnce = 16;
   for (std::size_t first = 0; first < counts.blocks(); first += kBlocksAtOnce) {
     const Counts some = counts.read(first, std::min(first + kBlocksAtOnce, counts.blocks()));
-    constexpr std::size_t kMostDocuments = 4096;
     for (std::size_t begin = 0; begin < some.documents(); begin += kMostDocuments) {
-      const std::size_t size = std::min(kMostDocuments, some.documents() - begin);
-      Presence presence(distinct + 1, (size + 63) / 64);
-      for (std::size_t d = 0; d < size; ++d) {
-        for (const auto word : some.words(begin + d)) {
-          presence(row_of[word], d / 64) |= std::uint64_t{1} << (d % 64);
-        }
-      }
+      const Presence presence = presence_in(some, begin, row_of, distinct + 1);
       workers.for_each(rows.size(), [&](std::size_t topic, std::size_t) {
         add_meetings(presence, rows[topic], meetings[topic]);
       });

@@ -70,6 +70,18 @@ void check_can_sample(const Counts& counts) {
   }
 }
 
+double sum(std::span<const double> shares) { return std::reduce(shares.begin(), shares.end()); }
+
+// The topics from k on are the dropped ones.
+void rescale_intervals(std::size_t k, std::span<double> low, std::span<double> high) {
+  const double most_kept = 1 - sum(low.subspan(k));
+  const double least_kept = 1 - sum(high.subspan(k));
+  for (std::size_t j = 0; j < k; ++j) {
+    if (low[j] > 0) low[j] /= std::max(most_kept, low[j]);
+    high[j] = high[j] < least_kept ? high[j] / least_kept : 1;
+  }
+}
+
 // Turns shares of the whole document into shares of what the remaining topics hold.
 void leave_out_dropped(const Model& shown, const InferOptions& options, Inference& result) {
   const std::size_t k = shown.topic_count();
@@ -78,7 +90,6 @@ void leave_out_dropped(const Model& shown, const InferOptions& options, Inferenc
     for (std::size_t d = 0; d < whole.rows(); ++d) std::copy_n(whole.data(d), k, kept.data(d));
     return kept;
   };
-  const auto sum = [](std::span<const double> x) { return std::reduce(x.begin(), x.end()); };
   for (std::size_t d = 0; d < result.dropped.size(); ++d) {
     const auto shares = result.proportions.row(d);
     result.dropped[d] = sum(shares.subspan(k));
@@ -90,15 +101,7 @@ void leave_out_dropped(const Model& shown, const InferOptions& options, Inferenc
       double& error = result.standard_errors(d, j);
       error = error < kept ? error / kept : 1;
     }
-    if (options.confidence == 0) continue;
-    const auto low = result.low.row(d);
-    const auto high = result.high.row(d);
-    const double most_kept = 1 - sum(low.subspan(k));
-    const double least_kept = 1 - sum(high.subspan(k));
-    for (std::size_t j = 0; j < k; ++j) {
-      if (low[j] > 0) low[j] /= std::max(most_kept, low[j]);
-      high[j] = high[j] < least_kept ? high[j] / least_kept : 1;
-    }
+    if (options.confidence != 0) rescale_intervals(k, result.low.row(d), result.high.row(d));
   }
   for (auto* table : {&result.proportions, &result.low, &result.high, &result.standard_errors}) {
     *table = first_columns(*table);
@@ -218,26 +221,26 @@ class Inferrer::Thread {
   Matrix sums_;  // By, for the range in hand.
 };
 
-Inferrer::Inferrer(const Model& shown, const InferOptions& options, Workers& workers,
+Inferrer::Inferrer(const Model& model, const InferOptions& options, Workers& workers,
                    const Inverse* inverse)
-    : plan_(std::make_unique<Plan>(shown, options)) {
+    : plan_(std::make_unique<Plan>(model, options)) {
   check_options(options);
   Plan& plan = *plan_;
-  const Model& model = plan.model;
-  if (&model != &shown) inverse = nullptr;
-  for (std::size_t w = 0; w < model.word_count(); ++w) plan.known.push_back(model.knows(w) ? 1 : 0);
+  const Model& whole = plan.model;
+  if (&whole != &model) inverse = nullptr;
+  for (std::size_t w = 0; w < whole.word_count(); ++w) plan.known.push_back(whole.knows(w) ? 1 : 0);
   if (std::ranges::count(plan.known, 0) == 0) plan.known.clear();
   if (options.needs_inverse()) {
-    if (inverse == nullptr && model.inverse && model.inverse->meets(options.inverse)) {
-      inverse = &*model.inverse;
+    if (inverse == nullptr && whole.inverse && whole.inverse->meets(options.inverse)) {
+      inverse = &*whole.inverse;
     }
     plan.inverse = inverse != nullptr
                        ? inverse
-                       : &plan.own_inverse.emplace(invert(model, options.inverse, workers));
-    plan.inverse->check(model.topics);
+                       : &plan.own_inverse.emplace(invert(whole, options.inverse, workers));
+    plan.inverse->check(whole.topics);
   }
   if (starts_from_tli(options.method)) plan.linear.emplace(*plan.inverse, options);
-  if (is_least_squares(options.method)) plan.linear.emplace(model, options, workers);
+  if (is_least_squares(options.method)) plan.linear.emplace(whole, options, workers);
 }
 
 Inferrer::~Inferrer() = default;

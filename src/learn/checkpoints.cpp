@@ -43,6 +43,7 @@ Checkpoints::Checkpoints(PassRunner& corpus, std::uint64_t identity, const FitOp
       workers_(workers),
       folder_(options.checkpoints),
       every_pass_(options.save_every_pass),
+      keep_(options.keep_checkpoints),
       // Another release or instruction set would round differently from here on.
       identity_(xxh64(std::string(KILLICK_VERSION) + kernels::active().name, identity)) {}
 
@@ -81,7 +82,7 @@ bool Checkpoints::restore(std::uint64_t key, const Memory& memory) {
       ByteReader(buffer).value<std::uint64_t>() != checksum) {
     return false;
   }
-  if (!offered_.contains(key)) workers_.report("resuming", 0);
+  if (used_.insert(key).second) workers_.report("resuming", 0);
   for_chunks(memory, [&](std::span<char> chunk, std::uint64_t offset) {
     if (file.read(chunk, offset) < chunk.size()) throw Error(file.path().string() + " has changed");
   });
@@ -91,7 +92,7 @@ bool Checkpoints::restore(std::uint64_t key, const Memory& memory) {
 void Checkpoints::offer(std::uint64_t key, const Memory& memory) {
   constexpr std::chrono::seconds kShortFit{10};
   constexpr double kBytesForEachSecondOfWork = 3e7;  // A few percent of what a disk takes.
-  offered_.insert(key);
+  used_.insert(key);
   const auto size = static_cast<double>(for_chunks(memory, [](auto, auto) {}));
   const std::chrono::duration<double> at_stake = Clock::now() - last_saved_;
   if (!every_pass_ && (Clock::now() - started_ < kShortFit ||
@@ -115,16 +116,9 @@ void Checkpoints::offer(std::uint64_t key, const Memory& memory) {
 }
 
 void Checkpoints::clear() const {
+  if (keep_) return;
   std::error_code ignored;  // The model is safe, whatever becomes of these.
-  std::vector<fs::path> ours;
-  for (const auto& entry : fs::directory_iterator(folder_, ignored)) {
-    const std::string name = entry.path().filename().string();
-    if (name.ends_with(kSuffix) || (name.starts_with(".killick-") && name.ends_with(".tmp"))) {
-      ours.push_back(entry.path());
-    }
-  }
-  for (const auto& path : ours) fs::remove(path, ignored);
-  if (!ours.empty()) fs::remove(folder_, ignored);
+  for (const auto key : used_) fs::remove(path_of(key), ignored);
 }
 
 }  // namespace killick

@@ -58,7 +58,7 @@ class Checkpoints : public PassRunner {
   /// Saves, unless that would cost much beside the work that it protects.
   void offer(std::uint64_t key, const Memory& memory);
 
-  /// Removes every checkpoint, and the folder if that leaves it empty.
+  /// Removes this run's checkpoints, unless the options keep them.
   void clear() const;
 
  private:
@@ -70,8 +70,9 @@ class Checkpoints : public PassRunner {
   Workers& workers_;
   std::filesystem::path folder_;
   bool every_pass_;
+  bool keep_;
   std::uint64_t identity_;
-  std::set<std::uint64_t> offered_;  // By this run, which may ask for one pass twice.
+  std::set<std::uint64_t> used_;  // By this run, which may ask for one pass twice.
   Clock::time_point started_ = Clock::now();
   Clock::time_point last_saved_ = started_;
 };

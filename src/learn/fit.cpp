@@ -116,7 +116,8 @@ Demand memory_demand(const FitOptions& options, std::size_t columns, std::size_t
     const double of_words = (number(words) * 600) + (number(columns) * 150);
     const double of_topics = 200 * std::pow(number(options.topics), 2);
     const double of_threads = number(threads) * ((1.25 * number(most_entries) * row) + 1e6);
-    return std::max(learning, saving) + of_words + of_topics + of_threads;
+    constexpr double kAllocatorsWaste = 1.05;
+    return kAllocatorsWaste * (std::max(learning, saving) + of_words + of_topics + of_threads);
   };
 }
 

@@ -27,6 +27,35 @@ std::string listed(const std::set<std::string>& words) {
   return text;
 }
 
+std::vector<std::size_t> seeds_of(const Theme& theme,
+                                  const std::map<std::string, std::size_t>& found,
+                                  const std::map<std::string, std::set<std::string>>& themes_of,
+                                  std::vector<std::string>& warnings) {
+  std::vector<std::size_t> kept;
+  std::set<std::string> seen;
+  std::set<std::string> missing;
+  std::set<std::string> shared;
+  for (const auto& word : theme.words) {
+    if (!found.contains(word)) {
+      missing.insert(word);
+    } else if (themes_of.at(word).size() > 1) {
+      shared.insert(word);
+    } else if (seen.insert(word).second) {
+      kept.push_back(found.at(word));
+    }
+  }
+  std::string lost = missing.empty() ? "" : "the documents lack " + listed(missing);
+  if (!shared.empty()) {
+    lost.append(lost.empty() ? "" : ", and ").append("another theme also has " + listed(shared));
+  }
+  if (kept.empty()) {
+    throw Error("the theme " + theme.name + " has no seed word left" +
+                (lost.empty() ? "" : ": " + lost) + "; give it other words");
+  }
+  if (!lost.empty()) warnings.push_back("the theme " + theme.name + " loses seed words: " + lost);
+  return kept;
+}
+
 }  // namespace
 
 Seeds find_seeds(const std::vector<Theme>& themes, const std::vector<std::string>& vocabulary,
@@ -45,28 +74,7 @@ Seeds find_seeds(const std::vector<Theme>& themes, const std::vector<std::string
   }
   Seeds seeds;
   for (const Theme& theme : themes) {
-    auto& kept = seeds.emplace_back();
-    std::set<std::string> seen;
-    std::set<std::string> missing;
-    std::set<std::string> shared;
-    for (const auto& word : theme.words) {
-      if (!found.contains(word)) {
-        missing.insert(word);
-      } else if (themes_of[word].size() > 1) {
-        shared.insert(word);
-      } else if (seen.insert(word).second) {
-        kept.push_back(found[word]);
-      }
-    }
-    std::string lost = missing.empty() ? "" : "the documents lack " + listed(missing);
-    if (!shared.empty()) {
-      lost.append(lost.empty() ? "" : ", and ").append("another theme also has " + listed(shared));
-    }
-    if (kept.empty()) {
-      throw Error("the theme " + theme.name + " has no seed word left" +
-                  (lost.empty() ? "" : ": " + lost) + "; give it other words");
-    }
-    if (!lost.empty()) warnings.push_back("the theme " + theme.name + " loses seed words: " + lost);
+    seeds.push_back(seeds_of(theme, found, themes_of, warnings));
   }
   return seeds;
 }

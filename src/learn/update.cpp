@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <unordered_set>
 
 #include "kernels/dense.h"
 #include "killick/error.h"
@@ -20,6 +21,20 @@ std::vector<bool> words_seen(const Model& model) {
   std::vector<bool> seen(model.word_count());
   for (std::size_t w = 0; w < seen.size(); ++w) seen[w] = model.knows(w);
   return seen;
+}
+
+constexpr double kBurst = 2;  // Any one document may repeat a word so often.
+
+// Of words that were too rare to enter.
+double unknown_tokens(const StoredCorpus& corpus) {
+  const std::unordered_set<std::string_view> known(corpus.vocabulary.begin(),
+                                                   corpus.vocabulary.end());
+  double tokens = 0;
+  for (const RemovedWord& word : corpus.removed) {
+    const bool rare = word.reason == Removal::kRare || word.reason == Removal::kBeyondMaxWords;
+    if (rare && !known.contains(word.word)) tokens += word.tokens;
+  }
+  return tokens;
 }
 
 // Works on the runner's words: those that the old model knows, and those of the new documents.
@@ -51,7 +66,7 @@ class Updater {
     for (std::size_t w = 0; w < surplus.size(); ++w) {
       double expected = 0;
       for (std::size_t j = 0; j < k_; ++j) expected += result.sum(k_ + 1 + j) * request.state(w, j);
-      surplus[w] = std::max(0.0, surplus[w] - expected - (2 * std::sqrt(expected)));
+      surplus[w] = std::max(0.0, surplus[w] - expected - (2 * std::sqrt(expected)) - kBurst);
     }
     return surplus;
   }
@@ -212,6 +227,9 @@ Update update(const Model& model, const StoredCorpus& corpus, const FitOptions& 
                          corpus.vocabulary.begin())) {
     throw Error("the documents' vocabulary must start with the model's");
   }
+  if (corpus.counts.documents() > 0 && corpus.counts.entries() == 0) {
+    throw Error("these documents have none of the model's words, and none often enough to enter");
+  }
   const Model old = model.with_dropped();
   FitOptions own = options;
   own.topics = old.topic_count();
@@ -231,7 +249,9 @@ Update update(const Model& model, const StoredCorpus& corpus, const FitOptions& 
   }
   Updater updater(old, prepared, own, workers);
   const std::vector<double> surplus = updater.surplus();
-  result.unexplained = std::reduce(surplus.begin(), surplus.end()) / updater.tokens();
+  const double unknown = unknown_tokens(corpus);
+  result.unexplained =
+      std::reduce(surplus.begin(), surplus.end(), unknown) / (updater.tokens() + unknown);
   std::vector<std::pair<double, std::size_t>> ranked;
   for (std::size_t w = 0; w < rows.size(); ++w) {
     if (surplus[w] > 0) ranked.emplace_back(-surplus[w], rows[w]);

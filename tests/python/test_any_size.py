@@ -18,7 +18,7 @@ from killick import KillickError, KillickWarning, TopicModel
 from planted import THEMES, draw, planted_topics, themed_texts
 
 # Little more than what Python itself is allowed, so that every store goes to disk.
-TIGHT = "133M"
+TIGHT = "134M"
 COUNTS, _ = draw(planted_topics(6, 400, 0.03), "dirichlet", 12_000, 60)
 
 
@@ -72,12 +72,12 @@ def test_wide_words_and_odd_counts_survive_packing(tmp_path):
 def test_a_request_that_cannot_fit_is_told_what_would():
     wide = sp.hstack([COUNTS[:2000], sp.eye_array(2000, 60_000)], "csr")
     stages = []
-    with pytest.raises(KillickError, match=r"needs \d+ MB.*budget is 125 MB") as refusal:
+    with pytest.raises(KillickError, match=r"needs at least \d+ MB.*budget is 125 MB") as refusal:
         TopicModel(6, memory="125M", progress=lambda stage, _: stages.append(stage)).fit(wide)
     assert set(stages) == {"preparing"}
-    needed = re.search(r"needs (\d+) MB", str(refusal.value))[1]
+    needed = re.search(r"least (\d+) MB", str(refusal.value))[1]
     TopicModel(6, memory=f"{needed}M").fit(wide)
-    for memory, message in [("1M", "needs 12"), ("lots", "512M"), ("512", "unit")]:
+    for memory, message in [("1M", "least 12"), ("lots", "512M"), ("512", "unit")]:
         with pytest.raises(KillickError, match=message):
             TopicModel(6, memory=memory).fit(wide)
 
@@ -120,7 +120,7 @@ def test_a_corpus_with_other_words_is_aligned_to_the_model(themed, tmp_path):
 def test_any_damage_to_a_corpus_is_an_error_that_names_the_file(run, themed, tmp_path):
     (tmp_path / "t.txt").write_text("\n".join(themed_texts(90)))
     run("corpus", "t.txt", "-o", "sound")
-    for name in ("killick-corpus.json", "shard-00000.bin", "rows.parquet"):
+    for name in ("killick-corpus.json", "shard-00000.bin", "rows.jsonl.gz"):
         whole = (tmp_path / "sound" / name).read_bytes()
         flipped = (
             whole[:i] + bytes([whole[i] ^ 1]) + whole[i + 1 :] for i in range(0, len(whole), 97)
@@ -164,14 +164,16 @@ def test_a_stopped_fit_resumes_and_trusts_no_other_file(tmp_path):
         stages = set()
         model = TopicModel(9, checkpoints=folder, n_jobs=1, progress=lambda s, _: stages.add(s))
         assert saved(model.fit(COUNTS), tmp_path) == expected
-        assert not folder.exists()
         return stages
 
     for stage in ("refining", "checking"):
         stopped(COUNTS, stage)
         assert "resuming" in finish()
+        assert not any(folder.iterdir())
     stopped(COUNTS[1:], "checking")
+    others = sorted(folder.iterdir())
     assert "resuming" not in finish()
+    assert sorted(folder.iterdir()) == others
     stopped(COUNTS, "checking", k=8)
     finish()
     stopped(COUNTS, "checking")
@@ -186,12 +188,13 @@ def test_a_killed_command_resumes_in_the_middle_of_refinement(run, tmp_path):
     command = "fit", "c.npz", "-k", "30", "-o", "m", "--checkpoints", "passes"
     with subprocess.Popen([sys.executable, "-m", "killick", *command], cwd=tmp_path) as fit:
         # Refinement's state is the only file of this size.
-        while not any(f.stat().st_size > 500_000 for f in tmp_path.glob("passes/*-pass")):
+        while not any(f.stat().st_size > 500_000 for f in tmp_path.glob("passes/m.resume/*-pass")):
             assert fit.poll() is None
         fit.kill()
     assert not (tmp_path / "m").exists()
     assert "Resuming" in run(*command).stderr
     assert (tmp_path / "m").read_bytes() == (tmp_path / "expected").read_bytes()
+    assert not any((tmp_path / "passes").iterdir())
 
 
 def test_a_full_disk_is_an_error_that_leaves_nothing_behind(run, tmp_path):
@@ -205,7 +208,7 @@ def test_a_full_disk_is_an_error_that_leaves_nothing_behind(run, tmp_path):
         (100_000, ("fit", "t.txt", "-k", 3, "--memory", TIGHT, "-o", "m")),
         (10_000, ("fit", "t.txt", "-k", 3, "--checkpoints", "passes", "-o", "m")),
         (10_000, ("fit", "t.txt", "-k", 3, "-o", "m")),
-        (10_000, ("corpus", "t.txt", "-o", "c")),
+        (2_000, ("corpus", "t.txt", "-o", "c")),
         (500_000, ("corpus", "t.txt", "-o", "c")),
     ]:
         said = run(*command, ok=False, preexec_fn=lambda size=size: fill_at(size)).stderr

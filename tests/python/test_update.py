@@ -117,3 +117,27 @@ def test_the_commands(run, tmp_path):
     assert (
         killick.load(tmp_path / "refit").topic_names_ == killick.load(tmp_path / "m").topic_names_
     )
+
+
+def test_a_corpus_updates_by_the_models_own_rules(run, tmp_path):
+    TopicModel(3, extra_stop_words=["spam"], min_documents=4).fit(themed_texts(300)).save(
+        tmp_path / "m"
+    )
+    texts = [f"{t} spam quince {'medlar' * (i < 3)}" for i, t in enumerate(themed_texts(30, 1))]
+    (tmp_path / "t.txt").write_text("\n".join(texts))
+    run("corpus", "t.txt", "-o", "c")
+    for source in ("t.txt", "c"):
+        run("update", "m", source, "-o", f"{source}.killick")
+    assert killick.load(tmp_path / "c.killick").vocabulary_[24:] == ["quince"]
+    assert (tmp_path / "c.killick").read_bytes() == (tmp_path / "t.txt.killick").read_bytes()
+
+
+def test_words_too_rare_to_enter_are_unexplained_and_tokens_stay_tokens():
+    texts = themed_texts(300)
+    model = TopicModel(3).fit(texts)
+    unknown = [text + "".join(f" w{i}x{j}" for j in range(12)) for i, text in enumerate(texts[:30])]
+    assert model.update(unknown).unexplained == pytest.approx(0.5, abs=0.02)
+    with pytest.raises(KillickError, match="none of the model's words"):
+        model.update(["zzq qqz"])
+    with pytest.raises(KillickError, match="give it lists of tokens"):
+        TopicModel(3).fit([text.split()[1:] for text in texts]).update(texts)

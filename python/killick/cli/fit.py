@@ -12,6 +12,7 @@ from killick import budget, output, terminal
 from killick._core import KillickError
 from killick.cli import arguments, settings
 from killick.cli.inputs import Inputs, data_of, takes_inputs
+from killick.cli.resuming import resumable
 from killick.estimator import TopicModel, load
 from killick.results import KillickWarning, RemovedWord
 from killick.stored import Corpus
@@ -34,22 +35,6 @@ def fit_and_report(model: TopicModel, data: Any) -> tuple[Any, list[str]]:
     if hasattr(model, "choice_"):
         report.append(f"Chose k = {model.choice_.recommended}: {model.choice_.reason}.")
     return documents, report + [f"warning: {warning.message}" for warning in caught]
-
-
-def make_resumable(model: TopicModel, checkpoints: Path | None, destination: Path) -> None:
-    model.checkpoints = checkpoints or destination.with_name(f"{destination.name}.resume")
-    model._saves_every_pass = checkpoints is not None
-    shown, told = model.progress, False
-
-    def progress(stage: str, fraction: float) -> None:
-        nonlocal told
-        if stage == "resuming" and not told:
-            terminal.note(f"Resuming from the passes in {model.checkpoints}.")
-            told = True
-        if shown:
-            shown(stage, fraction)
-
-    model.progress = progress
 
 
 def _inheritance_report(model: TopicModel, earlier: TopicModel) -> str:
@@ -100,12 +85,14 @@ def fit(
             raise KillickError("the columns of counts are kept as given, so none is removed")
         chosen = settings.for_model(given, opened)
         model = TopicModel("auto" if topics is None else topics, progress=progress, **chosen)
-        make_resumable(model, checkpoints, destination)
-        documents, report = fit_and_report(model, data_of(opened))
-        removal = _removal_report(model, removed_words)
-        if earlier:
-            report.append(_inheritance_report(model, earlier))
-        model.save(destination)
+        if earlier and not earlier._model.has_words and not isinstance(opened, Corpus):
+            raise KillickError(f"--like {like}: that model has no words to compare with text")
+        with resumable(model, checkpoints, destination):
+            documents, report = fit_and_report(model, data_of(opened))
+            removal = _removal_report(model, removed_words)
+            if earlier:
+                report.append(_inheritance_report(model, earlier))
+            model.save(destination)
         returns = model.stability(documents) if stability else None
     terminal.print_topics(model.topics(), returns)
     for line in removal + report:

@@ -35,7 +35,15 @@ _FOR_LEARNING = [
     click.option("--refine/--no-refine", default=True, help="Go on from the anchor topics."),
     click.option("--recovery", type=click.Choice(["simplex", "algebraic"]), default="simplex"),
 ]
-_FOR_TEXT = ("stem", "phrases", "language", "stop_words", "min_documents", "max_document_share")
+_FOR_TEXT = (
+    "keep_stop_words",
+    "stem",
+    "phrases",
+    "language",
+    "stop_words",
+    "min_documents",
+    "max_document_share",
+)
 
 
 def takes_word_settings(command: Callable[..., None]) -> Any:
@@ -52,7 +60,8 @@ def takes_settings(command: Callable[..., None]) -> Any:
 
 def for_model(given: dict[str, Any], opened: object) -> dict[str, Any]:
     """The same as TopicModel's settings."""
-    if isinstance(opened, Corpus) and any(given[name] for name in _FOR_TEXT):
+    capped = given["max_words"] != _core.DEFAULT_MAX_WORDS
+    if isinstance(opened, Corpus) and (capped or any(given[name] for name in _FOR_TEXT)):
         raise KillickError("the columns of counts are kept as given; word options are for text")
     rest = dict(given)
     listed: Path | None = rest.pop("stop_words")

@@ -8,8 +8,8 @@ import click
 
 from killick import output, terminal
 from killick.cli import arguments
-from killick.cli.fit import make_resumable
 from killick.cli.inputs import Inputs, data_of, takes_inputs
+from killick.cli.resuming import resumable
 from killick.estimator import load
 from killick.results import Update
 
@@ -59,10 +59,10 @@ def update(
     with (
         terminal.progress_bar() as model.progress,
         inputs.open(model.progress, len(model.vocabulary_), model._storage()) as opened,
+        resumable(model, checkpoints, destination),
     ):
-        make_resumable(model, checkpoints, destination)
         summary = model.update(data_of(opened))
-    model.save(destination)
+        model.save(destination)
     if as_json:
         print(json.dumps(dataclasses.asdict(summary), indent=1))
     else:

@@ -168,7 +168,7 @@ def read_count_source(
     if (
         words
         and words[0].lower() in _HEADERS
-        and not any(part.counts()[:, -1:].nnz for _, part in Corpus(counts).batches())
+        and not any(part.counts()[:, -1:].nnz for part in Corpus(counts)._parts())
     ):
         raise KillickError(
             f"{found}, line 1: {words[0]!r} looks like a header, since the last word is never "

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
@@ -28,6 +28,7 @@ from killick._core import KillickError
 from killick.estimator import TopicModel
 from killick.results import warn
 from killick.spark import columns, passes, preparation, vocabulary
+from killick.stored import Corpus
 
 _SETTINGS = (
     *("themes", "refine", "recovery", "tolerance", "max_passes", "language", "stop_words"),
@@ -43,6 +44,17 @@ class _Columns(HasInputCol, HasOutputCol):
     def __init__(self) -> None:
         super().__init__()
         self._setDefault(inputCol="text", outputCol="topicDistribution")
+
+    def setParams(self, **params: Any) -> Self:
+        for name in params:
+            checks.one_of("a parameter", name, [param.name for param in self.params])
+        return self._set(**params)
+
+    def setInputCol(self, value: str) -> Self:
+        return self._set(inputCol=value)
+
+    def setOutputCol(self, value: str) -> Self:
+        return self._set(outputCol=value)
 
 
 class TopicEstimator(
@@ -68,10 +80,11 @@ class TopicEstimator(
         self._setDefault(k=20, foldsPerRound=4, numPartitions=0, vocabulary=[], settings={})
         self.setParams(**params)
 
-    def setParams(self, **params: Any) -> TopicEstimator:
-        for name in params:
-            checks.one_of("a parameter", name, [param.name for param in self.params])
-        return self._set(**params)
+    def setK(self, value: int) -> Self:
+        return self._set(k=value)
+
+    def getK(self) -> int:
+        return self.getOrDefault(self.k)
 
     def _partitions(self, documents: DataFrame) -> int:
         if asked := checks.whole("numPartitions", self.getOrDefault(self.numPartitions), 0):
@@ -107,7 +120,7 @@ class TopicEstimator(
             checks.one_of("a setting on Spark", name, _SETTINGS)
         local = TopicModel(folds_per_round=self.getOrDefault(self.foldsPerRound), **settings)
         options = local._options()
-        options.topics = checks.whole("k", self.getOrDefault(self.k), 1, _core.MAX_TOPICS)
+        options.topics = checks.whole("k", self.getK(), 1, _core.MAX_TOPICS)
         column, kind = columns.documents_in(dataset, self.getInputCol())
         documents = dataset.select(column.alias("document"))
         named, reader = self._words_of(documents, kind, local)
@@ -116,8 +129,7 @@ class TopicEstimator(
         with preparation.prepare(documents, reader, partitions) as prepared:
             runner = passes.Runner(prepared, partitions)
             model = _core.fit_by_passes(runner, prepared.summary, named, options, local._workers())
-        if kind != "counts":
-            model.settings |= {name: str(getattr(local, name) or "auto") for name in words.LIMITS}
+        model.settings |= Corpus(named)._notes.get("settings", {})
         fitted = TopicModel._wrapping(model)
         for message in fitted.diagnostics_["warnings"]:
             warn(message)

@@ -61,10 +61,10 @@ def choose(documents: DataFrame, rules: Rules, of_tokens: bool) -> _core.StoredC
         raise KillickError("there are no words to learn from")
     words, tokens = totals["word"].to_pylist()[1:], totals["tokens"].to_numpy()[1:]
     holders = totals["holders"].to_numpy()
-    _, stopped = rules.languages_and_stop_words(
+    spoken, stopped = rules.languages_and_stop_words(
         lambda count: [*zip(words[:count], tokens[:count] / tokens.sum(), strict=True)]
     )
-    return _core.vocabulary_of(
+    chosen = _core.vocabulary_of(
         words,
         tokens,
         holders[1:],
@@ -72,6 +72,9 @@ def choose(documents: DataFrame, rules: Rules, of_tokens: bool) -> _core.StoredC
         stopped,
         *rules.limits,
         rules.seeds,
+        0,
         of_tokens,
         corpus.normalise,
     )
+    chosen.notes = rules.as_notes(spoken)
+    return chosen
