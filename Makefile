@@ -19,7 +19,7 @@ install: $(VENV)/.build
 test: googletest chromium java $(VENV)/.test
 	$(MAKE) install KILLICK_DEVELOPER=ON
 	ctest --test-dir build/release --parallel 2 --output-on-failure
-	KILLICK_BUILD=build/release pytest -q
+	KILLICK_BUILD=build/release pytest -q --numprocesses 2 --dist loadfile
 
 lint: googletest $(VENV)/.build $(VENV)/.lint
 	$(MAKE) install KILLICK_DEVELOPER=ON

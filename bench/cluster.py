@@ -89,7 +89,7 @@ def main() -> None:
     parser.add_argument("corpus", type=Path, help="a folder with train.npz and test.npz")
     parser.add_argument("-k", type=int, default=100)
     parser.add_argument("--folds", type=int, nargs="*", default=[4, 2, 1])
-    parser.add_argument("--iterations", type=int, nargs="*", default=[20, 100], help="MLlib's")
+    parser.add_argument("--iterations", type=int, nargs="*", default=[20, 60], help="MLlib's")
     given = parser.parse_args()
     warnings.simplefilter("ignore")
     rows = fits(given.corpus, given.k, given.folds, given.iterations)
