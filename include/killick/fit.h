@@ -35,7 +35,7 @@ struct FitOptions {
   Recovery recovery = Recovery::kSimplex;
   /// Refinement ends when a pass moves less than this share of the tokens between topics. Halving
   /// it nearly doubles the time, for a few tenths of a percent in perplexity.
-  double tolerance = 0.015;
+  double tolerance = 0.02;
   int max_passes = 50;
   /// How many of the eight folds refinement updates in one round: 1, 2 or 4. More take fewer and
   /// larger rounds, which suits a cluster, but more passes and on a small corpus some quality.

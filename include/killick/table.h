@@ -9,6 +9,7 @@ namespace killick {
 
 namespace detail {
 
+/// The memory is zero. A large block takes its pages as they are first used, on any thread.
 void* allocate_aligned(std::size_t bytes);
 void free_aligned(void* memory, std::size_t bytes) noexcept;
 
@@ -22,6 +23,7 @@ struct AlignedAllocator {
   void deallocate(T* memory, std::size_t count) noexcept {
     free_aligned(memory, count * sizeof(T));
   }
+  static void construct(T* /*already_zero*/) {}
   bool operator==(const AlignedAllocator&) const = default;
 };
 

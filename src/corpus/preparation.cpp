@@ -10,7 +10,6 @@
 namespace killick {
 namespace {
 
-constexpr double kGiantOverMedian = 10;
 // Passes add up in 64-bit fixed point.
 constexpr double kMaxTokens = 1e12;
 
@@ -48,10 +47,11 @@ Preparation::Preparation(const Census& census, const std::vector<bool>& also)
 }
 
 double Preparation::giant_length() const {
+  const double medians = std::clamp(static_cast<double>(counted - too_short) / 500, 10.0, 30.0);
   std::size_t shorter = 0;
   for (const auto& [length, count] : documents_of_length) {
     shorter += count;
-    if (2 * shorter >= counted - too_short) return kGiantOverMedian * static_cast<double>(length);
+    if (2 * shorter >= counted - too_short) return medians * static_cast<double>(length);
   }
   return kMaxTokens;
 }

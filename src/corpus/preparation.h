@@ -1,8 +1,9 @@
 // Fixes what learning may assume about a corpus: its words, and each document's weight and fold.
 //
-// Copies of a document count once. A document longer than ten times the median has its weight cut
-// to that length; scaling its counts instead would bias the co-occurrence. The fold comes from the
-// document's content, so sorted input is mixed and the order of the input has no effect.
+// Copies of a document count once. A document longer than some multiple of the median has its
+// weight cut to that length. The multiple is a five-hundredth of the documents, from 10 to 30.
+// Scaling its counts instead would bias the co-occurrence. The fold comes from the document's
+// content, so sorted input is mixed and the order of the input has no effect.
 #pragma once
 
 #include <array>

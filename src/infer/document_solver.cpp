@@ -9,33 +9,52 @@
 
 namespace killick {
 
+static_assert(Model::kMaxTopics < kernels::kMostColumns);
+
 DocumentSolver::DocumentSolver(const Matrix& topics, std::span<const float> prior, Sweeps sweeps)
-    : topics_(topics), sweeps_(sweeps), rows_(kRows, topics.columns()) {
+    : topics_(topics), sweeps_(sweeps), focus_(prior), rows_(kRows, topics.columns()) {
   std::ranges::copy(prior, rows_.data(kPrior));
 }
 
 bool DocumentSolver::knows(std::uint32_t word) const { return emitted(topics_.row(word)); }
 
-kernels::Solve DocumentSolver::state() {
-  return {.topics = kernels::rows_of(topics_),
-          .prior = rows_.data(kPrior),
-          .shrinkage = kShrinkage,
-          .mixture_sweeps = sweeps_.mixture,
-          .leave_out_sweeps = 0,
-          .most_settling_sweeps = sweeps_.most_settling,
-          .responsibilities = responsibilities_.data(),
-          .expected = rows_.data(kExpected),
-          .scratch = rows_.data(kScratch)};
+void DocumentSolver::solve(const kernels::Document& document) {
+  const kernels::Kernels& loops = kernels::active();
+  totals_.resize(std::max(totals_.size(), document.size + 3));
+  solve_ = {.topics = kernels::rows_of(topics_),
+            .prior = rows_.data(kPrior),
+            .pooled = false,
+            .shrinkage = sweeps_.shrinkage,
+            .mixture_sweeps = document.size < kernels::kShortDocument ? 1 : sweeps_.mixture,
+            .leave_out_sweeps = sweeps_.leave_out(document.size),
+            .most_settling_sweeps = sweeps_.most_settling,
+            .totals = totals_.data(),
+            .responsibilities = nullptr,
+            .expected = rows_.data(kExpected)};
+  loops.start_document(document, solve_);
+
+  const std::size_t columns =
+      sweeps_.focused
+          ? focus_.columns_for(std::reduce(document.counts, document.counts + document.size))
+          : 0;
+  const kernels::Document seen = columns > 0 ? focus_.narrow(document, columns, solve_) : document;
+  if (solve_.leave_out_sweeps > 0 && (document.size + 3) * solve_.topics.stride >
+                                         responsibilities_.rows() * responsibilities_.stride()) {
+    responsibilities_.reshape(document.size + 3 + (document.size / 4), solve_.topics.stride);
+  }
+  solve_.responsibilities = responsibilities_.data();
+  loops.solve_document(seen, solve_);
+  if (solve_.pooled) focus_.widen_counts(rows_.row(kExpected));
 }
 
-void DocumentSolver::solve(const kernels::Document& document) {
-  const int leave_out = sweeps_.leave_out(document.size);
-  if (leave_out > 0 && document.size > responsibilities_.rows()) {
-    responsibilities_.reshape(document.size + (document.size / 4), topics_.columns());
+void DocumentSolver::scatter(const kernels::Document& document, kernels::Scatter to) const {
+  to.source = solve_.responsibilities;
+  to.source_stride = solve_.topics.stride;
+  if (solve_.pooled) {
+    kernels::active().scatter_focused(document, solve_.responsibilities, focus_.view(), to);
+  } else {
+    kernels::active().scatter(document, to);
   }
-  kernels::Solve solve = state();
-  solve.leave_out_sweeps = leave_out;
-  kernels::active().solve_document(document, solve);
 }
 
 void DocumentSolver::proportions(std::span<double> out) const {
@@ -47,8 +66,10 @@ void DocumentSolver::proportions(std::span<double> out) const {
 }
 
 std::span<const float> DocumentSolver::tables(const kernels::Document& document) {
-  kernels::active().document_tables(document, state(), rows_.data(kScratch));
-  return rows_.row(kScratch);
+  float* own = rows_.data(solve_.pooled ? kFocusedTables : kTables);
+  kernels::active().document_tables(document, solve_, own);
+  if (solve_.pooled) focus_.widen_tables(own, expected_counts(), rows_.row(kTables));
+  return rows_.row(kTables);
 }
 
 }  // namespace killick

@@ -18,34 +18,35 @@
 #include <span>
 #include <vector>
 
+#include "infer/focus.h"
 #include "kernels/kernels.h"
 #include "killick/table.h"
 
 namespace killick {
 
+constexpr float kShrinkage = 0.8F;
+
 struct Sweeps {
+  bool focused;       // Whether a document may be cut down to its main topics (focus.h).
   int most_settling;  // Accelerated mixture sweeps, which end when n stops moving.
-  int mixture;
+  int mixture;        // A short document has one.
   /// For a document with that many distinct words. Leaving a token out matters most in a short one,
   /// whose sweeps are also the cheapest. With none, γ is not kept.
   int (*leave_out)(std::size_t);
+  float shrinkage = kShrinkage;
 };
 
 /// Refinement visits a document many times while the topics move; inference visits it once.
 constexpr Sweeps kRefinementSweeps{
-    .most_settling = 0, .mixture = 3, .leave_out = [](std::size_t size) {
-      return size < kernels::kShortDocument ? 4 : 2;
-    }};
+    .focused = true, .most_settling = 0, .mixture = 2, .leave_out = [](std::size_t) { return 4; }};
 constexpr Sweeps kInferenceSweeps{
-    .most_settling = 500, .mixture = 1, .leave_out = [](std::size_t size) {
+    .focused = false, .most_settling = 500, .mixture = 1, .leave_out = [](std::size_t size) {
       return static_cast<int>(192 / std::max(size, kernels::kShortDocument));
     }};
 
 /// Serves one thread. The topics, a row for each word, must outlive it.
 class DocumentSolver {
  public:
-  static constexpr float kShrinkage = 0.8F;
-
   DocumentSolver(const Matrix& topics, std::span<const float> prior, Sweeps sweeps);
 
   /// Whether some topic can emit the word. A document to be solved may hold only such words.
@@ -53,8 +54,8 @@ class DocumentSolver {
 
   void solve(const kernels::Document& document);
 
-  /// γ, in the first rows.
-  [[nodiscard]] const Matrix& responsibilities() const { return responsibilities_; }
+  /// Adds the γ of the document just solved to a table; if it was focused, less the prior's part.
+  void scatter(const kernels::Document& document, kernels::Scatter to) const;
 
   /// n
   [[nodiscard]] std::span<const float> expected_counts() const { return rows_.row(kExpected); }
@@ -66,13 +67,14 @@ class DocumentSolver {
   std::span<const float> tables(const kernels::Document& document);
 
  private:
-  enum Row : std::uint8_t { kPrior = 0, kExpected = 1, kScratch = 2, kRows = kScratch + 3 };
-
-  kernels::Solve state();
+  enum Row : std::uint8_t { kPrior, kExpected, kTables, kFocusedTables, kRows };
 
   const Matrix& topics_;
   Sweeps sweeps_;
+  Focus focus_;
+  kernels::Solve solve_{};
   Matrix rows_;
+  std::vector<float> totals_;
   Matrix responsibilities_;
 };
 

@@ -47,7 +47,7 @@ struct WordRows {
 /// are rounded to whole numbers, with a dither in [0, 1) that makes the rounding unbiased.
 struct Scatter {
   const float* source;
-  std::size_t source_stride;  // Zero when all words share one source row.
+  std::size_t source_stride;  // Zero when all words share one row, which alone may be negative.
   std::size_t columns;
   const float* units;
   float factor;
@@ -56,17 +56,34 @@ struct Scatter {
   std::size_t target_stride;
 };
 
-/// The state of the document solver; infer/document_solver.h has the mathematics.
+/// The longest row that the document solver takes.
+constexpr std::size_t kMostColumns = 2048;
+
+/// The state of the document solver; infer/document_solver.h has the mathematics. What is kept for
+/// each word of the document needs room for three more.
 struct Solve {
   WordRows topics;
   const float* prior;
+  bool pooled;  // Whether the last column stands for all topics outside a focus.
   float shrinkage;
   int mixture_sweeps;
   int leave_out_sweeps;
   int most_settling_sweeps;
+  float* totals;            // Out: A_w · α for each word of the document.
   float* responsibilities;  // Out: γ, a row for each word of the document.
-  float* expected;          // Out: n, one row.
-  float* scratch;           // Three rows.
+  float* expected;          // n, one row.
+};
+
+constexpr float kLeastTerm = 1.0F / 128;
+
+/// A started solve, cut down to its main topics; infer/focus.h has the mathematics.
+struct Focus {
+  std::size_t columns;    // A whole padded row.
+  std::size_t count;      // Out: how many topics were chosen.
+  std::uint32_t* chosen;  // Out: each column's topic, in a row with a vector to spare.
+  float* rows;            // Out: a row for each word of the document.
+  float* prior;           // Out: one row.
+  float* expected;        // Out: one row.
 };
 
 /// One ADMM run over a tile of words; learn/recovery.h has the mathematics.
@@ -85,19 +102,19 @@ struct FoldExchange {
   std::size_t words;
   std::size_t columns;
   std::size_t stride;
-  const std::uint8_t* folds_of_word;
-  std::uint32_t fold_bit;  // Zero when there is nothing to replace.
-  std::uint32_t next_bit;
-  std::uint32_t* fresh;  // In: the pass's result. Out: zeros.
+  std::uint32_t* fresh;  // In: the pass's result, or null for none. Out: zeros.
   const float* units;
+  const float* tokens;  // Of each word in the fold.
+  const float* prior;   // One row: that of the pass.
   float momentum;
   float* fold;
   float* total;
   const float* next;
+  const float* next_tokens;
   float smoothing;
   const float* topic_scales;  // One row.
-  float* topics;
-  float* fold_sums;  // One row, added to.
+  float* topics;              // In: those of the pass. Out: the next.
+  float* fold_sums;           // Out: one row.
 };
 
 /// The rows of the inverse that are solved side by side.
@@ -127,7 +144,14 @@ struct Kernels {
   /// out = Σ count · (the word's row)
   void (*gather)(const Document&, const WordRows&, float* out);
   void (*scatter)(const Document&, const Scatter&);
+  /// The first sweep, which sets the totals and n.
+  void (*start_document)(const Document&, const Solve&);
+  /// The other sweeps.
   void (*solve_document)(const Document&, const Solve&);
+  void (*focus_document)(const Document&, const Solve&, Focus&);
+  /// Like scatter, with a focused solve's γ less the prior's part as the source.
+  void (*scatter_focused)(const Document&, const float* responsibilities, const Focus&,
+                          const Scatter&);
   /// ratios = Σ count · (the word's row) / (that row · θ)
   void (*mixture_ratios)(const Document&, const WordRows&, const float* theta, float* ratios);
   /// Sets `tables` to each topic's expected tables in the document, given a finished solve.

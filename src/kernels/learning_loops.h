@@ -1,9 +1,42 @@
 // The element-wise steps of recovery and refinement. Only loops.cpp may include this.
 #pragma once
 
-#include "kernels/product_loops.h"
+#include "kernels/document_loops.h"
 
 namespace killick::kernels::KILLICK_LEVEL_NAMESPACE {
+
+// Shared says that all words have one source row.
+template <std::size_t Width, bool Shared>
+void scatter_rows(const Document document, const Scatter s) {
+  const std::size_t width = Width > 0 ? Width : vectors_in(s.columns);
+  Row<Width> shared;
+  Row<Width> dithers;
+  for (std::size_t j = 0; j < width && Shared; ++j) {
+    shared[j] = s.factor * vectors(s.source)[j];
+    dithers[j] = with_sign_of(splat(s.dither), shared[j]);
+  }
+  for (std::size_t i = 0; i < document.size; ++i) {
+    if (Width != 1 && i + kPrefetchWords < document.size) {
+      prefetch_row(s.target + (document.words[i + kPrefetchWords] * s.target_stride),
+                   width * kLanes);
+    }
+    const std::size_t word = document.words[i];
+    const float scale = (Shared ? 1 : s.factor) * document.counts[i] * s.units[word];
+    const Floats* source = vectors(s.source + (i * s.source_stride));
+    Words* target = vectors(s.target + (word * s.target_stride));
+    for (std::size_t j = 0; j < width; ++j) {
+      const Floats term =
+          Shared ? (scale * shared[j]) + dithers[j] : (scale * source[j]) + s.dither;
+      target[j] += reinterpret_cast<Words>(__builtin_convertvector(term, Ints));
+    }
+  }
+}
+
+inline void scatter(const Document& document, const Scatter& s) {
+  with_width(s.columns, [&]<std::size_t Width>() {
+    (s.source_stride == 0 ? scatter_rows<Width, true> : scatter_rows<Width, false>)(document, s);
+  });
+}
 
 inline Floats expected_tables(Floats count, Floats present, Floats prior) {
   const Floats if_present = max(count / max(present, splat(1e-20F)), splat(1));
@@ -11,19 +44,22 @@ inline Floats expected_tables(Floats count, Floats present, Floats prior) {
 }
 
 inline void document_tables(const Document& document, const Solve& s, float* tables) {
-  const std::size_t width = vectors_in(s.topics.columns);
-  Floats* present = vectors(tables);
-  for (std::size_t j = 0; j < width; ++j) present[j] = Floats{};
-  for (std::size_t i = 0; i < document.size; ++i) {
-    const Floats* gamma = vectors(s.responsibilities + (i * s.topics.stride));
-    const float count = document.counts[i];
-    for (std::size_t j = 0; j < width; ++j) {
-      present[j] += min(count * gamma[j], splat(1)) * (1.0F - present[j]);
+  with_width(s.topics.columns, [&]<std::size_t Width>() {
+    const std::size_t width = width_of<Width>(s.topics);
+    Row<Width> absent;
+    for (std::size_t j = 0; j < width; ++j) absent[j] = splat(1);
+    for (std::size_t i = 0; i < document.size; ++i) {
+      const Floats* gamma = vectors(s.responsibilities + (i * s.topics.stride));
+      // The floor keeps a long product from reaching the slow subnormal numbers.
+      for (std::size_t j = 0; j < width; ++j) {
+        absent[j] = max(absent[j] * (1.0F - (document.counts[i] * gamma[j])), splat(1e-9F));
+      }
     }
-  }
-  for (std::size_t j = 0; j < width; ++j) {
-    present[j] = expected_tables(vectors(s.expected)[j], present[j], vectors(s.prior)[j]);
-  }
+    for (std::size_t j = 0; j < width; ++j) {
+      vectors(tables)[j] =
+          expected_tables(vectors(s.expected)[j], 1.0F - absent[j], vectors(s.prior)[j]);
+    }
+  });
 }
 
 inline float word_tables(const WordRows& table, std::size_t rows, float smoothing) {
@@ -39,49 +75,64 @@ inline float word_tables(const WordRows& table, std::size_t rows, float smoothin
   return sum(tables);
 }
 
-inline Floats replace_counts(const FoldExchange& e, std::size_t word) {
-  const std::size_t width = vectors_in(e.columns);
+template <std::size_t Width>
+[[gnu::always_inline]] inline Floats replace_counts(const FoldExchange& e, std::size_t word,
+                                                    std::size_t width, Floats* fold_sums) {
   Words* fresh = vectors(e.fresh + (word * e.stride));
   Floats* fold = vectors(e.fold + (word * e.stride));
   Floats* total = vectors(e.total + (word * e.stride));
+  const Floats* topics = vectors(e.topics + (word * e.stride));
   const float per_unit = 1 / e.units[word];
-  Floats moved = {};
-  Floats tokens = {};
-  Floats overshot = {};
+  Row<Width> counts;
+  Floats placed = {};
+  Floats chance = {};
   for (std::size_t j = 0; j < width; ++j) {
-    const Floats count =
-        __builtin_convertvector(__builtin_convertvector(fresh[j], Ints), Floats) * per_unit;
-    const Floats change = count - fold[j];
-    const Floats ahead = max(count + (e.momentum * change), Floats{});
-    moved += abs(change);
-    tokens += count;
-    overshot += ahead;
-    total[j] -= fold[j];
-    fold[j] = ahead;
+    counts[j] = __builtin_convertvector(__builtin_convertvector(fresh[j], Ints), Floats) * per_unit;
     fresh[j] = Words{};
+    placed += counts[j];
+    chance += topics[j] * vectors(e.prior)[j];
   }
-  const float rescale = sum(overshot) > 0 ? sum(tokens) / sum(overshot) : 0;
+  const Floats unplaced = max(e.tokens[word] - sum_across(placed), Floats{}) / sum_across(chance);
+  Floats moved = {};
+  Floats overshot = splat(1e-30F);
   for (std::size_t j = 0; j < width; ++j) {
-    const Floats count = fold[j] * rescale;
+    const Floats count = counts[j] + (unplaced * (topics[j] * vectors(e.prior)[j]));
+    const Floats change = count - fold[j];
+    counts[j] = max(count + (e.momentum * change), Floats{});
+    moved += abs(change);
+    overshot += counts[j];
+  }
+  const Floats rescale = e.tokens[word] / sum_across(overshot);
+  for (std::size_t j = 0; j < width; ++j) {
+    const Floats count = counts[j] * rescale;
+    total[j] += count - fold[j];
     fold[j] = count;
-    total[j] += count;
-    vectors(e.fold_sums)[j] += count;
+    fold_sums[j] += count;
   }
   return moved;
 }
 
 inline float exchange_fold(const FoldExchange& exchange) {
-  const FoldExchange e = exchange;  // A local copy cannot be changed by the stores below.
   Floats moved = {};
-  for (std::size_t word = 0; word < e.words; ++word) {
-    if ((e.folds_of_word[word] & e.fold_bit) != 0) moved += replace_counts(e, word);
-    if ((e.folds_of_word[word] & e.next_bit) == 0) continue;
-    const std::size_t row = word * e.stride;
-    for (std::size_t j = 0; j < vectors_in(e.columns); ++j) {
-      const Floats others = max(vectors(e.total + row)[j] - vectors(e.next + row)[j], Floats{});
-      vectors(e.topics + row)[j] = (others + e.smoothing) * vectors(e.topic_scales)[j];
+  with_width(exchange.columns, [&]<std::size_t Width>() {
+    const FoldExchange e = exchange;  // A local copy cannot be changed by the stores below.
+    const std::size_t width = Width > 0 ? Width : vectors_in(e.columns);
+    Row<Width> fold_sums;
+    for (std::size_t j = 0; j < width; ++j) fold_sums[j] = Floats{};
+    Floats change = {};
+    for (std::size_t word = 0; word < e.words; ++word) {
+      if (e.fresh != nullptr && e.tokens[word] > 0)
+        change += replace_counts<Width>(e, word, width, fold_sums);
+      if (e.next_tokens[word] == 0) continue;
+      const std::size_t row = word * e.stride;
+      for (std::size_t j = 0; j < width; ++j) {
+        const Floats others = max(vectors(e.total + row)[j] - vectors(e.next + row)[j], Floats{});
+        vectors(e.topics + row)[j] = (others + e.smoothing) * vectors(e.topic_scales)[j];
+      }
     }
-  }
+    for (std::size_t j = 0; j < width; ++j) vectors(e.fold_sums)[j] = fold_sums[j];
+    moved = change;
+  });
   return sum(moved);
 }
 

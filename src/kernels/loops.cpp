@@ -1,5 +1,6 @@
 // Compiled once for each instruction set, which names its namespace and its table.
 #include "kernels/document_loops.h"
+#include "kernels/focus_loops.h"
 #include "kernels/inverse_loops.h"
 #include "kernels/learning_loops.h"
 #include "kernels/product_loops.h"
@@ -14,7 +15,10 @@ const Kernels KILLICK_LEVEL_TABLE = {.name = KILLICK_LEVEL_NAME,
                                      .dot_rows = level::dot_rows,
                                      .gather = level::gather,
                                      .scatter = level::scatter,
+                                     .start_document = level::start_document,
                                      .solve_document = level::solve_document,
+                                     .focus_document = level::focus_document,
+                                     .scatter_focused = level::scatter_focused,
                                      .mixture_ratios = level::mixture_ratios,
                                      .document_tables = level::document_tables,
                                      .word_tables = level::word_tables,

@@ -99,33 +99,4 @@ inline void gather(const Document& document, const WordRows& table, float* out) 
   gather_from(document, table, 0, out);
 }
 
-// FixedWidth, unless zero, lets the compiler drop the inner loop.
-template <std::size_t FixedWidth>
-void scatter_rows(const Document document, const Scatter s) {
-  const std::size_t width = FixedWidth > 0 ? FixedWidth : vectors_in(s.columns);
-  const Floats dither = splat(s.dither);
-  for (std::size_t i = 0; i < document.size; ++i) {
-    if (FixedWidth == 0 && i + kPrefetchWords < document.size) {
-      prefetch_row(s.target + (document.words[i + kPrefetchWords] * s.target_stride), s.columns);
-    }
-    const std::size_t word = document.words[i];
-    const float scale = s.factor * document.counts[i] * s.units[word];
-    const Floats* source = vectors(s.source + (i * s.source_stride));
-    Words* target = vectors(s.target + (word * s.target_stride));
-    for (std::size_t j = 0; j < width; ++j) {
-      const Floats term = scale * source[j];
-      const Ints whole = __builtin_convertvector(term + with_sign_of(dither, term), Ints);
-      target[j] += __builtin_convertvector(whole, Words);
-    }
-  }
-}
-
-inline void scatter(const Document& document, const Scatter& s) {
-  if (s.target_stride == 16) {
-    scatter_rows<16 / kLanes>(document, s);
-  } else {
-    scatter_rows<0>(document, s);
-  }
-}
-
 }  // namespace killick::kernels::KILLICK_LEVEL_NAMESPACE

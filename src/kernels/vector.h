@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <numbers>
+#include <utility>
 
 #ifdef __AVX2__
 #include <immintrin.h>
@@ -56,36 +57,96 @@ inline Floats min(Floats a, Floats b) { return a < b ? a : b; }
 inline Floats rough_reciprocal(Floats x) { return 1.0F / x; }
 #endif
 
-using Four [[gnu::vector_size(16)]] = float;
-
-inline Four fold_to_four(Floats x) {
-#ifdef __AVX512F__
-  const auto half = __builtin_shufflevector(x, x, 0, 1, 2, 3, 4, 5, 6, 7) +
-                    __builtin_shufflevector(x, x, 8, 9, 10, 11, 12, 13, 14, 15);
-#else
-  const Floats half = x;
-#endif
-#ifdef __AVX2__
-  return __builtin_shufflevector(half, half, 0, 1, 2, 3) +
-         __builtin_shufflevector(half, half, 4, 5, 6, 7);
-#else
-  return half;
-#endif
+/// Lane i of the result is lane From(i) of a and b laid end to end.
+template <auto From, std::size_t... Lane>
+Floats shuffle_lanes(Floats a, Floats b, std::index_sequence<Lane...> /*lanes*/) {
+  return __builtin_shufflevector(a, b, From(Lane)...);
+}
+template <auto From>
+Floats shuffle(Floats a, Floats b) {
+  return shuffle_lanes<From>(a, b, std::make_index_sequence<kLanes>());
 }
 
-inline float sum(Floats x) {
-  Four four = fold_to_four(x);
-  four += __builtin_shufflevector(four, four, 2, 3, 0, 1);
-  return four[0] + four[1];
+/// Adds lanes that are Step, 2 Step, 4 Step … apart, and leaves each sum in all of its lanes.
+template <std::size_t Step = 1>
+Floats sum_across(Floats x) {
+  if constexpr (Step < kLanes) {
+    return sum_across<2 * Step>(x + shuffle<[](std::size_t i) { return i ^ Step; }>(x, x));
+  }
+  return x;
 }
 
-/// The sums of four vectors, for little more than the cost of two.
-inline Four sums(Floats a, Floats b, Floats c, Floats d) {
-  const auto pair_up = [](Four x, Four y) {
-    return __builtin_shufflevector(x, y, 0, 2, 4, 6) + __builtin_shufflevector(x, y, 1, 3, 5, 7);
+inline float sum(Floats x) { return sum_across(x)[0]; }
+
+/// The sums of four vectors, in every run of four lanes, for little more than the cost of two.
+inline Floats sums(const Floats (&terms)[4]) {
+  static constexpr auto kEven = [](std::size_t i) {
+    return (i / 4 * 4) + (i % 4 / 2 * kLanes) + (i % 2 * 2);
   };
-  return pair_up(pair_up(fold_to_four(a), fold_to_four(b)),
-                 pair_up(fold_to_four(c), fold_to_four(d)));
+  constexpr auto kOdd = [](std::size_t i) { return kEven(i) + 1; };
+  const auto pair_up = [](Floats a, Floats b) {
+    return shuffle<kEven>(a, b) + shuffle<kOdd>(a, b);
+  };
+  return sum_across<4>(pair_up(pair_up(terms[0], terms[1]), pair_up(terms[2], terms[3])));
+}
+
+/// Sets each of `parts` to one of the four values that `x` repeats.
+inline void spread(Floats x, Floats (&parts)[4]) {
+  parts[0] = shuffle<[](std::size_t i) { return i / 4 * 4; }>(x, x);
+  parts[1] = shuffle<[](std::size_t i) { return (i / 4 * 4) + 1; }>(x, x);
+  parts[2] = shuffle<[](std::size_t i) { return (i / 4 * 4) + 2; }>(x, x);
+  parts[3] = shuffle<[](std::size_t i) { return (i / 4 * 4) + 3; }>(x, x);
+}
+
+inline Ints lane_numbers() {
+  Ints numbers = {};
+  for (std::size_t lane = 0; lane < kLanes; ++lane) numbers[lane] = static_cast<std::int32_t>(lane);
+  return numbers;
+}
+
+/// Lane i of the result is lane from[i] of x, modulo the number of lanes.
+inline Floats permute(Floats x, Ints from) {
+#ifdef __AVX512F__
+  return _mm512_maskz_permutexvar_ps(0xffff, reinterpret_cast<__m512i>(from), x);
+#elif defined(__AVX2__)
+  return _mm256_permutevar8x32_ps(x, reinterpret_cast<__m256i>(from));
+#else
+  return Floats{x[from[0] & 3], x[from[1] & 3], x[from[2] & 3], x[from[3] & 3]};
+#endif
+}
+
+/// A bit for each lane in which a > b.
+inline unsigned lanes_above(Floats a, Floats b) {
+#ifdef __AVX512F__
+  return _mm512_cmp_ps_mask(a, b, _CMP_GT_OQ);
+#elif defined(__AVX2__)
+  return _mm256_movemask_ps(_mm256_cmp_ps(a, b, _CMP_GT_OQ));
+#else
+  unsigned bits = 0;
+  for (unsigned lane = 0; lane < kLanes; ++lane) bits |= (a[lane] > b[lane] ? 1U : 0U) << lane;
+  return bits;
+#endif
+}
+
+/// Writes the given lanes one after another, and may write up to a whole vector.
+inline void pack_lanes(Ints x, unsigned lanes, std::uint32_t* out) {
+#ifdef __AVX512F__
+  _mm512_storeu_si512(out, _mm512_maskz_compress_epi32(lanes, reinterpret_cast<__m512i>(x)));
+#else
+  struct Orders {
+    alignas(Ints) std::int32_t of[1U << kLanes][kLanes] = {};
+    constexpr Orders() {
+      for (unsigned bits = 0; bits < 1U << kLanes; ++bits) {
+        for (unsigned lane = 0, next = 0; lane < kLanes; ++lane) {
+          if (((bits >> lane) & 1U) != 0) of[bits][next++] = static_cast<std::int32_t>(lane);
+        }
+      }
+    }
+  };
+  static constexpr Orders kOrders;
+  const Floats packed = permute(from_bits(x), *reinterpret_cast<const Ints*>(kOrders.of[lanes]));
+  __builtin_memcpy(out, &packed, sizeof packed);
+#endif
 }
 
 /// The natural logarithm of positive numbers, to about 1e-5.

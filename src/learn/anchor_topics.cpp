@@ -65,7 +65,10 @@ Embedding embed(PassRunner& corpus, FoldSet folds, const WordTotals& totals, std
     products += static_cast<double>(in.columns());
     cooccurrence.apply(in, diagonal, out);
   };
-  return find_subspace(apply, totals, topics, {.width = folds_per_round}, workers);
+  EigenOptions options{.width = folds_per_round};
+  // The last of many pairs are slow to settle, and each is a small part of the subspace.
+  options.tolerance *= std::clamp(static_cast<double>(topics) / 100, 1.0, 4.0);
+  return find_subspace(apply, totals, topics, options, workers);
 }
 
 AnchorTopics anchor_topics_of(Embedding embedding, const WordTotals& totals, const Seeds& themes,
@@ -98,10 +101,12 @@ AnchorTopics anchor_topics_of(Embedding embedding, const WordTotals& totals, con
     }
   } else {
     // Without a gap the points are too noisy for a precise recovery to be worth its time.
-    const float tolerance = found.subspace.has_clear_gap() ? 1e-3F : 1e-2F;
+    const Effort effort = found.subspace.has_clear_gap()
+                              ? Effort{}
+                              : Effort{.tolerance = 1e-2F, .most_iterations = 10};
     found.anchor_points = select_rows(embedding.points, found.anchors);
     found.memberships =
-        recover_memberships(embedding.points, found.anchors, recovery, tolerance, workers);
+        recover_memberships(embedding.points, found.anchors, recovery, effort, workers);
   }
   if (!themes.empty()) add_themes(themes, totals, k, found);
   return found;

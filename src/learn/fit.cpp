@@ -9,6 +9,7 @@
 
 #include "corpus/preparation.h"
 #include "killick/error.h"
+#include "learn/background.h"
 #include "learn/checkpoints.h"
 #include "learn/fitting.h"
 #include "learn/learner.h"
@@ -103,11 +104,12 @@ Demand memory_demand(const FitOptions& options, std::size_t columns, std::size_t
                      std::size_t extra) {
   return [=](std::size_t words, std::size_t most_entries) {
     const auto number = [](std::size_t count) { return static_cast<double>(count); };
-    const double row = number(Matrix::padded(options.topics) * sizeof(float));
+    const std::size_t background = options.topics <= kMostTopicsForBackground ? 1 : 0;
+    const double row = number(Matrix::padded(options.topics + background) * sizeof(float));
     const double table = number(words) * row;
     const double block = number(words * options.folds_per_round) * 64;
     // The folds, their sum, the start, a request and its result; or two subspaces and a basis.
-    const double refining = number((kFolds / options.folds_per_round) + 4) * table;
+    const double refining = number((kFolds / options.folds_per_round) + 4 + background) * table;
     const double solving = (6 * table) + (13 * block);
     const double spares =
         std::min(number(threads - 1) * table, number(ShardRunner::kSpareTableBytes));

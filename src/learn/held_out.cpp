@@ -8,6 +8,18 @@
 
 namespace killick {
 
+Completion complete_folds(PassRunner& corpus, FoldSet folds, Matrix topics,
+                          std::vector<float> prior) {
+  PassResult result;
+  corpus.run({.kind = PassKind::kCompletion,
+              .folds = folds,
+              .state = std::move(topics),
+              .units = {},
+              .prior = std::move(prior)},
+             result);
+  return {.log_likelihood = result.sum(0), .hidden_tokens = result.sum(1)};
+}
+
 HeldOutFold::HeldOutFold(PassRunner& corpus, const FoldTotals& totals, Workers& workers)
     : corpus_(corpus), workers_(workers) {
   for (std::size_t fold = 1; fold < kFolds; ++fold) {
@@ -21,15 +33,10 @@ HeldOutFold::HeldOutFold(PassRunner& corpus, const FoldTotals& totals, Workers& 
 }
 
 double HeldOutFold::score_topics(Matrix topics, std::vector<float> prior) {
-  PassResult result;
-  corpus_.run({.kind = PassKind::kCompletion,
-               .folds = only_fold(fold_),
-               .state = std::move(topics),
-               .units = {},
-               .prior = std::move(prior)},
-              result);
-  hidden_tokens_ = result.sum(1);
-  return hidden_tokens_ > 0 ? std::exp(-result.sum(0) / hidden_tokens_) : 0;
+  const Completion score =
+      complete_folds(corpus_, only_fold(fold_), std::move(topics), std::move(prior));
+  hidden_tokens_ = score.hidden_tokens;
+  return hidden_tokens_ > 0 ? std::exp(-score.log_likelihood / hidden_tokens_) : 0;
 }
 
 double HeldOutFold::score_memberships(Matrix memberships, std::vector<float> prior,

@@ -4,11 +4,15 @@
 #include <cstddef>
 #include <vector>
 
+#include "infer/completion.h"
 #include "killick/workers.h"
 #include "learn/passes.h"
 #include "learn/word_totals.h"
 
 namespace killick {
+
+Completion complete_folds(PassRunner& corpus, FoldSet folds, Matrix topics,
+                          std::vector<float> prior);
 
 /// Each score is a perplexity, or zero if the fold had no token to hide.
 class HeldOutFold {

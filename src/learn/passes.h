@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "corpus/preparation.h"
+#include "infer/document_solver.h"
 #include "killick/table.h"
 
 namespace killick {
@@ -32,6 +33,7 @@ enum class PassKind : std::uint8_t {
   /// by_word: Σ w_d y yᵀ · state.
   kCooccurrence,
   /// by_word: Σ ω y γ, with γ from the document solver, given topics in `state` and the prior.
+  /// What a row lacks of its word's tokens is spread as A_wj α_j (infer/focus.h).
   /// sums: each topic's tables, the exposure (prior.h has both), then each topic's Σ ω y γ.
   kExpectation,
   /// sums: Σ ω log P(hidden half | seen half), then Σ ω (hidden tokens).
@@ -45,6 +47,7 @@ struct PassRequest {
   /// Row w of by_word is multiplied by units[w], which must bring it within ±2³¹.
   std::vector<float> units;
   std::vector<float> prior;
+  float shrinkage = kShrinkage;  // For an expectation.
 };
 
 /// An expectation request with units that suit each word's tokens, and no state or prior yet.

@@ -26,6 +26,7 @@ inline double exposure(double count, double prior) {
 
 class PriorEstimate {
  public:
+  PriorEstimate() = default;
   /// Starts in proportion to the topics' tokens.
   explicit PriorEstimate(const std::vector<double>& topic_tokens, double strength = 2);
 

@@ -12,7 +12,6 @@ namespace killick {
 namespace {
 
 constexpr std::size_t kTileWords = 24;
-constexpr int kMostIterations = 300;
 
 Table<double> gram_matrix(const Matrix& points) {
   const auto exact = points.cast<double>();
@@ -70,8 +69,8 @@ AffineStep affine_step(const Matrix& anchor_points) {
 }
 
 // Takes the unconstrained combinations as its start, which is the answer where it is feasible.
-void solve_tile(const AffineStep& step, const float* points, std::size_t words, float tolerance,
-                float* feasible) {
+void solve_tile(const AffineStep& step, const float* points, std::size_t words,
+                const Effort& effort, float* feasible) {
   const std::size_t k = step.constant.size();
   Matrix offset(words, k);
   for (std::size_t w = 0; w < words; ++w) std::ranges::copy(step.constant, offset.data(w));
@@ -81,7 +80,7 @@ void solve_tile(const AffineStep& step, const float* points, std::size_t words, 
   Matrix target(words, k);
   const std::size_t size = words * offset.stride();
   std::copy_n(feasible, size, target.data());
-  for (int iteration = 0; iteration < kMostIterations; ++iteration) {
+  for (int iteration = 0; iteration < effort.most_iterations; ++iteration) {
     multiply_tile(target.data(), words, step.of_target, solution.data());
     const float residual = kernels::active().simplex_step({.size = size,
                                                            .offset = offset.data(),
@@ -89,7 +88,7 @@ void solve_tile(const AffineStep& step, const float* points, std::size_t words, 
                                                            .dual = dual.data(),
                                                            .feasible = feasible,
                                                            .target = target.data()});
-    if (residual < tolerance) break;
+    if (residual < effort.tolerance) break;
   }
 }
 
@@ -131,7 +130,7 @@ double squared_hull_distance(const Table<double>& gram, std::size_t j) {
 }  // namespace
 
 Matrix recover_memberships(const Matrix& points, const std::vector<std::size_t>& anchors,
-                           Recovery method, float tolerance, Workers& workers) {
+                           Recovery method, const Effort& effort, Workers& workers) {
   const Matrix anchor_points = select_rows(points, anchors);
   Matrix memberships =
       product(view(points), inverse(anchor_points.cast<double>()).cast<float>(), workers);
@@ -140,7 +139,7 @@ Matrix recover_memberships(const Matrix& points, const std::vector<std::size_t>&
       points.rows(), kTileWords, [&](std::size_t begin, std::size_t end, std::size_t) {
         for (std::size_t w = begin; w < end; ++w) make_distribution(memberships.row(w));
         if (method == Recovery::kAlgebraic) return;
-        solve_tile(step, points.data(begin), end - begin, tolerance, memberships.data(begin));
+        solve_tile(step, points.data(begin), end - begin, effort, memberships.data(begin));
         for (std::size_t w = begin; w < end; ++w) make_distribution(memberships.row(w));
       });
   for (std::size_t j = 0; j < anchors.size(); ++j) {

@@ -4,8 +4,8 @@
 // Simplex least squares finds the nearest convex combination. All words share the anchors' Gram
 // matrix G, so ADMM solves them a tile at a time with one fixed k×k inverse:
 //
-//     x ← argmin ½ xᵀG x − bᵀx + ½ ‖x − z + u‖²_ρ  with Σx = 1,    z ← max(x + u, 0),    u ← u + x
-//     − z.
+//     x ← argmin ½ xᵀG x − bᵀx + ½ ‖x − z + u‖²_ρ  with Σx = 1,
+//     z ← max(x + u, 0),    u ← u + x − z.
 //
 // The algebraic method of Arora, Ge and Moitra solves Q_aa z = Q_a· 1 and sets
 // Aᵀ = (Q_aa diag z)⁻¹ Q_a·. With Q = F Fᵀ that is the exact, unconstrained combination. Noise
@@ -23,9 +23,14 @@
 
 namespace killick {
 
-/// C, with a row for each word that sums to 1. ADMM stops when no entry moves by the tolerance.
+struct Effort {
+  float tolerance = 1e-3F;  // ADMM stops when no entry moves by so much.
+  int most_iterations = 300;
+};
+
+/// C, with a row for each word that sums to 1.
 Matrix recover_memberships(const Matrix& points, const std::vector<std::size_t>& anchors,
-                           Recovery method, float tolerance, Workers& workers);
+                           Recovery method, const Effort& effort, Workers& workers);
 
 /// R, from the anchors' points and the topics' tokens.
 Table<double> anchor_cooccurrence(const Matrix& anchor_points, const std::vector<double>& tokens);

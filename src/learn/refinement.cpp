@@ -8,11 +8,16 @@
 #include "base/random.h"
 #include "kernels/dense.h"
 #include "kernels/dispatch.h"
+#include "learn/background.h"
+#include "learn/held_out.h"
 
 namespace killick {
 namespace {
 
 constexpr float kMomentum = 0.7F;
+// Shrinkage mends a misfit of real text. Where k topics do fit, it mostly makes the prior too
+// small.
+constexpr float kShrinkageWithClearGap = 0.3F;
 constexpr std::size_t kGrain = 512;
 
 }  // namespace
@@ -41,10 +46,15 @@ Refinement::Refinement(PassRunner& corpus, const FoldTotals& totals, FoldSet fol
       seeds_(start.seeds),
       largest_shares_(start.largest_shares),
       all_tokens_(totals.of(folds).all_tokens()),
-      folds_of_word_(start.memberships.rows()),
-      counts_(scale_rows(start.memberships, totals.of(folds).tokens, workers)),
-      prior_(column_sums(counts_)),
+      has_background_(options.refine && tries_background(start)),
       request_(expectation_request(totals.all().tokens)) {
+  const Matrix widened = has_background_
+                             ? with_background(start.memberships, totals.of(folds).tokens, workers)
+                             : Matrix();
+  const Matrix& memberships = has_background_ ? widened : start.memberships;
+  if (start.subspace.has_clear_gap()) request_.shrinkage = kShrinkageWithClearGap;
+  seeds_.resize(memberships.columns());
+  largest_shares_.resize(memberships.columns(), 1);
   // A fold is inferred from the others, so there are always two groups.
   const auto size = std::min<std::size_t>(options.folds_per_round, (std::popcount(folds) + 1) / 2);
   for (std::size_t fold = 0, placed = 0; fold < kFolds; ++fold) {
@@ -54,29 +64,25 @@ Refinement::Refinement(PassRunner& corpus, const FoldTotals& totals, FoldSet fol
   }
   rounds_ = groups_.size();
   if (folds != kAllFolds) groups_.emplace_back().folds = kAllFolds & ~folds;
-  std::vector<std::vector<double>> tokens(groups_.size());
   workers.for_each(groups_.size(), [&](std::size_t g, std::size_t) {
     Workers alone(1);
     Group& group = groups_[g];
-    tokens[g] = totals.of(group.folds).tokens;
-    group.counts = g < rounds_ ? scale_rows(start.memberships, tokens[g], alone)
-                               : Matrix(counts_.rows(), counts_.columns());
+    const auto tokens = totals.of(group.folds).tokens;
+    group.word_tokens.assign(tokens.begin(), tokens.end());
+    group.counts = g < rounds_ ? scale_rows(memberships, tokens, alone)
+                               : Matrix(memberships.rows(), memberships.columns());
     group.tokens = column_sums(group.counts);
   });
-  for (std::size_t g = 0; g < groups_.size(); ++g) {
-    for (std::size_t w = 0; w < folds_of_word_.size(); ++w) {
-      if (tokens[g][w] > 0) folds_of_word_[w] |= groups_[g].folds;
-    }
-  }
-  request_.state = Matrix(counts_.rows(), counts_.columns());
-  result_.by_word.reshape(counts_.rows(), counts_.columns());
+  add_up_groups();
+  prior_ = PriorEstimate(tokens_by_topic());
 }
 
 void Refinement::build_on(Matrix counts, const std::vector<float>& prior, double smoothing) {
   std::transform(counts.data(), counts.data(counts.rows()), counts_.data(), counts_.data(),
                  std::plus{});
   auto tokens = column_sums(counts);
-  groups_.push_back({.folds = 0, .counts = std::move(counts), .tokens = std::move(tokens)});
+  groups_.push_back(
+      {.folds = 0, .counts = std::move(counts), .tokens = std::move(tokens), .word_tokens = {}});
   prior_ = PriorEstimate({prior.begin(), prior.end()}, std::reduce(prior.begin(), prior.end()));
   smoothing_ = smoothing;
 }
@@ -97,16 +103,27 @@ Memory Refinement::state(Summary& summary) {
 }
 
 Refinement::Summary Refinement::run() {
+  constexpr int kPassesWithBackground = 3;
   Summary summary;
   workers_.report("refining", 0);
+  if (has_background_) {
+    pass_until(std::min(kPassesWithBackground, max_passes_ - 1), summary);
+    settle_background();
+    summary.converged = false;
+  }
+  pass_until(max_passes_, summary);
+  return summary;
+}
+
+void Refinement::pass_until(int passes, Summary& summary) {
   exchange(nullptr, groups_.front(), 0);
   Checkpoints* checkpoints = corpus_.checkpoints();
-  std::uint64_t key = mix(mix(std::bit_cast<std::uint64_t>(tolerance_)) + max_passes_) + rounds_;
+  std::uint64_t key = mix(mix(std::bit_cast<std::uint64_t>(tolerance_)) + passes) + rounds_;
   if (checkpoints != nullptr) {
     key = hash_of(request_.state, hash_of(counts_, key));
     checkpoints->restore(key, state(summary));
   }
-  while (!summary.converged && summary.passes < max_passes_) {
+  while (!summary.converged && summary.passes < passes) {
     const double moved = pass(summary.passes++ == 0 ? 0 : kMomentum);
     summary.converged = moved <= tolerance_;
     smoothing_ = next_smoothing(counts_, tokens_by_topic(), smoothing_, workers_);
@@ -115,23 +132,66 @@ Refinement::Summary Refinement::run() {
     workers_.report("refining", std::max(summary.converged ? 1 : tolerance_ / moved,
                                          summary.passes / static_cast<double>(max_passes_)));
   }
-  return summary;
+}
+
+void Refinement::settle_background() {
+  const Group& test = groups_.front();
+  Matrix others = std::move(request_.state);
+  std::transform(counts_.data(), counts_.data(counts_.rows()), test.counts.data(), others.data(),
+                 [](float all, float own) { return std::max(all - own, 0.0F); });
+  const auto reductions = likely_reductions(counts_, workers_);
+  std::vector<double> scores;
+  for (const Reduction& trial : reductions) {
+    Matrix topics = topics_from_counts(trial.of_counts(others, workers_), smoothing_, workers_);
+    scores.push_back(complete_folds(corpus_, test.folds, std::move(topics), trial.of_prior(prior()))
+                         .log_likelihood);
+  }
+  const Reduction& best = reductions[std::ranges::max_element(scores) - scores.begin()];
+  for (Group& group : groups_) {
+    group.counts = best.of_counts(group.counts, workers_);
+    group.tokens = column_sums(group.counts);
+  }
+  add_up_groups();
+  const auto fewer = best.of_prior(prior());
+  prior_ = PriorEstimate({fewer.begin(), fewer.end()}, std::reduce(fewer.begin(), fewer.end()));
+  seeds_.pop_back();
+  has_background_ = false;
+}
+
+// Also gives the other tables the groups' shape.
+void Refinement::add_up_groups() {
+  const Matrix& like = groups_.front().counts;
+  counts_.reshape(like.rows(), like.columns());
+  request_.state.reshape(like.rows(), like.columns());
+  result_.by_word.reshape(like.rows(), like.columns());
+  workers_.for_ranges(counts_.rows(), kGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
+    float* sum = counts_.data(begin);
+    std::fill(sum, counts_.data(end), 0.0F);
+    for (const Group& group : groups_) {
+      std::transform(group.counts.data(begin), group.counts.data(end), sum, sum, std::plus{});
+    }
+  });
 }
 
 // Under its own prior a small topic keeps shrinking, until it holds only a few rare words, so free
 // topics are helped. A theme may rightly be that small, and a narrow one is held back (themes.h).
 std::vector<float> Refinement::working_prior() const {
-  constexpr float kFlattening = 0.3F;
+  constexpr float kHelp = 0.2F;
   std::vector<float> prior = prior_.prior();
-  const float mean =
-      std::accumulate(prior.begin(), prior.end(), 0.0F) / static_cast<float>(prior.size());
+  const auto strength = [&] { return std::accumulate(prior.begin(), prior.end(), 0.0F); };
+  const float learned = strength();
+  const float mean = learned / static_cast<float>(prior.size());
+  for (std::size_t j = 0; j < prior.size(); ++j) {
+    if (seeds_[j].empty()) prior[j] += kHelp * std::max(mean - prior[j], 0.0F);
+  }
+  // The prior is learned from what this one finds, so help that added to it would compound.
+  const double scale = learned / strength();
   const auto tokens = tokens_by_topic();
   const double all = std::reduce(tokens.begin(), tokens.end());
   for (std::size_t j = 0; j < prior.size(); ++j) {
     const double excess = std::max(1.0, tokens[j] / (largest_shares_[j] * all));
-    const auto held_back = static_cast<float>(prior[j] / std::pow(excess, 8));
-    prior[j] = seeds_[j].empty() ? std::lerp(prior[j], mean, kFlattening)
-                                 : std::max(held_back, Model::kLeastPrior);
+    prior[j] =
+        std::max(static_cast<float>(scale * prior[j] / std::pow(excess, 8)), Model::kLeastPrior);
   }
   return prior;
 }
@@ -168,6 +228,8 @@ double Refinement::exchange(Group* replaced, const Group& next, float momentum) 
   const std::size_t words = counts_.rows();
   const std::size_t k = counts_.columns();
   Group& own = replaced != nullptr ? *replaced : groups_.front();
+  Matrix prior(1, k);
+  std::ranges::copy(request_.prior, prior.data());
   Matrix scales(1, k);
   std::ranges::transform(tokens_by_topic(&next), scales.data(), [&](double tokens) {
     return static_cast<float>(1 / (tokens + (static_cast<double>(words) * smoothing_)));
@@ -179,15 +241,15 @@ double Refinement::exchange(Group* replaced, const Group& next, float momentum) 
         {.words = end - begin,
          .columns = k,
          .stride = counts_.stride(),
-         .folds_of_word = &folds_of_word_[begin],
-         .fold_bit = own.folds & (replaced != nullptr ? kAllFolds : 0),
-         .next_bit = next.folds,
-         .fresh = result_.by_word.data(begin),
+         .fresh = replaced != nullptr ? result_.by_word.data(begin) : nullptr,
          .units = &request_.units[begin],
+         .tokens = &own.word_tokens[begin],
+         .prior = prior.data(),
          .momentum = momentum,
          .fold = own.counts.data(begin),
          .total = counts_.data(begin),
          .next = next.counts.data(begin),
+         .next_tokens = &next.word_tokens[begin],
          .smoothing = static_cast<float>(smoothing_),
          .topic_scales = scales.data(),
          .topics = request_.state.data(begin),
@@ -208,14 +270,7 @@ std::vector<double> Refinement::tokens_by_topic(const Group* without) const {
 }
 
 Matrix Refinement::take_counts() {
-  // Added afresh, since the running total has gathered rounding errors.
-  workers_.for_ranges(counts_.rows(), kGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
-    float* sum = counts_.data(begin);
-    std::fill(sum, counts_.data(end), 0.0F);
-    for (const Group& group : groups_) {
-      std::transform(group.counts.data(begin), group.counts.data(end), sum, sum, std::plus{});
-    }
-  });
+  add_up_groups();  // The running total has gathered rounding errors.
   groups_.clear();
   request_ = {};
   result_ = {};

@@ -7,7 +7,8 @@
 // so that no document can reinforce its own words, and replaces N_f by the result N'. To converge
 // in fewer passes it goes on to N' + μ (N' − N_f), cut at zero and scaled back to each word's
 // tokens. The priors are learned along the way (prior.h). It ends when a pass moves few tokens
-// between topics. Folds that are updated in one round count as one fold.
+// between topics. Folds that are updated in one round count as one fold. The first passes may
+// have one topic more (background.h).
 #pragma once
 
 #include <cstddef>
@@ -59,9 +60,13 @@ class Refinement {
     FoldSet folds = 0;
     Matrix counts;
     std::vector<double> tokens;  // By topic.
+    std::vector<float> word_tokens;
   };
 
   [[nodiscard]] std::vector<float> working_prior() const;
+  void pass_until(int passes, Summary& summary);
+  void settle_background();
+  void add_up_groups();
   double pass(float momentum);
   double exchange(Group* replaced, const Group& next, float momentum);
   [[nodiscard]] std::vector<double> tokens_by_topic(const Group* without = nullptr) const;
@@ -74,9 +79,9 @@ class Refinement {
   Seeds seeds_;
   std::vector<double> largest_shares_;
   double all_tokens_;
-  std::vector<std::uint8_t> folds_of_word_;
   std::vector<Group> groups_;
   std::size_t rounds_;  // The groups after these are never updated.
+  bool has_background_;
   Matrix counts_;
   PriorEstimate prior_;
   double smoothing_ = kFirstSmoothing;

@@ -1,6 +1,7 @@
 #include "learn/shard_runner.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <mutex>
 #include <numeric>
@@ -52,22 +53,38 @@ class ShardRunner::Block : public FoldPart {
 /// a table of their own would cost more to merge than it saves.
 class ShardRunner::Accumulator {
  public:
-  Accumulator(const PassRequest& request, Table<std::uint32_t>& table, TableLock& lock,
+  Accumulator(const PassRequest& request, Table<std::uint32_t>& table, TableLock* lock,
               std::size_t sum_count)
       : sums(sum_count), units_(request.units.data()), table_(table), lock_(lock) {}
 
-  void add_rows(const FoldPart& part, std::size_t d, const float* source, std::size_t source_stride,
-                double factor) {
-    const std::scoped_lock guard(lock_.mutex);
-    kernels::active().scatter(kernels::document_of(part.counts, d),
-                              {.source = source,
-                               .source_stride = source_stride,
-                               .columns = table_.columns(),
-                               .units = units_,
-                               .factor = static_cast<float>(factor),
-                               .dither = static_cast<float>(part.keys[d] >> 41U) * 0x1p-23F,
-                               .target = table_.data(),
-                               .target_stride = table_.stride()});
+  /// Calls scatter(where and how the document's rows are to be added).
+  template <class Scatter>
+  void add_rows(const FoldPart& part, std::size_t d, double factor, Scatter scatter) {
+    std::unique_lock<std::mutex> guard;
+    if (lock_ != nullptr) guard = std::unique_lock(lock_->mutex);
+    scatter({.source = nullptr,
+             .source_stride = 0,
+             .columns = table_.columns(),
+             .units = units_,
+             .factor = static_cast<float>(factor),
+             .dither = static_cast<float>(part.keys[d] >> 41U) * 0x1p-23F,
+             .target = table_.data(),
+             .target_stride = table_.stride()});
+  }
+
+  /// Adds factor · values to the sums from `first` on. No product may exceed `most`.
+  void add_sums(std::size_t first, std::span<const float> values, double factor, double most) {
+    // Added to this, a small number has its fixed-point form in the low bits, with no conversion.
+    constexpr double kShift = 0x1.8p52 / PassResult::kSumUnit;
+    std::int64_t* to = &sums[first];
+    if (most >= kShift / 4) {
+      for (const float x : values) *to++ += fixed(factor * x);
+      return;
+    }
+    for (const float x : values) {
+      *to++ +=
+          std::bit_cast<std::int64_t>((factor * x) + kShift) - std::bit_cast<std::int64_t>(kShift);
+    }
   }
 
   std::vector<std::int64_t> sums;
@@ -75,7 +92,7 @@ class ShardRunner::Accumulator {
  private:
   const float* units_;
   Table<std::uint32_t>& table_;
-  TableLock& lock_;
+  TableLock* lock_;  // Null if the table is this thread's own.
 };
 
 std::vector<std::size_t> ShardRunner::blocks_of(FoldSet folds) const {
@@ -141,7 +158,8 @@ void ShardRunner::add_over_documents(const PassRequest& request, std::size_t col
     if (!threads[worker]) {
       const std::size_t slot = worker % locks.size();
       auto& table = slot == 0 ? result.by_word : tables[slot - 1];
-      threads[worker] = std::make_unique<Thread>(Accumulator(request, table, locks[slot], sums),
+      TableLock* lock = locks.size() < workers_.size() ? &locks[slot] : nullptr;
+      threads[worker] = std::make_unique<Thread>(Accumulator(request, table, lock, sums),
                                                  Block(shard_), make_visitor());
     }
     auto& [accumulator, part, visit] = *threads[worker];
@@ -178,28 +196,28 @@ void ShardRunner::run(const PassRequest& request, PassResult& result) {
     case PassKind::kCooccurrence:
       add_over_documents(request, k, 0, result, [&] {
         return [&, sum = Matrix(1, k)](const Block& part, std::size_t d, Accumulator& out) mutable {
-          kernels::active().gather(kernels::document_of(part.counts, d), kernels::rows_of(state),
-                                   sum.data());
-          out.add_rows(part, d, sum.data(), 0, part.pair_weight(d));
+          const auto document = kernels::document_of(part.counts, d);
+          kernels::active().gather(document, kernels::rows_of(state), sum.data());
+          out.add_rows(part, d, part.pair_weight(d), [&](kernels::Scatter to) {
+            to.source = sum.data();
+            kernels::active().scatter(document, to);
+          });
         };
       });
       return;
     case PassKind::kExpectation:
       add_over_documents(request, k, (2 * k) + 1, result, [&] {
+        Sweeps sweeps = kRefinementSweeps;
+        sweeps.shrinkage = request.shrinkage;
         return [k, strength = std::accumulate(request.prior.begin(), request.prior.end(), 0.0),
-                solver = DocumentSolver(state, request.prior, kRefinementSweeps)](
+                solver = DocumentSolver(state, request.prior, sweeps)](
                    const Block& part, std::size_t d, Accumulator& out) mutable {
           const auto document = kernels::document_of(part.counts, d);
           solver.solve(document);
-          const Matrix& gamma = solver.responsibilities();
-          out.add_rows(part, d, gamma.data(), gamma.stride(), part.weight(d));
-          const auto tables = solver.tables(document);
-          const auto expected = solver.expected_counts();
-          const double weight = part.weight(d);
-          for (std::size_t j = 0; j < k; ++j) {
-            out.sums[j] += fixed(tables[j]);
-            out.sums[k + 1 + j] += fixed(weight * expected[j]);
-          }
+          out.add_rows(part, d, part.weight(d),
+                       [&](const kernels::Scatter& to) { solver.scatter(document, to); });
+          out.add_sums(0, solver.tables(document), 1, part.lengths[d]);
+          out.add_sums(k + 1, solver.expected_counts(), part.weight(d), part.lengths[d]);
           out.sums[k] += fixed(exposure(part.lengths[d], strength));
         };
       });

@@ -13,8 +13,10 @@ namespace {
 constexpr int kMostImputations = 40;
 // The bias that may remain, as a share of the noise.
 constexpr double kBiasAllowed = 0.1;
-// Limits on the observed diagonal over the imputed one: to be worth a trial, and to pass it.
-constexpr double kPlainlyBursty = 5;
+// Limits on the observed diagonal over the imputed one: to be worth a trial, and to pass it. A
+// trial can lower the ratio by much only where a few eigenvalues stand clear of the rest.
+constexpr double kPlainlyBursty = 2;
+constexpr double kPlainlyBurstyWithGap = 5;
 constexpr double kMostRepeats = 1.3;
 
 std::size_t positive_values(const Eigenpairs& pairs) {
@@ -123,9 +125,11 @@ Embedding find_subspace(const ScaledCooccurrence& apply, const WordTotals& total
   Eigenpairs pairs = solve();
   const auto observed = scaled_diagonal(totals, totals.repeats);
   const bool lacking = positive_values(pairs) < topics;
+  const bool has_gap = pairs.next_value < Subspace::kClearGap * pairs.values.back();
+  const double bursty = has_gap ? kPlainlyBurstyWithGap : kPlainlyBursty;
   if (positive_values(pairs) > 0 &&
       (lacking ||
-       (is_needed(pairs, observed) && repeats_over_explained(pairs, observed) < kPlainlyBursty))) {
+       (is_needed(pairs, observed) && repeats_over_explained(pairs, observed) < bursty))) {
     diagonal = observed;
     if (Eigenpairs other = solve(); repeats_over_explained(other, observed) < kMostRepeats) {
       pairs = std::move(other);

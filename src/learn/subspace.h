@@ -34,6 +34,8 @@ class TooManyTopics : public Error {
 };
 
 struct Subspace {
+  static constexpr double kClearGap = 0.8;
+
   std::vector<double> eigenvalues;
   double next_eigenvalue = 0;
   std::vector<double> diagonal;  // Of M, as imputed.
@@ -44,7 +46,9 @@ struct Subspace {
   [[nodiscard]] double noise_ratio() const {
     return std::max(next_eigenvalue, 0.0) / eigenvalues.back();
   }
-  [[nodiscard]] bool has_clear_gap() const { return noise_ratio() < 0.8; }
+  [[nodiscard]] bool has_clear_gap() const {
+    return !eigenvalues.empty() && noise_ratio() < kClearGap;
+  }
 };
 
 struct Embedding {

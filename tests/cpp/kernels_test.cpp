@@ -155,25 +155,126 @@ double fixed_point_error(const kernels::Document& document, const kernels::Solve
 }
 
 TEST_P(Level, TheDocumentSolverReachesItsFixedPoint) {
-  for (const std::size_t k : {1, 3, 20, 37}) {
+  for (const std::size_t k : {1, 3, 20, 37, 150}) {
     for (const std::size_t size : {1, 2, 9, 31}) {
-      const Matrix topics = planted_topics(100, k, 0.05).cast<float>();
+      const Matrix topics = planted_topics(200, k, 0.05).cast<float>();
       const Matrix prior = random_matrix(1, k, 2, 0.05);
       const Counts counts = one_document(100, size);
-      Matrix gamma(size, k);
-      Matrix rows(4, k);
+      Matrix gamma(size + 3, k);
+      Matrix expected(1, k);
+      std::vector<float> totals(size + 3);
       const kernels::Solve solve{.topics = kernels::rows_of(topics),
                                  .prior = prior.data(),
+                                 .pooled = false,
                                  .shrinkage = 0.6F,
                                  .mixture_sweeps = 3,
                                  .leave_out_sweeps = 300,
                                  .most_settling_sweeps = 5,
+                                 .totals = totals.data(),
                                  .responsibilities = gamma.data(),
-                                 .expected = rows.data(0),
-                                 .scratch = rows.data(1)};
+                                 .expected = expected.data()};
+      GetParam()->start_document(kernels::document_of(counts, 0), solve);
       GetParam()->solve_document(kernels::document_of(counts, 0), solve);
       EXPECT_LT(fixed_point_error(kernels::document_of(counts, 0), solve), 2e-3)
           << k << " " << size;
+    }
+  }
+}
+
+// A document that is started and then focused on 32 of 150 columns.
+struct Focused {
+  static constexpr std::size_t kTopics = 150;
+  static constexpr std::size_t kColumns = 32;
+  static constexpr std::size_t kSize = 21;
+
+  Focused(const kernels::Kernels& loops, Matrix given_topics, Matrix given_prior)
+      : topics(std::move(given_topics)), prior(std::move(given_prior)) {
+    const kernels::Solve whole{.topics = kernels::rows_of(topics),
+                               .prior = prior.data(),
+                               .pooled = false,
+                               .shrinkage = 0,
+                               .mixture_sweeps = 0,
+                               .leave_out_sweeps = 0,
+                               .most_settling_sweeps = 0,
+                               .totals = totals.data(),
+                               .responsibilities = nullptr,
+                               .expected = expected.data()};
+    loops.start_document(document, whole);
+    loops.focus_document(document, whole, focus);
+  }
+
+  Matrix topics;
+  Matrix prior;
+  Counts counts = one_document(200, kSize);
+  kernels::Document document = kernels::document_of(counts, 0);
+  Matrix totals{1, kSize + 3};
+  Matrix expected{1, kTopics};
+  Matrix rows{kSize + 3, kColumns};
+  Matrix narrow{2, kColumns};
+  Table<std::uint32_t> chosen{1, 2 * kColumns};
+  kernels::Focus focus{.columns = kColumns,
+                       .count = 0,
+                       .chosen = chosen.data(),
+                       .rows = rows.data(),
+                       .prior = narrow.data(0),
+                       .expected = narrow.data(1)};
+};
+
+TEST_P(Level, AFocusTakesTheLargestTopicsAndPoolsTheRest) {
+  const Focused f(*GetParam(), random_matrix(200, Focused::kTopics, 1, 0),
+                  random_matrix(1, Focused::kTopics, 2, 0.05));
+  std::vector<std::uint32_t> order(Focused::kTopics);
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](auto j) { return -f.expected(0, j); });
+  order.resize(Focused::kColumns - 1);
+  std::ranges::sort(order);
+  ASSERT_EQ(std::vector(f.chosen.data(), f.chosen.data() + f.focus.count), order);
+  for (std::size_t i = 0; i < Focused::kSize; ++i) {
+    const auto row = f.topics.row(f.document.words[i]);
+    double pool = std::inner_product(row.begin(), row.end(), f.prior.data(), 0.0);
+    for (std::size_t c = 0; c < order.size(); ++c) {
+      EXPECT_EQ(f.rows(i, c), row[order[c]]);
+      pool -= row[order[c]] * f.prior(0, order[c]);
+    }
+    EXPECT_NEAR(f.rows(i, order.size()), pool, 1e-4);
+  }
+}
+
+TEST_P(Level, AFocusIsFilledThoughAllTopicsTie) {
+  const Focused f(*GetParam(), random_matrix(200, Focused::kTopics, 1, 1),
+                  random_matrix(1, Focused::kTopics, 2, 1));
+  EXPECT_EQ(f.focus.count, Focused::kColumns - 1);
+}
+
+TEST_P(Level, AFocusedScatterIsUnbiasedForSmallTerms) {
+  constexpr int kRounds = 2000;
+  const Focused f(*GetParam(), random_matrix(200, Focused::kTopics, 1, 0),
+                  random_matrix(1, Focused::kTopics, 2, 0.05));
+  const Matrix own = random_matrix(Focused::kSize, Focused::kColumns - 1, 3, 0);
+  Matrix gamma(Focused::kSize, Focused::kColumns);
+  for (std::size_t i = 0; i < gamma.rows(); ++i) {
+    for (std::size_t c = 0; c < gamma.columns(); ++c) {
+      gamma(i, c) =
+          (0.01F * f.rows(i, c) * f.focus.prior[c]) + (2 * kernels::kLeastTerm * own(i, c));
+    }
+  }
+  const std::vector<float> units(200, 1e5);
+  Table<std::uint32_t> target(200, Focused::kTopics);
+  for (int round = 0; round < kRounds; ++round) {
+    GetParam()->scatter_focused(f.document, gamma.data(), f.focus,
+                                {.source = nullptr,
+                                 .source_stride = 0,
+                                 .columns = Focused::kTopics,
+                                 .units = units.data(),
+                                 .factor = 1,
+                                 .dither = static_cast<float>(round) / kRounds,
+                                 .target = target.data(),
+                                 .target_stride = target.stride()});
+  }
+  for (std::size_t i = 0; i < gamma.rows(); ++i) {
+    const double scale = 2.0 * kernels::kLeastTerm * kRounds * units[0] * f.document.counts[i];
+    for (std::size_t c = 0; c < f.focus.count; ++c) {
+      EXPECT_NEAR(target(f.document.words[i], f.chosen(0, c)) / scale, own(i, c), 0.003);
     }
   }
 }

@@ -63,7 +63,7 @@ class TwoShards : public testing::TestWithParam<std::size_t> {};
 
 TEST_P(TwoShards, GiveTheSameBitsAsOne) {
   Workers workers(2);
-  const auto prepared = prepare(planted_counts(planted_topics(120, 8, 0.05), 600, 25), workers);
+  const auto prepared = prepare(planted_counts(planted_topics(400, 8, 0.05), 600, 25), workers);
   const FitOptions options{.topics = GetParam()};
   ShardRunner local(prepared.shard, workers);
   const Model expected = learn(local, options, {}, workers);
@@ -78,7 +78,7 @@ TEST_P(TwoShards, GiveTheSameBitsAsOne) {
   EXPECT_EQ(model.topic_cooccurrence, expected.topic_cooccurrence);
 }
 
-INSTANTIATE_TEST_SUITE_P(Topics, TwoShards, testing::Values(4, 8));
+INSTANTIATE_TEST_SUITE_P(Topics, TwoShards, testing::Values(4, 8, 50));
 
 TEST(Passes, ATruncatedMessageIsRefused) {
   PassRequest request;

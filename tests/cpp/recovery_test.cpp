@@ -60,7 +60,7 @@ TEST_P(Noiseless, TopicsAndTheirCooccurrenceAreExactToRounding) {
   ASSERT_EQ(anchors, std::vector(words.begin(), words.begin() + kTopics));
 
   const Matrix counts =
-      scale_rows(recover_memberships(points, anchors, method, 1e-3F, workers), tokens, workers);
+      scale_rows(recover_memberships(points, anchors, method, {}, workers), tokens, workers);
   EXPECT_LT(topic_error(truth, topics_from_counts(counts, 0, workers)), 2e-5);
   const auto found = anchor_cooccurrence(select_rows(points, anchors), column_sums(counts));
   for (std::size_t i = 0; i < kTopics; ++i) {
@@ -81,7 +81,7 @@ TEST(SimplexRecovery, MeetsTheOptimalityConditionsOutsideTheHull) {
   for (const auto j : anchors) points(j, j) += 2;
   const auto vertices = select_rows(points, anchors).cast<double>();
   const auto c =
-      recover_memberships(points, anchors, Recovery::kSimplex, 1e-3F, workers).cast<double>();
+      recover_memberships(points, anchors, Recovery::kSimplex, {}, workers).cast<double>();
   auto residuals = product(c, vertices);
   for (std::size_t w = 0; w < points.rows(); ++w) {
     std::ranges::transform(residuals.row(w), points.row(w), residuals.data(w), std::minus{});

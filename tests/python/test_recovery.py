@@ -148,3 +148,22 @@ def test_a_long_document_gets_its_proportions_though_topics_overlap():
     mixtures = np.random.default_rng(0).dirichlet(np.ones(K), 20)
     found = TopicModel.from_topics(topics).transform(1e6 * mixtures @ topics)
     assert np.abs(found - mixtures).max() < 0.005
+
+
+def test_many_topics_of_which_each_document_uses_a_few():
+    """These documents are solved on a focus of their main topics."""
+    random = np.random.default_rng(0)
+    truth = random.dirichlet(np.full(1500, 0.02), 60)
+    counts = random.multinomial(100, random.dirichlet(np.full(60, 0.05), 3000) @ truth)
+    refined, anchors = (TopicModel(60, refine=r).fit(counts).components_ for r in (True, False))
+    assert match(truth, refined)[1] < 0.8 * match(truth, anchors)[1]
+    assert np.array_equal(TopicModel(60, n_jobs=1).fit(counts[::-1]).components_, refined)
+
+
+def test_text_without_general_words_gets_no_background_topic():
+    """More subjects than topics leave no gap in the spectrum, so a background is tried."""
+    random = np.random.default_rng(0)
+    subjects = np.kron(np.eye(12), np.full(40, 1 / 40))
+    model = TopicModel(8).fit(random.multinomial(60, subjects[random.integers(12, size=3000)]))
+    assert model.diagnostics_["next_eigenvalue"] > 0.8 * model.diagnostics_["eigenvalues"][-1]
+    assert (model.components_ @ (subjects > 0).T).max(axis=1).min() > 0.2

@@ -146,7 +146,7 @@ def test_the_command_states_its_input_and_can_quote_nothing(themed, run, visit, 
     page = visit(tmp_path / "r.html")
     digest = hashlib.sha256((tmp_path / "t.csv").read_bytes()).hexdigest()
     expect(page.locator("#methods")).to_contain_text(f"t.csv has the SHA-256 hash {digest}")
-    expect(page.locator("#methods")).to_contain_text("tolerance = 0.015")
+    expect(page.locator("#methods")).to_contain_text("tolerance = 0.02")
     assert page.locator("#search, #trends").count() == 0
 
 

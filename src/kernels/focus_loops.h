@@ -1,0 +1,160 @@
+// Into and out of a document's focus; infer/focus.h has the mathematics. Only loops.cpp may include
+// this.
+#pragma once
+
+#include "kernels/document_loops.h"
+
+namespace killick::kernels::KILLICK_LEVEL_NAMESPACE {
+
+// Lists up to `most` topics with the largest counts, in order. Returns how many.
+inline std::size_t choose_topics(const Solve& whole, std::size_t most, std::uint32_t* chosen) {
+  constexpr int kHalvings = 16;
+  const std::size_t width = vectors_in(whole.topics.columns);
+  const Floats* expected = vectors(whole.expected);
+  Floats tokens = {};
+  for (std::size_t j = 0; j < width; ++j) tokens += expected[j];
+  // Halving the range of a float's bits halves that of its logarithm.
+  Ints high = bits_of(sum_across(tokens) + 1e-20F);
+  Ints low = bits_of(from_bits(high) * 1e-7F);
+  for (int round = 0; round < kHalvings; ++round) {
+    const Ints middle = low + ((high - low) / 2);
+    std::size_t above = 0;
+    for (std::size_t j = 0; j < width; ++j) {
+      above += __builtin_popcount(lanes_above(expected[j], from_bits(middle)));
+    }
+    const std::int32_t enough = above >= most ? -1 : 0;
+    low += (middle - low) & enough;
+    high += (middle - high) & ~enough;
+    if (above == most) break;
+  }
+  // Topics between the two bounds tie for the last places.
+  std::size_t spare = most;
+  for (std::size_t j = 0; j < width; ++j) {
+    spare -= __builtin_popcount(lanes_above(expected[j], from_bits(high)));
+  }
+  std::size_t count = 0;
+  for (std::size_t j = 0; j < width; ++j) {
+    const unsigned sure = lanes_above(expected[j], from_bits(high));
+    unsigned tied = lanes_above(expected[j], from_bits(low)) & ~sure;
+    while (static_cast<std::size_t>(__builtin_popcount(tied)) > spare) tied &= tied - 1;
+    spare -= __builtin_popcount(tied);
+    pack_lanes(lane_numbers() + static_cast<std::int32_t>(j * kLanes), sure | tied, chosen + count);
+    count += __builtin_popcount(sure | tied);
+  }
+  return count;
+}
+
+// The chosen topics that go from one vector of a whole row to one of a focused row.
+struct Move {
+  Ints from;  // For each lane of the destination, the lane of the source, or −1.
+  std::size_t source;
+  std::size_t destination;
+};
+
+// There are at most as many as the two rows have vectors.
+using Moves = Move[2 * kMostColumns / kLanes];
+
+inline std::size_t list_moves(const Focus& focus, Moves& moves) {
+  constexpr auto kSize = static_cast<std::uint32_t>(kLanes);
+  std::size_t size = 0;
+  for (std::size_t j = 0; j * kLanes < focus.count; ++j) {
+    const Words topics = vectors(focus.chosen)[j];
+    const Ints used = lane_numbers() < static_cast<std::int32_t>(focus.count - (j * kLanes));
+    const std::size_t end = focus.count < (j + 1) * kLanes ? focus.count : (j + 1) * kLanes;
+    for (std::uint32_t v = topics[0] / kSize; v <= focus.chosen[end - 1] / kSize; ++v) {
+      const Ints here = used & (topics / kSize == v);
+      moves[size] = {
+          .from = reinterpret_cast<Ints>(topics % kSize) | ~here, .source = v, .destination = j};
+      size += lanes_above(from_bits(here & bits_of(splat(1))), Floats{}) != 0 ? 1 : 0;
+    }
+  }
+  return size;
+}
+
+inline void focus_document(const Document& given, const Solve& whole, Focus& focus) {
+  focus.count = choose_topics(whole, focus.columns - 1, focus.chosen);
+  const Document document = given;
+  const Focus f = focus;
+  const WordRows topics = whole.topics;
+  for (std::size_t c = 0; c < f.columns; ++c) {
+    f.prior[c] = c < f.count ? whole.prior[f.chosen[c]] : 0;
+    f.expected[c] = c < f.count ? whole.expected[f.chosen[c]] : 0;
+    if (c >= f.count) f.chosen[c] = 0;
+  }
+  Moves moves;
+  const Move* const end = moves + list_moves(f, moves);
+  const std::size_t width = f.columns / kLanes;
+  for (std::size_t i = 0; i < document.size; i += 4) {
+    const WordGroup<4> words(document, topics, i);
+    Floats* const rows = vectors(f.rows + (i * f.columns));
+    Floats dots[4] = {};
+    Floats picked[4];
+    const Move* move = moves;
+    for (std::size_t j = 0; j < width; ++j) {
+      for (Floats& row : picked) row = Floats{};
+      for (; move != end && move->destination == j; ++move) {
+        for (std::size_t g = 0; g < 4; ++g) {
+          picked[g] =
+              move->from >= 0 ? permute(words.rows[g][move->source], move->from) : picked[g];
+        }
+      }
+      for (std::size_t g = 0; g < 4; ++g) {
+        rows[(g * width) + j] = picked[g];
+        dots[g] += picked[g] * vectors(f.prior)[j];
+      }
+    }
+    Floats chosen_parts[4];
+    spread(sums(dots), chosen_parts);
+    for (std::size_t g = 0; g < 4; ++g) {
+      const Floats total = splat(whole.totals[i + g]);
+      const Floats pool =
+          max(total - chosen_parts[g], 1e-6F * total);  // Rounding is about as large.
+      rows[(g * width) + width - 1] = lane_numbers() == std::int32_t{kLanes - 1} ? pool : picked[g];
+    }
+  }
+  f.prior[f.columns - 1] = 1;
+}
+
+inline void scatter_focused(const Document& given, const float* responsibilities,
+                            const Focus& focus, const Scatter& scatter) {
+  constexpr std::size_t kBatch = 512;
+  const Document document = given;
+  const Focus f = focus;
+  const Scatter s = scatter;
+  const auto seed = static_cast<std::uint32_t>(s.dither * 0x1p32F);
+  const Floats least = splat(kLeastTerm);
+  for (std::size_t i = 0; i < document.size; ++i) __builtin_prefetch(s.units + document.words[i]);
+  // Listing the terms first lets their cache misses overlap.
+  std::uint32_t places[kBatch + kMostColumns + kLanes];
+  std::uint32_t terms[kBatch + kMostColumns + kLanes];
+  with_width(f.columns, [&]<std::size_t Width>() {
+    const std::size_t width = Width > 0 ? Width : f.columns / kLanes;
+    for (std::size_t i = 0; i < document.size;) {
+      std::size_t listed = 0;
+      for (; i < document.size && listed < kBatch; ++i) {
+        const std::uint32_t word = document.words[i];
+        const float* gamma = responsibilities + (i * f.columns);
+        const float* row = f.rows + (i * f.columns);
+        const float of_prior = gamma[f.columns - 1] / row[f.columns - 1];
+        const float scale = s.factor * document.counts[i] * s.units[word];
+        const auto first = static_cast<std::uint32_t>(word * s.target_stride);
+        for (std::size_t j = 0; j < width; ++j) {
+          const Floats own = vectors(gamma)[j] - (of_prior * vectors(row)[j] * vectors(f.prior)[j]);
+          const Words place = vectors(f.chosen)[j] + first;
+          const auto luck =
+              reinterpret_cast<Ints>((((place * 0x9e3779b1U) + seed) >> 1U) | 0x10000U);
+          const unsigned kept =
+              lanes_above(own, __builtin_convertvector(luck, Floats) * (0x1p-31F * least));
+          pack_lanes(reinterpret_cast<Ints>(place), kept, places + listed);
+          pack_lanes(__builtin_convertvector((scale * max(own, least)) + s.dither, Ints), kept,
+                     terms + listed);
+          listed += __builtin_popcount(kept);
+        }
+      }
+      for (std::size_t t = 0; t < listed; ++t) __builtin_prefetch(s.target + places[t], 1);
+      for (std::size_t t = 0; t < listed; ++t) s.target[places[t]] += terms[t];
+    }
+  });
+}
+
+}  // namespace killick::kernels::KILLICK_LEVEL_NAMESPACE
