@@ -19,15 +19,17 @@ using Vector = nb::ndarray<const T, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 template <class T>
 using Rows = nb::ndarray<const T, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
 
-template <class T>
-nb::ndarray<nb::numpy, T> adopt(std::vector<T> values, std::initializer_list<std::size_t> shape) {
-  auto* owned = new std::vector<T>(std::move(values));
-  const nb::capsule owner(owned, [](void* p) noexcept { delete static_cast<std::vector<T>*>(p); });
+template <class T, class Allocator>
+nb::ndarray<nb::numpy, T> adopt(std::vector<T, Allocator> values,
+                                std::initializer_list<std::size_t> shape) {
+  auto* owned = new std::vector<T, Allocator>(std::move(values));
+  const nb::capsule owner(
+      owned, [](void* p) noexcept { delete static_cast<std::vector<T, Allocator>*>(p); });
   return {owned->data(), shape, owner};
 }
 
-template <class T>
-nb::ndarray<nb::numpy, T> to_numpy(std::vector<T> values) {
+template <class T, class Allocator>
+nb::ndarray<nb::numpy, T> to_numpy(std::vector<T, Allocator> values) {
   const std::size_t size = values.size();
   return adopt(std::move(values), {size});
 }

@@ -36,22 +36,60 @@ TextCorpus corpus_from_csr(const Vector<std::int64_t>& offsets, const Vector<std
   return corpus;
 }
 
-nb::tuple corpus_to_csr(const TextCorpus& corpus) {
-  std::vector<float> counts;
-  std::vector<std::int32_t> words;
-  std::vector<std::int64_t> offsets{0};
-  counts.reserve(corpus.counts.entries());
-  words.reserve(corpus.counts.entries());
-  for (std::size_t d = 0; d < corpus.counts.documents(); ++d) {
-    std::ranges::copy(corpus.counts.counts(d), std::back_inserter(counts));
-    std::ranges::copy(corpus.counts.words(d), std::back_inserter(words));
-    offsets.push_back(static_cast<std::int64_t>(words.size()));
+class Csr {
+ public:
+  Csr(std::size_t documents, std::size_t entries)
+      : counts_(entries), words_(entries), offsets_(documents + 1) {}
+
+  void set(std::size_t row, std::size_t entry, const Counts& some) {
+    for (std::size_t d = 0; d < some.documents(); ++d) {
+      std::ranges::copy(some.counts(d), counts_.data() + entry);
+      std::ranges::copy(some.words(d), words_.data() + entry);
+      entry += some.words(d).size();
+      offsets_[row + d + 1] = static_cast<std::int64_t>(entry);
+    }
   }
-  return nb::make_tuple(to_numpy(std::move(counts)), to_numpy(std::move(words)),
-                        to_numpy(std::move(offsets)));
+
+  nb::tuple take() {
+    return nb::make_tuple(to_numpy(std::move(counts_)), to_numpy(std::move(words_)),
+                          to_numpy(std::move(offsets_)));
+  }
+
+ private:
+  detail::AlignedVector<float> counts_;
+  detail::AlignedVector<std::int32_t> words_;
+  std::vector<std::int64_t> offsets_;
+};
+
+nb::tuple corpus_to_csr(const TextCorpus& corpus) {
+  Csr csr(corpus.counts.documents(), corpus.counts.entries());
+  csr.set(0, 0, corpus.counts);
+  return csr.take();
 }
 
-nb::list removed_words(const std::vector<RemovedWord>& words) {
+nb::tuple blocks_to_csr(const StoredCorpus& corpus, std::size_t begin, std::size_t end,
+                        Workers& workers) {
+  const StoredCounts& counts = corpus.counts;
+  const auto row = [&](std::size_t block) {
+    return counts.first_row(block) - counts.first_row(begin);
+  };
+  const auto entry = [&](std::size_t block) {
+    return counts.first_entry(block) - counts.first_entry(begin);
+  };
+  Csr csr(row(end), entry(end));
+  {
+    const nb::gil_scoped_release release;
+    // Threads that wrote side by side would wait for the same new pages.
+    workers.for_ranges(end - begin, 32, [&](std::size_t first, std::size_t last, std::size_t) {
+      for (std::size_t block = begin + first; block < begin + last; ++block)
+        csr.set(row(block), entry(block), counts.read(block));
+    });
+  }
+  return csr.take();
+}
+
+nb::list removed_words(std::vector<RemovedWord>& words) {
+  sort_by_frequency(words);
   constexpr std::array kReasons{"stop word", "rare", "common", "past max_words", "stemmed"};
   nb::list rows;
   for (const RemovedWord& removed : words) {
@@ -85,6 +123,7 @@ void bind_stored(nb::module_& m) {
           [](StoredCorpus& self, const TextCorpus& more) { self.counts.append(more.counts); },
           Release())
       .def("read", &StoredCorpus::read, Release())
+      .def("to_csr", blocks_to_csr)
       .def("save", &StoredCorpus::save, Release())
       .def_static("open", &StoredCorpus::open, Release())
       .def("first_row",
@@ -209,7 +248,7 @@ void bind_readers(nb::module_& m) {
 }  // namespace
 
 void bind_corpus(nb::module_& m) {
-  nb::class_<RemovedWords>(m, "RemovedWords").def("rows", [](const RemovedWords& self) {
+  nb::class_<RemovedWords>(m, "RemovedWords").def("rows", [](RemovedWords& self) {
     return removed_words(self.words);
   });
   nb::class_<TextCorpus>(m, "Corpus")

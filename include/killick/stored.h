@@ -43,6 +43,9 @@ class StoredCounts {
   [[nodiscard]] std::size_t entries() const { return first_entries_.back(); }
   [[nodiscard]] std::size_t blocks() const { return first_rows_.size() - 1; }
   [[nodiscard]] std::size_t first_row(std::size_t block) const { return first_rows_.at(block); }
+  [[nodiscard]] std::size_t first_entry(std::size_t block) const {
+    return first_entries_.at(block);
+  }
 
   /// The documents of the blocks from `begin` up to `end`. Many threads may read at once. Throws
   /// Error if a block on disk is damaged.
@@ -66,7 +69,7 @@ struct StoredCorpus {
   std::vector<std::string> vocabulary;  // Empty if the words are unnamed.
   std::vector<bool> blank;
   TextSettings settings;
-  std::vector<RemovedWord> removed;  // Rare words can be private, so these are not saved.
+  std::vector<RemovedWord> removed;  // In no order. Rare words can be private, so not saved.
   std::string notes;                 // The caller's own, which are saved with it.
 
   StoredCorpus() = default;

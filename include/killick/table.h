@@ -23,9 +23,13 @@ struct AlignedAllocator {
   void deallocate(T* memory, std::size_t count) noexcept {
     free_aligned(memory, count * sizeof(T));
   }
+  // A vector may therefore not shrink and then grow again.
   static void construct(T* /*already_zero*/) {}
   bool operator==(const AlignedAllocator&) const = default;
 };
+
+template <class T>
+using AlignedVector = std::vector<T, AlignedAllocator<T>>;
 
 }  // namespace detail
 
@@ -87,7 +91,7 @@ class Table {
  private:
   std::size_t rows_ = 0;
   std::size_t columns_ = 0;
-  std::vector<T, detail::AlignedAllocator<T>> values_;
+  detail::AlignedVector<T> values_;
 };
 
 using Matrix = Table<float>;

@@ -102,6 +102,9 @@ struct RemovedWord {
   std::string counted_as;  // For kStemmed.
 };
 
+/// The most frequent first, and then by spelling.
+void sort_by_frequency(std::vector<RemovedWord>& words);
+
 struct TextCorpus {
   Counts counts;
   std::vector<std::string> vocabulary;

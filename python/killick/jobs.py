@@ -29,10 +29,9 @@ def choose_k(
 def count_words(texts: Any, **settings: Any) -> tuple[Any, list[str]]:
     """The sparse counts and the vocabulary that `TopicModel(**settings)` makes of the texts."""
     model = TopicModel(**settings)
-    counted, _ = words.count_new(
-        corpus.as_columns(texts), vars(model), model._storage(), model._workers()
-    )
-    return Corpus(counted).counts(), counted.vocabulary
+    workers = model._workers()
+    counted, _ = words.count_new(corpus.as_columns(texts), vars(model), model._storage(), workers)
+    return Corpus(counted)._matrix(workers), counted.vocabulary
 
 
 def write_corpus(

@@ -53,9 +53,7 @@ class Corpus:
 
     def counts(self) -> Any:
         """All of them, as a SciPy sparse matrix in memory."""
-        from killick import corpus
-
-        return corpus.to_matrix(self._read(), self._stored.columns)
+        return self._matrix(_core.Workers(1, None))
 
     def batches(self) -> Iterator[tuple[list[str], Corpus]]:
         """The ids and the documents, in order and in parts that fit in memory."""
@@ -98,6 +96,12 @@ class Corpus:
 
     def _read(self) -> _core.Corpus:
         return self._stored.read(*self._span)
+
+    def _matrix(self, workers: _core.Workers) -> Any:
+        import scipy.sparse as sp
+
+        arrays = self._stored.to_csr(*self._span, workers)
+        return sp.csr_matrix(arrays, (len(self), self._stored.columns))
 
     def _each_id(self) -> Iterator[str]:
         if "rows" in self._notes:

@@ -42,7 +42,7 @@ class Copies {
 
   [[nodiscard]] const Census& census() const { return census_; }
 
-  /// Calls visit(counts, row, fingerprint, times counted) on this thread, once for each distinct
+  /// Calls visit(counts, row, fingerprint, times counted) one at a time, once for each distinct
   /// document. The calls, but for their order, depend only on the set of documents.
   using Visit = std::function<void(const Counts&, std::size_t, std::uint64_t, std::size_t)>;
   void for_each_distinct(Workers& workers, const Visit& visit) const;

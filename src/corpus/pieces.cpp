@@ -10,59 +10,120 @@ namespace {
 
 constexpr std::size_t kWindow = 64;
 
-constexpr bool only_joins(unsigned char c) { return c == '.' || c == '\'' || c == '-'; }
+constexpr auto kOnlyJoins = [] {
+  std::array<std::uint8_t, 256> joins{};
+  joins['.'] = joins['\''] = joins['-'] = 1;
+  return joins;
+}();
 
-// Written without branches, so that the compiler vectorises the loop over a window.
-constexpr unsigned in_piece(unsigned char c) {
-  const auto within = [](unsigned x, unsigned first, unsigned last) {
-    return static_cast<unsigned>(static_cast<unsigned char>(x - first) <= last - first);
-  };
-  return within(c, 0x80, 0xff) | within(c | 0x20U, 'a', 'z') | within(c, '0', '9') |
-         within(c, '&', '\'') | within(c, '-', '.') | within(c, '+', '+') | within(c, '#', '#') |
-         within(c, '_', '_');
-}
+using Bytes [[gnu::vector_size(16)]] = unsigned char;
 
 // Bit i says whether byte i belongs to a piece. Finding edges in bits avoids a branch for each
 // byte.
-std::uint64_t piece_bits(std::string_view window) {
-  std::array<unsigned char, kWindow> flags{};
-  std::memcpy(flags.data(), window.data(), window.size());
-  for (auto& flag : flags) flag = static_cast<unsigned char>(in_piece(flag));
-  const auto groups = std::bit_cast<std::array<std::uint64_t, kWindow / 8>>(flags);
+std::uint64_t piece_bits(const char* window) {
+  const auto within = [](Bytes x, unsigned char first, unsigned char last) {
+    return x - first <= static_cast<unsigned char>(last - first);
+  };
   std::uint64_t bits = 0;
-  for (std::size_t i = 0; i < groups.size(); ++i) {
-    bits |= ((groups[i] * 0x0102040810204080U) >> 56U) << (8 * i);
+  for (std::size_t i = 0; i < kWindow; i += sizeof(Bytes)) {
+    Bytes c;
+    std::memcpy(&c, window + i, sizeof c);
+    const auto flags = (c >= 0x80) | within(c | 0x20, 'a', 'z') | within(c, '0', '9') |
+                       within(c, '&', '\'') | within(c, '-', '.') | (c == '+') | (c == '#') |
+                       (c == '_');
+    const auto [low, high] = std::bit_cast<std::array<std::uint64_t, 2>>(flags & 1);
+    constexpr std::uint64_t kGather = 0x0102040810204080U;  // Eight flags into the top byte.
+    bits |= (((low * kGather) >> 56U) | (((high * kGather) >> 56U) << 8U)) << i;
   }
   return bits;
 }
 
-bool is_space(std::string_view gap) {
-  const auto space = [](unsigned char c) { return c <= ' '; };
-  return gap.size() == 1 ? space(gap.front()) : std::ranges::all_of(gap, space);
-}
+bool is_space(char c) { return static_cast<unsigned char>(c) <= ' '; }
+
+// Each step is a loop of its own over many pieces, with no branch that is often taken wrongly.
+class Splitter {
+ public:
+  Splitter(Interner& pieces, std::vector<std::uint32_t>& ids) : pieces_(pieces), ids_(ids) {}
+
+  void split(std::string_view text) {
+    text_ = text;
+    last_end_ = 0;
+    std::uint64_t inside = 0;
+    std::size_t count = 0;
+    // The last window may be empty, to close a piece that ends with the text.
+    for (std::size_t offset = 0; offset <= text_.size(); offset += kWindow) {
+      const std::uint64_t bits = piece_bits(window_at(offset));
+      for (auto edges = bits ^ ((bits << 1U) | inside); edges != 0;) {
+        // Eight at a time, so that the loop's length is easy to foresee.
+        for (int i = 0; i < 8; ++i, edges &= edges - 1) {
+          edges_[count] = offset + std::countr_zero(edges | (std::uint64_t{1} << 63U));
+          count += edges != 0 ? 1 : 0;
+        }
+      }
+      inside = bits >> (kWindow - 1);
+      if (count < kEdges) continue;
+      take(count / 2);
+      edges_[0] = edges_[count - 1];
+      count %= 2;
+    }
+    take(count / 2);
+  }
+
+ private:
+  static constexpr std::size_t kEdges = 512;
+  static constexpr std::size_t kMostPieces = (kEdges + kWindow) / 2;
+
+  const char* window_at(std::size_t offset) {
+    if (offset + kWindow <= text_.size()) return text_.data() + offset;
+    last_window_.fill(' ');
+    text_.copy(last_window_.data(), kWindow, offset);
+    return last_window_.data();
+  }
+
+  void take(std::size_t runs) {
+    const char* text = text_.data();
+    std::size_t count = 0;
+    std::size_t last_end = last_end_;
+    for (std::size_t run = 0; run < runs; ++run) {
+      const std::size_t start = edges_[2 * run];
+      std::size_t end = edges_[(2 * run) + 1];
+      end -= kOnlyJoins[static_cast<unsigned char>(text[end - 1])];
+      while (end > start && kOnlyJoins[static_cast<unsigned char>(text[end - 1])] != 0) --end;
+      if (end == start) continue;
+      std::uint32_t mark = is_space(text[last_end]) ? 0 : kAfterBreak;
+      if ((mark == 0 ? start - last_end : 0) > 1 || start == 0) {
+        mark = std::all_of(text + last_end, text + start, is_space) ? 0 : kAfterBreak;
+      }
+      marks_[count] = mark;
+      found_[count++] = {text + start, end - start};
+      last_end = end;
+    }
+    last_end_ = last_end;
+    const std::size_t first = ids_.size();
+    ids_.resize(first + count);
+    std::uint32_t* ids = ids_.data() + first;
+    pieces_.intern({found_.data(), count}, ids, text_);
+    for (std::size_t i = 0; i < count; ++i) ids[i] |= marks_[i];
+  }
+
+  std::string_view text_;
+  Interner& pieces_;
+  std::vector<std::uint32_t>& ids_;
+  std::size_t last_end_ = 0;
+  std::array<char, kWindow> last_window_{};
+  std::array<std::size_t, kEdges + kWindow> edges_{};
+  std::array<std::string_view, kMostPieces> found_;
+  std::array<std::uint32_t, kMostPieces> marks_{};
+};
 
 }  // namespace
 
-void intern_pieces(std::string_view text, Interner& pieces, std::vector<std::uint32_t>& ids) {
-  bool inside = false;
-  std::size_t start = 0;
-  std::size_t last_end = 0;
-  // The last window may be empty, to close a piece that ends with the text.
-  for (std::size_t offset = 0; offset <= text.size() && !text.empty(); offset += kWindow) {
-    const std::uint64_t bits = piece_bits(text.substr(offset, kWindow));
-    for (auto edges = bits ^ ((bits << 1U) | (inside ? 1U : 0U)); edges != 0; edges &= edges - 1) {
-      std::size_t edge = offset + std::countr_zero(edges);
-      inside = !inside;
-      if (inside) {
-        start = edge;
-        continue;
-      }
-      while (edge > start && only_joins(text[edge - 1])) --edge;
-      if (edge == start) continue;
-      const bool adjacent = is_space(text.substr(last_end, start - last_end));
-      ids.push_back(pieces.intern({&text[start], edge - start}) | (adjacent ? 0 : kAfterBreak));
-      last_end = edge;
-    }
+void intern_pieces(std::span<const std::string_view> texts, Interner& pieces,
+                   std::vector<std::uint32_t>& ids, std::vector<std::size_t>& ends) {
+  Splitter splitter(pieces, ids);
+  for (const auto text : texts) {
+    if (!text.empty()) splitter.split(text);
+    ends.push_back(ids.size());
   }
 }
 

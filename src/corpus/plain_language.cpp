@@ -9,7 +9,7 @@ namespace {
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_letter(char c) { return (c >= 'a' && c <= 'z') || static_cast<unsigned char>(c) >= 0x80; }
 bool is_alphanumeric(char c) { return is_letter(c) || is_digit(c); }
-bool is_joiner(char c) { return std::string_view("'.-_&").find(c) != std::string_view::npos; }
+bool is_joiner(char c) { return c == '\'' || c == '.' || c == '-' || c == '_' || c == '&'; }
 
 // Lowers ASCII letters and replaces the UTF-8 punctuation that is common in English text.
 std::string simplify(std::string_view piece) {
@@ -59,8 +59,15 @@ std::string_view without_elision(std::string_view word) {
 }
 
 std::string words_of(std::string_view piece) {
+  std::string words(piece);
+  std::ranges::transform(words, words.begin(), ascii_lower);
+  // Most pieces are one plain word.
+  if (words.size() >= 2 && words.size() <= PlainLanguage::kMaxWordBytes &&
+      std::ranges::all_of(words, [](char c) { return c >= 'a' && c <= 'z'; })) {
+    return std::move(words) + ' ';
+  }
   const std::string simple = simplify(piece);
-  std::string words;
+  words.clear();
   for (std::string_view rest = simple; !rest.empty();) {
     if (!is_alphanumeric(rest.front())) {
       rest.remove_prefix(1);

@@ -50,7 +50,8 @@ Counts StoredCounts::read(std::size_t block) const {
   Counts counts(vocabulary_size_);
   const std::size_t end = first_row(block + 1);
   counts.unpack(blobs_->get(block, buffer));
-  if (counts.documents() != end - first_rows_[block]) {
+  if (counts.documents() != end - first_rows_[block] ||
+      counts.entries() != first_entries_[block + 1] - first_entries_[block]) {
     throw Error("a block of the corpus disagrees with its manifest");
   }
   return counts;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/random.h"
 #include "killick/error.h"
 
 namespace killick {
@@ -14,24 +15,21 @@ constexpr std::uint32_t kAbsent = Interner::kAbsent;
 // The number of each word's stem in `stems`.
 std::vector<std::uint32_t> intern_stems(const std::vector<std::string_view>& words,
                                         const Stemmer& stemmer, Interner& stems) {
-  const auto stemmed = stemmer ? stemmer(words) : std::vector<std::string>();
-  if (stemmer && stemmed.size() != words.size())
-    throw Error("a Stemmer must answer for every word");
   std::vector<std::uint32_t> ids(words.size());
-  for (std::size_t i = 0; i < words.size(); ++i)
-    ids[i] = stems.intern(stemmer ? stemmed[i] : words[i]);
+  if (!stemmer) {
+    stems.intern(words, ids.data());
+    return ids;
+  }
+  const auto stemmed = stemmer(words);
+  if (stemmed.size() != words.size()) throw Error("a Stemmer must answer for every word");
+  stems.intern(std::vector<std::string_view>(stemmed.begin(), stemmed.end()), ids.data());
   return ids;
 }
 
-std::vector<std::uint32_t> stems_of_stream(const Interner& words, const TextSettings& settings,
-                                           const Stemmer& stemmer, Interner& stems) {
-  std::vector<std::string_view> spellings(words.size());
-  for (std::size_t word = 0; word < words.size(); ++word) spellings[word] = words[word];
-  auto stem_of = intern_stems(spellings, stemmer, stems);
+void leave_out_stop_words(const Interner& words, const TextSettings& settings, Terms& terms) {
   for (const std::string& stop_word : settings.stop_words) {
-    if (const auto word = words.find(stop_word); word != kAbsent) stem_of[word] = kAbsent;
+    if (const auto word = words.find(stop_word); word != kAbsent) terms.stem_of[word] = kAbsent;
   }
-  return stem_of;
 }
 
 // Finds those whose two stems hash to one part of so many.
@@ -94,23 +92,28 @@ Terms find_terms(const TokenStream& stream, const TextSettings& settings, const 
                  Interner& spellings, std::vector<RemovedWord>& removed) {
   const Interner& words = stream.words();
   const auto& tokens = stream.tokens();
-  Interner stems;
   Terms terms;
-  terms.stem_of = stems_of_stream(words, settings, stemmer, stems);
-  std::vector<std::uint32_t> commonest(stems.size(), kAbsent);
+  if (stemmer) {
+    Interner stems;
+    terms.stem_of = intern_stems(words.strings(), stemmer, stems);
+  } else {
+    terms.stem_of.resize(words.size());
+    std::iota(terms.stem_of.begin(), terms.stem_of.end(), 0);
+  }
+  leave_out_stop_words(words, settings, terms);
+  // A stem has the column of its commonest word, and the other words' columns stay empty.
+  spellings = words;
+  auto& commonest = terms.column_of;
+  commonest.assign(words.size(), kAbsent);
   const auto rank = [&](std::uint32_t word) { return std::pair(-tokens[word], words[word]); };
   for (std::uint32_t word = 0; word < words.size(); ++word) {
     if (terms.stem_of[word] == kAbsent) continue;
     auto& best = commonest[terms.stem_of[word]];
     if (best == kAbsent || rank(word) < rank(best)) best = word;
   }
-  terms.column_of.assign(stems.size(), kAbsent);
   for (std::uint32_t word = 0; word < words.size(); ++word) {
     const auto stem = terms.stem_of[word];
-    if (stem != kAbsent && commonest[stem] == word) {
-      terms.column_of[stem] = spellings.intern(words[word]);
-      continue;
-    }
+    if (stem != kAbsent && commonest[stem] == word) continue;
     removed.push_back({.word = std::string(words[word]),
                        .reason = stem == kAbsent ? Removal::kStopWord : Removal::kStemmed,
                        .tokens = tokens[word],
@@ -158,7 +161,8 @@ Terms known_terms(const TokenStream& stream, const std::vector<std::string>& voc
   const auto ids = intern_stems(entries, stemmer, stems);
   Terms terms;
   terms.columns = vocabulary.size();
-  terms.stem_of = stems_of_stream(stream.words(), settings, stemmer, stems);
+  terms.stem_of = intern_stems(stream.words().strings(), stemmer, stems);
+  leave_out_stop_words(stream.words(), settings, terms);
   terms.column_of.assign(stems.size(), kAbsent);
   for (std::size_t i = whole; i-- > 0;) terms.column_of[ids[i]] = columns[i];
   for (std::size_t i = whole; i < ids.size(); i += 2)

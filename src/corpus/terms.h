@@ -12,7 +12,7 @@
 
 namespace killick {
 
-/// A column for everything but the stop words. `spellings` gets the columns' names.
+/// Counts everything but the stop words. `spellings` gets the columns' names.
 Terms find_terms(const TokenStream& stream, const TextSettings& settings, const Stemmer& stemmer,
                  Interner& spellings, std::vector<RemovedWord>& removed);
 

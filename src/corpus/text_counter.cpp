@@ -23,13 +23,8 @@ StoredCounts keep_columns(const StoredCounts& counts, const std::vector<std::uin
   Tallies tallies(kept.size(), workers.size());
   const auto make = [&](std::size_t block, std::size_t worker) {
     const Counts some = counts.read(block);
-    return tallies.block_of(some.documents(), worker, [&](std::size_t d, Tally& tally) {
-      const auto words = some.words(d);
-      for (std::size_t i = 0; i < words.size(); ++i) {
-        if (column_of[words[i]] == Interner::kAbsent) continue;
-        tally.add(column_of[words[i]], static_cast<std::uint32_t>(some.counts(d)[i]));
-      }
-    });
+    return tallies.block_of(some.documents(), worker,
+                            [&](std::size_t d, Tally& tally) { tally.set(some, d, column_of); });
   };
   StoredCounts fewer(kept.size(), storage);
   in_order(workers, counts.blocks(), make,
@@ -53,6 +48,7 @@ std::vector<bool> terms_among(const std::vector<std::string>& words, const Terms
 }
 
 TextCorpus in_memory(StoredCorpus stored) {
+  sort_by_frequency(stored.removed);
   return {.counts = stored.counts.read(0, stored.counts.blocks()),
           .vocabulary = std::move(stored.vocabulary),
           .blank = std::move(stored.blank),
@@ -61,6 +57,12 @@ TextCorpus in_memory(StoredCorpus stored) {
 }
 
 }  // namespace
+
+void sort_by_frequency(std::vector<RemovedWord>& words) {
+  std::ranges::sort(words, {}, [](const RemovedWord& removed) {
+    return std::pair(-removed.tokens, std::string_view(removed.word));
+  });
+}
 
 TextCounter::TextCounter(Workers& workers, Storage storage)
     : workers_(workers),
@@ -145,9 +147,7 @@ StoredCorpus TextCounter::store(const VocabularyOptions& options, const Language
                       ? stream->count(known_terms(*stream, corpus.vocabulary, corpus.settings,
                                                   language, options.stemmer))
                       : keep_columns(all, kept, storage_, workers_);
-  std::ranges::sort(corpus.removed, {}, [](const RemovedWord& removed) {
-    return std::pair(-removed.tokens, std::string_view(removed.word));
-  });
+
   return corpus;
 }
 

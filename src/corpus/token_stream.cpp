@@ -1,6 +1,7 @@
 #include "corpus/token_stream.h"
 
 #include <algorithm>
+#include <numeric>
 #include <tuple>
 
 #include "base/bytes.h"
@@ -16,20 +17,24 @@ constexpr std::uint32_t kAbsent = Interner::kAbsent;
 // What a distinct piece or word costs, in all the tables that come to hold it.
 constexpr std::size_t kBytesOfAWord = 400;
 
-void tally_with_phrases(std::span<const std::uint32_t> words, const Terms& terms, Tally& tally) {
+// Replaces a document's words by their columns.
+void join_phrases(const Terms& terms, std::vector<std::uint32_t>& words) {
   const auto stem_at = [&](std::size_t i) {
     return i < words.size() && words[i] != kAbsent ? terms.stem_of[words[i]] : kAbsent;
   };
+  std::size_t count = 0;
   for (std::size_t i = 0; i < words.size(); ++i) {
-    if (stem_at(i) == kAbsent) continue;
-    if (const auto phrase = terms.phrases.find(pair_of(stem_at(i), stem_at(i + 1)));
+    const std::uint32_t stem = stem_at(i);
+    if (stem == kAbsent) continue;
+    if (const auto phrase = terms.phrases.find(pair_of(stem, stem_at(i + 1)));
         phrase != terms.phrases.end()) {
-      tally.add(phrase->second, 1);
+      words[count++] = phrase->second;
       ++i;
-    } else if (terms.column_of[stem_at(i)] != kAbsent) {
-      tally.add(terms.column_of[stem_at(i)], 1);
+    } else if (terms.column_of[stem] != kAbsent) {
+      words[count++] = terms.column_of[stem];
     }
   }
+  words.resize(count);
 }
 
 }  // namespace
@@ -54,6 +59,7 @@ void TokenStream::add_runs(std::span<const Document> documents, std::size_t run_
   constexpr std::size_t kLeastPieces = 1000;
   const std::size_t most_pieces =
       std::max(kLeastPieces, 2 * storage_.for_one_store() / kBytesOfAWord);
+  std::vector<Run> runs(workers_.size());
   for (std::size_t d = 0; d < documents.size();) {
     std::vector<std::size_t> cuts{d};
     for (std::size_t size = 0; d < documents.size() && cuts.size() <= kRunsAtOnce;) {
@@ -63,12 +69,12 @@ void TokenStream::add_runs(std::span<const Document> documents, std::size_t run_
       size = 0;
     }
     const auto make = [&](std::size_t task, std::size_t worker) {
-      Run run;
+      Run& run = runs[worker];
+      run.starts.resize(1);
+      run.pieces.clear();
       WordList& own = pieces_[worker];
-      for (std::size_t i = cuts[task]; i < cuts[task + 1]; ++i) {
-        split(documents[i], own.words, run.pieces);
-        run.starts.push_back(run.pieces.size());
-      }
+      split(documents.subspan(cuts[task], cuts[task + 1] - cuts[task]), own.words, run.pieces,
+            run.starts);
       own.tokens.resize(own.words.size());
       for (const auto piece : run.pieces) ++own.tokens[piece & ~kAfterBreak];
       std::string bytes;
@@ -98,47 +104,54 @@ void TokenStream::add(std::span<const std::string_view> documents) {
 void TokenStream::add_tokens(std::span<const std::vector<std::string_view>> documents) {
   if (documents.empty()) return;
   settle_kind(true);
-  add_runs(documents, std::size_t{1} << 15U, [](const auto& tokens, Interner& pieces, auto& ids) {
-    for (const auto token : tokens) ids.push_back(pieces.intern(token));
-  });
+  add_runs(documents, std::size_t{1} << 15U,
+           [](auto lists, Interner& pieces, auto& ids, auto& ends) {
+             for (const auto& tokens : lists) {
+               ids.resize(ids.size() + tokens.size());
+               pieces.intern(tokens, ids.data() + ends.back());
+               ends.push_back(ids.size());
+             }
+           });
   for (const auto& tokens : documents) blank_.push_back(tokens.empty());
 }
 
 void TokenStream::end_epoch() {
-  if (open_runs_.empty()) return;
   Epoch& epoch = epochs_.emplace_back();
   epoch.runs = std::exchange(open_runs_, {});
   for (WordList& own : pieces_) epoch.pieces.push_back(store_.add(std::exchange(own, {}).pack()));
 }
 
-void TokenStream::ask_language(Epoch& epoch, const Language& language) {
-  std::string buffer;
-  WordList distinct;
-  std::vector<std::vector<std::uint32_t>> distinct_ids(epoch.pieces.size());
-  for (std::size_t worker = 0; worker < distinct_ids.size(); ++worker) {
-    for_each_packed(store_.get(epoch.pieces[worker], buffer), [&](auto piece, double times) {
-      distinct_ids[worker].push_back(distinct.add(piece, times));
-    });
+// Returns the epoch's words, and stores them.
+WordList TokenStream::ask_language(Epoch& epoch, std::vector<WordList> pieces,
+                                   const Language& language) {
+  WordList distinct = std::move(pieces.front());
+  std::vector<std::vector<std::uint32_t>> distinct_ids(pieces.size());
+  distinct_ids.front().resize(distinct.tokens.size());
+  std::iota(distinct_ids.front().begin(), distinct_ids.front().end(), 0);
+  for (std::size_t worker = 1; worker < pieces.size(); ++worker) {
+    const WordList own = std::move(pieces[worker]);
+    distinct_ids[worker] = distinct.add(own.words.strings(), own.tokens);
   }
-  std::vector<std::string_view> spellings(distinct.words.size());
-  for (std::size_t id = 0; id < spellings.size(); ++id) spellings[id] = distinct.words[id];
+  const auto spellings = distinct.words.strings();
   const auto answers = of_tokens_ ? std::vector<std::string>(spellings.begin(), spellings.end())
                                   : language.words(spellings);
   if (answers.size() != spellings.size()) throw Error("a Language must answer for every piece");
 
-  WordList words;
+  std::vector<std::string_view> said;
+  std::vector<double> times;
   Expansion all;
   for (std::size_t id = 0; id < answers.size(); ++id) {
-    const auto add_word = [&](std::string_view word) {
-      all.words.push_back(words.add(word, distinct.tokens[id]));
-    };
     if (!of_tokens_) {
-      for_each_word(answers[id], add_word);
+      for_each_word(answers[id], [&](std::string_view word) { said.push_back(word); });
     } else if (!answers[id].empty()) {
-      add_word(answers[id]);
+      said.push_back(answers[id]);
     }
-    all.starts.push_back(static_cast<std::uint32_t>(all.words.size()));
+    times.resize(said.size(), distinct.tokens[id]);
+    all.starts.push_back(static_cast<std::uint32_t>(said.size()));
   }
+  distinct = {};
+  WordList words;
+  all.words = words.add(said, times);
   std::string bytes;
   for (const auto& ids : distinct_ids) {
     Expansion own;
@@ -152,26 +165,47 @@ void TokenStream::ask_language(Epoch& epoch, const Language& language) {
   epoch.words = store_.add(words.pack());
   epoch.expansions = store_.add(std::move(bytes));
   epoch.listed = words.tokens.size();
+  return words;
 }
 
 void TokenStream::find_words(const Language& language, std::size_t most) {
   if (most_found_ == most) return;
-  end_epoch();
-  for (; epochs_asked_ < epochs_.size(); ++epochs_asked_) {
+  found_ = {};
+  // Most text is one epoch, whose pieces and words never have to be read back.
+  found_are_epochs_ = epochs_.empty();
+  if (!open_runs_.empty()) {
     workers_.report("counting words", 0);
-    ask_language(epochs_[epochs_asked_], language);
+    Epoch last;
+    last.runs = open_runs_;
+    found_ = ask_language(last, std::exchange(pieces_, std::vector<WordList>(workers_.size())),
+                          language);
+    epochs_.push_back(std::move(last));
+    open_runs_.clear();
   }
+  if (found_.tokens.size() > most) found_are_epochs_ = false;
+  if (!found_are_epochs_) find_commonest_words(language, most);
+  std::ignore = storage_.left_after(static_cast<double>(found_.tokens.size() * kBytesOfAWord));
+  most_found_ = most;
+}
+
+void TokenStream::find_commonest_words(const Language& language, std::size_t most) {
+  found_ = {};
+  std::string buffer;
   std::size_t listed = 0;
-  for (const Epoch& epoch : epochs_) listed += epoch.listed;
+  for (Epoch& epoch : epochs_) {
+    workers_.report("counting words", 0);
+    std::vector<WordList> pieces;
+    for (const auto number : epoch.pieces)
+      pieces.push_back(WordList::unpack(store_.get(number, buffer)));
+    if (!pieces.empty()) ask_language(epoch, std::move(pieces), language);
+    epoch.pieces.clear();
+    listed += epoch.listed;
+  }
   const auto source = [&](const WordVisit& visit) {
-    std::string buffer;
     workers_.report("counting words", 0);
     for (const Epoch& epoch : epochs_) for_each_packed(store_.get(epoch.words, buffer), visit);
   };
-  found_ = {};
   found_ = commonest_words(source, listed, most);
-  std::ignore = storage_.left_after(static_cast<double>(found_.tokens.size() * kBytesOfAWord));
-  most_found_ = most;
 }
 
 // Calls make(run, its expansion once adapted, worker) on all threads, and take(...) in order.
@@ -181,12 +215,18 @@ void TokenStream::for_each_run(const std::function<Expansion(Expansion)>& adapt,
   std::vector<std::string> buffers(workers_.size());
   for (const Epoch& epoch : epochs_) {
     std::vector<std::uint32_t> kept;
-    for_each_packed(store_.get(epoch.words, buffers[0]),
-                    [&](std::string_view word, double) { kept.push_back(words().find(word)); });
+    if (found_are_epochs_) {
+      kept.resize(epoch.listed);
+      std::iota(kept.begin(), kept.end(), 0);
+    } else {
+      for_each_packed(store_.get(epoch.words, buffers[0]),
+                      [&](std::string_view word, double) { kept.push_back(words().find(word)); });
+    }
     std::vector<Expansion> expansions;
     for (ByteReader reader(store_.get(epoch.expansions, buffers[0])); !reader.rest().empty();) {
       Expansion own{.words = reader.vector<std::uint32_t>(),
-                    .starts = reader.vector<std::uint32_t>()};
+                    .starts = reader.vector<std::uint32_t>(),
+                    .only = {}};
       for (auto& word : own.words) word = kept[word];
       expansions.push_back(adapt(std::move(own)));
     }
@@ -244,8 +284,30 @@ TokenStream::Expansion TokenStream::columns_of(const Expansion& words, const Ter
       }
     }
     columns.starts.push_back(static_cast<std::uint32_t>(columns.words.size()));
+    const auto own = columns.of(piece);
+    const std::uint32_t first = own.empty() ? kAbsent : own.front();
+    columns.only.push_back(own.size() > 1 ? Expansion::kSeveral : first);
   }
   return columns;
+}
+
+// About half of all pieces are stop words, so a branch to pass over them would often go wrong.
+void TokenStream::Expansion::list_columns(std::span<const std::uint32_t> pieces,
+                                          std::vector<std::uint32_t>& columns) const {
+  columns.resize(pieces.size());
+  std::uint32_t* next = columns.data();
+  const std::uint32_t* column_of = only.data();
+  bool several = false;
+  for (const auto piece : pieces) {
+    const std::uint32_t column = *next = column_of[piece & ~kAfterBreak];
+    next += (~column) >> 31U;
+    several |= column == kSeveral;
+  }
+  columns.resize(next - columns.data());
+  for (const auto piece : several ? pieces : pieces.first(0)) {
+    if (column_of[piece & ~kAfterBreak] == kSeveral)
+      std::ranges::copy(of(piece & ~kAfterBreak), std::back_inserter(columns));
+  }
 }
 
 StoredCounts TokenStream::count(const Terms& terms) const {
@@ -260,13 +322,13 @@ StoredCounts TokenStream::count(const Terms& terms) const {
     return tallies.block_of(run.starts.size() - 1, worker, [&](std::size_t d, Tally& tally) {
       if (!terms.phrases.empty()) {
         spell_out(run, expansion, d, words);
-        tally_with_phrases(words, terms, tally);
+        join_phrases(terms, words);
+        tally.set(words);
         return;
       }
-      for (std::size_t token = run.starts[d]; token < run.starts[d + 1]; ++token) {
-        for (const auto column : expansion.of(run.pieces[token] & ~kAfterBreak))
-          tally.add(column, 1);
-      }
+      expansion.list_columns(
+          std::span(run.pieces).subspan(run.starts[d], run.starts[d + 1] - run.starts[d]), words);
+      tally.set(words);
     });
   };
   StoredCounts counts(terms.columns, storage_);

@@ -81,6 +81,12 @@ class TokenStream {
   struct Expansion {
     std::vector<std::uint32_t> words;
     std::vector<std::uint32_t> starts{0};
+    // Once the words are columns: each piece's one column, or kAbsent, or kSeveral.
+    std::vector<std::uint32_t> only;
+    static constexpr std::uint32_t kSeveral = Interner::kAbsent - 1;
+
+    void list_columns(std::span<const std::uint32_t> pieces,
+                      std::vector<std::uint32_t>& columns) const;
 
     [[nodiscard]] std::span<const std::uint32_t> of(std::uint32_t piece) const {
       return {words.data() + starts[piece], words.data() + starts[piece + 1]};
@@ -90,7 +96,7 @@ class TokenStream {
   // Numbers in the store. The last three are set once the language has been asked.
   struct Epoch {
     std::vector<std::size_t> runs;
-    std::vector<std::size_t> pieces;  // A WordList for each worker.
+    std::vector<std::size_t> pieces;  // A WordList for each worker, until then.
     std::size_t words = 0;
     std::size_t expansions = 0;
     std::size_t listed = 0;  // How many words it has.
@@ -100,7 +106,8 @@ class TokenStream {
   template <class Document, class Split>
   void add_runs(std::span<const Document> documents, std::size_t run_size, Split split);
   void end_epoch();
-  void ask_language(Epoch& epoch, const Language& language);
+  WordList ask_language(Epoch& epoch, std::vector<WordList> pieces, const Language& language);
+  void find_commonest_words(const Language& language, std::size_t most);
   template <class Make, class Take>
   void for_each_run(const std::function<Expansion(Expansion)>& adapt, Make make, Take take) const;
   static Expansion columns_of(const Expansion& words, const Terms& terms);
@@ -114,10 +121,10 @@ class TokenStream {
   std::vector<WordList> pieces_;  // Each worker has its own.
   std::vector<std::size_t> open_runs_;
   std::vector<Epoch> epochs_;
-  std::size_t epochs_asked_ = 0;
   std::vector<bool> blank_;
   WordList found_;
-  std::size_t most_found_ = 0;  // Zero until words are found.
+  bool found_are_epochs_ = false;  // Whether they are the only epoch's, with its ids.
+  std::size_t most_found_ = 0;     // Zero until words are found.
 };
 
 }  // namespace killick

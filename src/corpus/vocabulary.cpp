@@ -74,6 +74,7 @@ std::vector<std::uint32_t> choose_vocabulary(const CorpusUsage& corpus, const In
                        .tokens = usage[word].tokens,
                        .counted_as = {}});
   };
+  removed.reserve(usage.size());
   std::vector<std::uint32_t> kept;
   for (std::uint32_t word = 0; word < usage.size(); ++word) {
     const std::size_t holders = usage[word].documents;

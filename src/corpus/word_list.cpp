@@ -14,6 +14,21 @@ std::uint32_t WordList::add(std::string_view word, double times) {
   return id;
 }
 
+std::vector<std::uint32_t> WordList::add(std::span<const std::string_view> more,
+                                         std::span<const double> times) {
+  std::vector<std::uint32_t> ids(more.size());
+  words.intern(more, ids.data());
+  tokens.resize(words.size());
+  for (std::size_t i = 0; i < ids.size(); ++i) tokens[ids[i]] += times[i];
+  return ids;
+}
+
+WordList WordList::unpack(std::string_view bytes) {
+  WordList list;
+  for_each_packed(bytes, [&](std::string_view word, double times) { list.add(word, times); });
+  return list;
+}
+
 std::string WordList::pack() const {
   std::string bytes;
   for (std::size_t id = 0; id < words.size(); ++id) {

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,7 +18,12 @@ struct WordList {
 
   std::uint32_t add(std::string_view word, double times);
 
+  /// Returns their ids.
+  std::vector<std::uint32_t> add(std::span<const std::string_view> more,
+                                 std::span<const double> times);
+
   [[nodiscard]] std::string pack() const;
+  static WordList unpack(std::string_view bytes);
 };
 
 /// Calls visit(word, tokens) for each word of a packed list, in order.

@@ -163,6 +163,8 @@ struct Kernels {
   /// Returns the largest residual.
   float (*simplex_step)(const SimplexStep&);
   void (*inverse_step)(const InverseStep&);
+  /// How many of the values, all under 2³¹, lie below each. Both arrays are padded as rows are.
+  void (*rank)(const std::uint32_t* values, std::size_t size, std::uint32_t* ranks);
 };
 
 extern const Kernels kPortable;

@@ -1,4 +1,5 @@
 // Compiled once for each instruction set, which names its namespace and its table.
+#include "kernels/counting_loops.h"
 #include "kernels/document_loops.h"
 #include "kernels/focus_loops.h"
 #include "kernels/inverse_loops.h"
@@ -24,6 +25,7 @@ const Kernels KILLICK_LEVEL_TABLE = {.name = KILLICK_LEVEL_NAME,
                                      .word_tables = level::word_tables,
                                      .exchange_fold = level::exchange_fold,
                                      .simplex_step = level::simplex_step,
-                                     .inverse_step = level::inverse_step};
+                                     .inverse_step = level::inverse_step,
+                                     .rank = level::rank};
 
 }  // namespace killick::kernels
