@@ -2,7 +2,7 @@
 // grow with k.
 //
 // Under a prior of strength a, a document of n tokens is expected to use k (1 − (1 + n/a)^(−a/k))
-// topics. The focus has room for 1.6 times as many, and takes those with the largest counts after
+// topics. The focus has room for half as many again, and takes those with the largest counts after
 // the first sweep. The others stay at their prior, and so pool into one column Σ_j A_wj α_j with a
 // fixed weight of 1.
 //

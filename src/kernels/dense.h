@@ -41,7 +41,9 @@ void multiply_in_place(Matrix& a, const Matrix& b, Workers& workers);
 
 /// diag(scales) a
 template <class T>
-Table<T> scale_rows(Table<T> a, const std::vector<double>& scales, Workers& workers);
+Table<T> scale_rows(const Table<T>& a, const std::vector<double>& scales, Workers& workers);
+template <class T>
+Table<T> scale_rows(Table<T>&& a, const std::vector<double>& scales, Workers& workers);
 
 std::vector<double> column_sums(const Matrix& a);
 

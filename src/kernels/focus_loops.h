@@ -115,45 +115,57 @@ inline void focus_document(const Document& given, const Solve& whole, Focus& foc
   f.prior[f.columns - 1] = 1;
 }
 
-inline void scatter_focused(const Document& given, const float* responsibilities,
-                            const Focus& focus, const Scatter& scatter) {
-  constexpr std::size_t kBatch = 512;
-  const Document document = given;
-  const Focus f = focus;
-  const Scatter s = scatter;
+// Lists the terms that one word adds to a table, and returns how many. Each is rounded up to the
+// least term or down to zero by a hash of its place and the document's dither.
+template <std::size_t Width>
+[[gnu::always_inline]] inline std::size_t list_terms(const Document& document, std::size_t i,
+                                                     const float* gamma, const Focus& f,
+                                                     const Scatter& s, std::uint32_t* places,
+                                                     std::uint32_t* terms) {
+  const std::uint32_t word = document.words[i];
+  const float* row = f.rows + (i * f.columns);
+  const float of_prior = gamma[f.columns - 1] / row[f.columns - 1];
+  const float scale = s.factor * document.counts[i] * s.units[word];
   const auto seed = static_cast<std::uint32_t>(s.dither * 0x1p32F);
-  const Floats least = splat(kLeastTerm);
-  for (std::size_t i = 0; i < document.size; ++i) __builtin_prefetch(s.units + document.words[i]);
-  // Listing the terms first lets their cache misses overlap.
+  std::size_t listed = 0;
+  for (std::size_t j = 0; j < (Width > 0 ? Width : f.columns / kLanes); ++j) {
+    const Floats own = vectors(gamma)[j] - (of_prior * vectors(row)[j] * vectors(f.prior)[j]);
+    const Words place = vectors(f.chosen)[j] + static_cast<std::uint32_t>(word * s.target_stride);
+    // The set bit keeps a rounding error from ever passing for a term.
+    const auto luck = reinterpret_cast<Ints>((((place * 0x9e3779b1U) + seed) >> 1U) | 0x10000U);
+    const unsigned kept =
+        lanes_above(own, __builtin_convertvector(luck, Floats) * (0x1p-31F * kLeastTerm));
+    const Floats term = (scale * max(own, splat(kLeastTerm))) + s.dither;
+    pack_lanes(reinterpret_cast<Ints>(place), kept, places + listed);
+    pack_lanes(__builtin_convertvector(term, Ints), kept, terms + listed);
+    listed += __builtin_popcount(kept);
+  }
+  return listed;
+}
+
+// Listing many terms before adding any lets their cache misses overlap.
+template <std::size_t Width>
+void scatter_terms(const Document document, const float* responsibilities, const Focus f,
+                   const Scatter s) {
+  constexpr std::size_t kBatch = 512;
   std::uint32_t places[kBatch + kMostColumns + kLanes];
   std::uint32_t terms[kBatch + kMostColumns + kLanes];
-  with_width(f.columns, [&]<std::size_t Width>() {
-    const std::size_t width = Width > 0 ? Width : f.columns / kLanes;
-    for (std::size_t i = 0; i < document.size;) {
-      std::size_t listed = 0;
-      for (; i < document.size && listed < kBatch; ++i) {
-        const std::uint32_t word = document.words[i];
-        const float* gamma = responsibilities + (i * f.columns);
-        const float* row = f.rows + (i * f.columns);
-        const float of_prior = gamma[f.columns - 1] / row[f.columns - 1];
-        const float scale = s.factor * document.counts[i] * s.units[word];
-        const auto first = static_cast<std::uint32_t>(word * s.target_stride);
-        for (std::size_t j = 0; j < width; ++j) {
-          const Floats own = vectors(gamma)[j] - (of_prior * vectors(row)[j] * vectors(f.prior)[j]);
-          const Words place = vectors(f.chosen)[j] + first;
-          const auto luck =
-              reinterpret_cast<Ints>((((place * 0x9e3779b1U) + seed) >> 1U) | 0x10000U);
-          const unsigned kept =
-              lanes_above(own, __builtin_convertvector(luck, Floats) * (0x1p-31F * least));
-          pack_lanes(reinterpret_cast<Ints>(place), kept, places + listed);
-          pack_lanes(__builtin_convertvector((scale * max(own, least)) + s.dither, Ints), kept,
-                     terms + listed);
-          listed += __builtin_popcount(kept);
-        }
-      }
-      for (std::size_t t = 0; t < listed; ++t) __builtin_prefetch(s.target + places[t], 1);
-      for (std::size_t t = 0; t < listed; ++t) s.target[places[t]] += terms[t];
+  for (std::size_t i = 0; i < document.size; ++i) __builtin_prefetch(s.units + document.words[i]);
+  for (std::size_t i = 0; i < document.size;) {
+    std::size_t listed = 0;
+    for (; i < document.size && listed < kBatch; ++i) {
+      listed += list_terms<Width>(document, i, responsibilities + (i * f.columns), f, s,
+                                  places + listed, terms + listed);
     }
+    for (std::size_t t = 0; t < listed; ++t) __builtin_prefetch(s.target + places[t], 1);
+    for (std::size_t t = 0; t < listed; ++t) s.target[places[t]] += terms[t];
+  }
+}
+
+inline void scatter_focused(const Document& document, const float* responsibilities,
+                            const Focus& focus, const Scatter& s) {
+  with_width(focus.columns, [&]<std::size_t Width>() {
+    scatter_terms<Width>(document, responsibilities, focus, s);
   });
 }
 

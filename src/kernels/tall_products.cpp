@@ -48,6 +48,18 @@ void add_inner_products(Columns<const T> a, Columns<const T> b, std::size_t begi
   }
 }
 
+template <class T>
+void scale_rows_into(const Table<T>& a, const std::vector<double>& scales, Table<T>& out,
+                     Workers& workers) {
+  workers.for_ranges(
+      a.rows(), 16 * kTileRows, [&](std::size_t begin, std::size_t end, std::size_t) {
+        for (std::size_t i = begin; i < end; ++i) {
+          std::ranges::transform(a.row(i), out.data(i),
+                                 [scale = static_cast<T>(scales[i])](T x) { return x * scale; });
+        }
+      });
+}
+
 }  // namespace
 
 void add_product(Columns<const float> a, const Matrix& b, float scale, Matrix& c,
@@ -75,14 +87,16 @@ void multiply_in_place(Matrix& a, const Matrix& b, Workers& workers) {
 }
 
 template <class T>
-Table<T> scale_rows(Table<T> a, const std::vector<double>& scales, Workers& workers) {
-  workers.for_ranges(a.rows(), 4 * kTileRows, [&](std::size_t begin, std::size_t end, std::size_t) {
-    for (std::size_t i = begin; i < end; ++i) {
-      const auto scale = static_cast<T>(scales[i]);
-      for (T& x : a.row(i)) x *= scale;
-    }
-  });
-  return a;
+Table<T> scale_rows(const Table<T>& a, const std::vector<double>& scales, Workers& workers) {
+  Table<T> scaled(a.rows(), a.columns());
+  scale_rows_into(a, scales, scaled, workers);
+  return scaled;
+}
+
+template <class T>
+Table<T> scale_rows(Table<T>&& a, const std::vector<double>& scales, Workers& workers) {
+  scale_rows_into(a, scales, a, workers);
+  return std::move(a);
 }
 
 std::vector<double> column_sums(const Matrix& a) {
@@ -132,8 +146,10 @@ void symmetrise(Table<double>& matrix) {
 
 template Matrix product(Columns<const float>, const Matrix&, Workers&);
 template Table<double> product(Columns<const double>, const Table<double>&, Workers&);
-template Matrix scale_rows(Matrix, const std::vector<double>&, Workers&);
-template Table<double> scale_rows(Table<double>, const std::vector<double>&, Workers&);
+template Matrix scale_rows(const Matrix&, const std::vector<double>&, Workers&);
+template Matrix scale_rows(Matrix&&, const std::vector<double>&, Workers&);
+template Table<double> scale_rows(const Table<double>&, const std::vector<double>&, Workers&);
+template Table<double> scale_rows(Table<double>&&, const std::vector<double>&, Workers&);
 template Table<double> inner_products(Columns<const float>, Columns<const float>, Workers&);
 template Table<double> inner_products(Columns<const double>, Columns<const double>, Workers&);
 template void add_upper_gram(Columns<const float>, Matrix&);

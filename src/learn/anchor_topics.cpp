@@ -22,7 +22,8 @@ std::vector<std::size_t> free_anchors(const Embedding& embedding, WordTotals tot
   }
   for (std::size_t least = kLeastCandidatesPerTopic * k;; least *= 4) {
     const auto candidates = anchor_candidates(totals, least);
-    auto anchors = find_anchors(trusted_points(points, candidates, totals, subspace), workers);
+    auto anchors =
+        find_anchors(trusted_points(points, candidates, totals, subspace, workers), workers);
     for (auto& anchor : anchors) anchor = candidates[anchor];
     if (anchors.size() == k || least >= points.rows()) return anchors;
   }

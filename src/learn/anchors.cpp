@@ -125,24 +125,27 @@ std::vector<double> centre_of(const Matrix& points, const WordTotals& totals) {
 }
 
 Matrix trusted_points(const Matrix& points, const std::vector<std::size_t>& candidates,
-                      const WordTotals& totals, const Subspace& subspace) {
+                      const WordTotals& totals, const Subspace& subspace, Workers& workers) {
   const double all_tokens = totals.all_tokens();
   const std::vector<double> centre = centre_of(points, totals);
   const double cell_tokens = all_tokens / static_cast<double>(points.rows() * points.columns());
-  Matrix trusted = select_rows(points, candidates);
-  for (std::size_t i = 0; i < candidates.size(); ++i) {
+  Matrix trusted(candidates.size(), points.columns());
+  const auto draw_in = [&](std::size_t i) {
     const std::size_t w = candidates[i];
     double reach = 1e-9;  // Squared.
-    for (std::size_t j = 0; j < centre.size(); ++j) reach += std::pow(trusted(i, j) - centre[j], 2);
+    for (std::size_t j = 0; j < centre.size(); ++j) reach += std::pow(points(w, j) - centre[j], 2);
     const double of_words =
         std::pow(subspace.noise_ratio() / 2, 2) * cell_tokens / totals.tokens[w];
     const double of_documents = 1 / (totals.occurrences[w] * reach);
     double doubt = kStandardErrors * std::sqrt(of_words + of_documents);
     if (!subspace.has_clear_gap()) doubt += kDocumentsForHalfTrust / totals.occurrences[w];
     for (std::size_t j = 0; j < centre.size(); ++j) {
-      trusted(i, j) = static_cast<float>(std::lerp(centre[j], trusted(i, j), 1 / (1 + doubt)));
+      trusted(i, j) = static_cast<float>(centre[j] + ((points(w, j) - centre[j]) / (1 + doubt)));
     }
-  }
+  };
+  workers.for_ranges(candidates.size(), 1024, [&](std::size_t begin, std::size_t end, std::size_t) {
+    for (std::size_t i = begin; i < end; ++i) draw_in(i);
+  });
   return trusted;
 }
 

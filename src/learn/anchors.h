@@ -30,7 +30,7 @@ std::vector<double> centre_of(const Matrix& points, const WordTotals& totals);
 
 /// The candidates' points, drawn toward the corpus's centre by the factor 1 / (1 + doubt).
 Matrix trusted_points(const Matrix& points, const std::vector<std::size_t>& candidates,
-                      const WordTotals& totals, const Subspace& subspace);
+                      const WordTotals& totals, const Subspace& subspace, Workers& workers);
 
 /// One row for each dimension, or fewer if the points do not span the space.
 std::vector<std::size_t> find_anchors(const Matrix& points, Workers& workers);

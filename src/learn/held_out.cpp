@@ -39,9 +39,9 @@ double HeldOutFold::score_topics(Matrix topics, std::vector<float> prior) {
   return hidden_tokens_ > 0 ? std::exp(-score.log_likelihood / hidden_tokens_) : 0;
 }
 
-double HeldOutFold::score_memberships(Matrix memberships, std::vector<float> prior,
+double HeldOutFold::score_memberships(const Matrix& memberships, std::vector<float> prior,
                                       double smoothing) {
-  Matrix counts = scale_rows(std::move(memberships), other_tokens_, workers_);
+  Matrix counts = scale_rows(memberships, other_tokens_, workers_);
   return score_topics(topics_from_counts(std::move(counts), smoothing, workers_), std::move(prior));
 }
 

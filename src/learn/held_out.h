@@ -26,7 +26,7 @@ class HeldOutFold {
   double score_topics(Matrix topics, std::vector<float> prior);
 
   /// The topics are made from P(topic | word) and the other folds' tokens.
-  double score_memberships(Matrix memberships, std::vector<float> prior, double smoothing);
+  double score_memberships(const Matrix& memberships, std::vector<float> prior, double smoothing);
 
   /// The other folds' word frequencies as the only topic, at the best of a few smoothings.
   [[nodiscard]] double word_frequency_perplexity() const { return word_frequency_perplexity_; }

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "base/random.h"
 #include "kernels/dense.h"
@@ -116,6 +117,8 @@ Refinement::Summary Refinement::run() {
 }
 
 void Refinement::pass_until(int passes, Summary& summary) {
+  request_.state.reshape(counts_.rows(), counts_.columns());
+  result_.by_word.reshape(counts_.rows(), counts_.columns());
   exchange(nullptr, groups_.front(), 0);
   Checkpoints* checkpoints = corpus_.checkpoints();
   std::uint64_t key = mix(mix(std::bit_cast<std::uint64_t>(tolerance_)) + passes) + rounds_;
@@ -136,7 +139,7 @@ void Refinement::pass_until(int passes, Summary& summary) {
 
 void Refinement::settle_background() {
   const Group& test = groups_.front();
-  Matrix others = std::move(request_.state);
+  Matrix others = std::exchange(request_.state, {});
   std::transform(counts_.data(), counts_.data(counts_.rows()), test.counts.data(), others.data(),
                  [](float all, float own) { return std::max(all - own, 0.0F); });
   const auto reductions = likely_reductions(counts_, workers_);
@@ -158,12 +161,9 @@ void Refinement::settle_background() {
   has_background_ = false;
 }
 
-// Also gives the other tables the groups' shape.
 void Refinement::add_up_groups() {
   const Matrix& like = groups_.front().counts;
   counts_.reshape(like.rows(), like.columns());
-  request_.state.reshape(like.rows(), like.columns());
-  result_.by_word.reshape(like.rows(), like.columns());
   workers_.for_ranges(counts_.rows(), kGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
     float* sum = counts_.data(begin);
     std::fill(sum, counts_.data(end), 0.0F);
@@ -216,10 +216,10 @@ double Refinement::pass(float momentum) {
   return change / (2 * all_tokens_);
 }
 
-const Matrix& Refinement::topics_without(std::size_t fold) {
+Matrix Refinement::topics_without(std::size_t fold) {
   const auto holds_it = [&](const Group& group) { return has_fold(group.folds, fold); };
   exchange(nullptr, *std::ranges::find_if(groups_, holds_it), 0);
-  return request_.state;
+  return std::exchange(request_.state, {});
 }
 
 // One sweep over the words both takes in a fold's result and builds the topics for the next fold.

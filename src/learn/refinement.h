@@ -45,8 +45,9 @@ class Refinement {
   };
   Summary run();
 
-  /// Topics that owe none of their counts to the fold. Only the rows of its words are set.
-  const Matrix& topics_without(std::size_t fold);
+  /// Topics that owe none of their counts to the fold. Only the rows of its words are set, and
+  /// refinement cannot go on afterwards.
+  Matrix topics_without(std::size_t fold);
 
   [[nodiscard]] const std::vector<float>& prior() const { return prior_.prior(); }
   [[nodiscard]] double smoothing() const { return smoothing_; }
