@@ -2,9 +2,9 @@ PYTHON ?= python3
 VENV := .venv
 export PATH := $(CURDIR)/$(VENV)/bin:$(PATH)
 PIP := $(VENV)/bin/python -m pip install --quiet
-CPP_FILES = $(shell find include src bindings tests examples -name '*.cpp' -o -name '*.h')
+CPP_FILES = $(shell find include src bindings tests examples bench -name '*.cpp' -o -name '*.h')
 
-.PHONY: demo install test lint format sanitize fuzz packages bench bench-inference bench-formats bench-answers bench-scale bench-spark paper googletest chromium java clean
+.PHONY: demo install test lint format sanitize fuzz packages emulate bench bench-loops bench-inference bench-formats bench-answers bench-scale bench-spark paper googletest chromium java qemu clean
 
 demo: install
 	$(VENV)/bin/killick demo --report build/demo.html
@@ -30,7 +30,7 @@ lint: googletest $(VENV)/.build $(VENV)/.lint
 	cmake -S . -B build/lint -G Ninja --log-level=WARNING -DKILLICK_PYTHON=ON -DKILLICK_TESTS=ON \
 	  -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON
 	printf '%s\n' $(filter %.cpp,$(CPP_FILES)) | \
-	  xargs -n 1 -P "$$(getconf _NPROCESSORS_ONLN)" clang-tidy -p build/lint --quiet
+	  xargs -n 1 -P "$$(getconf _NPROCESSORS_ONLN)" clang-tidy -p build/lint --quiet --extra-arg=-I$(CURDIR)/include
 
 format: $(VENV)/.lint
 	ruff check --fix-only
@@ -58,12 +58,28 @@ fuzz: install $(VENV)/.fuzz
 	python tests/fuzz/readers.py build/fuzz/python -dict=tests/fuzz/readers.dict \
 	  -artifact_prefix=build/fuzz/ -max_total_time=$(FUZZ_SECONDS)
 
+# On a CPU without AVX, for an x86-64 machine.
+EMULATED = qemu-x86_64 -cpu Nehalem
+emulate: googletest qemu $(VENV)/.test
+	$(MAKE) install KILLICK_DEVELOPER=ON
+	$(EMULATED) build/release/tests/cpp/killick_tests --gtest_brief=1
+	$(EMULATED) $(VENV)/bin/python -m pytest -q $(patsubst %,tests/python/test_%.py,$(EMULATED_TESTS))
+EMULATED_TESTS ?= recovery
+
+# Leaves the wheel in dist.
 packages:
 	PYTHON=$(PYTHON) tests/packages.sh
 
 # For example: make bench BENCH="--data corpora news:50 --skip gensim"
 bench: install $(VENV)/.bench build/mallet
 	PATH="$$PATH:$(CURDIR)/build/mallet/bin" python bench/compare.py $(BENCH)
+
+# CORPUS is a folder from `killick corpus`.
+K ?= 100
+bench-loops: install
+	$(CXX) -std=c++20 -O3 -march=native -ffp-contract=fast -pthread -Iinclude -Isrc bench/loops.cpp \
+	  build/release/libkillick.a -o build/loops
+	build/loops $(CORPUS) $(K)
 
 # DATA is a folder of corpora, laid out as docs/paper.md says.
 bench-inference: install $(VENV)/.bench
@@ -102,6 +118,9 @@ chromium:
 
 java:
 	@command -v java >/dev/null || $(call APT,default-jre-headless)
+
+qemu:
+	@command -v qemu-x86_64 >/dev/null || $(call APT,qemu-user)
 
 $(VENV)/pyvenv.cfg:
 	$(PYTHON) -m venv $(VENV)

@@ -6,8 +6,8 @@ scipy.sparse.save_npz). Without --data the corpus is the State of the Union addr
 
 import argparse
 import json
-import math
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -17,6 +17,7 @@ from pathlib import Path
 HERE = Path(__file__).parent
 TOOLS = ("killick", "anchors", "mallet", "tomotopy", "gensim", "sklearn")
 SAMPLERS = ("mallet", "tomotopy")
+REPEATS = 5  # Of a short fit, whose median counts. A long one averages the noise by itself.
 
 
 @dataclass
@@ -47,12 +48,34 @@ def run_script(script: str, *arguments: object) -> tuple[str, float]:
         return printed.read(), usage.ru_maxrss / 1024
 
 
-def measure(data: Path, case: str, tool: str, threads: int, output: Path) -> Row:
+def fit(args: argparse.Namespace, case: str, tool: str, threads: int) -> tuple[float, float, Path]:
+    """The seconds, the peak megabytes and the topics' file."""
     name, k = case.split(":")
-    topics = output / f"{name}-{k}-{tool}.npy"
-    seconds, megabytes = run_script("tools.py", tool, data / name / "train.npz", k, threads, topics)
-    quality, _ = run_script("quality.py", data / name, topics)
-    return Row(case, tool, float(seconds), megabytes, **json.loads(quality))
+    topics = args.output / f"{name}-{k}-{tool}.npy"
+    train = args.data / name / "train.npz"
+    seconds, megabytes = run_script("tools.py", tool, train, k, threads, args.sweeps, topics)
+    return float(seconds), megabytes, topics
+
+
+def measure(args: argparse.Namespace, case: str, tool: str) -> Row:
+    repeats = REPEATS if tool in ("killick", "anchors") else 1
+    runs = sorted(fit(args, case, tool, args.threads) for _ in range(repeats))
+    seconds, megabytes, topics = runs[repeats // 2]
+    quality, _ = run_script("quality.py", args.data / case.split(":")[0], topics)
+    return Row(case, tool, seconds, megabytes, **json.loads(quality))
+
+
+def print_scaling(args: argparse.Namespace, case: str) -> None:
+    """The three fits take turns, so that a slow spell of the machine falls on them all."""
+    name, k = case.split(":")
+    wide = f"{name}:{4 * int(k)}"
+    fits = (case, args.threads), (case, 1), (wide, args.threads)
+    turns = [
+        [fit(args, one, "killick", threads)[0] for one, threads in fits] for _ in range(REPEATS)
+    ]
+    usual, alone, more = map(statistics.median, zip(*turns, strict=True))
+    print(f"{case}: {usual:.2f} s, and {alone:.2f} s on one thread ({alone / usual:.2f} times)")
+    print(f"{wide}: {more:.2f} s ({more / usual:.2f} times)")
 
 
 def print_speedups(rows: list[Row]) -> None:
@@ -67,7 +90,7 @@ def print_speedups(rows: list[Row]) -> None:
                 f"{quality:.3f} of the better one's perplexity"
             )
     if speedups:
-        mean = math.prod(speedups) ** (1 / len(speedups))
+        mean = statistics.geometric_mean(speedups)
         print(f"{'geometric mean':18} {mean:5.0f}")
 
 
@@ -76,12 +99,17 @@ def main() -> None:
     parser.add_argument("cases", nargs="*", default=["sotu:20"])
     parser.add_argument("--data", type=Path)
     parser.add_argument("--threads", type=int, default=2)
+    parser.add_argument("--sweeps", type=int, default=1000)
+    parser.add_argument(
+        "--scaling", metavar="CASE", help="also on one thread, and with four times k"
+    )
     parser.add_argument("--skip", action="append", default=[], metavar="[CORPUS/]TOOL")
     parser.add_argument("--output", type=Path, default=Path("build/bench"))
     args = parser.parse_args()
     args.output.mkdir(parents=True, exist_ok=True)
     if args.data is None:
         run_script("example_corpus.py", args.output / "sotu")
+        args.data = args.output
 
     print(f"{'case':18} {'tool':9}  seconds  peak MB  perplexity  coherence  diversity")
     rows = []
@@ -89,7 +117,7 @@ def main() -> None:
         for tool in TOOLS:
             if {tool, f"{case.split(':')[0]}/{tool}"} & set(args.skip):
                 continue
-            row = measure(args.data or args.output, case, tool, args.threads, args.output)
+            row = measure(args, case, tool)
             rows.append(row)
             print(
                 f"{case:18} {tool:9} {row.seconds:8.2f} {row.megabytes:8.0f} "
@@ -98,6 +126,8 @@ def main() -> None:
             )
             (args.output / "results.json").write_text(json.dumps([*map(asdict, rows)], indent=1))
     print_speedups(rows)
+    if args.scaling:
+        print_scaling(args, args.scaling)
     run_script("plot.py", args.output / "results.json", args.output / "quality-against-time.png")
     print(f"The results, the topics and the plot are in {args.output}")
 

@@ -2,6 +2,7 @@
 
 import argparse
 import resource
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -10,14 +11,11 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 
-def best_seconds(path: Path, count: Callable[[Iterable[str]], object]) -> float:
-    times = []
-    for _ in range(3):
-        start = time.perf_counter()
-        with path.open(encoding="utf-8") as lines:
-            count(lines)
-        times.append(time.perf_counter() - start)
-    return min(times)
+def seconds(path: Path, count: Callable[[Iterable[str]], object]) -> float:
+    start = time.perf_counter()
+    with path.open(encoding="utf-8") as lines:
+        count(lines)
+    return time.perf_counter() - start
 
 
 def main() -> None:
@@ -48,9 +46,12 @@ def main() -> None:
     import killick
     from sklearn.feature_extraction.text import CountVectorizer
 
-    ours = best_seconds(args.lines, lambda lines: killick.count_words(lines, n_jobs=args.threads))
-    vectoriser = CountVectorizer(stop_words="english", min_df=5, max_df=0.5)
-    theirs = best_seconds(args.lines, vectoriser.fit_transform)
+    tools = (
+        lambda lines: killick.count_words(lines, n_jobs=args.threads),
+        CountVectorizer(stop_words="english", min_df=5, max_df=0.5).fit_transform,
+    )
+    turns = [[seconds(args.lines, tool) for tool in tools] for _ in range(5)]
+    ours, theirs = map(statistics.median, zip(*turns, strict=True))
     print(
         f"killick {ours:.2f} s, CountVectorizer {theirs:.2f} s: {theirs / ours:.1f} times as fast"
     )

@@ -1,6 +1,6 @@
 """Fits one tool to one count matrix in a process of its own, so that its memory can be measured.
 
-    tools.py TOOL TRAIN.npz K THREADS TOPICS.npy
+    tools.py TOOL TRAIN.npz K THREADS SWEEPS TOPICS.npy
 
 Saves the k x V topics and prints the seconds spent fitting. The time that a tool needs to take in
 the counts is left out for the peers and included for killick.
@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +21,8 @@ from numpy.typing import NDArray
 
 SWEEPS = 1000
 SEED = 1
+# On several threads MALLET sleeps in every sweep, which costs a small corpus more than they save.
+LEAST_TOKENS_FOR_MALLETS_THREADS = 500_000
 
 Fitted = tuple[NDArray[np.floating], float]
 
@@ -39,18 +42,14 @@ def fit_killick(counts: sp.csr_matrix, k: int, threads: int, refine: bool = True
     return model.components_, seconds
 
 
-def fit_anchors(counts: sp.csr_matrix, k: int, threads: int) -> Fitted:
-    return fit_killick(counts, k, threads, refine=False)
-
-
-def fit_tomotopy(counts: sp.csr_matrix, k: int, threads: int) -> Fitted:
+def fit_tomotopy(counts: sp.csr_matrix, k: int, threads: int, sweeps: int) -> Fitted:
     import tomotopy
 
     model = tomotopy.LDAModel(k=k, seed=SEED)
     for tokens in token_lists(counts):
         if tokens:
             model.add_doc(tokens)
-    seconds = least_seconds(lambda: model.train(SWEEPS, workers=threads))
+    seconds = least_seconds(lambda: model.train(sweeps, workers=threads))
     topics = np.zeros((k, counts.shape[1]))
     columns = [int(word) for word in model.used_vocabs]
     topics[:, columns] = [model.get_topic_word_dist(topic) for topic in range(k)]
@@ -78,12 +77,13 @@ def mallet_instances(counts: sp.csr_matrix, folder: Path) -> Path:
     return instances
 
 
-def fit_mallet(counts: sp.csr_matrix, k: int, threads: int) -> Fitted:
+def fit_mallet(counts: sp.csr_matrix, k: int, threads: int, sweeps: int) -> Fitted:
+    threads = threads if counts.sum() >= LEAST_TOKENS_FOR_MALLETS_THREADS else 1
     with tempfile.TemporaryDirectory() as folder:
         instances, result = mallet_instances(counts, Path(folder)), Path(folder, "result")
         training = mallet(
             *("train-topics", "--input", instances, "--word-topic-counts-file", result),
-            *("--num-topics", k, "--num-threads", threads, "--num-iterations", SWEEPS),
+            *("--num-topics", k, "--num-threads", threads, "--num-iterations", sweeps),
             *("--optimize-interval", 10, "--random-seed", SEED, "--show-topics-interval", 0),
         )
         seconds = least_seconds(lambda: list(training))
@@ -121,19 +121,21 @@ def fit_sklearn(counts: sp.csr_matrix, k: int, threads: int) -> Fitted:
     return model.components_, seconds
 
 
-TOOLS: dict[str, Callable[[sp.csr_matrix, int, int], Fitted]] = {
-    "killick": fit_killick,
-    "anchors": fit_anchors,
-    "mallet": fit_mallet,
-    "tomotopy": fit_tomotopy,
-    "gensim": fit_gensim,
-    "sklearn": fit_sklearn,
-}
-
-if __name__ == "__main__":
-    tool, train, k, threads, output = sys.argv[1:]
+def main(tool: str, train: str, k: str, threads: str, sweeps: str, output: str) -> None:
+    tools: dict[str, Callable[[sp.csr_matrix, int, int], Fitted]] = {
+        "killick": fit_killick,
+        "anchors": partial(fit_killick, refine=False),
+        "mallet": partial(fit_mallet, sweeps=int(sweeps)),
+        "tomotopy": partial(fit_tomotopy, sweeps=int(sweeps)),
+        "gensim": fit_gensim,
+        "sklearn": fit_sklearn,
+    }
     # Each tool gets its threads through its own setting, and none through BLAS on top.
     assert os.environ.get("OPENBLAS_NUM_THREADS") == "1", "run this through compare.py"
-    topics, seconds = TOOLS[tool](sp.load_npz(train).tocsr(), int(k), int(threads))
+    topics, seconds = tools[tool](sp.load_npz(train).tocsr(), int(k), int(threads))
     np.save(output, topics)
     print(seconds)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

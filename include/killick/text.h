@@ -134,6 +134,7 @@ class TextCounter {
   void add_tokens(std::span<const std::vector<std::string_view>> documents);
 
   /// The most frequent words so far, each with its share of all tokens. They tell the language.
+  /// If it throws, the counter is empty.
   std::vector<std::pair<std::string, double>> frequent_words(
       std::size_t count, const Language& language = PlainLanguage());
 

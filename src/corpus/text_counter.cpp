@@ -83,7 +83,9 @@ void TextCounter::add_tokens(std::span<const std::vector<std::string_view>> docu
 
 std::vector<std::pair<std::string, double>> TextCounter::frequent_words(std::size_t count,
                                                                         const Language& language) {
-  stream_->find_words(language, kMostWords);
+  auto stream = std::exchange(stream_, std::make_unique<TokenStream>(workers_, storage_));
+  stream->find_words(language, kMostWords);
+  stream_ = std::move(stream);
   const auto& tokens = stream_->tokens();
   const double total = std::reduce(tokens.begin(), tokens.end());
   std::vector<std::uint32_t> order(tokens.size());

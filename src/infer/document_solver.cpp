@@ -24,7 +24,7 @@ void DocumentSolver::solve(const kernels::Document& document) {
   solve_ = {.topics = kernels::rows_of(topics_),
             .prior = rows_.data(kPrior),
             .pooled = false,
-            .shrinkage = sweeps_.shrinkage,
+            .shrinkage = kShrinkage,
             .mixture_sweeps = document.size < kernels::kShortDocument ? 1 : sweeps_.mixture,
             .leave_out_sweeps = sweeps_.leave_out(document.size),
             .most_settling_sweeps = sweeps_.most_settling,

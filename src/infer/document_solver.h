@@ -24,8 +24,6 @@
 
 namespace killick {
 
-constexpr float kShrinkage = 0.8F;
-
 struct Sweeps {
   bool focused;       // Whether a document may be cut down to its main topics (focus.h).
   int most_settling;  // Accelerated mixture sweeps, which end when n stops moving.
@@ -33,7 +31,6 @@ struct Sweeps {
   /// For a document with that many distinct words. Leaving a token out matters most in a short one,
   /// whose sweeps are also the cheapest. With none, γ is not kept.
   int (*leave_out)(std::size_t);
-  float shrinkage = kShrinkage;
 };
 
 /// Refinement visits a document many times while the topics move; inference visits it once.
@@ -47,6 +44,8 @@ constexpr Sweeps kInferenceSweeps{
 /// Serves one thread. The topics, a row for each word, must outlive it.
 class DocumentSolver {
  public:
+  static constexpr float kShrinkage = 0.8F;
+
   DocumentSolver(const Matrix& topics, std::span<const float> prior, Sweeps sweeps);
 
   /// Whether some topic can emit the word. A document to be solved may hold only such words.

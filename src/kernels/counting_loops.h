@@ -9,7 +9,7 @@ namespace killick::kernels::KILLICK_LEVEL_NAMESPACE {
 template <std::size_t Width = 4>
 void rank_from(const std::uint32_t* values, std::size_t size, std::size_t first,
                std::uint32_t* ranks) {
-  for (; first / kLanes + Width <= vectors_in(size); first += Width * kLanes) {
+  for (; (first / kLanes) + Width <= vectors_in(size); first += Width * kLanes) {
     Ints own[Width];
     Ints below[Width] = {};
     __builtin_memcpy(own, values + first, sizeof own);

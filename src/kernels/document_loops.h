@@ -19,7 +19,7 @@ inline void mixture_ratios(const Document& document, const WordRows& topics, con
                            float* ratios) {
   Solve s{};
   s.topics = topics;
-  with_width(topics.columns, [&]<std::size_t Width>() {
+  with_width(topics.columns, [&]<std::size_t Width> {
     mixture_sweep<Width, Sweep::kPlain>(document, s, vectors(theta), vectors(ratios));
   });
 }
@@ -27,13 +27,11 @@ inline void mixture_ratios(const Document& document, const WordRows& topics, con
 inline void start_document(const Document& document, const Solve& s) {
   const Floats* prior = vectors(s.prior);
   Floats* expected = vectors(s.expected);
-  for (std::size_t i = 0; i < kPrefetchWords && i < document.size; ++i) {
-    prefetch_row(row_of(s.topics, document.words[i]), s.topics.columns);
-  }
-  with_width(s.topics.columns, [&]<std::size_t Width>() {
+  const std::size_t width = vectors_in(s.topics.columns);
+  prefetch_words(document, s.topics, 0, kPrefetchWords, width);
+  with_width(s.topics.columns, [&]<std::size_t Width> {
     mixture_sweep<Width, Sweep::kFirst>(document, s, prior, expected);
   });
-  const std::size_t width = vectors_in(s.topics.columns);
   Floats length = {};
   for (std::size_t j = 0; j < width; ++j) length += prior[j] * expected[j];
   const Floats tokens = sum_across(length) + 1e-20F;  // Not zero, even for an empty document.
@@ -91,7 +89,7 @@ void settle(const Document& document, const Solve& s) {
 }
 
 inline void solve_document(const Document& document, const Solve& s) {
-  with_width(s.topics.columns, [&]<std::size_t Width>() {
+  with_width(s.topics.columns, [&]<std::size_t Width> {
     if (s.most_settling_sweeps > 0) settle<Width>(document, s);
     const int plain = s.mixture_sweeps - (s.leave_out_sweeps > 0 ? 1 : 0);
     for (int sweep = 0; sweep < plain; ++sweep) {

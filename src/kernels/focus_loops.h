@@ -20,26 +20,24 @@ inline std::size_t choose_topics(const Solve& whole, std::size_t most, std::uint
     const Ints middle = low + ((high - low) / 2);
     std::size_t above = 0;
     for (std::size_t j = 0; j < width; ++j) {
-      above += __builtin_popcount(lanes_above(expected[j], from_bits(middle)));
+      above += count_of(lanes_above(expected[j], from_bits(middle)));
     }
-    const std::int32_t enough = above >= most ? -1 : 0;
-    low += (middle - low) & enough;
-    high += (middle - high) & ~enough;
+    (above >= most ? low : high) = middle;
     if (above == most) break;
   }
   // Topics between the two bounds tie for the last places.
   std::size_t spare = most;
   for (std::size_t j = 0; j < width; ++j) {
-    spare -= __builtin_popcount(lanes_above(expected[j], from_bits(high)));
+    spare -= count_of(lanes_above(expected[j], from_bits(high)));
   }
   std::size_t count = 0;
   for (std::size_t j = 0; j < width; ++j) {
     const unsigned sure = lanes_above(expected[j], from_bits(high));
     unsigned tied = lanes_above(expected[j], from_bits(low)) & ~sure;
-    while (static_cast<std::size_t>(__builtin_popcount(tied)) > spare) tied &= tied - 1;
-    spare -= __builtin_popcount(tied);
+    while (count_of(tied) > spare) tied &= tied - 1;
+    spare -= count_of(tied);
     pack_lanes(lane_numbers() + static_cast<std::int32_t>(j * kLanes), sure | tied, chosen + count);
-    count += __builtin_popcount(sure | tied);
+    count += count_of(sure | tied);
   }
   return count;
 }
@@ -71,6 +69,34 @@ inline std::size_t list_moves(const Focus& focus, Moves& moves) {
   return size;
 }
 
+// Writes the focused rows of four words.
+[[gnu::always_inline]] inline void focus_words(const WordGroup<4>& words, const float* totals,
+                                               const Move* move, const Move* end, const Focus& f,
+                                               Floats* rows) {
+  const std::size_t width = f.columns / kLanes;
+  Floats dots[4] = {};
+  Floats picked[4] = {};
+  for (std::size_t j = 0; j < width; ++j) {
+    for (Floats& row : picked) row = Floats{};
+    for (; move != end && move->destination == j; ++move) {
+      for (std::size_t g = 0; g < 4; ++g) {
+        picked[g] = move->from >= 0 ? permute(words.rows[g][move->source], move->from) : picked[g];
+      }
+    }
+    for (std::size_t g = 0; g < 4; ++g) {
+      rows[(g * width) + j] = picked[g];
+      dots[g] += picked[g] * vectors(f.prior)[j];
+    }
+  }
+  Floats chosen_parts[4];
+  spread(sums(dots), chosen_parts);
+  for (std::size_t g = 0; g < 4; ++g) {
+    const Floats total = splat(totals[g]);
+    const Floats pool = max(total - chosen_parts[g], 1e-6F * total);  // Rounding is about as large.
+    rows[(g * width) + width - 1] = lane_numbers() == std::int32_t{kLanes - 1} ? pool : picked[g];
+  }
+}
+
 inline void focus_document(const Document& given, const Solve& whole, Focus& focus) {
   focus.count = choose_topics(whole, focus.columns - 1, focus.chosen);
   const Document document = given;
@@ -83,34 +109,9 @@ inline void focus_document(const Document& given, const Solve& whole, Focus& foc
   }
   Moves moves;
   const Move* const end = moves + list_moves(f, moves);
-  const std::size_t width = f.columns / kLanes;
   for (std::size_t i = 0; i < document.size; i += 4) {
-    const WordGroup<4> words(document, topics, i);
-    Floats* const rows = vectors(f.rows + (i * f.columns));
-    Floats dots[4] = {};
-    Floats picked[4];
-    const Move* move = moves;
-    for (std::size_t j = 0; j < width; ++j) {
-      for (Floats& row : picked) row = Floats{};
-      for (; move != end && move->destination == j; ++move) {
-        for (std::size_t g = 0; g < 4; ++g) {
-          picked[g] =
-              move->from >= 0 ? permute(words.rows[g][move->source], move->from) : picked[g];
-        }
-      }
-      for (std::size_t g = 0; g < 4; ++g) {
-        rows[(g * width) + j] = picked[g];
-        dots[g] += picked[g] * vectors(f.prior)[j];
-      }
-    }
-    Floats chosen_parts[4];
-    spread(sums(dots), chosen_parts);
-    for (std::size_t g = 0; g < 4; ++g) {
-      const Floats total = splat(whole.totals[i + g]);
-      const Floats pool =
-          max(total - chosen_parts[g], 1e-6F * total);  // Rounding is about as large.
-      rows[(g * width) + width - 1] = lane_numbers() == std::int32_t{kLanes - 1} ? pool : picked[g];
-    }
+    focus_words({document, topics, i}, whole.totals + i, moves, end, f,
+                vectors(f.rows + (i * f.columns)));
   }
   f.prior[f.columns - 1] = 1;
 }
@@ -130,6 +131,7 @@ template <std::size_t Width>
   std::size_t listed = 0;
   for (std::size_t j = 0; j < (Width > 0 ? Width : f.columns / kLanes); ++j) {
     const Floats own = vectors(gamma)[j] - (of_prior * vectors(row)[j] * vectors(f.prior)[j]);
+    // The limit on topics × words keeps a place within 32 bits.
     const Words place = vectors(f.chosen)[j] + static_cast<std::uint32_t>(word * s.target_stride);
     // The set bit keeps a rounding error from ever passing for a term.
     const auto luck = reinterpret_cast<Ints>((((place * 0x9e3779b1U) + seed) >> 1U) | 0x10000U);
@@ -138,7 +140,7 @@ template <std::size_t Width>
     const Floats term = (scale * max(own, splat(kLeastTerm))) + s.dither;
     pack_lanes(reinterpret_cast<Ints>(place), kept, places + listed);
     pack_lanes(__builtin_convertvector(term, Ints), kept, terms + listed);
-    listed += __builtin_popcount(kept);
+    listed += count_of(kept);
   }
   return listed;
 }
@@ -164,7 +166,7 @@ void scatter_terms(const Document document, const float* responsibilities, const
 
 inline void scatter_focused(const Document& document, const float* responsibilities,
                             const Focus& focus, const Scatter& s) {
-  with_width(focus.columns, [&]<std::size_t Width>() {
+  with_width(focus.columns, [&]<std::size_t Width> {
     scatter_terms<Width>(document, responsibilities, focus, s);
   });
 }

@@ -33,7 +33,7 @@ void scatter_rows(const Document document, const Scatter s) {
 }
 
 inline void scatter(const Document& document, const Scatter& s) {
-  with_width(s.columns, [&]<std::size_t Width>() {
+  with_width(s.columns, [&]<std::size_t Width> {
     (s.source_stride == 0 ? scatter_rows<Width, true> : scatter_rows<Width, false>)(document, s);
   });
 }
@@ -44,7 +44,7 @@ inline Floats expected_tables(Floats count, Floats present, Floats prior) {
 }
 
 inline void document_tables(const Document& document, const Solve& s, float* tables) {
-  with_width(s.topics.columns, [&]<std::size_t Width>() {
+  with_width(s.topics.columns, [&]<std::size_t Width> {
     const std::size_t width = width_of<Width>(s.topics);
     Row<Width> absent;
     for (std::size_t j = 0; j < width; ++j) absent[j] = splat(1);
@@ -114,7 +114,7 @@ template <std::size_t Width>
 
 inline float exchange_fold(const FoldExchange& exchange) {
   Floats moved = {};
-  with_width(exchange.columns, [&]<std::size_t Width>() {
+  with_width(exchange.columns, [&]<std::size_t Width> {
     const FoldExchange e = exchange;  // A local copy cannot be changed by the stores below.
     const std::size_t width = Width > 0 ? Width : vectors_in(e.columns);
     Row<Width> fold_sums;

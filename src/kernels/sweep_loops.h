@@ -45,6 +45,14 @@ struct WordGroup {
   }
 };
 
+[[gnu::always_inline]] inline void prefetch_words(const Document& document, const WordRows& table,
+                                                  std::size_t first, std::size_t count,
+                                                  std::size_t width) {
+  for (std::size_t i = first; i < first + count && i < document.size; ++i) {
+    prefetch_row(row_of(table, document.words[i]), width * kLanes);
+  }
+}
+
 enum class Sweep : std::uint8_t {
   kFirst,  // Fetches the rows, and leaves each word's A_w · θ in `totals`.
   kPlain,
@@ -65,10 +73,8 @@ template <std::size_t Width, Sweep Kind>
     ratios[j] = Floats{};
   }
   for (std::size_t i = 0; i < document.size; i += 4) {
-    for (std::size_t g = i + kPrefetchWords; Kind == Sweep::kFirst && g < i + kPrefetchWords + 4;
-         ++g) {
-      if (g < document.size) prefetch_row(row_of(topics, document.words[g]), width * kLanes);
-    }
+    if constexpr (Kind == Sweep::kFirst)
+      prefetch_words(document, topics, i + kPrefetchWords, 4, width);
     const WordGroup<4> words(document, topics, i);
     Floats dots[4] = {};
     for (std::size_t j = 0; j < width; ++j) {

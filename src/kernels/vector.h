@@ -83,7 +83,7 @@ inline Floats sums(const Floats (&terms)[4]) {
   static constexpr auto kEven = [](std::size_t i) {
     return (i / 4 * 4) + (i % 4 / 2 * kLanes) + (i % 2 * 2);
   };
-  constexpr auto kOdd = [](std::size_t i) { return kEven(i) + 1; };
+  static constexpr auto kOdd = [](std::size_t i) { return kEven(i) + 1; };
   const auto pair_up = [](Floats a, Floats b) {
     return shuffle<kEven>(a, b) + shuffle<kOdd>(a, b);
   };
@@ -111,7 +111,8 @@ inline Floats permute(Floats x, Ints from) {
 #elif defined(__AVX2__)
   return _mm256_permutevar8x32_ps(x, reinterpret_cast<__m256i>(from));
 #else
-  return Floats{x[from[0] & 3], x[from[1] & 3], x[from[2] & 3], x[from[3] & 3]};
+  const Ints lanes = from & 3;
+  return Floats{x[lanes[0]], x[lanes[1]], x[lanes[2]], x[lanes[3]]};
 #endif
 }
 
@@ -127,6 +128,8 @@ inline unsigned lanes_above(Floats a, Floats b) {
   return bits;
 #endif
 }
+
+inline std::size_t count_of(unsigned lanes) { return __builtin_popcount(lanes); }
 
 /// Writes the given lanes one after another, and may write up to a whole vector.
 inline void pack_lanes(Ints x, unsigned lanes, std::uint32_t* out) {

@@ -65,7 +65,6 @@ std::string serialise(const PassRequest& request) {
   write_table(bytes, request.state);
   append_vector(bytes, request.units);
   append_vector(bytes, request.prior);
-  append_value(bytes, request.shrinkage);
   return bytes;
 }
 
@@ -75,8 +74,7 @@ PassRequest parse_request(std::string_view bytes) {
           .folds = reader.value<FoldSet>(),
           .state = read_table<float>(reader),
           .units = reader.vector<float>(),
-          .prior = reader.vector<float>(),
-          .shrinkage = reader.value<float>()};
+          .prior = reader.vector<float>()};
 }
 
 }  // namespace killick

@@ -15,7 +15,6 @@
 #include <vector>
 
 #include "corpus/preparation.h"
-#include "infer/document_solver.h"
 #include "killick/table.h"
 
 namespace killick {
@@ -47,7 +46,6 @@ struct PassRequest {
   /// Row w of by_word is multiplied by units[w], which must bring it within ±2³¹.
   std::vector<float> units;
   std::vector<float> prior;
-  float shrinkage = kShrinkage;  // For an expectation.
 };
 
 /// An expectation request with units that suit each word's tokens, and no state or prior yet.

@@ -16,9 +16,6 @@ namespace killick {
 namespace {
 
 constexpr float kMomentum = 0.7F;
-// Shrinkage mends a misfit of real text. Where k topics do fit, it mostly makes the prior too
-// small.
-constexpr float kShrinkageWithClearGap = 0.3F;
 constexpr std::size_t kGrain = 512;
 
 }  // namespace
@@ -53,7 +50,6 @@ Refinement::Refinement(PassRunner& corpus, const FoldTotals& totals, FoldSet fol
                              ? with_background(start.memberships, totals.of(folds).tokens, workers)
                              : Matrix();
   const Matrix& memberships = has_background_ ? widened : start.memberships;
-  if (start.subspace.has_clear_gap()) request_.shrinkage = kShrinkageWithClearGap;
   seeds_.resize(memberships.columns());
   largest_shares_.resize(memberships.columns(), 1);
   // A fold is inferred from the others, so there are always two groups.

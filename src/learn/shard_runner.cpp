@@ -207,10 +207,8 @@ void ShardRunner::run(const PassRequest& request, PassResult& result) {
       return;
     case PassKind::kExpectation:
       add_over_documents(request, k, (2 * k) + 1, result, [&] {
-        Sweeps sweeps = kRefinementSweeps;
-        sweeps.shrinkage = request.shrinkage;
         return [k, strength = std::accumulate(request.prior.begin(), request.prior.end(), 0.0),
-                solver = DocumentSolver(state, request.prior, sweeps)](
+                solver = DocumentSolver(state, request.prior, kRefinementSweeps)](
                    const Block& part, std::size_t d, Accumulator& out) mutable {
           const auto document = kernels::document_of(part.counts, d);
           solver.solve(document);

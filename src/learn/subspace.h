@@ -46,9 +46,7 @@ struct Subspace {
   [[nodiscard]] double noise_ratio() const {
     return std::max(next_eigenvalue, 0.0) / eigenvalues.back();
   }
-  [[nodiscard]] bool has_clear_gap() const {
-    return !eigenvalues.empty() && noise_ratio() < kClearGap;
-  }
+  [[nodiscard]] bool has_clear_gap() const { return noise_ratio() < kClearGap; }
 };
 
 struct Embedding {

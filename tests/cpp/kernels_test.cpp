@@ -279,6 +279,16 @@ TEST_P(Level, AFocusedScatterIsUnbiasedForSmallTerms) {
   }
 }
 
+TEST_P(Level, RanksValues) {
+  for (const std::uint32_t size : {0, 1, 15, 16, 17, 49, 64, 100}) {
+    std::vector<std::uint32_t> values(Matrix::padded(size));
+    std::vector<std::uint32_t> ranks(values.size());
+    for (std::uint32_t i = 0; i < size; ++i) values[i] = 1000 * (i * 11 % size);
+    GetParam()->rank(values.data(), size, ranks.data());
+    for (std::uint32_t i = 0; i < size; ++i) EXPECT_EQ(ranks[i], i * 11 % size);
+  }
+}
+
 TEST_P(Level, CountsTheTablesOfAChineseRestaurant) {
   // n customers sit at Σ_{i<n} β / (β + i) tables on average.
   constexpr float kBeta = 0.3F;

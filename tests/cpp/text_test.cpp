@@ -1,6 +1,7 @@
 #include <map>
 
 #include "corpus/interner.h"
+#include "corpus/pieces.h"
 #include "support.h"
 
 namespace killick::test {
@@ -131,13 +132,65 @@ TEST(Text, JoinsPhrasesOfStemsAndDemandsTheSameStemmerLater) {
             corpus.counts);
 }
 
+TEST(TextCounter, StartsAfreshAfterItsLanguageFails) {
+  struct Failing : PlainLanguage {
+    [[nodiscard]] std::vector<std::string> words(
+        std::span<const std::string_view> /*pieces*/) const override {
+      throw Error("no words today");
+    }
+  };
+  Workers workers(2);
+  TextCounter counter(workers);
+  counter.add(std::vector<std::string>{"apple pear plum"});
+  EXPECT_THROW(counter.frequent_words(1, Failing()), Error);
+  counter.add(std::vector<std::string>{"tram"});
+  EXPECT_EQ(counter.count().vocabulary, std::vector<std::string>{"tram"});
+}
+
 TEST(Interner, TellsApartStringsThatShareTheirFirstBytes) {
+  // Enough for the table to grow, with every length about a slot's and a length byte's limit.
+  std::vector<std::string> texts{""};
+  for (std::size_t size = 0; size < 300; ++size) {
+    for (const char last : {'a', 'b', '\0', '\xff'}) texts.push_back(std::string(size, 'a') + last);
+  }
   Interner interner;
-  const std::vector<std::string> texts{"",      "a",        "aa",        "aaa",      "aaaa",
-                                       "aaaaa", "aaaaaaaa", "aaaaaaaab", "aaaaaaaac"};
-  for (std::size_t i = 0; i < texts.size(); ++i) EXPECT_EQ(interner.intern(texts[i]), i);
-  for (const auto& text : texts) EXPECT_EQ(interner[interner.find(text)], text);
-  EXPECT_EQ(interner.find("b"), Interner::kAbsent);
+  std::string joined;
+  for (std::size_t i = 0; i < texts.size(); ++i) {
+    EXPECT_EQ(interner.intern(texts[i]), i);
+    joined += texts[i];
+  }
+  std::vector<std::string_view> parts;
+  for (std::size_t start = 0; const auto& text : texts) {
+    EXPECT_EQ(interner[interner.find(text)], text);
+    parts.push_back(std::string_view(joined).substr(start, text.size()));
+    start += text.size();
+  }
+  std::vector<std::uint32_t> ids(parts.size());
+  interner.intern(parts, ids.data(), joined);
+  for (std::size_t i = 0; i < ids.size(); ++i) EXPECT_EQ(ids[i], i);
+  EXPECT_EQ(interner.find("c"), Interner::kAbsent);
+}
+
+TEST(Pieces, AreTheSameWhereverTheyFallInALongText) {
+  std::string text;
+  std::vector<std::pair<std::string, bool>> expected;
+  Random random(1);
+  constexpr std::array kGaps{" ", "  \n", ". ", ", ", "... ", " -- ", "(", " ("};
+  for (std::size_t i = 0, gap = 0; i < 3000; ++i) {
+    expected.emplace_back(std::string(1 + (random.bits() % (i % 50 == 0 ? 150 : 5)), 'x'),
+                          gap >= 2);
+    gap = random.bits() % kGaps.size();
+    text += expected.back().first + (i < 2999 ? kGaps.at(gap) : "");
+  }
+  Interner pieces;
+  std::vector<std::uint32_t> ids;
+  std::vector<std::size_t> ends;
+  intern_pieces(std::vector<std::string_view>{"", text, " ..."}, pieces, ids, ends);
+  ASSERT_EQ(ends, (std::vector<std::size_t>{0, 3000, 3000}));
+  for (std::size_t i = 0; i < ids.size(); ++i) {
+    EXPECT_EQ(std::pair(std::string(pieces[ids[i] & ~kAfterBreak]), (ids[i] & kAfterBreak) != 0),
+              expected[i]);
+  }
 }
 
 }  // namespace

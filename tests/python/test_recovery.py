@@ -156,7 +156,7 @@ def test_many_topics_of_which_each_document_uses_a_few():
     truth = random.dirichlet(np.full(1500, 0.02), 60)
     counts = random.multinomial(100, random.dirichlet(np.full(60, 0.05), 3000) @ truth)
     refined, anchors = (TopicModel(60, refine=r).fit(counts).components_ for r in (True, False))
-    assert match(truth, refined)[1] < 0.8 * match(truth, anchors)[1]
+    assert match(truth, refined)[1] < 0.9 * match(truth, anchors)[1]
     assert np.array_equal(TopicModel(60, n_jobs=1).fit(counts[::-1]).components_, refined)
 
 
