@@ -10,6 +10,8 @@
 // Those sweeps are costly, so cheaper ones find the start. The first uses γ_wj ∝ A_wj α_j; it moves
 // n only part of the way from the prior, so its multiplicative step is taken twice. The "mixture"
 // sweeps that follow use γ_wj ∝ A_wj (g(n_j) + α_j). Nothing carries over between documents.
+//
+// Refinement may run all sweeps but the first on a document's main topics alone (focus.h).
 #pragma once
 
 #include <algorithm>
