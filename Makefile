@@ -59,7 +59,7 @@ fuzz: install $(VENV)/.fuzz
 	  -artifact_prefix=build/fuzz/ -max_total_time=$(FUZZ_SECONDS)
 
 # On a CPU without AVX, for an x86-64 machine.
-EMULATED = qemu-x86_64 -cpu Nehalem
+EMULATED = OPENBLAS_CORETYPE=Nehalem qemu-x86_64 -cpu Nehalem
 emulate: googletest qemu $(VENV)/.test
 	$(MAKE) install KILLICK_DEVELOPER=ON
 	$(EMULATED) build/release/tests/cpp/killick_tests --gtest_brief=1
