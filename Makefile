@@ -58,13 +58,13 @@ fuzz: install $(VENV)/.fuzz
 	python tests/fuzz/readers.py build/fuzz/python -dict=tests/fuzz/readers.dict \
 	  -artifact_prefix=build/fuzz/ -max_total_time=$(FUZZ_SECONDS)
 
-# On a CPU without AVX, for an x86-64 machine.
+# On a CPU without AVX, for an x86-64 machine. Large fits take minutes there.
+EMULATED_TESTS ?= algebraic or background or barely
 EMULATED = OPENBLAS_CORETYPE=Nehalem qemu-x86_64 -cpu Nehalem
 emulate: googletest qemu $(VENV)/.test
 	$(MAKE) install KILLICK_DEVELOPER=ON
 	$(EMULATED) build/release/tests/cpp/killick_tests --gtest_brief=1
-	$(EMULATED) $(VENV)/bin/python -m pytest -q $(patsubst %,tests/python/test_%.py,$(EMULATED_TESTS))
-EMULATED_TESTS ?= recovery
+	$(EMULATED) $(VENV)/bin/python -m pytest -q -k '$(EMULATED_TESTS)' tests/python/test_recovery.py
 
 # Leaves the wheel in dist.
 packages:
