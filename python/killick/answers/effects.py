@@ -19,7 +19,7 @@ from killick._core import KillickError
 from killick.answers import dates
 from killick.answers.collection import Collection, Column
 from killick.answers.intervals import ClusteredMean, dispersion_of
-from killick.files.structured import sample_text
+from killick.files.cells import sample_text
 from killick.fitted import FittedModel
 from killick.results import Inference, warn
 

@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 from killick import _core, budget, checks, corpus
 from killick._core import KillickError
-from killick.files import formats, structured
+from killick.files import archives, formats
 from killick.files.streams import (
     Note,
     Source,
@@ -95,7 +95,7 @@ def _read_npz(source: Source, words: int, rows: str | None, storage: _core.Stora
     import scipy.sparse as sp
 
     with source.seekable() as file:
-        unpacked = sum(member.file_size for member in structured.open_zip(source, file).infolist())
+        unpacked = sum(member.file_size for member in archives.open_zip(source, file).infolist())
         if storage:  # SciPy reads it whole.
             storage.left_after(unpacked)
         file.seek(0)

@@ -13,7 +13,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from killick._core import KillickError
-from killick.files import delimited, formats, layout, structured
+from killick.files import archives, delimited, formats, json_records, layout, parquet, workbooks
 from killick.files.layout import TableOptions, Texts
 from killick.files.streams import Note, Source, ignore, open_source, suffix_of
 
@@ -116,7 +116,7 @@ class Reader:
 
     def _archive(self, source: Source, among_others: bool) -> Texts:
         with source.seekable() as file:
-            archive = structured.open_zip(source, file)
+            archive = archives.open_zip(source, file)
             members: _Members = {}
             for member in archive.infolist():
                 if member.filename in members:
@@ -140,12 +140,12 @@ class Reader:
         if kind == "zip":
             return self._archive(source, among_others)
         if kind == "xlsx":
-            return structured.read_workbook(source, self.table, self.on_note)
+            return workbooks.read_workbook(source, self.table, self.on_note)
         if kind == "parquet":
-            return structured.read_parquet(source, self.table, self.on_note)
+            return parquet.read_parquet(source, self.table, self.on_note)
         lines = source.lines(self.encoding, self.on_note)
         if kind == "json":
-            return structured.read_json(lines, source.name, self.table, self.on_note)
+            return json_records.read_json(lines, source.name, self.table, self.on_note)
         head = delimited.take_head(lines)
         lines = itertools.chain(head, lines)
         if not self.is_delimited(kind, head, source.name):

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from killick import _core
 from killick._core import KillickError
-from killick.files import structured
+from killick.files import archives
 from killick.files.counts import read_vocabulary
 from killick.files.streams import Note, Source, open_source, read_lines, without_compression
 from killick.peers.imported import with_source, wrap_topics
@@ -180,7 +180,7 @@ def _read_matrix(source: Source) -> tuple[Floats, list[str] | None]:
         if source.head.startswith((b"\x93NUMPY", b"PK\x03\x04")):
             with source.seekable() as file:
                 if source.head.startswith(b"PK"):
-                    structured.open_zip(source, file)
+                    archives.open_zip(source, file)
                     file.seek(0)
                 loaded: Any = np.load(file)
                 if not isinstance(loaded, np.ndarray):

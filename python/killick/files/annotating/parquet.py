@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Iterator
 from typing import Any
 
-from killick.files import structured
+from killick.files import cells
 from killick.files.annotating.table import Batch, Table, no_rows
 from killick.files.layout import Columns
 from killick.files.streams import Source
@@ -25,7 +25,7 @@ class ParquetTable(Table):
         for batch in self._file.iter_batches(8192):
             self._source.budget.spend(batch.nbytes)
             texts = [
-                structured.checked_text(value, self._source.name, "row", next(numbers))
+                cells.checked_text(value, self._source.name, "row", next(numbers))
                 for value in batch.column(self._text).to_pylist()
             ]
             yield Batch(texts, batch.columns)

@@ -16,7 +16,7 @@ from xlsxwriter.utility import xl_cell_to_rowcol, xl_range, xl_rowcol_to_cell
 
 from killick import output
 from killick._core import KillickError
-from killick.files import structured
+from killick.files import workbooks
 from killick.files.annotating.table import Added, Annotator, Batch, Table, in_batches, no_rows
 from killick.files.documents import Reader
 from killick.files.streams import Source
@@ -147,8 +147,8 @@ def _extend_sheet(sheet: Any, added: Mapping[int, Added], header: int | None, wi
 class Workbook(Table):
     def __init__(self, reader: Reader, source: Source, file: IO[bytes]) -> None:
         self._source, self._file = source, file
-        self._sheet = structured.find_sheet(source, file, reader.table, reader.on_note)
-        self._grid = structured.sheet_grid(self._sheet, source.name, reader.table, reader.on_note)
+        self._sheet = workbooks.find_sheet(source, file, reader.table, reader.on_note)
+        self._grid = workbooks.sheet_grid(self._sheet, source.name, reader.table, reader.on_note)
         self.names, self.has_header = self._grid.names, self._grid.header_line is not None
 
     def batches(self) -> Iterator[Batch]:

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from killick._core import KillickError
-from killick.files import delimited, formats, structured
-from killick.files.annotating import conversion
+from killick.files import delimited, formats, parquet
+from killick.files.annotating import conversion, new_workbook
 from killick.files.annotating.delimited import DelimitedTable
 from killick.files.annotating.parquet import ParquetTable
 from killick.files.annotating.table import Annotator, Listing, StoredTable, Table
@@ -39,7 +39,7 @@ def open_table(reader: Reader, path: Path) -> Iterator[Table]:
             with source.seekable() as file:
                 yield Workbook(reader, source, file)
         elif kind == "parquet":
-            with structured.open_parquet(source, reader.table, reader.on_note) as opened:
+            with parquet.open_parquet(source, reader.table, reader.on_note) as opened:
                 yield ParquetTable(source, *opened)
         elif kind in ("csv", None):
             breaks: deque[str] = deque()
@@ -70,5 +70,5 @@ def write(table: Table, path: Path, annotator: Annotator) -> None:
         return
     if path.suffix.lower() == ".xlsm":
         raise KillickError(f"only a .xlsm file can be written as one; name {path.stem}.xlsx")
-    by_suffix = {".xlsx": conversion.to_workbook, ".parquet": conversion.to_parquet}
+    by_suffix = {".xlsx": new_workbook.to_workbook, ".parquet": conversion.to_parquet}
     by_suffix.get(path.suffix.lower(), conversion.to_delimited)(table, path, annotator)
