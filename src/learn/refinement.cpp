@@ -115,6 +115,7 @@ Refinement::Summary Refinement::run() {
 void Refinement::pass_until(int passes, Summary& summary) {
   request_.state.reshape(counts_.rows(), counts_.columns());
   result_.by_word.reshape(counts_.rows(), counts_.columns());
+  request_.prior = working_prior();  // The number of topics may have changed since the last pass.
   exchange(nullptr, groups_.front(), 0);
   Checkpoints* checkpoints = corpus_.checkpoints();
   std::uint64_t key = mix(mix(std::bit_cast<std::uint64_t>(tolerance_)) + passes) + rounds_;
@@ -154,6 +155,7 @@ void Refinement::settle_background() {
   const auto fewer = best.of_prior(prior());
   prior_ = PriorEstimate({fewer.begin(), fewer.end()}, std::reduce(fewer.begin(), fewer.end()));
   seeds_.pop_back();
+  largest_shares_.pop_back();
   has_background_ = false;
 }
 
