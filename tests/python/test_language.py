@@ -3,6 +3,7 @@ import unicodedata
 import killick
 import numpy as np
 import pytest
+from killick import unicode
 
 
 @pytest.mark.parametrize(
@@ -25,6 +26,34 @@ import pytest
 )
 def test_words(text, words):
     assert sorted(killick.count_words([text])[1]) == sorted(words.split())
+
+
+@pytest.mark.parametrize("form", ["NFC", "NFKD"])
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("ฉันทำงานที่สำนักงานประจำจังหวัด", "ฉัน ทำงาน ที่ สำนักงาน ประจำ จังหวัด"),
+        ("น้ำมัน", "น้ำมัน"),
+        ("น\u0e4d\u0e49\u0e32มัน \u0e40\u0e40มว", "น้ำมัน แมว"),
+        ("ຂ້ອຍເຮັດວຽກຢູ່ສຳນັກງານປະຈຳແຂວງ", "ຂ້ອຍ ເຮັດວຽກ ຢູ່ ສຳນັກງານ ປະຈຳ ແຂວງ"),
+        ("ໜັງສືໃໝ່", "ໜັງສື ໃໝ່"),
+        ("\u2fa6融\u2f8f业", "金融 行业"),
+        ("col·legi noveŀla", "col.legi novel.la"),
+        ("ինչո՞ւ ג׳ירפה", "ինչու ג'ירפה"),
+    ],
+)
+def test_normalising_breaks_no_word(text, words, form):
+    found = killick.count_words([unicodedata.normalize(form, text)], stop_words=None)[1]
+    assert sorted(found) == sorted(words.split())
+
+
+def test_the_first_rules_still_spell_words_as_the_models_made_with_them_do():
+    pieces = ["ประจำจังหวัด", "ໃໝ່", "col·legi"]
+    assert unicode.normalise(pieces, version=unicode.FIRST_VERSION) == [
+        "ประ จ\u0e4d\u0e32 จังหวัด",
+        "ໃ\u0eab\u0ea1່",
+        "col legi",
+    ]
 
 
 def test_the_users_stop_words_are_normalised_like_the_text():
