@@ -2,6 +2,7 @@
 
 import csv
 import datetime
+import gc
 import logging
 import re
 import resource
@@ -467,4 +468,5 @@ def test_a_full_disk_gives_its_error_and_leaves_nothing(
             model.label_table(source, "out.xlsx")
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    gc.collect()  # Whatever was left open complains now.
     assert set(tmp_path.iterdir()) == before

@@ -6,6 +6,7 @@ import functools
 import io
 import math
 import tempfile
+import traceback
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -53,7 +54,9 @@ def to_workbook(table: Table, path: Path, annotator: Annotator) -> None:
                         )
             book.close()
         except xlsxwriter.exceptions.FileCreateError as error:
-            raise error.args[0] from None  # The OSError that it wraps.
+            cause = error.args[0]
+            traceback.clear_frames(cause.__traceback__)  # Frees the archive while it can close.
+            raise cause from None
         finally:
             for handle in (sheet.row_data_fh, sheet.fh):
                 with contextlib.suppress(OSError):
