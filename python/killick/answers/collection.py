@@ -2,14 +2,24 @@
 
 from __future__ import annotations
 
+import re
+import unicodedata
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence, Set
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from killick import corpus, splitting
+from killick import corpus, intake, splitting
 from killick._core import KillickError
+from killick.files.cells import sample_text
 from killick.files.counts import CountFile
+from killick.fitted import FittedModel
 from killick.stored import Corpus
+
+_MISSING = ("n/a", "#n/a", "<na>", "nan", "null")
+_LISTED_GROUPS = 20
+# The id that a reader makes up: perhaps a file's name, a row's number, and perhaps a part's.
+_ROW_ID = re.compile(r"(.*:)?(\d{1,12})(#\d+)?")
 
 
 @dataclass
@@ -30,6 +40,79 @@ class Collection:
     cluster: Column | None = None
     hashes: dict[str, str] = field(default_factory=dict)
     """The SHA-256 of each file that it was read from."""
+    has_own_ids: bool = False
+    """Whether the user named the ids. If not, they may be the numbers of rows."""
+
+
+def category(value: Any) -> str:
+    """The name of a value's group; empty for a missing value."""
+    text = "" if type(value).__name__ == "NAType" else sample_text(value)
+    text = unicodedata.normalize("NFC", " ".join(text.split()))
+    return "" if text.lower() in _MISSING else text
+
+
+def several(given: Any) -> list[Any]:
+    """One value or many, as a list."""
+    return [*given] if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+
+
+def _kept_ids(documents: Collection, rows: list[int]) -> list[str]:
+    """Rows are numbered afresh, since the gaps would tell how many others there were."""
+    matches = [_ROW_ID.fullmatch(id_) for id_ in documents.ids]
+    # Made-up ids run from 1 to the number of rows, which a user's own seldom do.
+    numbers: dict[str, set[int]] = defaultdict(set)
+    for match in filter(None, matches):
+        numbers[match[1] or ""].add(int(match[2]))
+    made_up = {file for file, seen in numbers.items() if file or max(seen) == len(seen)}
+    fresh: dict[str, dict[str, int]] = defaultdict(dict)
+    ids = []
+    for row in rows:
+        match = matches[row]
+        if match and not documents.has_own_ids and (file := match[1] or "") in made_up:
+            number = fresh[file].setdefault(match[2], len(fresh[file]) + 1)
+            ids.append(f"{file}{number}{match[3] or ''}")
+        else:
+            ids.append(documents.ids[row])
+    return ids
+
+
+def keep_groups(documents: Collection, only: Any, model: FittedModel) -> Collection:
+    """The documents of these groups, as if there had been no others. None keeps them all."""
+    if only is None:
+        return documents
+    if documents.group is None:
+        raise KillickError("--only and --reference name groups, so they need --by")
+    groups = [*map(category, documents.group.values)]
+    present, chosen = Counter(filter(None, groups)), set(map(category, several(only)))
+    if not chosen:
+        raise KillickError("only must name at least one group")
+    if unknown := sorted(chosen - set(present)):
+        listed = ", ".join(repr(group) for group, _ in present.most_common(_LISTED_GROUPS))
+        raise KillickError(f"{unknown[0]!r} is not among the groups; there are {listed}")
+    rows = [row for row, group in enumerate(groups) if group in chosen]
+
+    def kept(column: Column | None) -> Column | None:
+        return column and Column(column.name, [column.values[row] for row in rows])
+
+    if isinstance(documents.data, list):
+        data = [documents.data[row] for row in rows]
+    else:
+        counted = intake.for_model(documents.data, model._model, model._workers())
+        data = corpus.to_matrix(counted, counted.columns)[rows]
+    sources = None
+    if documents.sources is not None:
+        places: dict[int, int] = {}
+        sources = [places.setdefault(documents.sources[row], len(places)) for row in rows]
+    return replace(
+        documents,
+        data=data,
+        ids=_kept_ids(documents, rows),
+        sources=sources,
+        group=kept(documents.group),
+        date=kept(documents.date),
+        cluster=kept(documents.cluster),
+        hashes={},
+    )
 
 
 def _values(column: Any) -> list[Any]:
@@ -74,6 +157,7 @@ def gather(
     ids: Any = None,
 ) -> Collection:
     frame, sources, numbers = data, None, None
+    has_own_ids = ids is not None
     if (
         text is None
         and not isinstance(data, Corpus)
@@ -134,4 +218,5 @@ def gather(
         column("group", by),
         column("date", date),
         column("cluster", cluster),
+        has_own_ids=has_own_ids,
     )

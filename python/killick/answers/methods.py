@@ -69,8 +69,11 @@ class AnsweringModel(FittedModel):
         """
         from killick.answers import collection, effects
 
+        if options.get("only") is not None:
+            options["only"] = collection.several(options["only"])
         settings = effects.Settings(**options)
         documents = collection.gather(data, text, split, by, date, cluster)
+        documents = collection.keep_groups(documents, settings.only, self)
         return effects.of_model(self, documents, self.infer(documents.data), settings, topics)
 
     def report(

@@ -37,7 +37,7 @@ _OPTIONS = [
         default="documents",
         help="What counts equally.",
     ),
-    click.option("--only", multiple=True, metavar="GROUP", help="Keep it; may be repeated."),
+    click.option("--only", multiple=True, metavar="GROUP", help="Keep it alone; may be repeated."),
     click.option("--reference", metavar="GROUP", help="Differences are from it, or the largest."),
     click.option("--confidence", type=float, default=0.95, help="Of the intervals."),
 ]
@@ -75,6 +75,7 @@ def read(inputs: Inputs, given: dict[str, Any], words: int, progress: Progress) 
         columns.get("by"),
         columns.get("date"),
         columns.get("cluster"),
+        has_own_ids=inputs.table.id is not None,
     )
 
 
