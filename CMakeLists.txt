@@ -26,7 +26,7 @@ endif()
 if(KILLICK_SANITIZE)
   add_compile_options(-fsanitize=${KILLICK_SANITIZE} -fno-sanitize-recover=all -g1)
   add_link_options(-fsanitize=${KILLICK_SANITIZE})
-  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS KILLICK_SANITIZED)
 endif()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)

@@ -37,14 +37,19 @@ format: $(VENV)/.lint
 	ruff format
 	clang-format -i $(CPP_FILES)
 
+COMMA := ,
+SANITIZED = cmake -S . -B build/$(1) -G Ninja --log-level=WARNING -DKILLICK_TESTS=ON \
+  -DKILLICK_SANITIZE=$(2) -DCMAKE_CXX_FLAGS_RELEASE=-O1 && cmake --build build/$(1)
+
+# Each instruction set has its own vector width, and so its own edges. Races depend on no width.
 sanitize: googletest $(VENV)/.build
-	set -e; for kind in address,undefined thread; do \
-	  folder=build/$${kind%,*}; \
-	  cmake -S . -B $$folder -G Ninja --log-level=WARNING -DKILLICK_TESTS=ON \
-	    -DKILLICK_SANITIZE=$$kind -DCMAKE_CXX_FLAGS_RELEASE=-O1; \
-	  cmake --build $$folder; \
-	  $$folder/tests/cpp/killick_tests --gtest_brief=1; \
-	done
+	$(call SANITIZED,address,address$(COMMA)undefined)
+	build/address/tests/cpp/killick_tests --gtest_brief=1 --gtest_filter='-*Boundary*'
+	printf '%s\n' portable avx2 avx512 | xargs -P 3 -I LEVEL env KILLICK_SIMD=LEVEL \
+	  build/address/tests/cpp/killick_tests --gtest_brief=1 --gtest_filter='*Boundary*'
+	$(call SANITIZED,thread,thread)
+	build/thread/tests/cpp/killick_tests --gtest_brief=1 --gtest_filter='-*Boundary*'
+	build/thread/tests/cpp/killick_tests --gtest_brief=1 --gtest_filter='*Boundary*/16:*Boundary*/33'
 
 # Needs clang with libFuzzer. What it finds is written to build/fuzz.
 FUZZ_SECONDS ?= 60
@@ -63,7 +68,7 @@ EMULATED_TESTS ?= algebraic or background or barely
 EMULATED = OPENBLAS_CORETYPE=Nehalem qemu-x86_64 -cpu Nehalem
 emulate: googletest qemu $(VENV)/.test
 	$(MAKE) install KILLICK_DEVELOPER=ON
-	$(EMULATED) build/release/tests/cpp/killick_tests --gtest_brief=1
+	$(EMULATED) build/release/tests/cpp/killick_tests --gtest_brief=1 --gtest_filter='-*Boundary*'
 	$(EMULATED) $(VENV)/bin/python -m pytest -q -k '$(EMULATED_TESTS)' tests/python/test_recovery.py
 
 # Leaves the wheel in dist.

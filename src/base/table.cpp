@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 
 #include <cstring>
+#include <limits>
 #include <memory>
 #include <new>
 
@@ -13,6 +14,13 @@ constexpr std::align_val_t kCacheLine{64};
 constexpr std::size_t kHugePage = std::size_t{2} << 20U;
 constexpr std::size_t kLargestSmallPage = std::size_t{1} << 16U;
 
+// The address sanitizer guards only what comes from the heap.
+#ifdef KILLICK_SANITIZED
+constexpr std::size_t kLeastMapped = std::numeric_limits<std::size_t>::max();
+#else
+constexpr std::size_t kLeastMapped = kHugePage;
+#endif
+
 std::size_t in_whole_pages(std::size_t bytes) {
   return (bytes + kLargestSmallPage - 1) / kLargestSmallPage * kLargestSmallPage;
 }
@@ -20,7 +28,7 @@ std::size_t in_whole_pages(std::size_t bytes) {
 }  // namespace
 
 void* allocate_aligned(std::size_t bytes) {
-  if (bytes < kHugePage) return std::memset(::operator new(bytes, kCacheLine), 0, bytes);
+  if (bytes < kLeastMapped) return std::memset(::operator new(bytes, kCacheLine), 0, bytes);
   const std::size_t size = in_whole_pages(bytes);
   std::size_t room = size + kHugePage;
   void* const mapped =
@@ -38,7 +46,7 @@ void* allocate_aligned(std::size_t bytes) {
 }
 
 void free_aligned(void* memory, std::size_t bytes) noexcept {
-  if (bytes < kHugePage) {
+  if (bytes < kLeastMapped) {
     ::operator delete(memory, kCacheLine);
   } else {
     munmap(memory, in_whole_pages(bytes));
