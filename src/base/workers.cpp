@@ -11,11 +11,8 @@
 #include <utility>
 #include <vector>
 
-#ifdef __linux__
-#include <sched.h>
-#endif
-
 #include "killick/error.h"
+#include "killick/machine.h"
 
 namespace killick {
 namespace {
@@ -36,14 +33,6 @@ struct Job {
 };
 
 }  // namespace
-
-std::size_t usable_processors() {
-#ifdef __linux__
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
-#endif
-  return std::max(1U, std::thread::hardware_concurrency());
-}
 
 struct Workers::Pool {
   std::vector<std::thread> threads;
