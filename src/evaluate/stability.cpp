@@ -1,9 +1,9 @@
 #include "killick/stability.h"
 
 #include <algorithm>
-#include <numeric>
 
 #include "evaluate/refits.h"
+#include "killick/recorded_options.h"
 #include "learn/anchors.h"
 #include "learn/fitting.h"
 #include "learn/shard_runner.h"
@@ -35,13 +35,8 @@ Stability stability(const Model& model, const StoredCounts& counts, Workers& wor
   const Model whole = model.with_dropped();
   std::vector<std::size_t> parts(whole.topic_count(), 1);
   for (const auto& [gone, into] : whole.merged_into) ++parts[whole.position_of(into)];
-  const auto is_set = [&](const char* name, const char* value) {
-    return model.settings.contains(name) && model.settings.at(name) == value;
-  };
-  const FitOptions options{
-      .topics = std::reduce(parts.begin(), parts.end()),
-      .refine = !is_set("refine", "false"),
-      .recovery = is_set("recovery", "algebraic") ? Recovery::kAlgebraic : Recovery::kSimplex};
+  const FitOptions options = recorded_options(model);
+  options.check(model.word_count());
 
   const PreparedCorpus prepared = prepare(
       counts, workers, storage, memory_demand(options, model.word_count(), workers.size(), 3));

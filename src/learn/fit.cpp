@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <sstream>
 #include <string>
 #include <utility>
 
 #include "corpus/preparation.h"
 #include "killick/error.h"
+#include "killick/recorded_options.h"
 #include "learn/background.h"
 #include "learn/checkpoints.h"
 #include "learn/fitting.h"
@@ -141,15 +141,7 @@ Model fit_prepared(PassRunner& corpus, const Preparation& preparation,
   found.copies = preparation.documents - preparation.counted;
   found.too_short = preparation.too_short;
   found.warnings.insert(found.warnings.begin(), warnings.begin(), warnings.end());
-  std::ostringstream tolerance;
-  tolerance << options.tolerance;
-  model.settings = {{"refine", options.refine ? "true" : "false"},
-                    {"recovery", options.recovery == Recovery::kSimplex ? "simplex" : "algebraic"},
-                    {"tolerance", tolerance.str()},
-                    {"max_passes", std::to_string(options.max_passes)}};
-  if (options.folds_per_round > 1) {
-    model.settings["folds_per_round"] = std::to_string(options.folds_per_round);
-  }
+  record_options(options, model);
   return model;
 }
 
