@@ -70,11 +70,24 @@ def column_names(matrix: Any) -> list[str]:
     return names if all(isinstance(name, str) for name in names) else []
 
 
+def _check_is_array(data: Any) -> None:
+    """NumPy would take any other container apart cell by cell, which may never end."""
+    if isinstance(data, list | tuple) or hasattr(data, "__array__"):
+        return
+    if hasattr(data, "var_names"):
+        raise KillickError(
+            "an AnnData cannot be read whole; pass its raw counts, such as adata.X, and when "
+            "fitting name the columns with vocabulary=adata.var_names"
+        )
+    raise KillickError(f"{_EXPECTED}, not a {type(data).__name__}")
+
+
 def _numbers(data: Any) -> Any:
     """The messages here and in from_matrix hold the words that scikit-learn's checks look for."""
     import scipy.sparse as sp
 
     if not sp.issparse(data):
+        _check_is_array(data)
         try:
             data = np.asarray(data)
             if data.dtype.kind == "O":  # A data frame may hold its numbers in types of its own.
@@ -138,21 +151,6 @@ def to_matrix(counted: _core.Corpus, columns: int) -> Any:
     import scipy.sparse as sp
 
     return sp.csr_matrix(counted.to_csr(), (counted.documents, columns))
-
-
-def from_bags(data: Any, columns: int) -> Any:
-    """gensim's lists of (column, count) become a matrix. Anything else comes back as it is."""
-    first = (
-        next(filter(None, data), None)
-        if isinstance(data, list) and all(isinstance(d, list) for d in data)
-        else None
-    )
-    if not first or not isinstance(first[0], tuple):
-        return data
-    import scipy.sparse as sp
-
-    words, counts = zip(*itertools.chain.from_iterable(data), strict=True)
-    return sp.csr_array((counts, words, np.cumsum([0, *map(len, data)])), (len(data), columns))
 
 
 def aligned(counts: Any, words: Sequence[str], vocabulary: Sequence[str]) -> Any:

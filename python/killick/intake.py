@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from killick import _core, corpus, words
+from killick import _core, bags, corpus, words
 from killick._core import KillickError
 from killick.files.counts import CountFile
 from killick.results import warn
@@ -27,8 +27,13 @@ def _matrices(data: Any) -> tuple[Iterable[Any] | None, Any]:
     return ([data] if corpus.is_matrix(data) else None), data
 
 
-def _own_counts(data: Any, vocabulary: Any, storage: _core.Storage) -> tuple[Any, Any]:
-    """Stored counts with the data's own columns, or None; and the data."""
+def _own_counts(
+    data: Any, vocabulary: Any, storage: _core.Storage, columns: int | None = None
+) -> tuple[Any, Any]:
+    """Stored counts with the data's own columns, or None; and the data.
+
+    Bags of words have the vocabulary's columns, or else as many as `columns`.
+    """
     data = corpus.as_columns(data)
     if isinstance(data, Corpus):
         if data._blocks is None and vocabulary is None:
@@ -37,13 +42,14 @@ def _own_counts(data: Any, vocabulary: Any, storage: _core.Storage) -> tuple[Any
         data = (part.counts() for part in data._parts())
     if isinstance(data, CountFile):
         data, vocabulary = data.counts, data.vocabulary if vocabulary is None else vocabulary
-    matrices, data = _matrices(data)
+    words_given = corpus.words_by_column(vocabulary)
+    matrices, data = _matrices(bags.as_counts(data, len(words_given) or columns))
     if matrices is None:
         if vocabulary is not None:
             raise KillickError("a vocabulary names the columns of a matrix; text makes its own")
         return None, data
     stored = corpus.store(matrices, storage)
-    named = corpus.words_by_column(vocabulary) or corpus.column_names(data)
+    named = words_given or corpus.column_names(data)
     if named and len(named) != stored.columns:
         raise KillickError(
             f"the vocabulary has {len(named)} words, but there are {stored.columns} columns"
@@ -118,7 +124,7 @@ def for_model(data: Any, model: _core.Model, workers: _core.Workers) -> _core.Co
         moved = corpus.from_matrix(corpus.aligned(data.counts(), data.vocabulary, model.vocabulary))
         moved.blank = documents.blank
         return moved
-    data = corpus.from_bags(corpus.as_columns(data), model.word_count)
+    data = bags.as_counts(corpus.as_columns(data), model.word_count)
     if isinstance(data, CountFile):
         data, theirs = data.counts, data.vocabulary
         if theirs and model.has_words:
@@ -147,7 +153,10 @@ def stored_for_model(
     if isinstance(data, Corpus):
         batches = data._parts()
     elif isinstance(data, Iterator):
-        batches = corpus.in_batches(corpus.each_document(data), lambda text: len(text or ""))
+        data = bags.as_counts(data, model.word_count)
+        batches = [data]
+        if isinstance(data, Iterator):
+            batches = corpus.in_batches(corpus.each_document(data), lambda text: len(text or ""))
     stored = _core.StoredCorpus(model.word_count, storage)
     for batch in batches:
         stored.append(for_model(batch, model, workers))
@@ -167,7 +176,7 @@ def for_update(
     data: Any, vocabulary: Any, model: _core.Model, storage: _core.Storage, workers: _core.Workers
 ) -> _core.StoredCorpus:
     """Counts whose first columns are the model's, and whose others are new words."""
-    documents, data = _own_counts(corpus.from_bags(data, model.word_count), vocabulary, storage)
+    documents, data = _own_counts(data, vocabulary, storage, model.word_count)
     if documents is None:
         _check_has_words(model)
         return _of_one_kind(words.count_more(data, model, storage, workers), model)

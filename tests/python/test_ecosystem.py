@@ -5,6 +5,7 @@ import pickle
 import subprocess
 import sys
 
+import killick
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -111,3 +112,21 @@ def test_showing_topics_imports_nothing_heavy(themed, tmp_path):
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "click" in imports
     assert "numpy" not in imports
+
+
+def test_a_streamed_gensim_corpus_is_read_as_its_counts(tmp_path):
+    from gensim.corpora import MmCorpus
+    from gensim.matutils import Sparse2Corpus
+
+    counts, vocabulary = killick.count_words(["", *themed_texts(90)])
+    MmCorpus.serialize(str(tmp_path / "corpus.mm"), Sparse2Corpus(counts.T))
+    streamed = MmCorpus(str(tmp_path / "corpus.mm"))
+    expected = killick.TopicModel(3).fit(counts, vocabulary=vocabulary)
+    model = killick.TopicModel(3).fit(streamed, vocabulary=vocabulary)
+    assert model.topics() == expected.topics()
+    assert (killick.TopicModel(3).fit(streamed).components_ == expected.components_).all()
+    assert (model.transform(streamed) == expected.transform(counts)).all()
+    assert model.evaluate(iter(streamed)) == expected.evaluate(counts)
+    assert model.update(streamed).documents == 91
+    with pytest.raises(killick.KillickError, match="column 99, but there are 24 words"):
+        model.transform([[(99, 1)]])
