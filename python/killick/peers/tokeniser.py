@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Self
 
@@ -52,8 +52,8 @@ class Tokeniser:
         except (re.error, regex.error) as error:
             raise KillickError(f"the token pattern {pattern!r} is not valid: {error}") from None
 
-    def compile(self, stop_words: Sequence[str]) -> Callable[[str], list[str]]:
-        pattern, stopped = self._compiled(), frozenset(stop_words)
+    def compile(self, stop_words: Container[str]) -> Callable[[str], list[str]]:
+        pattern = self._compiled()
         if pattern.groups > 1:
             raise KillickError("a token pattern may have one capturing group at most")
         least, most = self.ngrams
@@ -73,7 +73,7 @@ class Tokeniser:
                 text = "".join(filter(kept, unicodedata.normalize("NFKD", text)))
             tokens: list[str] = pattern.findall(text)
             if most > 1:
-                words = [token for token in tokens if token not in stopped]
+                words = [token for token in tokens if token not in stop_words]
                 sizes = range(least, min(most, len(words)) + 1)
                 tokens = [
                     " ".join(words[i : i + n]) for n in sizes for i in range(len(words) - n + 1)
