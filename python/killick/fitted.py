@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, Self, Unpack
+from typing import Any, NoReturn, Self, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
 
-from killick import _core, budget, checks, diagnosis, intake
+from killick import _core, budget, checks, diagnosis, intake, output, output_kinds
 from killick._core import KillickError
 from killick.inference import INVERSE_DEFAULTS, Options, Prepared, Request
 from killick.peers import exports
@@ -19,6 +19,19 @@ from killick.sklearn_protocol import not_fitted
 
 Progress = Callable[[str, float], None]
 PathName = str | os.PathLike[str]
+
+
+class _ReadOnlyList(list[str]):
+    """Every caller gets the same list, because a copy for each would be slow in a loop."""
+
+    def _refuse(self, *_arguments: Any, **_options: Any) -> NoReturn:
+        raise TypeError("vocabulary_ cannot be changed; work on a copy, list(model.vocabulary_)")
+
+    append = extend = insert = remove = pop = clear = sort = reverse = _refuse
+    __setitem__ = __delitem__ = __iadd__ = __imul__ = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return list, ([*self],)
 
 
 class FittedModel:
@@ -190,7 +203,8 @@ class FittedModel:
         return exports.pyldavis_inputs(self, self.infer(data))
 
     def save(self, path: PathName) -> None:
-        """Replaces the file whole, or leaves it untouched."""
+        """Writes the model file. An earlier model is replaced whole, and any other file is kept."""
+        output.check_destination(Path(path), [], output_kinds.MODEL)
         self._model.save(path)
 
     @property
@@ -200,6 +214,7 @@ class FittedModel:
         if "components" not in self._cache:
             topics = model.components()
             topics /= topics.sum(axis=1, keepdims=True)
+            topics.flags.writeable = False
             self._cache["components"] = topics
         components: NDArray[np.float64] = self._cache["components"]
         return components
@@ -209,7 +224,9 @@ class FittedModel:
         """The word of each column, or its number when a matrix came without words."""
         model = self._model
         if "vocabulary" not in self._cache:
-            self._cache["vocabulary"] = model.vocabulary or [*map(str, range(model.word_count))]
+            self._cache["vocabulary"] = _ReadOnlyList(
+                model.vocabulary or map(str, range(model.word_count))
+            )
         vocabulary: list[str] = self._cache["vocabulary"]
         return vocabulary
 

@@ -14,6 +14,7 @@ from typing import Any, TextIO
 import numpy as np
 
 from killick._core import KillickError
+from killick.output_kinds import Kind
 from killick.results import Inference
 
 FIGURES = (".svg", ".png")
@@ -32,26 +33,44 @@ def as_cell(value: str | float | None) -> str:
     return f"{value:.4f}" if isinstance(value, float) else as_spreadsheet_text(value or "")
 
 
-def check_destination(path: Path, inputs: Iterable[Path | None]) -> None:
-    """Refuses, before any long work, a destination that cannot be written or is an input."""
+def _is_input(path: Path, source: Path) -> bool:
+    if source == Path("-"):
+        return _is_open_as(path, sys.stdin)
+    return source.exists() and path.samefile(source)
+
+
+def check_destination(path: Path, inputs: Iterable[Path | None], kind: Kind | None = None) -> None:
+    """Refuses, before any long work, a destination that cannot or should not be written.
+
+    An input is never replaced, and neither is any file but an earlier output of the same kind.
+    """
     if not path.resolve().parent.is_dir():
         raise KillickError(f"cannot write {path}: the folder {path.parent} does not exist")
-    for source in inputs:
-        if source and path.is_file() and source.exists() and path.samefile(source):
-            raise KillickError(f"{path} is also an input; choose another name for -o")
-        if (
-            source
-            and path.is_file()
-            and source.is_dir()
-            and path.resolve().is_relative_to(source.resolve())
-        ):
-            raise KillickError(f"{path} is in the input folder; choose another name for -o")
+    if not path.is_file():
+        return
+    for source in filter(None, inputs):
+        if _is_input(path, source):
+            raise KillickError(f"{path} is also an input; choose another name for the output")
+        if source.is_dir() and path.resolve().is_relative_to(source.resolve()):
+            raise KillickError(f"{path} is in the input folder; choose another name for the output")
+    # Standard output is written as it was opened, and so replaces nothing.
+    if kind and not _is_open_as(path, sys.stdout):
+        kind.check_replaceable(path)
 
 
 def check_destinations(paths: Iterable[Path | None], inputs: Sequence[Path | None]) -> None:
+    check_outputs([(path, None) for path in paths], inputs)
+
+
+def check_outputs(
+    outputs: Iterable[tuple[Path | None, Kind | None]], inputs: Sequence[Path | None]
+) -> None:
+    """The same for several outputs, which must be different files. None is no output."""
     seen = set()
-    for path in filter(None, paths):
-        check_destination(path, inputs)
+    for path, kind in outputs:
+        if path is None:
+            continue
+        check_destination(path, inputs, kind)
         if path.resolve() in seen:
             raise KillickError(f"{path} is named for two outputs; they must be different files")
         seen.add(path.resolve())
@@ -64,8 +83,11 @@ def kind_of(path: Path, suffixes: Sequence[str]) -> str:
     return path.suffix.lower()
 
 
-def _is_standard_output(path: Path) -> bool:
-    return path.exists() and os.path.samestat(path.stat(), os.fstat(sys.stdout.fileno()))
+def _is_open_as(path: Path, stream: TextIO | None) -> bool:
+    try:
+        return stream is not None and os.path.samestat(path.stat(), os.fstat(stream.fileno()))
+    except (OSError, ValueError):  # A notebook's or a redirected stream is no file.
+        return False
 
 
 def _temporary_beside(target: Path) -> Path:
@@ -75,7 +97,7 @@ def _temporary_beside(target: Path) -> Path:
 @contextmanager
 def replacing(path: Path | None) -> Iterator[TextIO]:
     """A text file that takes the path's place only if the block ends well. None is stdout."""
-    if path is None or _is_standard_output(path):
+    if path is None or _is_open_as(path, sys.stdout):
         yield sys.stdout
         return
     if path.exists() and not path.is_file():

@@ -111,10 +111,11 @@ def test_a_mistake_gets_a_message_and_leaves_the_output_alone(run, folder, argum
     sp.save_npz(folder / "negative.npz", sp.csr_array([[1, -1]]))
     (folder / "cut.npz").write_bytes((folder / "negative.npz").read_bytes()[:-30])
     (folder / "cut").write_bytes((folder / "model").read_bytes()[:-30])
-    (folder / "out").write_text("precious")
+    earlier = (folder / "model").read_bytes() if "fit" in arguments else b"id,tokens,status,topic_0"
+    (folder / "out").write_bytes(earlier)
     before = set(folder.iterdir())
     assert message in run(*arguments.split(), "-o", "out", ok=False).stderr
-    assert (folder / "out").read_text() == "precious"
+    assert (folder / "out").read_bytes() == earlier
     assert set(folder.iterdir()) == before
 
 

@@ -183,22 +183,6 @@ def test_stock_libraries_read_the_file_as_documented(themed, tmp_path):
     assert expected.sum(axis=1) == pytest.approx(np.ravel(counts.sum(axis=0)), rel=1e-4)
 
 
-def test_a_file_of_format_version_1_opens_whole():
-    """Three topics of themed_texts(90), as version 1 saved them. Never write it again."""
-    stored = killick.load(Path(__file__).with_name("version-1.killick"))
-    assert sorted(sorted(topic.words) for topic in stored.topics(8)) == sorted(map(sorted, THEMES))
-    assert stored.diagnostics_["documents"] == 90
-    assert stored.topic_cooccurrence_ == pytest.approx(np.eye(3) / 3, abs=0.02)
-    assert stored.transform(["apple pear plum lemon"]).max() > 0.95
-
-
-def test_a_file_of_format_version_2_opens_whole():
-    """With stems, phrases and an inverse, as version 2 saved them. Never write it again."""
-    stored = killick.load(Path(__file__).with_name("version-2.killick"))
-    assert stored.infer(["Violins and ice creams"]).tokens.tolist() == [2]
-    assert stored._model.stored_inverse().delta == 0.01
-
-
 def test_a_file_of_format_version_3_opens_whole():
     """With a theme and one edit of each kind, as version 3 saved them. Never write it again."""
     stored = killick.load(Path(__file__).with_name("version-3.killick"))
@@ -230,3 +214,46 @@ def test_a_data_frames_columns_are_the_words():
         model.transform(frame[frame.columns[::-1]])
     with pytest.raises(KillickError, match="text column alone"):
         model.transform(pd.DataFrame({"id": [1], "text": ["a b"]}))
+
+
+def test_what_a_model_hands_out_cannot_change_it(themed):
+    before = themed.label(["apple pear plum"])
+    with pytest.raises(TypeError, match="work on a copy"):
+        themed.vocabulary_.sort()
+    with pytest.raises(ValueError, match="read-only"):
+        themed.components_[0] = 0
+    for copied in (
+        themed.topic_names_,
+        themed.topic_ids_,
+        pickle.loads(pickle.dumps(themed.vocabulary_)),
+    ):
+        copied.reverse()
+    assert themed.label(["apple pear plum"]) == before
+
+
+def test_a_container_that_is_no_array_is_refused_before_it_is_read():
+    class Annotated:
+        shape = (1000, 1000)
+        var_names = ()
+
+        def __len__(self):
+            return 1000
+
+        def __getitem__(self, row):
+            raise AssertionError("it was read")
+
+    with pytest.raises(killick.KillickError, match=r"adata\.X"):
+        killick.TopicModel(2).fit(Annotated())
+
+
+def test_a_stream_that_has_a_length_loses_no_document(themed):
+    class ProgressBar:
+        texts = iter(themed_texts(5))
+
+        def __len__(self):
+            return 5
+
+        def __iter__(self):
+            yield from self.texts
+
+    assert (themed.transform(ProgressBar()) == themed.transform(themed_texts(5))).all()

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from killick import _core, checks, output
+from killick import _core, checks, output, output_kinds
 from killick._core import KillickError
 from killick.results import warn
 
@@ -35,6 +35,7 @@ class Choice:
     def save(self, path: str | os.PathLike[str]) -> None:
         """A figure (.svg or .png) or a table (.csv, .tsv or .parquet), by the suffix."""
         path = Path(path)
+        output.check_destination(path, [], output_kinds.CHOICE)
         if output.kind_of(path, output.FIGURES + output.TABLES) in output.FIGURES:
             from killick.answers import figures
 

@@ -4,6 +4,7 @@ import io
 import signal
 import sys
 import warnings
+from collections import Counter
 from importlib import import_module
 from typing import NoReturn
 
@@ -34,6 +35,16 @@ _COMMANDS = {
 }
 
 
+def _refuse_repeats(command: click.Command, context: click.Context, arguments: list[str]) -> None:
+    """Click would keep an option's last value and drop the others without a word."""
+    _, _, given = command.make_parser(context).parse_args([*arguments])
+    for option, times in Counter(given).items():
+        if times == 1 or not isinstance(option, click.Option) or option.multiple or option.is_flag:
+            continue
+        message = f"{' / '.join(option.opts)} takes one value, but was given {times} times"
+        raise click.UsageError(message, context)
+
+
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [*_COMMANDS]
@@ -44,6 +55,14 @@ class _Commands(click.Group):
         module, name = _COMMANDS[cmd_name].split(".")
         command: click.Command = getattr(import_module(f"killick.cli.{module}"), name)
         return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, rest = super().resolve_command(ctx, args)
+        if command:
+            _refuse_repeats(command, click.Context(command, ctx, name), rest)
+        return name, command, rest
 
 
 @click.group(

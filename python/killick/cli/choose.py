@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from killick import _core, budget, jobs, output, terminal
+from killick import _core, budget, jobs, output, output_kinds, terminal
 from killick.cli import arguments, settings
 from killick.cli.inputs import Inputs, data_of, takes_inputs
 
@@ -47,7 +47,9 @@ def choose_k(
     **given: Any,
 ) -> None:
     """Try several numbers of topics, and recommend one."""
-    output.check_destinations(destinations, [*inputs.files, given["stop_words"]])
+    output.check_outputs(
+        [(path, output_kinds.CHOICE) for path in destinations], [*inputs.files, given["stop_words"]]
+    )
     for path in destinations:
         output.kind_of(path, output.FIGURES + output.TABLES)
     storage = budget.storage(given["memory"], given["work_dir"])

@@ -1,12 +1,14 @@
 """`killick edit`."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
-from killick import terminal
+from killick import output_kinds, terminal
 from killick._core import KillickError
 from killick.cli import arguments
+from killick.cli.locking import changing
 from killick.estimator import TopicModel, load
 from killick.output import check_destination
 
@@ -20,6 +22,24 @@ def _topic(model: TopicModel, text: str) -> int:
 def topics_in(model: TopicModel, text: str) -> list[int]:
     parts = [text] if text.strip() in model.topic_names_ else text.split(",")
     return [_topic(model, part) for part in parts]
+
+
+def _apply(
+    model: TopicModel, rename: Sequence[str], merge: Sequence[str], drop: Sequence[str]
+) -> None:
+    names: dict[int, str] = {}
+    for text in rename:
+        topic, equals, name = text.partition("=")
+        if not equals:
+            raise KillickError(f'a new name is written --rename "3=Billing", not {text!r}')
+        names[_topic(model, topic)] = name
+    merges = [topics_in(model, text) for text in merge]
+    dropped = [id_ for text in drop for id_ in topics_in(model, text)]
+    for ids in merges:
+        model.merge(*ids)
+    model.drop(*dropped)
+    for id_, name in names.items():
+        model.rename(id_, name)
 
 
 @click.command()
@@ -41,20 +61,9 @@ def edit(
     """
     if not (rename or merge or drop):
         raise KillickError("there is nothing to do; give --rename, --merge or --drop")
-    check_destination(destination, [])
-    model = load(model_path)
-    names: dict[int, str] = {}
-    for text in rename:
-        topic, equals, name = text.partition("=")
-        if not equals:
-            raise KillickError(f'a new name is written --rename "3=Billing", not {text!r}')
-        names[_topic(model, topic)] = name
-    merges = [topics_in(model, text) for text in merge]
-    dropped = [id_ for text in drop for id_ in topics_in(model, text)]
-    for ids in merges:
-        model.merge(*ids)
-    model.drop(*dropped)
-    for id_, name in names.items():
-        model.rename(id_, name)
-    model.save(destination)
+    check_destination(destination, [], output_kinds.MODEL)
+    with changing(destination):
+        model = load(model_path)
+        _apply(model, rename, merge, drop)
+        model.save(destination)
     terminal.print_topics(model.topics())

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from killick import budget, output, terminal
+from killick import budget, output, output_kinds, terminal
 from killick._core import KillickError
 from killick.cli import arguments, settings
 from killick.cli.inputs import Inputs, data_of, takes_inputs
@@ -76,7 +76,10 @@ def fit(
     **given: Any,
 ) -> None:
     """Learn topics, save them as a model and print them."""
-    output.check_destinations([destination, removed_words], [*inputs.files, given["stop_words"]])
+    output.check_outputs(
+        [(destination, output_kinds.MODEL), (removed_words, output_kinds.REMOVED_WORDS)],
+        [*inputs.files, given["stop_words"]],
+    )
     earlier = load(like) if like else None
     given["work_dir"] = given["work_dir"] or destination.resolve().parent
     storage = budget.storage(given["memory"], given["work_dir"])

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import click
 
-from killick import output, terminal
+from killick import output, output_kinds, terminal
 from killick.cli import arguments
 from killick.cli.inputs import Inputs, data_of, takes_inputs
+from killick.cli.locking import changing
 from killick.cli.resuming import resumable
 from killick.estimator import load
 from killick.results import Update
@@ -53,16 +54,17 @@ def update(
     threads: int | None,
 ) -> None:
     """Add documents to a model, without the old ones. Its ids and names stay."""
-    output.check_destination(destination, inputs.files)
+    output.check_destination(destination, inputs.files, output_kinds.MODEL)
     folder = work_dir or destination.resolve().parent
-    model = load(model_path).set_params(n_jobs=threads or -1, memory=memory, work_dir=folder)
-    with (
-        terminal.progress_bar() as model.progress,
-        inputs.open(model.progress, len(model.vocabulary_), model._storage()) as opened,
-        resumable(model, checkpoints, destination),
-    ):
-        summary = model.update(data_of(opened))
-        model.save(destination)
+    with changing(destination):
+        model = load(model_path).set_params(n_jobs=threads or -1, memory=memory, work_dir=folder)
+        with (
+            terminal.progress_bar() as model.progress,
+            inputs.open(model.progress, len(model.vocabulary_), model._storage()) as opened,
+            resumable(model, checkpoints, destination),
+        ):
+            summary = model.update(data_of(opened))
+            model.save(destination)
     if as_json:
         print(json.dumps(dataclasses.asdict(summary), indent=1))
     else:

@@ -1,0 +1,84 @@
+"""How each kind of output is recognised, so that it replaces only an earlier one of its kind.
+
+`killick fit -o *.csv` would otherwise write a model over the first of the user's tables.
+"""
+
+import re
+import zipfile
+from pathlib import Path
+from typing import NamedTuple
+
+from killick._core import KillickError
+
+# A report's own words come after its charting library, and it has at most 15 MB.
+_SEARCHED_BYTES = 16 << 20
+_SEARCHED_BYTES_OF_A_SHEET = 1 << 20
+
+
+def _searchable(path: Path) -> bytes:
+    """The start of the file or, for a packed table, of what holds the names of its columns."""
+    with path.open("rb") as file:
+        start = file.read(_SEARCHED_BYTES)
+    if start.startswith(b"PAR1"):
+        import pyarrow.parquet as pq
+
+        return ",".join(pq.read_schema(path).names).encode() + b"\n"
+    if start.startswith(b"PK"):
+        with zipfile.ZipFile(path) as workbook:
+            sheets = [name for name in workbook.namelist() if "worksheets/" in name.lower()]
+            return b"".join(workbook.open(name).read(_SEARCHED_BYTES_OF_A_SHEET) for name in sheets)
+    return start
+
+
+class Kind(NamedTuple):
+    """A kind of output, and a pattern that only files of that kind hold."""
+
+    description: str
+    signature: bytes
+
+    def check_replaceable(self, path: Path) -> None:
+        """Raises an error unless the existing file is empty or of this kind."""
+        try:
+            content = _searchable(path)
+        except (zipfile.BadZipFile, RuntimeError, ValueError):  # We write no damaged file.
+            content = b"?"
+        if content and not re.search(self.signature, content):
+            raise KillickError(
+                f"{path} exists and is not {self.description}, so it was left as it is; "
+                "choose another name, or delete it first"
+            )
+
+
+def _header(*names: str) -> bytes:
+    """A first line that holds these columns side by side."""
+    return rb"\A(?:[^\n]*[,\t])?" + rb"[,\t]".join(name.encode() for name in names) + rb"\b"
+
+
+def _figure(title: str) -> bytes:
+    return rb"<dc:source>killick %b<|tEXtSource\0killick %b" % (title.encode(), title.encode())
+
+
+MODEL = Kind("a killick model", rb'(?s)\A.{8}\{"__metadata__":\{"content":"killick model"')
+REPORT = Kind("a killick report", rb"This report was made with killick")
+PROPORTIONS = Kind("a table of proportions", _header("tokens", "status", r"topic_\d+"))
+LABELS = Kind(
+    "a table that killick labelled",
+    # The names of the added columns in a table or a sheet, or else their cells in a first row.
+    rb"theme_2(?:[^\n]{1,200}?)evidence(?:[^\n]{1,200}?)status"
+    rb"|\A[^\n]*(?:\b[01]\.\d{4}[,;|\t][^\n]*[,;|\t]ok|Unassigned[,;|\t]{4}\w+)\r?\n",
+)
+EFFECTS = Kind(
+    "a table or figure of effects",
+    _header("documents", "clusters", "share")
+    + rb"|\A% Needs \\usepackage\{booktabs,longtable\}|"
+    + _figure("effects"),
+)
+CHOICE = Kind(
+    "a table or figure from choose-k", _header("k", "log_likelihood") + b"|" + _figure("choose-k")
+)
+REMOVED_WORDS = Kind("a list of removed words", _header("word", "reason", "tokens"))
+ADDRESSES = Kind("the table of addresses", _header("speech", "year", "president", "party", "text"))
+TOPICS = Kind("a table of topics", _header("word", r"topic_\d+"))
+MALLET_KEYS = Kind("a file of topic keys", rb"\A\d+\t\d+\.\d{5}\t[^\t\n]* \n")
+MALLET_PROPORTIONS = Kind("a file of doc-topics", rb"\A0\t\S*(?:\t[01]\.\d+|\t[\d.]+e-\d+)+\n")
+PYLDAVIS = Kind("an export for pyLDAvis", rb'\A\{"topic_term_dists"')
