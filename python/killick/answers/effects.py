@@ -3,37 +3,49 @@
 from __future__ import annotations
 
 import datetime
+import itertools
 import os
 import unicodedata
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from killick import checks, output
 from killick._core import KillickError
-from killick.answers import dates
+from killick.answers import copies, dates, intervals, shares
 from killick.answers.collection import Collection, Column
-from killick.answers.intervals import ClusteredMean, dispersion_of
+from killick.answers.intervals import ClusteredMean
+from killick.answers.shares import DocumentShares, Integers
 from killick.files.cells import sample_text
 from killick.fitted import FittedModel
-from killick.results import Inference, warn
+from killick.results import warn
 
 WEIGHTS = {
     "documents": "Each document counts equally",
     "tokens": "Each document counts by its number of known words",
     "clusters": "Each cluster counts equally, and its documents by their numbers of known words",
 }
+ESTIMATOR = (
+    "Shares are means of a linear estimate that is unbiased at any document length (Arora et al., "
+    "2016)"
+)
 SUFFIXES = (*output.TABLES, ".tex", *output.FIGURES)
 
 _MISSING = ("n/a", "#n/a", "<na>", "nan", "null")
 _FEW_CLUSTERS = 10
 _MOST_GROUPS = 1000
 _MOST_ROWS = 2_000_000
+# Shares are of what the dropped topics leave. Under this part of a group's text, that is noise.
+_LEAST_KEPT = 0.01
+# Below this, a tenth of a change in a topic would be put down to others.
+_LEAST_RESOLUTION = 0.9
+
+Cell = tuple[str, str]
+"""A period and a group. Either is empty if the comparison has none."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +74,7 @@ class Effect(NamedTuple):
     period: str | None
     group: str | None
     documents: int
+    """Whole ones, however they were split."""
     clusters: int
     share: float
     low: float
@@ -127,47 +140,64 @@ def _several(given: Any) -> list[Any]:
     return [*given] if isinstance(given, Iterable) and not isinstance(given, str) else [given]
 
 
-def _clusters(documents: Collection, result: Effects) -> tuple[NDArray[np.intp], str]:
-    sources = range(len(documents.ids)) if documents.sources is None else documents.sources
-    if documents.cluster is None:
-        split = documents.sources is not None
-        how = "The parts of a document are one cluster" if split else "Documents are independent"
-        return np.array(sources), how
-    names = ["" if name == "NA" else name for name in map(category, documents.cluster.values)]
-    if lacking := names.count(""):
-        result.warnings.append(
-            f"{lacking:,} documents have no {documents.cluster.name}, and are clustered by source"
-        )
-    numbers: dict[str | int, int] = {}
-    keys = (name or source for name, source in zip(names, sources, strict=True))
-    clusters = np.array([numbers.setdefault(key, len(numbers)) for key in keys])
-    if documents.sources is not None:
-        # Parts of one document stay together even if their clusters are named differently.
+def _some(names: Sequence[str]) -> str:
+    more = f" and {len(names) - 3:,} more" if len(names) > 3 else ""
+    return ", ".join(names[:3]) + more
+
+
+class _Sample:
+    """The entries of the estimates that are still to be compared, with their clusters."""
+
+    def __init__(self, estimates: DocumentShares, cluster: Column | None, result: Effects) -> None:
+        self.estimates, self._result = estimates, result
+        self.usable = np.ones(len(estimates.rows), bool)
+        self.keep(estimates.tokens > 0, "with no known words")
+        self._named = cluster is not None
+        self.clusters = estimates.sources if cluster is None else self._numbered(cluster)
+
+    def _numbered(self, column: Column) -> Integers:
         from scipy.sparse import coo_array, csgraph
 
-        size = len(numbers) + max(sources) + 1
-        links = coo_array(
-            (np.ones(len(clusters)), (clusters, len(numbers) + np.array(sources))), (size, size)
+        sources = self.estimates.sources
+        names = ["" if name == "NA" else name for name in map(category, column.values)]
+        if lacking := self.documents([not name for name in names]):
+            self._result.warnings.append(
+                f"{lacking:,} documents have no {column.name}, and are clustered by source"
+            )
+        # In the order of the names, so that the order of the rows decides nothing.
+        numbers = {name: number for number, name in enumerate(sorted({*names} - {""}))}
+        own = len(numbers) + sources
+        clusters = np.array([numbers.get(n, node) for n, node in zip(names, own, strict=True)])
+        # Parts of one document stay together even if their clusters are named differently.
+        links = coo_array((np.ones(len(own)), (clusters, own)), (own.max() + 1,) * 2)
+        return np.asarray(csgraph.connected_components(links, directed=False)[1][own], np.intp)
+
+    def documents(self, entries: Any) -> int:
+        """How many whole documents those entries come from."""
+        return len(np.unique(self.estimates.sources[entries]))
+
+    def keep(self, kept: Any, reason: str) -> None:
+        """Leaves the other entries out, and counts them under that reason."""
+        left_out = self._result.left_out
+        if lost := self.documents(self.usable & ~np.array(kept, bool)):
+            left_out[reason] = lost
+        self.usable &= np.array(kept, bool)
+        if not self.usable.any():
+            why = ", ".join(f"{count:,} {cause}" for cause, count in left_out.items())
+            raise KillickError(f"no documents are left to compare: {why}")
+
+    def observations(self, cells: Integers) -> copies.Observations:
+        """Given the number of each usable entry's cell."""
+        entries = np.flatnonzero(self.usable)
+        return copies.observations(
+            self.estimates, entries, cells, self.clusters[entries], named=self._named
         )
-        clusters = csgraph.connected_components(links, directed=False)[1][clusters]
-    return clusters, f"Documents with the same {documents.cluster.name} are one cluster"
 
 
-def _leave_out(usable: NDArray[np.bool_], kept: Any, reason: str, result: Effects) -> None:
-    if lost := np.count_nonzero(usable & ~np.array(kept, bool)):
-        result.left_out[reason] = int(lost)
-    usable &= np.array(kept, bool)
-    if not usable.any():
-        why = ", ".join(f"{count:,} {cause}" for cause, count in result.left_out.items())
-        raise KillickError(f"no documents are left to compare: {why}")
-
-
-def _groups(
-    column: Column, settings: Settings, usable: NDArray[np.bool_], result: Effects
-) -> list[str]:
+def _groups(column: Column, settings: Settings, sample: _Sample, result: Effects) -> list[str]:
     groups = [*map(category, column.values)]
-    _leave_out(usable, [*map(bool, groups)], f"with no {column.name}", result)
-    present = Counter(group for group, used in zip(groups, usable, strict=True) if used)
+    sample.keep([*map(bool, groups)], f"with no {column.name}")
+    present = Counter(itertools.compress(groups, sample.usable))
     chosen = set(present if settings.only is None else map(category, _several(settings.only)))
     if "NA" in chosen and settings.only is None:
         result.warnings.append("NA is taken for a group; if it means missing, see --only")
@@ -180,7 +210,7 @@ def _groups(
             f"the column {column.name!r} has {len(chosen):,} values, over the limit of "
             f"{_MOST_GROUPS:,} groups; is it an id?"
         )
-    _leave_out(usable, [group in chosen for group in groups], "in other groups", result)
+    sample.keep([group in chosen for group in groups], "in other groups")
     result.by = column.name
     result.groups = sorted(chosen, key=lambda group: (-present[group], group))
     result.reference = reference or result.groups[0]
@@ -190,57 +220,134 @@ def _groups(
     return groups
 
 
-def _periods(
-    column: Column, settings: Settings, usable: NDArray[np.bool_], clusters: Any, result: Effects
-) -> list[str]:
+def _periods(column: Column, settings: Settings, sample: _Sample, result: Effects) -> list[str]:
     days = dates.read_dates(column.values, column.name, settings.date_order)
-    _leave_out(usable, [day is not None for day in days], f"with no {column.name}", result)
-    used = {day for day, kept in zip(days, usable, strict=True) if kept and day}
-    unit = dates.choose_unit(used, len(np.unique(clusters[usable])), settings.per)
+    sample.keep([day is not None for day in days], f"with no {column.name}")
+    used = set(filter(None, itertools.compress(days, sample.usable)))
+    one_cell = np.zeros(np.count_nonzero(sample.usable), np.intp)
+    clusters = len(np.unique(sample.observations(one_cell).clusters))
+    unit = dates.choose_unit(used, clusters, settings.per)
     periods = {day: dates.period_of(day.day, unit) for day in used}
     result.periods = {name: start for start, name in sorted(set(periods.values()))}
     return [periods[day][1] if day in periods else "" for day in days]
 
 
+def _cells(
+    documents: Collection, sample: _Sample, settings: Settings, pooled: bool, result: Effects
+) -> tuple[list[Cell], Integers]:
+    """The cells in the table's order, and the number of each usable entry's."""
+    groups = periods = [""] * len(sample.usable)
+    if group := sample.estimates.column(documents.group):
+        groups = _groups(group, settings, sample, result)
+    if pooled:
+        groups, result.by, result.groups, result.reference = periods, None, [], None
+    if date := sample.estimates.column(documents.date):
+        periods = _periods(date, settings, sample, result)
+    own = [*itertools.compress(zip(periods, groups, strict=True), sample.usable)]
+    rank = {group: place for place, group in enumerate(result.groups)}
+    cells = sorted({*own}, key=lambda cell: (result.periods.get(cell[0], 0), rank.get(cell[1], 0)))
+    numbers = {cell: number for number, cell in enumerate(cells)}
+    return cells, np.array([numbers[cell] for cell in own])
+
+
 def _mean(
-    inference: Inference, rows: Sequence[int], topics: Sequence[int], clusters: Any, weight: str
+    sample: _Sample,
+    entries: Integers,
+    observed: copies.Observations,
+    places: Sequence[int],
+    weight: str,
 ) -> ClusteredMean:
-    weights = np.maximum(1 - inference.dropped[rows], 1e-12)
-    if weight != "documents":
-        weights *= inference.tokens[rows]
-    if weight == "clusters":
-        _, member = np.unique(clusters[rows], return_inverse=True)
-        weights /= np.bincount(member, weights)[member]
-    return ClusteredMean(inference.proportions[np.ix_(rows, topics)], weights, clusters[rows])
+    """Of one cell, given its entries and their observations."""
+    _, firsts, member = np.unique(observed.numbers, return_index=True, return_inverse=True)
+    weights = np.bincount(member, sample.estimates.weights(entries, weight, sample.clusters))
+    values = sample.estimates.values[entries[firsts]]
+    kept = values.sum(axis=1)
+    values = values[:, places]
+    if not np.allclose(kept, 1):
+        # Shares of what the dropped topics leave are ratios, whose errors are these values'.
+        mean_kept = np.average(kept, weights=weights)
+        mean_kept = mean_kept if mean_kept >= _LEAST_KEPT else np.nan
+        ratios = np.average(values, axis=0, weights=weights) / mean_kept
+        values = ratios + (values - np.outer(kept, ratios)) / mean_kept
+    return ClusteredMean(values, weights, observed.clusters[firsts])
 
 
-def _warn_of_few(means: dict[tuple[str, str], ClusteredMean], result: Effects) -> None:
-    def some(cells: list[tuple[str, str]]) -> str:
-        names = [" ".join(filter(None, cell)) for cell in cells]
-        more = f" and {len(names) - 3:,} more" if len(names) > 3 else ""
-        return ", ".join(names[:3]) + more
+def _figures(means: dict[Cell, ClusteredMean], result: Effects) -> shares.Floats:
+    """Cells x the last eight fields of an Effect x topics."""
+    from scipy.stats import false_discovery_control
 
-    if alone := [cell for cell, mean in means.items() if np.isnan(mean.freedom)]:
+    dispersion = intervals.dispersion_of(means.values())
+    figures = np.full((len(means), 8, len(dispersion)), np.nan)
+    for block, ((period, group), mean) in zip(figures, means.items(), strict=True):
+        share = intervals.share_of(mean, dispersion)
+        block[:3] = share.value, *share.interval(result.confidence, 0)
+        if group != result.reference and (base := means.get((period, result.reference or "?"))):
+            change = intervals.difference_of(mean, base, dispersion)
+            block[3:7] = change.value, *change.interval(result.confidence, -1), change.p_values()
+    if (tested := ~np.isnan(figures[:, 6])).any():
+        figures[:, 7][tested] = false_discovery_control(figures[:, 6][tested])
+    return figures
+
+
+def _warn_of_cells(means: dict[Cell, ClusteredMean], result: Effects) -> None:
+    found = {" ".join(filter(None, cell)): mean.estimate for cell, mean in means.items()}
+    if empty := [name for name, mean in found.items() if np.isnan(mean.value).any()]:
+        result.warnings.append(f"dropped topics leave no text to share out in {_some(empty)}")
+    if alone := [name for name, mean in found.items() if np.isnan(mean.freedom)]:
         longer = "; longer periods would help" if result.periods else ""
-        result.warnings.append(f"one cluster gives no interval, as in {some(alone)}{longer}")
-    if few := [cell for cell, mean in means.items() if mean.freedom + 1.001 < _FEW_CLUSTERS]:
+        result.warnings.append(f"one cluster gives no interval, as in {_some(alone)}{longer}")
+    if few := [name for name, mean in found.items() if mean.freedom + 1.001 < _FEW_CLUSTERS]:
         result.warnings.append(
-            f"there are few clusters in {some(few)} (as good as under {_FEW_CLUSTERS} of equal "
+            f"there are few clusters in {_some(few)} (as good as under {_FEW_CLUSTERS} of equal "
             "size), so those intervals are rough"
         )
+
+
+def _method(
+    model: FittedModel,
+    documents: Collection,
+    sample: _Sample,
+    observed: copies.Observations,
+    weight: str,
+    result: Effects,
+) -> str:
+    less = ", less its share of dropped topics" if model._model.dropped_ids else ""
+    if documents.cluster:
+        clustering = f"Documents with the same {documents.cluster.name} are one cluster"
+    elif documents.sources:
+        clustering = "The parts of a document are one cluster"
+    else:
+        clustering = "Documents are independent"
+    moved = observed.clusters != sample.clusters[sample.usable]
+    if moved.any() or observed.numbers.max() + 1 < len(observed.numbers):
+        clustering += ", but the copies of a text are one piece of evidence"
+    sentences = [
+        ESTIMATOR,
+        WEIGHTS[weight] + less,
+        f"{clustering}: {sample.documents(sample.usable):,} documents in "
+        f"{len(np.unique(observed.clusters)):,} clusters",
+        f"The {100 * result.confidence:g}% intervals use CR2 errors and Satterthwaite's degrees "
+        "of freedom, and take the topics as given",
+    ]
+    if len(result.groups) > 1:
+        sentences.append(f"Differences are from {result.reference}")
+    if result.left_out:
+        counts = ", ".join(f"{count:,} {reason}" for reason, count in result.left_out.items())
+        sentences.append(f"Documents left out: {counts}")
+    return ". ".join(sentences) + "."
 
 
 def compare(
     model: FittedModel,
     documents: Collection,
-    inference: Inference,
+    estimates: DocumentShares,
     settings: Settings,
     topics: Iterable[int | str] | None = None,
     pooled: bool = False,
 ) -> Effects:
     """The warnings are left in the result. If `pooled`, the groups that are kept count as one."""
-    from scipy.stats import false_discovery_control
-
+    if not isinstance(estimates, DocumentShares):
+        estimates = shares.estimate(model, documents)
     if documents.group is None and documents.date is None:
         raise KillickError("there is nothing to compare by; give a group (--by) or a date (--date)")
     if documents.group is None and (settings.only is not None or settings.reference is not None):
@@ -251,71 +358,47 @@ def compare(
     if not documents.ids:
         raise KillickError("there are no documents")
     result = Effects(confidence=settings.confidence)
-    usable = np.ones(len(documents.ids), bool)
-    _leave_out(usable, inference.tokens > 0, "with no known words", result)
-    clusters, clustering = _clusters(documents, result)
-    groups = periods = [""] * len(usable)
-    if documents.group:
-        groups = _groups(documents.group, settings, usable, result)
-    if pooled:
-        groups, result.by, result.groups, result.reference = periods, None, [], None
-    if documents.date:
-        periods = _periods(documents.date, settings, usable, clusters, result)
-    members = defaultdict(list)
-    for row in np.flatnonzero(usable).tolist():
-        members[periods[row], groups[row]].append(row)
-    if len(members) * len(places) > _MOST_ROWS:
+    sample = _Sample(estimates, estimates.column(documents.cluster), result)
+    cells, cell_numbers = _cells(documents, sample, settings, pooled, result)
+    if len(cells) * len(places) > _MOST_ROWS:
         raise KillickError(f"the table would have over {_MOST_ROWS:,} rows; use longer periods")
-    rank = {group: place for place, group in enumerate(result.groups)}
-    order = sorted(members, key=lambda cell: (result.periods.get(cell[0], 0), rank.get(cell[1], 0)))
-    means = {c: _mean(inference, members[c], places, clusters, settings.weight) for c in order}
 
-    dispersion = dispersion_of(means.values())
-    figures = np.full((len(order), 8, len(places)), np.nan)
-    for block, ((period, group), mean) in zip(figures, means.items(), strict=True):
-        block[:3] = mean.estimate.value, *mean.interval(settings.confidence, dispersion)
-        if group != result.reference and (base := means.get((period, result.reference or "?"))):
-            change = mean.minus(base)
-            block[3:7] = change.value, *change.interval(settings.confidence, -1), change.p_values()
-    if (tested := ~np.isnan(figures[:, 6])).any():
-        figures[:, 7][tested] = false_discovery_control(figures[:, 6][tested])
+    entries, observed = np.flatnonzero(sample.usable), sample.observations(cell_numbers)
+    ends = np.cumsum(np.bincount(cell_numbers))
+    members = np.split(np.argsort(cell_numbers, kind="stable"), ends[:-1])
+    means, sizes = {}, {}
+    for cell, own in zip(cells, members, strict=True):
+        own_observed = copies.Observations(observed.numbers[own], observed.clusters[own])
+        means[cell] = _mean(sample, entries[own], own_observed, places, settings.weight)
+        sizes[cell] = sample.documents(entries[own]), len(means[cell].clusters)
+    figures = _figures(means, result)
     result.rows = [
         Effect(
             ids[place],
             names[place],
             cell[0] or None,
             cell[1] or None,
-            len(members[cell]),
-            len(means[cell].clusters),
+            *sizes[cell],
             *block[:, column].tolist(),
         )
         for column, place in enumerate(places)
-        for cell, block in zip(order, figures, strict=True)
+        for cell, block in zip(cells, figures, strict=True)
     ]
-    _warn_of_few(means, result)
-    less = ", less its share of dropped topics" if model._model.dropped_ids else ""
-    result.method = (
-        f"{WEIGHTS[settings.weight]}{less}. {clustering}: {np.count_nonzero(usable):,} documents "
-        f"in {len(np.unique(clusters[usable])):,} clusters. The {100 * settings.confidence:g}% "
-        "intervals use CR2 errors and the effective number of clusters, and take the topics as "
-        "given."
-    )
-    if len(result.groups) > 1:
-        result.method += f" Differences are from {result.reference}."
-    if result.left_out:
-        counts = ", ".join(f"{count:,} {reason}" for reason, count in result.left_out.items())
-        result.method += f" Documents left out: {counts}."
+
+    _warn_of_cells(means, result)
+    if alike := [str(ids[j]) for j in places if estimates.resolution[j] < _LEAST_RESOLUTION]:
+        result.warnings.append(
+            f"words can hardly tell topics {_some(alike)} from others, so what they share is "
+            "divided in the same ratio in every group; merging topics that are alike would help"
+        )
+    result.method = _method(model, documents, sample, observed, settings.weight, result)
     return result
 
 
-def of_model(
-    model: FittedModel,
-    documents: Collection,
-    inference: Inference,
-    settings: Settings,
-    topics: Iterable[int | str] | None,
-) -> Effects:
-    result = compare(model, documents, inference, settings, topics)
+def of_model(model: FittedModel, documents: Collection, *rest: Any) -> Effects:
+    """Compares the documents, and gives the warnings as Python's."""
+    settings, topics = rest[-2:]
+    result = compare(model, documents, shares.estimate(model, documents), settings, topics)
     for column in filter(None, (documents.group, documents.date)):
         if count := result.left_out.get(f"with no {column.name}"):
             warn(f"{count:,} documents have no {column.name}, and were left out")
