@@ -2,6 +2,7 @@
 
 import csv
 import datetime
+import json
 import pickle
 import zipfile
 
@@ -152,6 +153,43 @@ def test_parquet_keeps_its_types_and_converts_without_loss(model, tmp_path):
     again = pq.read_table(tmp_path / "again.parquet")
     assert again["theme"].to_pylist() == [1.5, 2]
     assert again["killick2_theme"].to_pylist() == ["Fruit", "Unassigned"]
+
+
+def test_spark_finds_its_times_and_the_new_columns(model, tmp_path):
+    key = b"org.apache.spark.sql.parquet.row.metadata"
+    listed = [{"name": "text", "type": "string"}, {"name": "until", "type": "timestamp"}]
+    never = datetime.datetime(9999, 12, 31)
+    table = pa.table(
+        {"text": ["apple"], "until": [never]}, metadata={key: json.dumps({"fields": listed})}
+    )
+    pq.write_table(table, tmp_path / "in.parquet", use_deprecated_int96_timestamps=True)
+    model.label_table(tmp_path / "in.parquet", tmp_path / "out.parquet")
+    back = pq.read_table(tmp_path / "out.parquet")
+    assert back["until"].type == pa.timestamp("us", "UTC")
+    assert back["until"][0].as_py() == never.replace(tzinfo=datetime.UTC)
+    fields = json.loads(back.schema.metadata[key])["fields"]
+    assert fields[:2] == listed
+    assert [field["name"] for field in fields[2:]] == ADDED
+
+
+def test_json_keeps_its_ids_and_fields(model, tmp_path):
+    lines = [
+        '{"id": "3", "text": "apple", "cost": -1.10, "user": {"tags": ["é", 2.50, null]}}',
+        '{"id": "1", "text": "bus", "cost": 2, "late": true, "n": 12345678901234567890}',
+    ]
+    (tmp_path / "in.jsonl").write_text("\n".join(lines))
+    for suffix in ("jsonl", "json", "csv", "parquet"):
+        model.label_table(tmp_path / "in.jsonl", tmp_path / f"out.{suffix}")
+    written = (tmp_path / "out.jsonl").read_text().splitlines()
+    assert [line.partition(', "theme"')[0] + "}" for line in written] == lines
+    assert json.loads((tmp_path / "out.json").read_text()) == [*map(json.loads, written)]
+    assert [row[:7] for row in csv.reader((tmp_path / "out.csv").read_text().splitlines())] == [
+        ["id", "text", "cost", "user", "late", "n", "theme"],
+        ["3", "apple", "-1.10", '{"tags": ["é", 2.50, null]}', "", "", "Fruit"],
+        ["1", "bus", "2", "", "True", "12345678901234567890", "Go, go"],
+    ]
+    back = pq.read_table(tmp_path / "out.parquet").to_pydict()
+    assert (back["id"], back["cost"], back["late"]) == (["3", "1"], [-1.1, 2], [None, True])
 
 
 def test_text_cells_stay_text_in_other_formats(model, tmp_path):

@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from killick import KillickError, read_documents, split_documents
-from killick.files import delimited, streams
+from killick.files import streams
 from xopen import xopen
 
 ROWS = [("000017", "null"), ("#2", 'a café, "b"; c\nd'), ("3", "")]
@@ -181,18 +181,37 @@ def test_a_late_accent_and_a_late_quote_are_read_like_any_other(read):
         + '2,"é, “so”"\n'
     )
     for encoding in ("utf-8", "cp1252"):
-        assert read("t.csv", content.encode(encoding))[30_000:] == [("30001", "é, “so”")]
+        assert read("t.csv", content.encode(encoding))[30_000:] == [("2", "é, “so”")]
     assert texts(read("t.txt", "a" + "é" * 600_000)) == ["a" + "é" * 600_000]
 
 
 @pytest.mark.parametrize(
-    ("encoding", "text"), [("gbk", "银行降低了贷款利率"), ("cp1251", "Банк снизил ставку")]
+    ("encoding", "text"),
+    [
+        ("gbk", "银行降低了贷款利率，市场反应平淡"),
+        ("cp932", "注文した商品がまだ届いていません"),
+        ("cp949", "주문한 상품이 아직 도착하지 않았습니다"),
+        ("cp1251", "Банк снизил ставку по кредитам"),
+        ("cp1253", "Η τράπεζα μείωσε το επιτόκιο"),
+        ("cp1250", "Zamówiłam książkę, ale wciąż jej nie dostałam"),
+        ("cp1254", "Siparişim hâlâ gelmedi, değişim için ne yapmalıyım"),
+        ("mac-roman", "Die Größe passt nicht, ich möchte die Ware zurückgeben"),
+        ("cp1252", "They took €20 and I don’t know why"),
+    ],
 )
-def test_another_encoding_is_refused_until_it_is_named(read, encoding, text):
-    content = f"plain\n{text}\n{text}".encode(encoding)
-    with pytest.raises(KillickError, match=r"line 2: .*--encoding"):
-        read("t.txt", content)
-    assert texts(read("t.txt", content, encoding=encoding)) == ["plain", text, text]
+@pytest.mark.parametrize("before", [0, 40, 87_380])
+def test_the_encoding_is_found_wherever_its_first_letter_comes(read, encoding, text, before):
+    content = ("plain words\n" * before + f"{text}\n" * 12).encode(encoding)
+    assert texts(read("t.txt", content))[before:] == [text] * 12
+
+
+def test_each_file_of_a_folder_has_its_own_encoding_unless_one_is_named(read):
+    said = {"a.txt": "Sent back – no €9 yet", "b.txt": "Zwrot pieniędzy"}
+    files = {"a.txt": said["a.txt"].encode("cp1252"), "b.txt": said["b.txt"].encode()}
+    assert dict(read("t.zip", zipped(files))) == said
+    assert texts(read("t.txt", b"\xe9", encoding="cp1251")) == ["й"]
+    with pytest.raises(KillickError, match="line 2: this is not text in utf-8"):
+        read("t.txt", b"a\n\xe9\n", encoding="utf-8")
 
 
 def test_windows_text_may_be_dense_in_accents_but_damaged_utf_8_does_not_pass_for_it(read):
@@ -294,7 +313,7 @@ def test_several_inputs_and_a_folder_of_tables_are_read_in_order(tmp_path):
     for name, content in FORMATS.items():
         (tmp_path / name).write_bytes(content)
     assert [*read_documents(sorted(tmp_path.iterdir()), id="id")] == ROWS * 7
-    assert [id_ for id_, _ in read_documents(tmp_path)] == [*map(str, range(1, 19))]
+    assert [id_ for id_, _ in read_documents(tmp_path)] == [id_ for id_, _ in ROWS] * 6
 
 
 def test_quotes_in_an_unquoted_tsv_are_text(read):
@@ -350,14 +369,106 @@ def test_any_table_that_csv_writes_reads_back(read, seed):
     assert read("t.csv", written.getvalue(), None, "id") == [(id_, text) for id_, text, _ in rows]
 
 
-def test_the_quick_split_agrees_with_csv_wherever_it_answers():
-    draw, answered = random.Random(0), 0
-    for _ in range(20_000):
-        line = "".join(draw.choices('a,," ', k=draw.randrange(1, 9)))
-        if cells := delimited.split_simply(line, delimited.Dialect(",", '"'), draw.randrange(1, 4)):
-            assert [cells] == [*csv.reader([line], strict=True)]
-            answered += '"' in line
-    assert answered > 500
+@pytest.mark.parametrize(
+    ("name", "cells", "ids"),
+    [
+        ("ID", "31", "31"),
+        ("_id", "33", "33"),
+        ("ticketId", "31", "31"),
+        ("customer_id", "33", "12"),
+        ("paid", "31", "12"),
+    ],
+)
+def test_a_column_that_is_plainly_the_id_is_used(read, name, cells, ids):
+    records = [{name: cell, "text": "a b"} for cell in cells]
+    for file, content in [
+        ("t.csv", pd.DataFrame(records).to_csv(index=False)),
+        ("t.json", json.dumps(records)),
+        ("t.parquet", parquet(records)),
+    ]:
+        for column in (None, "text"):
+            assert "".join(id_ for id_, _ in read(file, content, column)) == ids
+
+
+def test_the_keys_of_json_records_are_their_ids(read):
+    content = json.dumps({"b7": {"text": "a b"}, "a2": {"text": "c d"}})
+    assert read("t.json", content) == [("b7", "a b"), ("a2", "c d")]
+
+
+SAID = [{"text": text} for text in LONG]
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        {"message": "success", "data": SAID},
+        {"description": "All of March", "tickets": SAID, "errors": []},
+        {"text": "OK", "results": SAID, "links": [{"rel": "next"}]},
+        {"header": {"status": 0}, "response": {"found": 3, "docs": SAID}},
+        {"message": "success", "data": LONG},
+    ],
+)
+def test_the_records_are_found_inside_an_envelope(read, value):
+    assert texts(read("t.json", json.dumps(value))) == LONG
+
+
+def test_a_record_with_replies_is_no_envelope_and_two_arrays_need_a_choice(read):
+    assert texts(read("t.json", json.dumps({"text": "Lunch", "replies": SAID}))) == ["Lunch"]
+    with pytest.raises(KillickError, match="not one array"):
+        read("t.json", json.dumps({"train": SAID, "test": SAID}))
+
+
+def test_rows_between_stray_quotes_are_pointed_out(read, caplog):
+    content = 'id,text\n1,fine\n2,"Good she said\n3,late\n4,a screen of 15"\n5,last\n'
+    with caplog.at_level(logging.INFO):
+        read("t.csv", 'id,text\n1,"Hello\nthanks, Ann"\n')
+        assert "warning" not in caplog.text
+        read("t.csv", content)
+    assert "line 3: this could be one quoted row or 3 rows" in caplog.text
+    assert len(read("t.csv", content, quote="none")) == 5
+
+
+def test_a_header_that_may_be_a_document_is_pointed_out(read, caplog):
+    rows = "".join(f"web,{text}\n" for text in LONG)
+    with caplog.at_level(logging.INFO):
+        read("t.csv", "channel,message\n" + rows)
+        assert "warning" not in caplog.text
+        read("t.csv", "phone,Call me\n" + rows)
+    assert "line 1: 'phone | Call me' is taken for the header" in caplog.text
+
+
+def test_units_and_totals_are_no_documents_but_an_empty_answer_is(read):
+    rows = "a,one two,5\nb,,6\nTotal,three,7\n"
+    content = f"id,text,cost\n,,(EUR)\n{rows}Total,,18\n"
+    assert read("t.csv", content) == [("a", "one two"), ("b", ""), ("Total", "three")]
+    assert len(read("t.csv", f"id,text,cost\nb,,n/a\n{rows}")) == 4
+
+
+def test_quotes_as_spark_writes_them(read):
+    cells = ['"say \\"hi\\", then go"', '"a, 15\\""', "C:\\dir", '"b\\", c"', '"D:\\"']
+    content = "id,text\n" + "".join(f"1,{cell}\n" for cell in cells)
+    assert texts(read("t.csv", content)) == [
+        'say "hi", then go',
+        'a, 15"',
+        "C:\\dir",
+        'b", c',
+        "D:\\",
+    ]
+
+
+def test_zstd_may_start_with_a_frame_to_skip(read, tmp_path):
+    with xopen(tmp_path / "packed.zst", "wb", threads=0) as file:
+        file.write(CLEAN.encode())
+    frame = b"\x50\x2a\x4d\x18\x04\0\0\0size"
+    assert read("t.csv.zst", frame + (tmp_path / "packed.zst").read_bytes()) == ROWS
+
+
+def test_a_dictionary_is_counted_once_against_the_limit(read, monkeypatch):
+    monkeypatch.setattr(streams, "FREE_BYTES", 1 << 20)
+    said = [f"ticket {n} " + "word " * 10 for n in range(10_000)] * 5
+    packed = io.BytesIO()
+    pq.write_table(pa.table({"text": pa.array(said).dictionary_encode()}), packed)
+    assert texts(read("t.parquet", packed.getvalue())) == said
 
 
 @pytest.mark.parametrize("name", FORMATS)

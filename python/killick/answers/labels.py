@@ -59,7 +59,7 @@ def label_table(
             if name != usual:
                 reader.on_note(f"{path} has a column {usual!r} already, so ours is {name!r}")
         if isinstance(table, Listing):
-            reader.on_note(f"{path} is not one CSV, xlsx or Parquet table; writing id and text")
+            reader.on_note(f"{path} has no columns, so id and text are written")
         writing.write(
             table, destination, Annotator(names, [n == "share" for n in _COLUMNS], cells_for)
         )

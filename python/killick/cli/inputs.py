@@ -48,7 +48,9 @@ _OPTIONS = [
     click.option("--delimiter", metavar="MARK", help="Between cells; \\t is a tab."),
     click.option("--quote", metavar="MARK", help="Around cells, or none."),
     click.option("--sheet", help="Of a workbook."),
-    click.option("--encoding", callback=_check_encoding, help="If not UTF-8, UTF-16 or cp1252."),
+    click.option(
+        "--encoding", callback=_check_encoding, help="Of text, such as cp1250; found if not given."
+    ),
     click.option("--format", type=click.Choice(formats.FORMATS), help="If it is not plain to see."),
     click.option(
         "--split", metavar="paragraphs|N", callback=_check_split, help="Cut documents up."
@@ -179,7 +181,11 @@ def takes_inputs(
             required=required,
             type=click.Path(exists=True, allow_dash=True, path_type=Path),
         )
-        id_ = click.option("--id", metavar="COLUMN", help="The column that names each row.")
+        id_ = click.option(
+            "--id",
+            metavar="COLUMN",
+            help="The column that names each row; one named id by default.",
+        )
         for add in reversed(
             [paths, _OPTIONS[0], *([id_] if ids else []), *_OPTIONS[1 : -3 if table else None]]
         ):

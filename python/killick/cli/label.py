@@ -21,7 +21,7 @@ from killick.estimator import load
     "destination",
     type=arguments.DESTINATION,
     required=True,
-    help="A .csv, .tsv, .xlsx or .parquet file.",
+    help="A .csv, .tsv, .xlsx, .parquet, .json or .jsonl file.",
 )
 @click.option(
     "--min-evidence",

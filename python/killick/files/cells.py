@@ -1,8 +1,39 @@
 """Cells that have types become text, as they look."""
 
+import json
 from typing import Any
 
 from killick._core import KillickError
+
+
+class JsonNumber(str):
+    """A number as a JSON file spells it, so that 1.10 and long ids lose nothing."""
+
+    __slots__ = ()
+
+
+def json_text(value: Any) -> str:
+    if isinstance(value, JsonNumber):
+        return str(value)
+    if isinstance(value, list):
+        return "[" + ", ".join(map(json_text, value)) + "]"
+    if isinstance(value, dict):
+        pairs = (f"{json_text(str(key))}: {json_text(inner)}" for key, inner in value.items())
+        return "{" + ", ".join(pairs) + "}"
+    return json.dumps(value, ensure_ascii=False, default=plain_text)
+
+
+def plain_text(value: Any) -> str:
+    """Any value, with nothing lost: one that nests is written as JSON."""
+    if isinstance(value, list | dict):
+        return json_text(value)
+    if isinstance(value, bytes):
+        return value.decode(errors="backslashreplace")
+    return "" if value is None else str(value)
+
+
+def id_text(value: Any) -> str:
+    return plain_text(value) if isinstance(value, list | dict | bytes) else cell_text(value)
 
 
 def cell_text(value: Any) -> str:

@@ -1,17 +1,18 @@
 """Splits the lines of a CSV or TSV file into records."""
 
 import csv
-import functools
 import itertools
 import re
 from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from killick._core import KillickError
 from killick.files import streams
-from killick.files.layout import SAMPLE_ROWS, Records, Row, TableOptions, is_blank, usual_width
+from killick.files.layout import SAMPLE_ROWS, Records, TableOptions, is_blank, usual_width
+from killick.files.streams import Note
 
 _DELIMITERS = "\t,;|"
 _QUOTES = "\"'"
@@ -23,7 +24,7 @@ class Dialect(NamedTuple):
     delimiter: str
     quote: str
     spaced: bool = False  # Whether a space follows each delimiter.
-    surely_quoted: bool = False
+    surely_quoted: bool = False  # Whether the user said so, or a quote is written twice.
 
     @property
     def can_hold_any_cell(self) -> bool:
@@ -40,6 +41,7 @@ class _Fit(NamedTuple):
 
 
 def take_head(lines: Iterator[str]) -> list[str]:
+    """The first lines, which are enough to tell how the rest is written."""
     head, size = [], 0
     for line in itertools.islice(lines, 2 * SAMPLE_ROWS):
         head.append(line)
@@ -87,6 +89,7 @@ def find_dialect(head: list[str], options: TableOptions) -> Dialect:
         (_NO_DELIMITER if options.delimiter == "none" else options.delimiter),
         (_NO_QUOTE if options.quote == "none" else options.quote),
     )
+    head = [*streams.without_breaks(iter(head))]
     delimiter, quote, *_ = _find_marks(head, replace(options, delimiter=given[0], quote=given[1]))
     first = next((line for line in head if delimiter in line), "")
     spaced = 0 < first.count(delimiter + " ") == first.count(delimiter) and any(
@@ -99,7 +102,7 @@ def find_dialect(head: list[str], options: TableOptions) -> Dialect:
 
 def is_table(head: list[str]) -> bool:
     """Whether text with no telling name has tabs throughout, or a header that names its text."""
-    rows = [line for line in head if line.strip()]
+    rows = [line.rstrip("\r\n") for line in head if line.strip()]
     tabs = {line.strip(" ").lstrip("\t").count("\t") for line in rows}
     if len(rows) < 2:
         return False
@@ -109,75 +112,104 @@ def is_table(head: list[str]) -> bool:
     return any(fit.names_text and fit.regularity > 0.9 for fit in fits)
 
 
-@functools.lru_cache(16)
-def _whole_row(dialect: Dialect, width: int) -> re.Pattern[str]:
-    d, q = map(re.escape, dialect[:2])
-    return re.compile(d.join([f"({q}(?:[^{q}]++|{q}{q})*+{q}|(?!{q})[^{d}]*+)"] * width))
+class _Parser:
+    """Gives `csv` one record at a time, so that a record can be read again in another way."""
 
+    def __init__(self, lines: Iterator[str], dialect: Dialect, name: str, note: Note) -> None:
+        self._lines, self._dialect, self._name, self._note = lines, dialect, name, note
+        self._ahead: deque[str] = deque()  # Lines that were looked at, and are not yet in a record.
+        self._warned = False
+        marks: dict[str, Any] = {
+            "delimiter": dialect.delimiter,
+            "quotechar": dialect.quote,
+            "skipinitialspace": dialect.spaced,
+            "strict": True,  # Otherwise a stray quote swallows later rows in silence.
+        }
+        self._standard = csv.reader([], **marks).dialect
+        self._backslashed = csv.reader([], **marks, escapechar="\\", doublequote=False).dialect
 
-def split_simply(line: str, dialect: Dialect, width: int) -> Row | None:
-    """What csv.reader gives, several times faster, for a line that is plainly one whole record."""
-    delimiter, quote, spaced, _ = dialect
-    if quote not in line and not spaced:
-        return line.split(delimiter) if line.strip() or delimiter in line else []
-    if spaced or width > 100 or not (match := _whole_row(dialect, width).fullmatch(line)):
-        return None
-    cells = list(match.groups())
-    for place, cell in enumerate(cells):
-        if cell.startswith(quote):
-            inner = cell[1:-1]
-            cells[place] = inner.replace(2 * quote, quote) if quote in inner else inner
-    return cells
+    def __iter__(self) -> Records:
+        delimiter, quote, spaced, _ = self._dialect
+        ahead, lines = self._ahead, self._lines
+        number = width = 1
+        while line := ahead.popleft() if ahead else next(lines, ""):
+            taken = 1
+            if quote in line or spaced:
+                try:
+                    row = next(csv.reader((line,), self._standard))
+                except csv.Error:
+                    row = []
+                if len(row) != width:
+                    row, taken = self._with_care(line, width, number)
+            elif delimiter in line or line.strip():
+                row = line.rstrip("\r\n").split(delimiter)
+            else:
+                row = []
+            yield number, row
+            number, width = number + taken, len(row) or width
 
+    def _starting_with(self, first: str) -> Iterator[str]:
+        yield first
+        yield from self._ahead
+        for line in self._lines:
+            self._ahead.append(line)
+            if len(self._ahead) >= streams.MAX_LINES_IN_A_CELL:
+                raise csv.Error(f"it goes on past the limit of {len(self._ahead):,} lines")
+            yield line
 
-def _split_with_care(
-    first: str, lines: Iterator[str], returned: deque[str], dialect: Dialect, width: int, place: str
-) -> tuple[Row, int]:
-    """A record that may go on over later lines, and how many it took."""
-    taken = [first]
+    def _parse(self, first: str, marks: Any) -> tuple[list[str], int]:
+        reader = csv.reader(self._starting_with(first), marks)
+        return next(reader), reader.line_num
 
-    def feed() -> Iterator[str]:
-        yield first + "\n"
-        while (line := returned.popleft() if returned else next(lines, None)) is not None:
-            taken.append(line)
-            if len(taken) > streams.MAX_LINES_IN_A_CELL:
-                raise csv.Error(f"it goes on past the limit of {len(taken) - 1:,} lines")
-            yield line + "\n"
-
-    delimiter, quote, spaced, surely_quoted = dialect
-    try:
-        # Strictness makes a stray quote an error, where it would otherwise swallow later rows.
-        rows = csv.reader(
-            feed(), delimiter=delimiter, quotechar=quote, skipinitialspace=spaced, strict=True
-        )
-        row = next(rows)
-    except csv.Error as error:
-        if delimiter != "\t":
+    def _with_care(self, first: str, width: int, number: int) -> tuple[list[str], int]:
+        """A record that may go on over later lines, and how many lines it takes."""
+        delimiter, quote, *_ = self._dialect
+        row, taken, problem = [], 0, None
+        try:
+            row, taken = self._parse(first, self._standard)
+        except csv.Error as error:
+            problem = error
+        # Spark writes a quote inside a cell as \" where others write it twice.
+        seen = [first, *itertools.islice(self._ahead, taken - 1 if taken else None)]
+        if len(row) != width and any("\\" + quote in line for line in seen):
+            with suppress(csv.Error):
+                escaped, escaped_lines = self._parse(first, self._backslashed)
+                if len(escaped) == width:
+                    row, taken, problem = escaped, escaped_lines, None
+        if problem and delimiter == "\t":
+            # Many programs write TSV with no quoting, so a quote that breaks the rules is text.
+            return first.rstrip("\r\n").split("\t"), 1
+        if problem:
             raise KillickError(
-                f"{place}: a quoted cell is not closed properly ({error}); "
-                f"put quotes around the whole cell and write each {quote} inside it twice"
-            ) from None
-        # Many programs write TSV with no quoting, so a quote that breaks the rules is text.
-        returned.extendleft(reversed(taken[1:]))
-        return first.split("\t"), 1
-    whole_rows = all(text.count("\t") == width - 1 > 0 for text in taken if text.strip())
-    if delimiter == "\t" and len(taken) > 1 and whole_rows and not surely_quoted:
-        raise KillickError(
-            f"{place}: this could be one quoted row or {len(taken)} rows that hold quotes; "
-            f"say which with --quote '{quote}' or --quote none"
-        )
-    return row, len(taken)
-
-
-def records(lines: Iterator[str], dialect: Dialect, name: str) -> Records:
-    csv.field_size_limit(streams.MAX_CHARACTERS)
-    returned: deque[str] = deque()
-    number = width = 1
-    while (line := returned.popleft() if returned else next(lines, None)) is not None:
-        row, taken = split_simply(line, dialect, width), 1
-        if row is None:
-            row, taken = _split_with_care(
-                line, lines, returned, dialect, width, f"{name}, line {number}"
+                f"{self._name}, line {number}: a quoted cell is not closed properly ({problem}); "
+                f"put quotes around the whole cell and write each {quote} inside it twice, "
+                "or pass --quote none"
             )
-        yield number, row
-        number, width = number + taken, len(row) or width
+        if later := [self._ahead.popleft() for _ in range(taken - 1)]:
+            self._check_for_stray_quotes(first, later, width, number)
+        return row, taken
+
+    def _check_for_stray_quotes(
+        self, first: str, later: list[str], width: int, number: int
+    ) -> None:
+        """Two stray quotes make one cell of all the rows between them."""
+        delimiter, quote, spaced, surely_quoted = self._dialect
+        rows = [line for line in later if line.strip()]
+        if self._warned or width == 1 or any(row.count(delimiter) != width - 1 for row in rows):
+            return
+        doubt = (
+            f"{self._name}, line {number}: this could be one quoted row or {len(later) + 1} rows "
+            "that hold quotes"
+        )
+        if delimiter == "\t":
+            if first.count("\t") == width - 1 and not surely_quoted:
+                raise KillickError(f"{doubt}; say which with --quote '{quote}' or --quote none")
+        elif spaced or not all(delimiter + " " in row for row in rows):  # Prose has a space there.
+            self._note(f"warning: {doubt}; it is read as one, unless you pass --quote none")
+            self._warned = True
+
+
+def records(lines: Iterator[str], dialect: Dialect, name: str, note: Note) -> Records:
+    """Takes lines with their breaks."""
+    csv.field_size_limit(streams.MAX_CHARACTERS)
+    return iter(_Parser(lines, dialect, name, note))

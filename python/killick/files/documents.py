@@ -5,22 +5,32 @@ from __future__ import annotations
 import itertools
 import os
 import zipfile
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
-from pathlib import Path, PurePosixPath
-from typing import NamedTuple
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from killick._core import KillickError
-from killick.files import archives, delimited, formats, json_records, layout, parquet, workbooks
+from killick.files import (
+    archives,
+    delimited,
+    folders,
+    formats,
+    json_records,
+    layout,
+    parquet,
+    workbooks,
+)
 from killick.files.layout import TableOptions, Texts
-from killick.files.streams import Note, Source, ignore, open_source, suffix_of
+from killick.files.streams import Note, Source, ignore, open_source, suffix_of, without_breaks
 
-_Members = dict[str, Callable[[], AbstractContextManager[Source]]]
+_Open = Callable[[str], AbstractContextManager[Source]]
 
-_TEXT_SUFFIXES = {".txt", ".text", ".md", ""}
-_TABLE_FORMATS = {"csv", "json", "xlsx", "parquet"}
+# A folder of counts has a few files, so larger folders are spared the look.
+_MOST_FILES_WITH_COUNTS = 9
 
 
 class Document(NamedTuple):
@@ -31,23 +41,20 @@ class Document(NamedTuple):
 class Record(NamedTuple):
     id: str
     text: str
-    further: layout.Row
+    further: Sequence[Any]
     source: int
     """The position of the document, or of the one that it is a part of."""
 
 
-def _is_visible(name: str) -> bool:
-    return not any(
-        part.startswith((".", "~$", "__MACOSX", "_SUCCESS", "_metadata", "_common_metadata"))
-        for part in PurePosixPath(name).parts
-    )
+def numbered(texts: Texts) -> Iterator[Record]:
+    new = tuple.__new__  # On short lines, calling Record would slow the reading by a fifth.
+    for place, (id_, text, further) in enumerate(texts):
+        yield new(Record, (str(place + 1) if id_ is None else id_, text, further, place))
 
 
 @contextmanager
-def _open_member(
-    archive: zipfile.ZipFile, member: zipfile.ZipInfo, outer: Source
-) -> Iterator[Source]:
-    name = f"{outer.name}/{member.filename}"
+def _open_member(archive: zipfile.ZipFile, outer: Source, member: str) -> Iterator[Source]:
+    name = f"{outer.name}/{member}"
     try:
         file = archive.open(member)
     except (OSError, RuntimeError, zipfile.BadZipFile, ValueError) as error:
@@ -66,68 +73,82 @@ class Reader:
 
     def records(self, inputs: Sequence[Path | Source]) -> Iterator[Record]:
         """Every document in order. Without an id column, ids are file names or count from 1."""
-        texts = itertools.chain.from_iterable(self._input(one, len(inputs) > 1) for one in inputs)
-        for place, (id_, text, further) in enumerate(texts):
-            yield Record(str(place + 1) if id_ is None else id_, text, further, place)
+        texts = (self._input(one, len(inputs) > 1) for one in inputs)
+        return numbered(itertools.chain.from_iterable(texts))
 
     def _input(self, one: Path | Source, among_others: bool) -> Texts:
         if isinstance(one, Source):
             yield from self._file(one, among_others)
         elif one.is_dir():
-            members: _Members = {
-                path.relative_to(one).as_posix(): partial(open_source, path, self.on_read)
-                for path in one.rglob("*")
-                if path.is_file()
-            }
-            if links := [p for p in one.rglob("*") if p.is_symlink() and not p.is_file()]:
-                self.on_note(f"{one}: left out {len(links)} links that are not to files")
-            yield from self._members(str(one), members, among_others)
+            yield from self.folder_texts(one, self.contents_of(one), among_others)
         else:
             with open_source(one, self.on_read) as source:
                 yield from self._file(source, among_others)
 
-    def _members(self, name: str, members: _Members, among_others: bool) -> Texts:
-        """Each text file is a document. With none, or with a column named, tables are read."""
-        visible = sorted(filter(_is_visible, members), key=PurePosixPath)
-        tables = [m for m in visible if formats.BY_SUFFIX.get(suffix_of(m)) in _TABLE_FORMATS]
-        # A numbered file such as 1790.01 has no suffix to speak of.
-        texts = [m for m in visible if suffix_of(m).rstrip("0123456789.") in _TEXT_SUFFIXES]
-        notes_only = all(PurePosixPath(m).stem.lower() in ("readme", "license") for m in texts)
-        as_tables = self._columns_named or (notes_only and bool(tables))
-        if not (chosen := tables if as_tables else texts):
-            kind = "tables, which a named column needs" if as_tables else ".txt files or tables"
-            raise KillickError(f"{name}: there are no documents; it holds no {kind}")
-        if others := sorted(set(visible) - set(chosen)):
-            kind = "tables" if as_tables else ".txt files"
-            self.on_note(f"{name}: left out {len(others)} (not {kind}), such as {others[0]}")
-        for member in chosen:
-            with members[member]() as source:
-                if as_tables:
-                    yield from self._file(source, among_others)
-                elif len(chosen) < 10 and formats.format_of(source) in formats.COUNT_FORMATS:
+    def contents_of(self, folder: Path) -> folders.Contents:
+        members = folders.files_in(folder, self.on_note)
+        return folders.choose(str(folder), members, self.table, self.on_note)
+
+    def folder_texts(self, folder: Path, contents: folders.Contents, among_others: bool) -> Texts:
+        if files := parquet.dataset_files(folder, contents.members):
+            opened = parquet.open_dataset(folder, files, self.table, self.on_note, self.on_read)
+            return opened.texts()
+        return self._members(
+            str(folder),
+            contents,
+            lambda name: open_source(folder / name, self.on_read),
+            among_others,
+        )
+
+    def _members(
+        self, name: str, contents: folders.Contents, open_member: _Open, among_others: bool
+    ) -> Texts:
+        parts = replace(self, table=replace(self.table, text_of_parts={}))
+        for member in contents.members:
+            with open_member(member) as source:
+                if contents.are_parts:
+                    yield from parts._part(source, folders.partition_of(member), among_others)
+                elif (
+                    len(contents.members) <= _MOST_FILES_WITH_COUNTS
+                    and formats.format_of(source) in formats.COUNT_FORMATS
+                ):
                     raise KillickError(f"{source.name} holds counts; name that file itself")
                 else:
-                    text = "\n".join(source.lines(self.encoding, self.on_note))
-                    yield f"{name}/{member}" if among_others else member, text, ()
+                    text = "".join(source.ended_lines(self.encoding, self.on_note))
+                    id_ = f"{name}/{member}" if among_others else member
+                    yield id_, text.removesuffix("\n"), ()
 
-    @property
-    def _columns_named(self) -> bool:
-        return self.table.text is not None or self.table.id is not None or bool(self.table.further)
+    def _part(self, source: Source, partition: dict[str, str], among_others: bool) -> Texts:
+        """A folder such as party=a gives each row of its tables that cell."""
+        if not source.head:
+            return
+        if not partition:
+            yield from self._file(source, among_others)
+            return
+        own = tuple(pair for pair in self.table.further if pair[1] not in partition)
+        reader = replace(self, table=replace(self.table, further=own))
+        for id_, text, further in reader._file(source, among_others):
+            if self.table.every_column:
+                fields = dict(further or [("text", text)])
+                yield id_, text, [*(fields | partition | fields).items()]
+            else:
+                cells = dict(zip((column for _, column in own), further, strict=True)) | partition
+                yield id_, text, [cells[column] for _, column in self.table.further]
 
     def _archive(self, source: Source, among_others: bool) -> Texts:
         with source.seekable() as file:
             archive = archives.open_zip(source, file)
-            members: _Members = {}
-            for member in archive.infolist():
-                if member.filename in members:
-                    raise KillickError(f"{source.name} holds {member.filename} twice")
-                if not member.is_dir() and _is_visible(member.filename):
-                    members[member.filename] = partial(_open_member, archive, member, source)
-            if len(members) != 1 or suffix_of(next(iter(members))) == ".zip":
-                yield from self._members(source.name, members, among_others)
-                return
-            with next(iter(members.values()))() as only:  # It was zipped only to make it small.
-                yield from self._file(only, among_others, nested=True)
+            members = [member.filename for member in archive.infolist() if not member.is_dir()]
+            visible = Counter(filter(folders.is_visible, members))
+            if twice := [member for member, times in visible.items() if times > 1]:
+                raise KillickError(f"{source.name} holds {twice[0]} twice")
+            open_member = partial(_open_member, archive, source)
+            if len(visible) == 1 and suffix_of(only := next(iter(visible))) != ".zip":
+                with open_member(only) as inner:  # It was zipped only to make it small.
+                    yield from self._file(inner, among_others, nested=True)
+            else:
+                contents = folders.choose(source.name, members, self.table, self.on_note)
+                yield from self._members(source.name, contents, open_member, among_others)
 
     def _file(self, source: Source, among_others: bool, nested: bool = False) -> Texts:
         kind = formats.format_of(source) if self.format is None or nested else self.format
@@ -143,14 +164,16 @@ class Reader:
             return workbooks.read_workbook(source, self.table, self.on_note)
         if kind == "parquet":
             return parquet.read_parquet(source, self.table, self.on_note)
-        lines = source.lines(self.encoding, self.on_note)
         if kind == "json":
+            lines = source.lines(self.encoding, self.on_note)
             return json_records.read_json(lines, source.name, self.table, self.on_note)
+        lines = source.ended_lines(self.encoding, self.on_note)
         head = delimited.take_head(lines)
         lines = itertools.chain(head, lines)
         if not self.is_delimited(kind, head, source.name):
-            return ((None, line, ()) for line in lines)
-        records = delimited.records(lines, delimited.find_dialect(head, self.table), source.name)
+            return zip(itertools.repeat(None), without_breaks(lines), itertools.repeat(()))
+        dialect = delimited.find_dialect(head, self.table)
+        records = delimited.records(lines, dialect, source.name, self.on_note)
         return layout.Grid(records, source.name, self.table, self.on_note).texts()
 
     def is_delimited(self, kind: str | None, head: list[str], name: str) -> bool:
@@ -174,7 +197,32 @@ def read_documents(
     encoding: str | None = None,
     format: str | None = None,
 ) -> Iterator[Document]:
-    """Reads what the command reads. The choices it makes are logged to `killick` at level INFO."""
+    """Read the documents in files, folders or archives, as the command does.
+
+    The choices that are made for you are logged to the logger ``killick`` at level INFO.
+
+    Parameters
+    ----------
+    paths : path or iterable of paths
+        Text files, tables, folders or zip archives, which are read in order.
+    text, id : str or int, optional
+        A table's columns of texts and of ids, by name or by number from 1. Found if not given.
+    header : bool, optional
+        Whether a table's first row names its columns.
+    delimiter, quote : str, optional
+        The mark between cells and the mark around them. `quote` may be ``"none"``.
+    sheet : str, optional
+        The sheet of a workbook.
+    encoding : str, optional
+        The encoding of text, such as ``"cp1250"``.
+    format : {"lines", "csv", "xlsx", "json", "parquet", "zip"}, optional
+        What kind of file it is, if its name and first bytes do not tell.
+
+    Returns
+    -------
+    iterator of Document
+        Each has an `id` and a `text`.
+    """
     import logging
 
     inputs = [Path(paths)] if isinstance(paths, str | os.PathLike) else [*map(Path, paths)]

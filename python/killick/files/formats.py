@@ -44,3 +44,7 @@ def format_of(source: Source) -> str | None:
         return BY_SUFFIX[source.suffix]
     head = source.head[:100_000].removeprefix(b"\xef\xbb\xbf")
     return next((name for name, start in _BY_CONTENT.items() if re.match(start, head)), None)
+
+
+def starts_like_parquet(start: bytes) -> bool:
+    return bool(re.match(_BY_CONTENT["parquet"], start))

@@ -7,15 +7,34 @@ from collections.abc import Iterator
 from typing import Any
 
 from killick._core import KillickError
-from killick.files import layout, streams
-from killick.files.cells import checked_text, sample_text
+from killick.files import folders, layout, streams
+from killick.files.cells import JsonNumber, checked_text, id_text, plain_text, sample_text
 from killick.files.layout import SAMPLE_ROWS, TableOptions, Texts
 from killick.files.streams import Note
 
+# Keys that hold a document's text in a record, but a remark in an object around the records.
+_REMARK_KEYS = {"message", "description", "response", "comment"}
+_PAYLOAD_KEYS = {
+    "data",
+    "results",
+    "items",
+    "records",
+    "rows",
+    "documents",
+    "docs",
+    "hits",
+    "value",
+}
+# With less of an object's words than this, an array is only one of its parts.
+_PAYLOAD_SHARE = 0.8
 
-def _json_values(lines: Iterator[str], name: str) -> Iterator[tuple[int, Any]]:
+
+def _json_values(
+    lines: Iterator[str], name: str, options: TableOptions, note: Note
+) -> Iterator[tuple[int, Any]]:
     """Each record with its line, or in an array its position. Numbers keep their spelling."""
-    decode = json.JSONDecoder(parse_int=str, parse_float=str, strict=False).decode
+    spelled = JsonNumber if options.every_column else str
+    decode = json.JSONDecoder(parse_int=spelled, parse_float=spelled, strict=False).decode
     numbered = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
     head = list(itertools.islice(numbered, 2))
     starts = "".join(line.lstrip()[0] for _, line in head)
@@ -33,41 +52,96 @@ def _json_values(lines: Iterator[str], name: str) -> Iterator[tuple[int, Any]]:
                     f"{name} is over the limit of {streams.MAX_CHARACTERS:,} characters for one "
                     "JSON value; save it as JSON Lines"
                 )
-        value = decode(whole.getvalue()) if head else []
+        records = _records_in(decode(whole.getvalue()), name, options, note) if head else []
     except json.JSONDecodeError as error:
         line_number = number + error.lineno - 1
         raise KillickError(f"{name}, line {line_number}: this is not JSON: {error.msg}") from None
     except RecursionError:
         raise KillickError(f"{name}, line {number}: the JSON nests too deeply") from None
-    yield from enumerate(_records_in(value, name), 1)
+    yield from enumerate(records, 1)
 
 
-def _records_in(value: Any, name: str) -> list[Any]:
+def _words_in(value: Any) -> int:
+    if isinstance(value, list | dict):
+        return sum(map(_words_in, value.values() if isinstance(value, dict) else value))
+    return value.count(" ") + 1 if isinstance(value, str) else 0
+
+
+def _arrays_in(value: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, list[Any]]]:
+    """Each array with its path, such as response.docs."""
+    for key, part in value.items():
+        if isinstance(part, dict):
+            yield from _arrays_in(part, f"{prefix}{key}.")
+        elif isinstance(part, list):
+            yield prefix + key, part
+
+
+def _payload_of(value: dict[str, Any], own_texts: set[str]) -> tuple[str, list[Any]] | None:
+    """The array that an object is only an envelope for, with its path."""
+    arrays = dict(_arrays_in(value))
+    if any(key.lower() not in _REMARK_KEYS for key in own_texts):
+        arrays = {path: array for path, array in arrays.items() if path.lower() in _PAYLOAD_KEYS}
+    if not arrays:
+        return None
+    words = {path: _words_in(array) for path, array in arrays.items()}
+    path = max(words, key=words.__getitem__)
+    array = arrays[path]
+    if path.lower() in _PAYLOAD_KEYS and array and isinstance(array[0], dict):
+        rivals = sum(words.values()) - words[path]
+        if words[path] > rivals + sum(_words_in(value[key]) for key in own_texts):
+            return path, array
+    holds_prose = words[path] > len(array)
+    if holds_prose and words[path] >= _PAYLOAD_SHARE * _words_in(value):
+        return path, array
+    return None
+
+
+def _with_keys(records: dict[str, dict[str, Any]]) -> list[Any]:
+    """The keys that records are filed under are their ids, unless they merely count from 0."""
+    if [*records] == [*map(str, range(len(records)))]:
+        return [*records.values()]
+    return [{"key" if "id" in record else "id": key} | record for key, record in records.items()]
+
+
+def _records_in(value: Any, name: str, options: TableOptions, note: Note) -> list[Any]:
     """An array, an object around one, or any of the forms of pandas' to_json."""
     if not isinstance(value, dict):
         return value if isinstance(value, list) else [value]
-    parts = [*value.values()]
     if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
         return [value["columns"], *value["data"]]
+    parts = [*value.values()]
     arrays = [part for part in parts if isinstance(part, list)]
     tables = [array for array in arrays if array and isinstance(array[0], dict)]
-    if any(
-        isinstance(part, str) and TableOptions().names_text([key]) for key, part in value.items()
-    ):
+    if parts and not tables and len(arrays) == len(parts) and len({*map(len, arrays)}) == 1:
+        return [dict(zip(value, row, strict=True)) for row in zip(*arrays, strict=True)]
+    if len(parts) == len(tables) == 1:
+        return tables[0]
+    strings = [key for key, part in value.items() if isinstance(part, str)]
+    own_texts = {key for key in strings if TableOptions().names_text([key])}
+    if payload := _payload_of(value, own_texts):
+        path, records = payload
+        inner = [*_flattened(records[0])]
+        if not (options.text_name and options.names_text(strings)) or options.names_text(inner):
+            note(f"{name}: reading the records in {path!r}")
+            return records
+    if own_texts or options.names_text(strings):
+        if tables:
+            note(f"{name}: reading it as one record, and not the records inside it")
         return [value]
     if len(tables) == 1:
         return tables[0]
-    if parts and len(arrays) == len(parts) and len({*map(len, arrays)}) == 1:
-        return [dict(zip(value, row, strict=True)) for row in zip(*arrays, strict=True)]
     if parts and all(isinstance(part, dict) for part in parts):
-        if all(key.isdecimal() for key in parts[0]) or TableOptions().names_text([*value]):
-            return [{key: part.get(row) for key, part in value.items()} for row in parts[0]]
-        return parts
+        if all(key.isdecimal() for key in parts[0]) or options.names_text([*value]):
+            by_row = {row: {key: part.get(row) for key, part in value.items()} for row in parts[0]}
+            return _with_keys(by_row)
+        return _with_keys(value)
     raise KillickError(f"{name} is not one array of records; save it as JSON Lines")
 
 
-def _flattened(record: dict[str, Any]) -> dict[str, Any]:
+def _flattened(record: Any) -> dict[str, Any]:
     """The keys of an inner object become such as data.text."""
+    if not isinstance(record, dict):
+        return {"text": record}
     flat = dict(record)
     for key, value in record.items():
         if isinstance(value, dict):
@@ -76,7 +150,7 @@ def _flattened(record: dict[str, Any]) -> dict[str, Any]:
 
 
 def read_json(lines: Iterator[str], name: str, options: TableOptions, note: Note) -> Texts:
-    values = _json_values(lines, name)
+    values = _json_values(lines, name, options, note)
     first = list(itertools.islice(values, SAMPLE_ROWS))
     values = itertools.chain(first, values)
     # Arrays are rows of cells if they are regular and hold sentences, and otherwise tokens.
@@ -90,26 +164,43 @@ def read_json(lines: Iterator[str], name: str, options: TableOptions, note: Note
         )
     ):
         cells = (
-            (n, [*map(sample_text, row if isinstance(row, list) else [row])]) for n, row in values
+            (
+                n,
+                [
+                    sample_text(c) or plain_text(c)
+                    for c in (row if isinstance(row, list) else [row])
+                ],
+            )
+            for n, row in values
         )
         yield from layout.Grid(cells, name, options, note).texts()
         return
-    rows = ((n, _flattened(v) if isinstance(v, dict) else {"text": v}) for n, v in values)
-    head = list(itertools.islice(rows, 5 * SAMPLE_ROWS))
-    if not (names := [*dict.fromkeys(key for _, row in head for key in row)]):
+    head = list(itertools.islice(values, 5 * SAMPLE_ROWS))
+    flat = [_flattened(value) for _, value in head]
+    if not (names := [*dict.fromkeys(key for row in flat for key in row)]):
         raise KillickError(f"{name}: there are no documents")
-    sample = [[sample_text(row.get(key)) for key in names] for _, row in head[:SAMPLE_ROWS]]
+    # Spark leaves out a key whose value is null, so a part may lack the text's key altogether.
+    if folders.is_part(name):
+        names = next(([*k] for k in options.text_of_parts or () if {*names} <= {*k}), names)
+    sample = [[sample_text(row.get(key)) for key in names] for row in flat[:SAMPLE_ROWS]]
     columns = layout.choose_columns(names, sample, name, options, note)
-    text, wanted = columns.text, columns.all
+    text_key, further_keys = names[columns.text], [names[place] for place in columns.further]
+    id_key = None if columns.id is None else names[columns.id]
+    is_inner = any("." in names[place] for place in columns.all)
     lacking = []
-    for number, row in itertools.chain(head, rows):
-        if names[text] not in row:
+    for number, value in itertools.chain(head, values):
+        row = value if isinstance(value, dict) and not is_inner else _flattened(value)
+        if text_key not in row:
             lacking.append(number)
-        yield columns.pick(
-            {place: checked_text(row.get(names[place]), name, "record", number) for place in wanted}
-        )
+        further: list[Any]
+        if options.every_column:
+            further = [*value.items()] if isinstance(value, dict) else []
+        else:
+            further = [checked_text(row.get(key), name, "record", number) for key in further_keys]
+        text = checked_text(row.get(text_key), name, "record", number)
+        yield None if id_key is None else id_text(row.get(id_key)), text, further
     if lacking:
         note(
-            f"{name}: {len(lacking):,} records lack {names[text]!r} and count as empty; "
+            f"{name}: {len(lacking):,} records lack {text_key!r} and count as empty; "
             f"the first is record {lacking[0]}"
         )

@@ -4,9 +4,9 @@ import itertools
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from statistics import fmean, median
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from killick._core import KillickError
 from killick.files.streams import Note
@@ -15,9 +15,14 @@ SAMPLE_ROWS = 200
 
 Row = Sequence[str]
 Records = Iterator[tuple[int, Row]]  # Each row with the number of its first line.
-Texts = Iterator[tuple[str | None, str, Row]]  # Each row's id or None, text and further cells.
+Picked = tuple[str | None, str, Sequence[Any]]  # A row's id or None, text and further cells.
+Texts = Iterator[Picked]
 
 _MOST_TITLE_ROWS = 20
+# The text has so many times the words of any other column, such as a subject or an address.
+_TEXT_MARGIN = 2.5
+# Under this many words a cell, a column may hold names, and one with a usual name is preferred.
+_WORDS_IN_PROSE = 4
 _TEXT_NAMES = frozenset(
     name + plural
     for name in (
@@ -27,6 +32,9 @@ _TEXT_NAMES = frozenset(
     for plural in ("", "s")
 )
 _NUMBER = re.compile(r"\s*[-+]?[\d.,]*\d([-/:T ][\d.:]+)*Z?\s*")
+_ID_NAME = re.compile(r"(?i:.*[ _-]id)|.*[a-z]I[Dd]")
+_TOTAL = re.compile(r"(?i)\s*((grand |sub-? ?)?totals?|sum|summe|gesamt|totale|totaal)[ :]*")
+_BRACKETED = re.compile(r"\s*(\(.*\)|\[.*\]|-)?\s*")
 # A word, or a character of a script that has no spaces.
 _WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]|(?<!\S)[^\W\d_]")
 
@@ -43,6 +51,10 @@ class TableOptions:
     sheet: str | None = None
     further: tuple[tuple[str, str], ...] = ()
     """More columns to read, each after the option that named it."""
+    every_column: bool = field(default=False, compare=False)
+    """If so, a row's further cells are all of its cells, as pairs of a name and a value."""
+    text_of_parts: dict[tuple[str, ...], str] | None = field(default=None, compare=False)
+    """In a folder, the text column that was chosen for each set of columns so far."""
 
     def __post_init__(self) -> None:
         marks = [mark for mark in (self.delimiter, self.quote) if mark not in (None, "none")]
@@ -99,13 +111,17 @@ def _header_vote(first: str, below: Row) -> int:
     return -2 if len(first.split()) > 15 and not first.rstrip().endswith(("?", ":")) else 0
 
 
+def _header_votes(first: Row, rest: Sequence[Row]) -> list[int]:
+    return [
+        _header_vote(cell, [row[j] for row in rest if len(row) == len(first) and row[j].strip()])
+        for j, cell in enumerate(first)
+    ]
+
+
 def _has_header(first: Row, rest: Sequence[Row]) -> bool | None:
     if len(first) > 1 and [*first] == [str(number) for number in range(len(first))]:
         return True  # As pandas names columns that have no names.
-    votes = sum(
-        _header_vote(cell, [row[j] for row in rest if len(row) == len(first) and row[j].strip()])
-        for j, cell in enumerate(first)
-    )
+    votes = sum(_header_votes(first, rest))
     if votes == 0 and len(first) == 1 and _is_name(first[0]):
         words = _plain(first[0]).split()
         return len(words) == 1 or not _TEXT_NAMES.isdisjoint(words) or None
@@ -116,6 +132,8 @@ def _find_header(rows: Sequence[Row], name: str, options: TableOptions) -> int |
     """Its position among rows that are not blank. What stands above it is a title."""
     if options.header is False:
         return None
+    if len(rows) == 1 and options.text_of_parts is not None and all(map(_is_name, rows[0])):
+        return 0  # A part that got no rows.
     width, _ = usual_width(rows)
     top = rows[:_MOST_TITLE_ROWS]
     titles = sum(
@@ -166,26 +184,41 @@ def _column(names: Row, wanted: str, name: str, option: str) -> int:
     )
 
 
+def _wordiest(words: Sequence[float]) -> int | None:
+    second, most = sorted(words)[-2:]
+    return words.index(most) if most > 0 and most >= _TEXT_MARGIN * second else None
+
+
 def _obvious_text(names: Row, sample: Sequence[Row], name: str) -> int:
     if len(names) == 1:
         return 0
     if "text" in map(_plain, names):
         return _column(names, "text", name, "--text")
-    words = [
-        fmean([len(_WORD.findall(row[j], 0, 2000)) for row in sample] or [0])
-        for j in range(len(names))
-    ]
-    second, most = sorted(words)[-2:]
-    stands_out = most > 0 and most >= 2.5 * second
+    counts = [[len(_WORD.findall(row[j], 0, 2000)) for row in sample] for j in range(len(names))]
+    words = [*map(fmean, counts)]
+    wordiest = _wordiest(words)
     usual = [j for j, cell in enumerate(names) if _plain(cell.split(".")[-1]) in _TEXT_NAMES]
-    if len(usual) == 1 and not (stands_out and most >= 4):
+    if len(usual) == 1 and (wordiest is None or words[wordiest] < _WORDS_IN_PROSE):
         return usual[0]
-    if stands_out:
-        return words.index(most)
+    if wordiest is None:  # Many rows may have no text, so the better half of each is compared.
+        wordiest = _wordiest([fmean(sorted(column)[len(column) // 2 :]) for column in counts])
+    if wordiest is not None:
+        return wordiest
     raise KillickError(
         f"{name}: no one column is plainly the text; its columns are {_listed(names)}. "
         "Choose one with --text, by name or by number"
     )
+
+
+def _obvious_id(names: Row, sample: Sequence[Row], text: int) -> int | None:
+    """The column named id, or a first column such as ticket_id whose cells all differ."""
+    for place, name in enumerate(names):
+        if _plain(name) == "id" and place != text:
+            return place
+    cells = [row[0] for row in sample if not is_blank(row)]
+    if text != 0 and _ID_NAME.fullmatch(names[0].strip()) and len({*cells} - {""}) == len(cells):
+        return 0
+    return None
 
 
 class Columns(NamedTuple):
@@ -199,7 +232,7 @@ class Columns(NamedTuple):
     def all(self) -> list[int]:
         return [self.text, *([] if self.id is None else [self.id]), *self.further]
 
-    def pick(self, row: Row | Mapping[int, str]) -> tuple[str | None, str, Row]:
+    def pick(self, row: Row | Mapping[int, str]) -> Picked:
         further = [row[place] for place in self.further] if self.further else ()
         return None if self.id is None else row[self.id], row[self.text], further
 
@@ -209,11 +242,38 @@ def choose_columns(
 ) -> Columns:
     id_ = None if options.id is None else _column(names, options.id, name, "--id")
     further = [_column(names, wanted, name, option) for option, wanted in options.further]
-    if options.text is not None:
-        return Columns(_column(names, options.text, name, "--text"), id_, further)
-    text = _obvious_text(names, sample, name)
-    note(f"{name}: reading the column {names[text]!r}")
-    return Columns(text, id_, further)
+    chosen = {} if options.text_of_parts is None else options.text_of_parts
+    if wanted := options.text or chosen.get(tuple(names)):
+        text = _column(names, wanted, name, "--text")
+    elif sample:
+        text = _obvious_text(names, sample, name)
+        chosen[tuple(names)] = names[text]
+        note(f"{name}: reading the column {names[text]!r}")
+    else:
+        text = 0  # There are no rows to read.
+    return Columns(text, _obvious_id(names, sample, text) if id_ is None else id_, further)
+
+
+def _is_doubtful_header(names: Row, sample: Sequence[Row], options: TableOptions) -> bool:
+    """Whether it was told from a document only by being short."""
+    if options.header or options.text_name or options.names_text(names) or not sample:
+        return False
+    return "id" not in map(_plain, names) and max(_header_votes(names, sample)) < 2
+
+
+def _is_units(row: Row, below: Sequence[Row], text: int) -> bool:
+    """Whether a row under the header has no text, and has words where the others have numbers."""
+    if not _BRACKETED.fullmatch(row[text]):
+        return False
+    votes = [
+        vote for vote, cell in zip(_header_votes(row, below), row, strict=True) if cell.strip()
+    ]
+    return 2 in votes and min(votes) >= 0
+
+
+def _is_total(row: Row) -> bool:
+    words = [cell for cell in row if _WORD.search(cell)]
+    return len(words) == 1 and bool(_TOTAL.fullmatch(words[0]))
 
 
 class Grid:
@@ -236,27 +296,50 @@ class Grid:
         elif options.header is None:
             note(f"{name}: it has no header; if it has, pass --header")
         sample = [row for _, row in head if len(row) == len(self.names)]
+        if header is not None and _is_doubtful_header(self.names, sample, options):
+            note(
+                f"warning: {name}, line {self.header_line}: {' | '.join(self.names)[:80]!r} is "
+                "taken for the header; if it is a document, pass --no-header"
+            )
         self.columns = choose_columns(self.names, sample, name, options, note)
+        if (
+            header is not None
+            and sample
+            and sample[0] is head[0][1]
+            and _is_units(sample[0], sample[1:], self.columns.text)
+        ):
+            note(f"{name}, line {head.pop(0)[0]}: passed over a row of units")
         self._records, self._name, self._note = itertools.chain(head, records), name, note
+        self._every_column = options.every_column
 
     def rows(self, keep_blank: bool = False) -> Records:
         """Those below the header. Each has a cell for every name."""
-        width, blank = len(self.names), 0
+        width, text, blank = len(self.names), self.columns.text, 0
         for line, row in self._records:
+            if len(row) == width and row[text].strip():
+                yield line, row
             # Under a single column, an empty cell is a document; elsewhere it is no row at all.
-            if not row or (width > 1 and is_blank(row) and not (keep_blank and len(row) == width)):
+            elif not row or (
+                width > 1 and is_blank(row) and not (keep_blank and len(row) == width)
+            ):
                 blank += 1
-                continue
-            if len(row) != width:
+            elif len(row) != width:
                 raise KillickError(
                     f"{self._name}, line {line}: {len(row)} cells, but the first row has {width}; "
                     "put quotes around any cell that holds the delimiter or a line break, or see "
                     "--delimiter and --quote"
                 )
-            yield line, row
+            elif _is_total(row):
+                self._note(f"{self._name}, line {line}: passed over a row of totals")
+            else:
+                yield line, row
         if blank:
             self._note(f"{self._name}: passed over {blank:,} blank rows")
 
     def texts(self) -> Texts:
         pick = self.columns.pick
+        if self._every_column:
+            return (
+                (*pick(row)[:2], [*zip(self.names, row, strict=True)]) for _, row in self.rows()
+            )
         return (pick(row) for _, row in self.rows())

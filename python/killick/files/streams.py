@@ -8,7 +8,6 @@ import itertools
 import re
 import sys
 import tempfile
-from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -26,7 +25,21 @@ Note = Callable[[str], None]
 
 _CHUNK_BYTES = 1 << 20
 _COMPRESSED = {".gz", ".bz2", ".xz", ".zst"}
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+# pzstd starts with a frame that is to be skipped, which xopen does not take for zstd.
+_SKIPPABLE_ZSTD_FRAME = b"\x50\x2a\x4d\x18"
+
+# What people's programs save. Offered every encoding, chardet goes wrong on short files.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "mac-roman"),
+    *("cp874", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257"),
+    *("cp1258", "cp932", "cp949", "euc_jis_2004", "gb18030", "big5hkscs"),
+)
+# What chardet is shown: the first 100 bytes that are not ASCII, among their words. That is enough
+# to tell code pages apart, and damage further on in UTF-8 is then an error with its line.
+_SAMPLE_BYTES = 100
+_CONTEXT_BYTES = 1000
+_CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
+_NOT_ASCII = re.compile(rb"[^\x01-\x7f]")
 
 
 def ignore(_: object) -> None:
@@ -42,14 +55,21 @@ def suffix_of(name: str) -> str:
     return without_compression(name).suffix.lower()
 
 
-def _split_lines(text: str) -> list[str]:
-    """At LF, CRLF and CR only, and several times faster than translating the breaks first."""
-    parts = text.split("\n")
-    if "\r" in text:
-        parts[:-1] = [part.removesuffix("\r") for part in parts[:-1]]
-        if any("\r" in part for part in parts):
-            return [line for part in parts for line in part.split("\r")]
-    return parts
+def without_breaks(lines: Iterator[str]) -> Iterator[str]:
+    return map(str.rstrip, lines, itertools.repeat("\r\n"))
+
+
+def _encoding_of(data: bytes) -> str:
+    import chardet
+
+    telling = [
+        match.start() for match in itertools.islice(_NOT_ASCII.finditer(data), _SAMPLE_BYTES)
+    ]
+    start = max(0, telling[0] - _CONTEXT_BYTES)
+    end = telling[-1] + (_CONTEXT_BYTES if len(telling) < _SAMPLE_BYTES else 1)
+    sample = data[start:end]
+    found = chardet.detect(sample, include_encodings=_ENCODINGS, compat_names=False)
+    return found["encoding"] or "utf-8"
 
 
 @dataclass
@@ -89,6 +109,51 @@ class _Metered(io.RawIOBase):
         return len(data)
 
 
+class _Joined(io.BufferedIOBase):
+    """Chunks of bytes as a file."""
+
+    closed = False  # It is asked for with each line, and the inherited property is slow.
+
+    def __init__(self, chunks: Iterator[bytes]) -> None:
+        self._chunks, self._chunk = filter(None, chunks), io.BytesIO()
+
+    def readable(self) -> bool:
+        return True
+
+    def read1(self, size: int = -1) -> bytes:
+        if data := self._chunk.read(size):
+            return data
+        self._chunk = io.BytesIO(next(self._chunks, b""))
+        return self._chunk.read(size)
+
+
+class _NotTextError(Exception):
+    """Says what is wrong with the line that is being read."""
+
+
+def _within_limits(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    """Stops UTF-8 at a zero byte, or at a line that is too long to be loaded."""
+    length = 0
+    for chunk in chunks:
+        text, zero, _ = chunk.partition(b"\0")
+        first = min((place for place in map(text.find, b"\r\n") if place >= 0), default=len(text))
+        length += len(text[:first].translate(None, _CONTINUATION_BYTES))
+        if length <= MAX_CHARACTERS:
+            yield text
+            if first < len(text):
+                last = max(map(text.rfind, b"\r\n"))
+                length = len(text[last + 1 :].translate(None, _CONTINUATION_BYTES))
+        if length > MAX_CHARACTERS:
+            raise _NotTextError(
+                f"longer than the limit of {MAX_CHARACTERS:,} characters; "
+                "put each document on its own line"
+            )
+        if zero:
+            raise _NotTextError(
+                "it has a zero byte, so this is not text; remove the byte, or see --encoding"
+            )
+
+
 class Source:
     """A file's bytes, unpacked. They can be read once, after a look at their start."""
 
@@ -111,7 +176,8 @@ class Source:
 
         try:
             metered = _Metered(self._file, on_read)
-            opened: Any = xopen(cast(IO[bytes], metered), "rb", threads=0)
+            packing: Any = "zst" if metered.peek(4).startswith(_SKIPPABLE_ZSTD_FRAME) else None
+            opened: Any = xopen(cast(IO[bytes], metered), "rb", threads=0, format=packing)
             self._packed = opened is not metered
             stream = opened if self._packed else io.BufferedReader(metered)
             while chunk := stream.read(_CHUNK_BYTES):
@@ -148,71 +214,50 @@ class Source:
             with self.located():
                 parser(chunk if number else chunk.removeprefix(codecs.BOM_UTF8))
 
-    def _encoding_of(self, chunk: bytes, note: Note) -> str:
-        import charset_normalizer
-
-        if len(chunk) == _CHUNK_BYTES and b"\0" not in chunk:  # It may end inside a character.
-            chunk = chunk.rstrip(bytes(range(0x80, 0xC0)))[:-1]
-        # UTF-8 with a damaged byte would pass for cp1252, with every accent garbled.
-        possible = _ENCODINGS[:-1] if re.search(rb"\xc3[\xa0-\xbf]|\xe2\x80", chunk) else _ENCODINGS
-        found = charset_normalizer.from_bytes(
-            chunk, cp_isolation=possible, preemptive_behaviour=False, threshold=1
-        )
-        best = min((match.encoding for match in found), key=_ENCODINGS.index, default="utf_8")
-        if best != "utf_8":
-            note(f"{self.name}: reading it as {best.replace('_', '-')}")
-        return best
-
-    def _text(self, encoding: str | None, note: Note) -> Iterator[str]:
-        self.encoding = encoding
-        decoder = codecs.getincrementaldecoder(encoding)() if encoding else None
-        held = ""
-        for chunk in itertools.chain(self.chunks, [b""]):
-            # Until a byte tells them apart, the encodings agree.
-            if decoder is None and (not chunk.isascii() or b"\0" in chunk):
-                self.encoding = self._encoding_of(chunk, note)
-                decoder = codecs.getincrementaldecoder(self.encoding)()
-            text = decoder.decode(chunk, not chunk) if decoder else chunk.decode("ascii")
-            if "\0" in text:
-                yield held + text[: text.index("\0")]
-                raise UnicodeError("it has a zero byte")
-            # A CR may be half of a line break.
-            text, held = held + text, "\r" if chunk and text.endswith("\r") else ""
-            yield text.removesuffix(held)
-
-    def lines(
-        self, encoding: str | None = None, note: Note = ignore, breaks: deque[str] | None = None
-    ) -> Iterator[str]:
-        """Without their line breaks, which may be LF, CRLF or CR, and are added to `breaks`."""
-        started: list[str] = []
-        done = length = 0
-        try:
-            for number, text in enumerate(self._text(encoding, note)):
-                if breaks is not None:
-                    breaks.extend(re.findall(r"\r\n?|\n", text))
-                *whole, rest = _split_lines(text if number else text.removeprefix("\ufeff"))
-                if length + len(whole[0] if whole else rest) > MAX_CHARACTERS:
-                    raise KillickError(
-                        f"{self.name}, line {done + 1}: longer than the limit of "
-                        f"{MAX_CHARACTERS:,} characters; put each document on its own line"
-                    )
-                if whole:
-                    whole[0], started, length = "".join([*started, whole[0]]), [], 0
-                    yield from whole
-                started.append(rest)
-                done, length = done + len(whole), length + len(rest)
-        except UnicodeError as error:
-            if isinstance(error, UnicodeDecodeError):
-                done, cause = done + error.object[: error.start].count(b"\n"), ""
+    def _in_utf_8(self, note: Note) -> Iterator[bytes]:
+        chunks = self.chunks
+        if self.encoding is None:
+            for chunk in chunks:
+                if not chunk.isascii() or b"\0" in chunk:
+                    break
+                yield chunk  # The encodings agree so far.
             else:
-                cause = f"{error}, so "
+                return
+            chunk += next(chunks, b"")
+            self.encoding = _encoding_of(chunk)
+            if not self.encoding.startswith("utf-8"):
+                note(f"{self.name}: reading it as {self.encoding}; if it is not, pass --encoding")
+            chunks = itertools.chain([chunk], chunks)
+        if not self.encoding.startswith("utf-8"):
+            chunks = codecs.iterencode(codecs.iterdecode(chunks, self.encoding), "utf-8")
+        yield from chunks
+
+    def ended_lines(
+        self, encoding: str | None = None, note: Note = ignore, newline: str | None = None
+    ) -> Iterator[str]:
+        """Lines with their breaks, which `newline` translates or keeps, as it does for `open`."""
+        self.encoding = encoding
+        stream: Any = _Joined(_within_limits(self._in_utf_8(note)))
+        numbers = itertools.count(1)
+        try:
+            # This counts the lines with no step in Python for each.
+            yield from itertools.compress(
+                io.TextIOWrapper(stream, "utf-8-sig", newline=newline), numbers
+            )
+        except _NotTextError as error:
+            raise KillickError(f"{self.name}, line {next(numbers)}: {error}") from None
+        except UnicodeError as error:
+            number = next(numbers)
+            if isinstance(error, UnicodeDecodeError):
+                number += error.object[: error.start].count(b"\n")
             raise KillickError(
-                f"{self.name}, line {done + 1}: {cause}this is not text in "
-                f"{encoding or 'one of UTF-8, UTF-16 and Windows-1252'}; save it as UTF-8, or name "
-                "its encoding, such as --encoding gbk or --encoding cp1251"
+                f"{self.name}, line {number}: this is not text in {self.encoding or 'utf-8'}; "
+                "mend the line, or name the file's encoding, such as --encoding cp1252"
             ) from None
-        if length:
-            yield "".join(started)
+
+    def lines(self, encoding: str | None = None, note: Note = ignore) -> Iterator[str]:
+        """Lines without their breaks, which may be LF, CRLF or CR."""
+        return without_breaks(self.ended_lines(encoding, note))
 
 
 @contextmanager

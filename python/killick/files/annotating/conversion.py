@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import csv
 import datetime
-import json
-from collections.abc import Iterator, Sequence
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -13,14 +13,7 @@ from typing import Any
 from killick import output
 from killick._core import KillickError
 from killick.files.annotating.table import Annotator, Table
-
-
-def plain_text(value: Any) -> str:
-    if isinstance(value, list | dict):
-        return json.dumps(value, ensure_ascii=False, default=str)
-    if isinstance(value, bytes):
-        return value.decode(errors="backslashreplace")
-    return "" if value is None else str(value)
+from killick.files.cells import json_text, plain_text
 
 
 def rows_with_added(
@@ -45,6 +38,31 @@ def to_delimited(table: Table, path: Path, annotator: Annotator) -> None:
             writer.writerow([*map(own, cells), *map(output.as_cell, added)])
 
 
+def _check_names_differ(table: Table, format_name: str) -> None:
+    if len(set(table.names)) < len(table.names):
+        raise KillickError(
+            f"two columns have one name, which {format_name} cannot hold; write .csv or .xlsx"
+        )
+
+
+def write_json(records: Iterable[dict[str, Any]], path: Path) -> None:
+    """An array if the path ends in .json, and otherwise a record on each line."""
+    start, between, end = (
+        ("[\n", ",\n", "\n]\n") if path.suffix.lower() == ".json" else ("", "\n", "\n")
+    )
+    with output.replacing(path) as file:
+        for place, record in enumerate(records):
+            file.write((between if place else start) + json_text(record))
+        file.write(end)
+
+
+def to_json(table: Table, path: Path, annotator: Annotator) -> None:
+    _check_names_differ(table, "JSON")
+    names = [*table.names, *annotator.names]
+    rows = itertools.islice(rows_with_added(table, annotator), int(table.has_header), None)
+    write_json((dict(zip(names, [*own, *added], strict=True)) for own, added in rows), path)
+
+
 def to_parquet(table: Table, path: Path, annotator: Annotator) -> None:
     import pyarrow as pa
     import pyarrow.parquet as pq
@@ -64,10 +82,7 @@ def to_parquet(table: Table, path: Path, annotator: Annotator) -> None:
             [None if value is None else plain_text(value) for value in column], pa.string()
         )
 
-    if len(set(table.names)) < len(table.names):
-        raise KillickError(
-            "two columns have one name, which Parquet cannot hold; write .csv or .xlsx"
-        )
+    _check_names_differ(table, "Parquet")
     fields = [
         pa.field(name, pa.float64() if numeric else pa.string())
         for name, numeric in zip(annotator.names, annotator.numeric, strict=True)
@@ -77,10 +92,8 @@ def to_parquet(table: Table, path: Path, annotator: Annotator) -> None:
         for texts, columns in table.batches():
             arrays = [*map(array, columns)]
             if writer is None:
-                own = getattr(table, "schema", None) or pa.schema(
-                    zip(table.names, [a.type for a in arrays], strict=True)
-                )
-                schema = pa.schema([*own, *fields], own.metadata)
+                own = [pa.field(n, a.type) for n, a in zip(table.names, arrays, strict=True)]
+                schema = table.arrow_schema(fields) or pa.schema([*own, *fields])
                 writer = stack.enter_context(pq.ParquetWriter(file.buffer, schema))
             added = map(list, zip(*annotator.cells_for(texts), strict=True))
             writer.write_table(pa.Table.from_arrays([*arrays, *added], schema=schema))

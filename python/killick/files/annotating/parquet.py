@@ -2,30 +2,67 @@
 
 from __future__ import annotations
 
-import itertools
-from collections.abc import Iterator
+import json
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from killick.files import cells
 from killick.files.annotating.table import Batch, Table, no_rows
-from killick.files.layout import Columns
-from killick.files.streams import Source
+from killick.files.parquet import Parquet
+
+_ROWS_IN_A_GROUP = 8192
+# Spark believes this list of the columns, and hides any column that it lacks.
+_SPARK_COLUMNS = b"org.apache.spark.sql.parquet.row.metadata"
+_SPARK_TYPES = {"string": "string", "double": "double", "int32": "integer"}
+
+
+def _with_spark_columns(metadata: dict[bytes, bytes], fields: Sequence[Any]) -> dict[bytes, bytes]:
+    """Extends Spark's list, which holds types that Parquet cannot, or else drops it."""
+    others = {key: value for key, value in metadata.items() if key != _SPARK_COLUMNS}
+    try:
+        listed = {
+            column["name"]: column for column in json.loads(metadata[_SPARK_COLUMNS])["fields"]
+        }
+        columns = [
+            listed.get(field.name)
+            or {
+                "name": field.name,
+                "type": _SPARK_TYPES[str(field.type)],
+                "nullable": True,
+                "metadata": {},
+            }
+            for field in fields
+        ]
+    except (KeyError, TypeError, ValueError):
+        return others
+    return others | {_SPARK_COLUMNS: json.dumps({"type": "struct", "fields": columns}).encode()}
 
 
 class ParquetTable(Table):
-    def __init__(self, source: Source, file: Any, columns: Columns) -> None:
-        self._source, self._file, self._text = source, file, columns.text
-        self.schema = file.schema_arrow
-        self.names = self.schema.names
+    def __init__(self, table: Parquet) -> None:
+        self._table, self.names = table, table.schema.names
+
+    def arrow_schema(self, added: Sequence[Any]) -> Any:
+        import pyarrow as pa
+
+        # An INT96 is an instant, and without a zone it would come back as a local time.
+        instants = {
+            column.path
+            for file in self._table.files
+            for column in file.schema
+            if column.physical_type == "INT96"
+        }
+        fields = [
+            field.with_type(pa.timestamp("us", "UTC")) if field.name in instants else field
+            for field in self._table.schema
+        ]
+        fields += added
+        return pa.schema(fields, _with_spark_columns(self._table.schema.metadata or {}, fields))
 
     def batches(self) -> Iterator[Batch]:
-        if not self._file.metadata.num_rows:
-            raise no_rows()
-        numbers = itertools.count(1)
-        for batch in self._file.iter_batches(8192):
-            self._source.budget.spend(batch.nbytes)
-            texts = [
-                cells.checked_text(value, self._source.name, "row", next(numbers))
-                for value in batch.column(self._text).to_pylist()
-            ]
+        row = 1
+        for batch in self._table.batches(_ROWS_IN_A_GROUP):
+            texts = self._table.cells(batch.column(self._table.columns.text), row)
             yield Batch(texts, batch.columns)
+            row += len(batch)
+        if row == 1:
+            raise no_rows()

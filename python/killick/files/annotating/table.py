@@ -53,13 +53,17 @@ class Table(ABC):
     @abstractmethod
     def batches(self) -> Iterator[Batch]: ...
 
+    def arrow_schema(self, added: Sequence[Any]) -> Any:
+        """With those fields at its end, or None if the first batch is to show the types."""
+        return None
+
     def copy_to(self, path: Path, annotator: Annotator) -> bool:
         """Writes the file as it was plus the columns, unless the path asks for another format."""
         return False
 
 
 class Listing(Table):
-    """Documents that came in no table that can be written."""
+    """Documents that have nothing but an id and a text."""
 
     names = ("id", "text")
 

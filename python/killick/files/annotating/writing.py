@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import itertools
-from collections import deque
+import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import replace
 from pathlib import Path
 
 from killick._core import KillickError
@@ -13,12 +14,43 @@ from killick.files import delimited, formats, parquet
 from killick.files.annotating import conversion, new_workbook
 from killick.files.annotating.delimited import DelimitedTable
 from killick.files.annotating.parquet import ParquetTable
-from killick.files.annotating.table import Annotator, Listing, StoredTable, Table
-from killick.files.documents import Reader, Record
-from killick.files.streams import open_source
+from killick.files.annotating.records import RecordTable
+from killick.files.annotating.table import Annotator, Listing, StoredTable, Table, no_rows
+from killick.files.documents import Reader, Record, numbered
+from killick.files.streams import open_source, without_breaks
 from killick.stored import is_corpus, open_corpus
 
-SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".parquet")
+_WRITERS = {
+    ".csv": conversion.to_delimited,
+    ".tsv": conversion.to_delimited,
+    ".txt": conversion.to_delimited,
+    ".xlsx": new_workbook.to_workbook,
+    ".parquet": conversion.to_parquet,
+    ".json": conversion.to_json,
+    ".jsonl": conversion.to_json,
+    ".ndjson": conversion.to_json,
+}
+SUFFIXES = (*_WRITERS, ".xlsm")
+
+
+@contextmanager
+def _table_of(records: Iterator[Record]) -> Iterator[Table]:
+    if (first := next(records, None)) is None:
+        raise no_rows()
+    records = itertools.chain([first], records)
+    if not first.further:
+        yield Listing(records)
+        return
+    with tempfile.TemporaryFile() as spool:
+        yield RecordTable(records, spool)
+
+
+def _open_folder(reader: Reader, folder: Path) -> AbstractContextManager[Table]:
+    contents = reader.contents_of(folder)
+    if files := parquet.dataset_files(folder, contents.members):
+        opened = parquet.open_dataset(folder, files, reader.table, reader.on_note, reader.on_read)
+        return nullcontext(ParquetTable(opened))
+    return _table_of(numbered(reader.folder_texts(folder, contents, among_others=False)))
 
 
 @contextmanager
@@ -26,8 +58,10 @@ def open_table(reader: Reader, path: Path) -> Iterator[Table]:
     if is_corpus(path):
         yield StoredTable(open_corpus(path))
         return
+    whole = replace(reader, table=replace(reader.table, every_column=True))
     if path.is_dir():
-        yield Listing(reader.records([path]))
+        with _open_folder(whole, path) as table:
+            yield table
         return
     with open_source(path, reader.on_read) as source:
         kind = reader.format or formats.format_of(source)
@@ -39,19 +73,19 @@ def open_table(reader: Reader, path: Path) -> Iterator[Table]:
             with source.seekable() as file:
                 yield Workbook(reader, source, file)
         elif kind == "parquet":
-            with parquet.open_parquet(source, reader.table, reader.on_note) as opened:
-                yield ParquetTable(source, *opened)
+            with source.seekable() as file:
+                yield ParquetTable(parquet.open_file(source, file, reader.table, reader.on_note))
         elif kind in ("csv", None):
-            breaks: deque[str] = deque()
-            lines = source.lines(reader.encoding, reader.on_note, breaks)
+            lines = source.ended_lines(reader.encoding, reader.on_note, newline="")
             head = delimited.take_head(lines)
             if reader.is_delimited(kind, head, source.name):
-                yield DelimitedTable(reader, source, head, lines, breaks)
+                yield DelimitedTable(reader, source, head, lines)
             else:
-                numbered = enumerate(itertools.chain(head, lines))
-                yield Listing(Record(str(n + 1), line, (), n) for n, line in numbered)
+                texts = without_breaks(itertools.chain(head, lines))
+                yield Listing(numbered((None, text, ()) for text in texts))
         else:
-            yield Listing(reader.records([source]))
+            with _table_of(whole.records([source])) as table:
+                yield table
 
 
 def free_names(wanted: Sequence[str], taken: Sequence[str]) -> list[str]:
@@ -59,8 +93,8 @@ def free_names(wanted: Sequence[str], taken: Sequence[str]) -> list[str]:
     used = {name.strip().casefold() for name in taken}
     names = []
     for name in wanted:
-        numbered = (f"killick{number}_{name}" for number in itertools.count(2))
-        choices = itertools.chain([name, f"killick_{name}"], numbered)
+        further = (f"killick{number}_{name}" for number in itertools.count(2))
+        choices = itertools.chain([name, f"killick_{name}"], further)
         names.append(next(choice for choice in choices if choice not in used))
     return names
 
@@ -70,5 +104,4 @@ def write(table: Table, path: Path, annotator: Annotator) -> None:
         return
     if path.suffix.lower() == ".xlsm":
         raise KillickError(f"only a .xlsm file can be written as one; name {path.stem}.xlsx")
-    by_suffix = {".xlsx": new_workbook.to_workbook, ".parquet": conversion.to_parquet}
-    by_suffix.get(path.suffix.lower(), conversion.to_delimited)(table, path, annotator)
+    _WRITERS[path.suffix.lower()](table, path, annotator)
