@@ -72,6 +72,8 @@ def test_a_delimited_table_keeps_every_byte(model, tmp_path, mark, ending):
         ("", False),
         ("||", True),
         ('"1.50"|harp cello| é ', True),
+        ("Total||3", False),
+        ("||", False),
     ]
     lines = [text.replace("|", mark) for text, _ in rows]
     source = tmp_path / "in.csv"

@@ -55,7 +55,10 @@ def _json_values(
         records = _records_in(decode(whole.getvalue()), name, options, note) if head else []
     except json.JSONDecodeError as error:
         line_number = number + error.lineno - 1
-        raise KillickError(f"{name}, line {line_number}: this is not JSON: {error.msg}") from None
+        raise KillickError(
+            f"{name}, line {line_number}: this is not JSON: {error.msg}, "
+            f"at {error.doc[error.pos : error.pos + 20]!r}"
+        ) from None
     except RecursionError:
         raise KillickError(f"{name}, line {number}: the JSON nests too deeply") from None
     yield from enumerate(records, 1)

@@ -313,26 +313,33 @@ class Grid:
         self._every_column = options.every_column
 
     def rows(self, keep_blank: bool = False) -> Records:
-        """Those below the header. Each has a cell for every name."""
+        """Those below the header. Each has a cell for every name.
+
+        With `keep_blank`, a row of empty cells is among them if a filled row comes after it.
+        """
         width, text, blank = len(self.names), self.columns.text, 0
+        waiting: list[tuple[int, Row]] = []
         for line, row in self._records:
-            if len(row) == width and row[text].strip():
-                yield line, row
-            # Under a single column, an empty cell is a document; elsewhere it is no row at all.
-            elif not row or (
-                width > 1 and is_blank(row) and not (keep_blank and len(row) == width)
-            ):
-                blank += 1
-            elif len(row) != width:
-                raise KillickError(
-                    f"{self._name}, line {line}: {len(row)} cells, but the first row has {width}; "
-                    "put quotes around any cell that holds the delimiter or a line break, or see "
-                    "--delimiter and --quote"
-                )
-            elif _is_total(row):
-                self._note(f"{self._name}, line {line}: passed over a row of totals")
-            else:
-                yield line, row
+            if len(row) != width or not row[text].strip():
+                # Under a single column, an empty cell is a document; elsewhere it is no row at all.
+                if not row or (width > 1 and is_blank(row)):
+                    blank += 1
+                    if keep_blank and len(row) == width:
+                        waiting.append((line, row))
+                    continue
+                if len(row) != width:
+                    raise KillickError(
+                        f"{self._name}, line {line}: {len(row)} cells, but the first row has "
+                        f"{width}; the line starts {row[0][:40]!r}. Put quotes around any cell "
+                        "that holds the delimiter or a line break, or see --delimiter and --quote"
+                    )
+                if _is_total(row):
+                    self._note(f"{self._name}, line {line}: passed over a row of totals")
+                    continue
+            if waiting:
+                yield from waiting
+                blank, waiting = blank - len(waiting), []
+            yield line, row
         if blank:
             self._note(f"{self._name}: passed over {blank:,} blank rows")
 

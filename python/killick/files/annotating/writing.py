@@ -17,7 +17,7 @@ from killick.files.annotating.parquet import ParquetTable
 from killick.files.annotating.records import RecordTable
 from killick.files.annotating.table import Annotator, Listing, StoredTable, Table, no_rows
 from killick.files.documents import Reader, Record, numbered
-from killick.files.streams import open_source, without_breaks
+from killick.files.streams import open_source
 from killick.stored import is_corpus, open_corpus
 
 _WRITERS = {
@@ -81,8 +81,9 @@ def open_table(reader: Reader, path: Path) -> Iterator[Table]:
             if reader.is_delimited(kind, head, source.name):
                 yield DelimitedTable(reader, source, head, lines)
             else:
-                texts = without_breaks(itertools.chain(head, lines))
-                yield Listing(numbered((None, text, ()) for text in texts))
+                yield Listing(
+                    numbered(reader.line_texts(itertools.chain(head, lines), source.name))
+                )
         else:
             with _table_of(whole.records([source])) as table:
                 yield table
