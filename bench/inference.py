@@ -1,7 +1,7 @@
 """Measures the inverse against HiGHS, and the estimators against Gibbs sampling and tomotopy.
 
 FOLDER holds anchor-topics.npz (k x V, as `components`), and train.npz and test.npz with the same
-columns.
+columns. The part `certain` fits its own topics, and needs only the last two.
 """
 
 import argparse
@@ -23,6 +23,11 @@ from tools import token_lists
 METHODS = ("auto", "tli", "linear", "pseudoinverse", "tli-mle", "mle", "map", "gibbs")
 LENGTHS = (50, 200, 1600)
 KINDS = ("sparse", "dirichlet")
+BOUNDS = ("repeats", "theorem")
+# Two kinds of burst: each drawn word is written a geometric number of times, or words come from a
+# Pólya urn, in which the topics weigh as much as this many tokens already drawn.
+MEAN_RUN = 4
+URN_WEIGHT = 300
 Rows = Iterator[list[object]]
 
 
@@ -167,12 +172,55 @@ def coverage(setting: Setting) -> Rows:
         ]
 
 
-def misfits(setting: Setting) -> Rows:
-    model, counts = setting.model(), setting.real("test")
-    found = model.infer(counts, confidence=0.95)
-    assert found.misfit is not None
-    certain = model.transform(counts, "gibbs")[found.certain]
-    yield [len(found.misfit), found.misfit.sum(), len(certain), (certain < 0.01).sum()]
+def with_bursts(chances: Floats, length: int, kind: str) -> Any:
+    """Documents whose expected word frequencies are the rows of `chances`."""
+    random = np.random.default_rng(length)
+    rows = []
+    for row in chances / chances.sum(axis=1, keepdims=True):
+        if kind == "independent":
+            counts = random.multinomial(length, row)
+        elif kind == "runs":
+            words = random.choice(len(row), length // MEAN_RUN, p=row)
+            counts = np.bincount(words, random.geometric(1 / MEAN_RUN, len(words)), len(row))
+        else:
+            counts = random.multinomial(length, random.dirichlet(URN_WEIGHT * row))
+        rows.append(sp.csr_array([counts], dtype=float))
+    return sp.vstack(rows)
+
+
+def bursty_coverage(setting: Setting) -> Rows:
+    model = setting.model()
+    truth = killick.simulate(model, 500, 1).proportions
+    for kind, length in itertools.product(("independent", "runs", "urn"), (200, 1600, 25_600)):
+        counts = with_bursts(truth @ model.components_, length, kind)
+        row: list[object] = [kind, length]
+        for bound in BOUNDS:
+            found = model.infer(counts, confidence=0.95, bound=bound)
+            assert found.low is not None
+            assert found.high is not None
+            covered = (found.low <= truth) & (truth <= found.high)
+            width = (found.high - found.low)[truth >= 0.05].mean()
+            row += [f"{covered.all(axis=1).mean():.1%}", float(width)]
+        yield row
+
+
+def certain_topics(setting: Setting) -> Rows:
+    counts = setting.real("test")
+    for k in (20, 50, 100):
+        model = killick.TopicModel(k, n_jobs=setting.threads).fit(setting.real("train"))
+        shares = model.transform(counts, "mle")
+        row: list[object] = [k]
+        widths = []
+        for bound in BOUNDS:
+            found = model.infer(counts, confidence=0.95, bound=bound)
+            assert found.low is not None
+            assert found.high is not None
+            certain = found.low > 0
+            absent = shares[certain] < 0.01
+            row += [len(absent), f"{absent.sum()} ({absent.mean():.2%})"]
+            row.append(f"{certain.any(axis=1).mean():.0%}")
+            widths.append((found.high - found.low).sum(axis=1))
+        yield [*row, f"{np.median(widths[0] / widths[1]):.2f}×"]
 
 
 def overlap(setting: Setting) -> Rows:
@@ -196,7 +244,19 @@ PARTS = {
         coverage,
         ["proportions", "words", "all hold", "width", "certain", "mle", "main", "auto", "main"],
     ),
-    "misfits": (misfits, ["documents", "misfits", "certain", "of those, under 1% by gibbs"]),
+    "bursts": (
+        bursty_coverage,
+        ["draws", "words", "repeats: all hold", "width", "theorem: all hold", "width"],
+    ),
+    "certain": (
+        certain_topics,
+        [
+            "k",
+            *("repeats: certain", "under 1% by mle", "documents with one"),
+            *("theorem: certain", "under 1% by mle", "documents with one"),
+            "median width, repeats ÷ theorem",
+        ],
+    ),
     "overlap": (overlap, [*METHODS]),
 }
 

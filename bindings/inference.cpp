@@ -44,6 +44,7 @@ void bind_options(nb::module_& m) {
       .value("practical", Threshold::kPractical)
       .value("theorem", Threshold::kTheorem)
       .value("none", Threshold::kNone);
+  nb::enum_<Bound>(m, "Bound").value("repeats", Bound::kRepeats).value("theorem", Bound::kTheorem);
   nb::class_<InferOptions>(m, "InferOptions")
       .def(nb::init<>())
       .def("needs_inverse", &InferOptions::needs_inverse)
@@ -58,6 +59,7 @@ void bind_options(nb::module_& m) {
       .def_rw("burn_in", &InferOptions::burn_in)
       .def_rw("samples", &InferOptions::samples)
       .def_rw("confidence", &InferOptions::confidence)
+      .def_rw("bound", &InferOptions::bound)
       .def_rw("standard_errors", &InferOptions::standard_errors);
 }
 

@@ -35,7 +35,8 @@ struct Conditioning {
   /// For each topic, up to three others that its words can pass for, the heaviest first.
   std::vector<std::vector<Confusion>> confusions;
 
-  /// For each topic, the known words that make its guaranteed interval as narrow as the accuracy.
+  /// For each topic, the known words that make its interval under Bound::kTheorem as narrow as the
+  /// accuracy. Bound::kRepeats needs at least as many, and more if words repeat.
   /// Infinite if the inverse's bias alone is that large.
   std::vector<double> guaranteed_words;
   /// The words with which maximum likelihood finds the worst-conditioned topic's share that well,

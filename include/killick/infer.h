@@ -36,6 +36,13 @@ enum class Threshold : std::uint8_t {
   kNone,
 };
 
+/// What the intervals assume of a document. docs/inference.md gives both formulas.
+enum class Bound : std::uint8_t {
+  kRepeats,  // Words may come in bursts. Repeats that the topics do not explain widen the
+             // intervals.
+  kTheorem,  // Every token is an independent draw. Never wider, but too narrow for real text.
+};
+
 struct InferOptions {
   Method method = Method::kAuto;
 
@@ -56,8 +63,9 @@ struct InferOptions {
   int burn_in = 200;
   int samples = 1000;
 
-  /// Unless zero, the chance that all k guaranteed intervals of a document hold together.
+  /// Unless zero, the chance that all k intervals of a document hold together.
   double confidence = 0;
+  Bound bound = Bound::kRepeats;
   bool standard_errors = false;  // Not for the linear methods.
 
   [[nodiscard]] bool needs_inverse() const;
@@ -81,15 +89,15 @@ struct Inference {
   /// Zero where a likelihood method ran out of iterations.
   std::vector<std::uint8_t> converged;
 
-  /// The rest are empty unless asked for. They assume that a document's words are independent draws
-  /// from a mixture of exactly these topics; real text is burstier. A topic whose `low` is above
-  /// zero is certainly present.
+  /// The rest are empty unless asked for. A topic whose `low` is above zero is certainly present,
+  /// with the options' confidence and under their bound.
   Table<double> low;
   Table<double> high;
-  /// One where the document plainly is no such draw, so that its intervals were widened.
+  /// One where the words plainly are not independent draws from these topics, so that neither
+  /// Bound::kTheorem nor the standard errors hold. It does not depend on the bound.
   std::vector<std::uint8_t> misfit;
   Table<double> standard_errors;
-  /// Whether some count was a fraction, which those assumptions rule out.
+  /// Whether some count was a fraction, for which neither intervals nor standard errors hold.
   bool weighted = false;
 };
 

@@ -13,7 +13,7 @@ class TopicCondition:
     id: int
     name: str
     condition: tuple[float, float]
-    """These bracket the topic's own λ. The width of its guaranteed interval is in proportion."""
+    """These bracket the topic's own λ. The width of its interval is in proportion."""
     confused_with: list[tuple[int, float]]
     """Topic ids, and their weights in the combination of other topics that is nearest to it."""
     guaranteed_words: float
@@ -40,7 +40,10 @@ class Diagnosis:
     accuracy: float
     confidence: float
     guaranteed_words: float
-    """With this many known words, every share is within `accuracy` with that `confidence`."""
+    """With this many known words, the theorem's intervals are as narrow as ± `accuracy`.
+
+    The default intervals need at least as many, and more if words repeat.
+    """
     typical_words: float
     """What the worst topic's share needs when it is about a half. It is no guarantee."""
     topics: list[TopicCondition]

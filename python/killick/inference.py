@@ -13,6 +13,7 @@ from killick.results import Inference, warn
 
 METHODS = tuple(_core.Method.__members__)
 THRESHOLDS = tuple(_core.Threshold.__members__)
+BOUNDS = tuple(_core.Bound.__members__)
 INVERSE_DEFAULTS = _core.InverseOptions()
 
 _FROM_TLI = ("tli", "tli-mle", "map")
@@ -20,10 +21,13 @@ _LINEAR = ("tli", "linear", "pseudoinverse")
 LIKELIHOOD_METHODS = ("tli-mle", "mle", "map")
 _KEPT_INVERSES = 3
 
+Bound = Literal["repeats", "theorem"]
+
 
 class Options(TypedDict, total=False):
     """The settings of the methods; docs/inference.md says which takes which."""
 
+    bound: Bound
     delta: float
     threshold: Literal["practical", "theorem", "none"]
     top: int | None
@@ -35,7 +39,7 @@ class Options(TypedDict, total=False):
     samples: int
 
 
-# For each option but delta, the methods that take it and its check.
+# For each option but bound and delta, the methods that take it and its check.
 _OPTIONS: dict[str, tuple[tuple[str, ...], Callable[[Any], Any]]] = {
     "threshold": (
         _LINEAR + _FROM_TLI[1:],
@@ -63,6 +67,10 @@ class Request:
         if confidence is not None:
             self.options.confidence = checks.chance("confidence", confidence)
         given = {name: value for name, value in options.items() if value is not None}
+        if "bound" in given:
+            if confidence is None:
+                raise KillickError("bound is for intervals; give a confidence too, such as 0.95")
+            self.options.bound = _core.Bound[checks.one_of("bound", given.pop("bound"), BOUNDS)]
         if "delta" in given and not self.options.needs_inverse():
             raise KillickError(f"delta is for bounds and {', '.join(_FROM_TLI)}, not for {method}")
         self.delta = checks.number("delta", given.pop("delta", 0))
@@ -70,11 +78,11 @@ class Request:
         if {"top", "threshold"} <= given.keys():
             raise KillickError("top takes the place of a threshold; give one of the two")
         for name, value in given.items():
-            methods, check = _OPTIONS[checks.one_of("an option", name, ["delta", *_OPTIONS])]
+            methods, check = _OPTIONS[checks.one_of("an option", name, [*Options.__annotations__])]
             if method not in methods:
                 raise KillickError(f"{name} is for {', '.join(methods)}, not for {method}")
             setattr(self.options, name, check(value))
-        names = "method", "confidence", "standard_errors", *_OPTIONS
+        names = "method", "confidence", "bound", "standard_errors", *_OPTIONS
         self.key = self.delta, *(getattr(self.options, name) for name in names)
 
 

@@ -78,16 +78,16 @@ class Inference:
     converged: NDArray[np.bool_]
     """False where a likelihood method ran out of iterations."""
     low: NDArray[np.float64] | None = None
-    """With `high`, the guaranteed intervals, if a confidence was given. See `TopicModel.bounds`."""
+    """With `high`, the intervals, if a confidence was given. See `TopicModel.bounds`."""
     high: NDArray[np.float64] | None = None
     misfit: NDArray[np.bool_] | None = None
-    """Where a document plainly breaks the intervals' assumptions, so that they were widened."""
+    """Where the words plainly are not independent draws, so that the theorem's bound fails."""
     standard_errors: NDArray[np.float64] | None = None
     """From the Fisher information at the proportions: approximate, and small for short texts."""
 
     @property
     def certain(self) -> NDArray[np.bool_] | None:
-        """The topics that are present with that confidence, under the intervals' assumptions."""
+        """The topics that are present with that confidence: those whose `low` is above 0."""
         return None if self.low is None else self.low > 0
 
 

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "evaluate/kappa.h"
+#include "infer/intervals.h"
 #include "infer/uncertainty.h"
 #include "killick/error.h"
 

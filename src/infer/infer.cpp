@@ -9,6 +9,7 @@
 
 #include "infer/document_solver.h"
 #include "infer/gibbs_sampler.h"
+#include "infer/intervals.h"
 #include "infer/likelihood_solver.h"
 #include "infer/linear_estimator.h"
 #include "infer/uncertainty.h"
@@ -132,6 +133,7 @@ struct Inferrer::Plan {
   std::optional<Inverse> own_inverse;
   const Inverse* inverse = nullptr;
   std::optional<LinearEstimator> linear;
+  std::optional<Intervals> intervals;
 };
 
 class Inferrer::Thread {
@@ -164,20 +166,25 @@ class Inferrer::Thread {
     } else if (!estimate(document, place, tokens, proportions)) {
       result.converged[row] = 0;
     }
-    if (options.confidence != 0) {
-      std::vector<double> likely(proportions.begin(), proportions.end());
-      if (options.method != Method::kAuto) {
-        solver_.solve(document);
-        solver_.proportions(likely);
-      }
-      const bool misfit = guaranteed_intervals(*plan_.inverse, document, tokens, options.confidence,
-                                               likely, result.low.row(row), result.high.row(row));
-      result.misfit[row] = misfit ? 1 : 0;
-    }
+    if (plan_.intervals) add_intervals(*plan_.intervals, document, row, result);
     if (options.standard_errors) {
       standard_errors(plan_.model.topics, proportions, tokens, result.standard_errors.row(row));
     }
     if (options.confidence != 0 || options.standard_errors) saw_fraction |= !is_whole(document);
+  }
+
+  void add_intervals(const Intervals& intervals, const kernels::Document& document, std::size_t row,
+                     Inference& result) {
+    const double tokens = result.tokens[row];
+    const std::vector<double> centres = intervals.centres(document, tokens);
+    intervals.bound(document, tokens, centres, result.low.row(row), result.high.row(row));
+    const auto proportions = result.proportions.row(row);
+    std::vector<double> likely(proportions.begin(), proportions.end());
+    if (plan_.options.method != Method::kAuto) {
+      solver_.solve(document);
+      solver_.proportions(likely);
+    }
+    result.misfit[row] = intervals.is_misfit(tokens, centres, likely) ? 1 : 0;
   }
 
   kernels::Document known_part(const kernels::Document& document) {
@@ -239,6 +246,7 @@ Inferrer::Inferrer(const Model& model, const InferOptions& options, Workers& wor
                        : &plan.own_inverse.emplace(invert(whole, options.inverse, workers));
     plan.inverse->check(whole.topics);
   }
+  if (options.confidence != 0) plan.intervals.emplace(whole, *plan.inverse, options, workers);
   if (starts_from_tli(options.method)) plan.linear.emplace(*plan.inverse, options);
   if (is_least_squares(options.method)) plan.linear.emplace(whole, options, workers);
 }

@@ -14,6 +14,8 @@ namespace {
 
 constexpr double kExperimentsDivisor = 4.5;
 
+}  // namespace
+
 Table<double> least_squares_inverse(const Geometry& geometry, Method method, Workers& workers) {
   const auto topics = view(geometry.topics);
   if (method == Method::kPseudoinverse) {
@@ -22,8 +24,6 @@ Table<double> least_squares_inverse(const Geometry& geometry, Method method, Wor
   return scale_rows(product(topics, geometry.gram_inverse, workers), geometry.inverse_weights,
                     workers);
 }
-
-}  // namespace
 
 LinearEstimator::LinearEstimator(const Inverse& inverse, const InferOptions& options)
     : options_(options), matrix_(inverse.matrix.cast<float>()) {

@@ -11,9 +11,13 @@
 #include <span>
 #include <vector>
 
+#include "infer/geometry.h"
 #include "killick/infer.h"
 
 namespace killick {
+
+/// Bᵀ for Method::kLinear or Method::kPseudoinverse. The topics must be independent.
+Table<double> least_squares_inverse(const Geometry& geometry, Method method, Workers& workers);
 
 class LinearEstimator {
  public:

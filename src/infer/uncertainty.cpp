@@ -36,40 +36,6 @@ Table<double> fisher_information(const Matrix& topics, const Matrix& point) {
 
 }  // namespace
 
-double hoeffding_factor(std::size_t topics, double confidence) {
-  return 2 * std::log(2 * static_cast<double>(topics) / (1 - confidence));
-}
-
-bool guaranteed_intervals(const Inverse& inverse, const kernels::Document& document, double tokens,
-                          double confidence, std::span<const double> likely, std::span<double> low,
-                          std::span<double> high) {
-  const std::size_t k = low.size();
-  std::ranges::fill(low, k == 1 ? 1 : 0);
-  std::ranges::fill(high, 1);
-  if (tokens == 0 || k == 1) return false;
-  std::vector<double> centre(k);
-  for (std::size_t i = 0; i < document.size; ++i) {
-    const double frequency = document.counts[i] / tokens;
-    const double* row = inverse.matrix.data(document.words[i]);
-    for (std::size_t j = 0; j < k; ++j) centre[j] += frequency * row[j];
-  }
-  const auto radii = [&](double level) {
-    return [&, rate = std::sqrt(hoeffding_factor(k, level) / tokens)](std::size_t j) {
-      return std::max(inverse.delta, inverse.bias) + (inverse.upper[j] * rate);
-    };
-  };
-  const auto radius = radii(confidence);
-  const auto limit = radii(0.999);
-  bool misfit = false;
-  for (std::size_t j = 0; j < k; ++j) misfit |= std::abs(centre[j] - likely[j]) > limit(j);
-  for (std::size_t j = 0; j < k; ++j) {
-    const double other = misfit ? likely[j] : centre[j];
-    low[j] = std::clamp(std::min(centre[j], other) - radius(j), 0.0, 1.0);
-    high[j] = std::clamp(std::max(centre[j], other) + radius(j), 0.0, 1.0);
-  }
-  return misfit;
-}
-
 void standard_errors(const Matrix& topics, std::span<const double> proportions, double tokens,
                      std::span<double> out) {
   const std::size_t k = out.size();

@@ -112,6 +112,17 @@ TEST(Infer, EveryMethodFindsPlantedProportions) {
   }
 }
 
+TEST(Infer, OnlyTheTheoremTakesARepeatedWordForEvidence) {
+  Workers workers(1);
+  const Model model = plant_topics({.topics = 3, .words = 200});
+  Table<double> anchor_alone(200, 1);
+  anchor_alone(0, 0) = 1;
+  const Counts counts = planted_counts(anchor_alone, 1, 1000);
+  EXPECT_EQ(infer(model, counts, workers, {.confidence = 0.95}).low(0, 0), 0);
+  EXPECT_GT(infer(model, counts, workers, {.confidence = 0.95, .bound = Bound::kTheorem}).low(0, 0),
+            0.5);
+}
+
 TEST(Infer, SamplingOneDocumentCanBeCancelled) {
   int reports = 0;
   Workers workers(1, [&](std::string_view, double) {

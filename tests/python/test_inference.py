@@ -5,13 +5,18 @@ import killick
 import numpy as np
 import pytest
 import scipy.sparse as sp
-from killick import KillickError, KillickWarning, TopicModel
-from killick.inference import METHODS
+from killick import KillickError, KillickWarning, TopicModel, demo
+from killick.inference import BOUNDS, METHODS
 from scipy.optimize import minimize
 from scipy.special import gammaln
 
 K = 12
 LINEAR = ("tli", "linear", "pseudoinverse")
+
+
+def chances_of(model, proportions):
+    chances = np.array(proportions, float) @ model.components_
+    return chances / chances.sum(axis=1, keepdims=True)
 
 
 def with_prior(model, alpha):
@@ -205,22 +210,102 @@ def test_huge_and_tiny_weights_stay_finite(model, counts, method):
         assert found.sum(axis=1) == pytest.approx(1)
 
 
-def test_the_intervals_are_hoeffdings(model, counts):
+def test_the_theorems_intervals_are_hoeffdings(model, counts):
     inverse = model.inverse(0.02)
     centre = frequencies(counts) @ inverse.matrix.T
     rate = np.sqrt(2 * np.log(2 * K / 0.1) / counts.sum(axis=1, keepdims=True))
-    low, high = model.bounds(counts, 0.9, delta=0.02)
+    found = model.infer(counts, confidence=0.9, delta=0.02, bound="theorem")
+    low, high = found.low, found.high
     assert low == pytest.approx((centre - 0.02 - inverse.upper * rate).clip(0, 1), abs=1e-12)
     assert high == pytest.approx((centre + 0.02 + inverse.upper * rate).clip(0, 1), abs=1e-12)
 
 
+@pytest.mark.parametrize("delta", [0, 0.02])
+def test_the_default_intervals_count_unexplained_repeats(model, counts, delta):
+    counts = np.vstack([counts, 3 * counts])
+    topics, inverse = model.components_.T.astype(float), model.inverse(delta)
+    surplus = counts.T - topics @ np.linalg.lstsq(topics, counts.T)[0]
+    n = counts.sum(axis=1)
+    variance = n + 2 * np.maximum((surplus**2).sum(axis=0) - n, 0)
+    assert (variance == n).any()
+    assert (variance > 2 * n).any()
+    scale = (np.sqrt(variance) / n)[:, None]
+    radius = delta + np.sqrt(2 * np.log(2 * K / 0.1)) * scale * inverse.upper
+    centre = frequencies(counts) @ inverse.matrix.T
+    ends = [centre - radius, centre + radius]
+    if delta == 0:
+        posterior = topics / topics.sum(axis=1, keepdims=True)
+        second = posterior @ np.linalg.inv(topics.T @ posterior)
+        mean = frequencies(counts) @ second
+        deviation = np.sqrt((frequencies(counts) @ second**2 - mean**2).clip(0))
+        ends += [mean + sign * np.sqrt(2 * np.log(2 / 0.1)) * scale * deviation for sign in (-1, 1)]
+    low, high = model.bounds(counts, 0.9, delta=delta)
+    assert low == pytest.approx(np.min(ends, axis=0).clip(0, 1), abs=1e-6)
+    assert high == pytest.approx(np.max(ends, axis=0).clip(0, 1), abs=1e-6)
+
+
+def test_words_that_a_topic_hardly_emits_do_not_add_up_to_it():
+    model = killick.planted_model(5, 3000, concentration=0.5)
+    topics, matrix = model.components_, model.inverse().matrix
+    foreign = (matrix[0] > 0.9) & (topics[0] < topics.mean(axis=0))
+    counts = foreign[None, :].astype(float)
+    default, theorem = (model.infer(counts, confidence=0.95, bound=bound) for bound in BOUNDS)
+    assert theorem.certain[0, 0]
+    assert not default.certain[0, 0]
+
+
+def test_honest_repeats_let_the_intervals_shrink_as_the_theorems_do(model):
+    for length in (10**3, 10**5, 10**7):
+        counts = np.random.default_rng(0).multinomial(length, chances_of(model, [[1] * K] * 20))
+        default, theorem = (model.infer(counts, confidence=0.95, bound=bound) for bound in BOUNDS)
+        ratios = (default.high - default.low) / (theorem.high - theorem.low)
+        assert ratios.min() >= 1
+        assert ratios.mean() < 1.1
+
+
+def test_writing_a_text_out_many_times_proves_nothing_new(model):
+    counts = killick.simulate(model, 50, 400, topics_per_document=2).counts
+    once, often = (model.infer(times * counts, confidence=0.95) for times in (1, 1000))
+    assert (often.low <= once.low).all()
+    assert often.certain.any()
+
+
+@pytest.mark.parametrize("kind", ["runs", "urn"])
+@pytest.mark.parametrize("hard", [False, True])
+def test_the_default_intervals_cover_bursty_draws_where_the_theorems_fail(model, kind, hard):
+    model = killick.hard_model(3, 200) if hard else model
+    truth = killick.simulate(model, 1000, 1, topics_per_document=2).proportions
+    random, chances = np.random.default_rng(0), chances_of(model, truth)
+    if kind == "runs":
+        runs = random.multinomial(400, chances)
+        counts = runs + random.poisson(runs * random.exponential(5, runs.shape))
+    else:
+        counts = [random.multinomial(3000, random.dirichlet(300 * row)) for row in chances]
+    default, theorem = (model.infer(counts, confidence=0.95, bound=bound) for bound in BOUNDS)
+    assert ((default.low <= truth) & (truth <= default.high)).all(axis=1).mean() >= 0.95
+    assert ((theorem.low <= truth) & (truth <= theorem.high)).all(axis=1).mean() < 0.8
+    assert default.certain[truth > 0.7].mean() > 0.9
+
+
+def test_the_certain_topics_of_real_speeches_are_there():
+    parts = [part.text for part in demo.paragraphs()]
+    model = TopicModel(20).fit(parts[::2])
+    unseen = parts[1::2]
+    passages = [" ".join(unseen[start : start + 10]) for start in range(0, len(unseen), 10)]
+    absent = model.transform(passages, "mle") < 0.01
+    default, theorem = (model.infer(passages, confidence=0.95, bound=bound) for bound in BOUNDS)
+    assert absent[default.certain].mean() <= 0.005 < absent[theorem.certain].mean()
+    assert default.certain.any(axis=1).mean() > 0.5
+
+
+@pytest.mark.parametrize("bound", BOUNDS)
 @pytest.mark.parametrize("confidence", [0.5, 0.95])
 @pytest.mark.parametrize("delta", [0, 0.05])
-def test_the_intervals_cover_and_certain_topics_are_present(delta, confidence):
+def test_the_intervals_cover_and_certain_topics_are_present(delta, confidence, bound):
     # Every entry of B is ±λ here, which is where Hoeffding's bound is nearest to failing.
     model = killick.hard_model(3, 200)
     drawn = killick.simulate(model, 3000, 400, topics_per_document=2)
-    found = model.infer(drawn.counts, confidence=confidence, delta=delta)
+    found = model.infer(drawn.counts, confidence=confidence, delta=delta, bound=bound)
     covered = (found.low <= drawn.proportions) & (drawn.proportions <= found.high)
     assert covered.all(axis=1).mean() >= confidence
     assert (found.certain & (drawn.proportions == 0)).any(axis=1).mean() <= 1 - confidence
@@ -235,6 +320,7 @@ def test_a_repeated_word_does_not_make_an_absent_topic_certain(model):
     found = model.infer(counts, confidence=0.95)
     assert found.misfit[0]
     assert not found.certain[0, 0]
+    assert model.infer(counts, confidence=0.95, bound="theorem").certain[0, 0]
     assert (found.low <= found.proportions).all()
     assert (found.proportions <= found.high).all()
     assert np.array_equal(model.bounds(counts)[0], found.low)
@@ -274,6 +360,8 @@ def test_fractions_void_the_guarantees_and_cannot_be_sampled(model, counts):
         ({"confidence": 95}, "below 1, not 95"),
         ({"confidence": 0}, "above 0"),
         ({"seed": 1}, "seed is for gibbs, not for auto"),
+        ({"bound": "theorem"}, "give a confidence"),
+        ({"bound": "exact", "confidence": 0.9}, "'theorem', not 'exact'"),
         ({"delta": 0.1}, "delta is for bounds"),
         ({"method": "mle", "normalise": False}, "normalise is for"),
         ({"method": "tli", "top": 0}, "top must be"),

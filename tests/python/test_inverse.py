@@ -226,8 +226,11 @@ def test_the_guaranteed_length_is_the_least_that_gives_the_accuracy():
     model = TopicModel.from_topics(np.kron(np.eye(2), [1, 1]) + 0.2)
     found = model.diagnose(accuracy=0.05, confidence=0.9)
     lengths = np.array([found.guaranteed_words, found.guaranteed_words - 1])
-    low, high = model.bounds(np.c_[lengths // 2, [0, 0], lengths - lengths // 2, [0, 0]], 0.9)
-    assert (high - low)[0].max() <= 0.1 < (high - low)[1].max()
+    evenly = [np.bincount(np.arange(length, dtype=int) % 4) for length in lengths]
+    for bound in ("theorem", "repeats"):
+        bounded = model.infer(evenly, confidence=0.9, bound=bound)
+        widths = bounded.high - bounded.low
+        assert widths[0].max() <= 0.1 < widths[1].max()
     drawn = killick.simulate(model, None, int(found.typical_words), proportions=[[3, 1]] * 2000)
     errors = np.abs(model.transform(drawn.counts, "mle") - drawn.proportions)[:, 0]
     assert (errors <= 0.05).mean() == pytest.approx(0.9, abs=0.03)

@@ -79,7 +79,19 @@ def test_infer_writes_intervals_and_errors_and_states_their_assumptions(run, dra
     certain = [[f"topic_{j}" for j in np.flatnonzero(row)] for row in expected.certain]
     assert table["certain"].str.split().tolist() == certain
     assert all(certain)
-    assert result.stderr.count("independent draws") == 2
+    assert "allow for words that repeat" in result.stderr
+    assert "They assume that a document's words are independent draws" in result.stderr
+
+
+def test_infer_gives_the_theorems_bound_by_name(run, drawn, tmp_path):
+    model, counts = drawn
+    sp.save_npz(tmp_path / "drawn/counts.npz", 50 * counts)
+    result = infer(run, "--bound", "theorem")
+    low = table_of(result).filter(regex="^low_").to_numpy()
+    expected = model.infer(50 * counts, confidence=0.95, bound="theorem")
+    assert low == pytest.approx(expected.low, abs=1e-7)
+    assert low.sum() > model.bounds(50 * counts)[0].sum()
+    assert f"{expected.misfit.sum()} rows plainly are no such draws" in result.stderr
 
 
 def test_infer_warns_in_one_line_when_a_solver_runs_out(run, drawn):

@@ -45,7 +45,8 @@ def _print_lengths(found: Diagnosis) -> None:
             f"all its shares are {goal}. For the share of one main topic, about "
             f"{found.typical_words:,.0f} words are usually enough. Half the error takes four times "
             "the words. Both figures assume that the words are independent draws from these "
-            "topics; real text is burstier and needs more.",
+            "topics, as `infer --bound theorem` does. Real text repeats its words and needs more: "
+            "`infer --bounds` measures that in each document, and widens its intervals to match.",
             100,
         )
     )

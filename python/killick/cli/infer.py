@@ -11,13 +11,26 @@ from killick._core import KillickError
 from killick.cli import arguments
 from killick.cli.inputs import Inputs, batches_of, takes_inputs
 from killick.estimator import load
-from killick.inference import LIKELIHOOD_METHODS, METHODS, THRESHOLDS
+from killick.inference import BOUNDS, LIKELIHOOD_METHODS, METHODS, THRESHOLDS
 from killick.stored import Corpus
 
-_ASSUMPTION = (
-    "a document's words are independent draws from a mixture of exactly these topics. Real text "
-    "is burstier and learned topics have errors, so the truth can be further off."
-)
+_INDEPENDENCE = "a document's words are independent draws from a mixture of exactly these topics"
+
+
+def _note_intervals(confidence: float, bound: str | None, misfits: int) -> None:
+    claim = (
+        f"With {100 * confidence:g}% confidence a row's intervals all hold, and its certain topics "
+        "are present"
+    )
+    if bound != "theorem":
+        terminal.note(
+            f"{claim}. They allow for words that repeat more than independent draws would, but "
+            "not for errors in the topics themselves."
+        )
+        return
+    terminal.note(f"{claim}, if {_INDEPENDENCE}. For real text, leave out --bound theorem.")
+    if misfits:
+        terminal.note(f"{misfits:,} rows plainly are no such draws, and are marked misfit.")
 
 
 @click.command()
@@ -31,7 +44,12 @@ _ASSUMPTION = (
     help="CSV or .parquet, or else stdout.",
 )
 @click.option("--method", type=click.Choice(METHODS), default="auto", help="The estimator.")
-@click.option("--bounds", is_flag=True, help="Add guaranteed intervals and the certain topics.")
+@click.option("--bounds", is_flag=True, help="Add intervals and the certain topics.")
+@click.option(
+    "--bound",
+    type=click.Choice(BOUNDS),
+    help="The intervals allow for repeated words, unless this is theorem.",
+)
 @click.option("--confidence", type=float, help="Of the intervals; 0.95 unless given.")
 @click.option("--standard-errors", is_flag=True, help="Add approximate standard errors.")
 @click.option("--delta", type=float, help="The inverse's bias, for --bounds, tli, tli-mle and map.")
@@ -60,7 +78,7 @@ def infer(
     """Write each document's topic proportions, one row for each, in order."""
     if destination:
         output.check_destination(destination, [model_path, *inputs.files])
-    if bounds and confidence is None:
+    if (bounds or options["bound"]) and confidence is None:
         confidence = 0.95
     model = load(model_path)
     statuses: Counter[str] = Counter()
@@ -87,14 +105,10 @@ def infer(
     counted = ", ".join(f"{count:,} {status}" for status, count in statuses.most_common())
     terminal.note(f"Wrote {statuses.total():,} rows: {counted}.")
     if confidence is not None:
-        terminal.note(
-            f"With {100 * confidence:g}% confidence a row's intervals all hold, and its certain "
-            f"topics are present, if {_ASSUMPTION}"
-        )
-    if misfits:
-        terminal.note(f"{misfits:,} rows plainly break that. They are marked misfit, and widened.")
+        _note_intervals(confidence, options["bound"], misfits)
     if standard_errors:
         terminal.note(
             "The standard errors are those of maximum likelihood on long documents, and too small "
-            f"on short ones. They assume that {_ASSUMPTION}"
+            f"on short ones. They assume that {_INDEPENDENCE}, so on real text, which "
+            "repeats its words, the truth can be further off."
         )
