@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from killick import _core, budget, checks, diagnosis, intake, output, output_kinds
 from killick._core import KillickError
-from killick.inference import INVERSE_DEFAULTS, Options, Prepared, Request
+from killick.inference import INVERSE_DEFAULTS, Bound, Options, Prepared, Request
 from killick.peers import exports
 from killick.results import Evaluation, Inference, Inverse, Topic, TopicStability, topics_of, warn
 from killick.sklearn_protocol import not_fitted
@@ -52,8 +52,8 @@ class FittedModel:
     ) -> Inference:
         """The proportions, with each document's number of known tokens and its status.
 
-        A `confidence` adds the guaranteed intervals and the certain topics. They and the standard
-        errors rest on the assumptions that `bounds` states.
+        A `confidence` adds the intervals and the certain topics, which `bounds` describes. The
+        standard errors assume that a document's words are independent draws from these topics.
         """
         request = Request(method, confidence, standard_errors, options)
         workers = self._workers()
@@ -61,17 +61,29 @@ class FittedModel:
         return self._prepared.infer(request, documents, workers)
 
     def bounds(
-        self, data: Any, confidence: float = 0.95, *, delta: float = 0.0
+        self, data: Any, confidence: float = 0.95, *, delta: float = 0.0, bound: Bound = "repeats"
     ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        """Low and high, documents x topics. A topic whose low is above 0 is certainly present.
+        """Intervals for each document's shares. A topic whose low is above 0 is certainly present.
 
-        With that confidence, all of one document's true shares lie within their intervals. This
-        assumes that its words are independent draws from a mixture of exactly these topics. Real
-        text is burstier and learned topics have errors, which the guarantee does not cover. Where
-        a document shows that plainly, its intervals are widened, and `infer` marks it a misfit.
+        Parameters
+        ----------
+        data : texts, lists of tokens or counts
+            The documents.
+        confidence : float
+            The chance that all of one document's true shares lie within their intervals. The
+            error of the topics themselves is not counted.
+        delta : float
+            The bias allowed to the inverse. Nearly dependent topics need it above 0.
+        bound : {"repeats", "theorem"}
+            "repeats" allows for words that come in bursts, as they do in real text. "theorem" is
+            the 2016 paper's narrower bound, which holds only if every token is an independent draw.
+
+        Returns
+        -------
+        low, high : arrays of shape (documents, topics)
         """
         confidence = checks.chance("confidence", confidence)
-        result = self.infer(data, "tli", confidence=confidence, delta=delta)
+        result = self.infer(data, "tli", confidence=confidence, delta=delta, bound=bound)
         assert result.low is not None
         assert result.high is not None
         return result.low, result.high
