@@ -122,6 +122,13 @@ SHOWN = [
     (5550100123, "[<=9999999]###-####;(###) ###-####", "(555) 010-0123"),
     (17, '"INV-"0000', "INV-0017"),
     (17, "[$-409]000", "017"),
+    (1234567, "000", "1234567"),
+    (17, "0,000", "0,017"),
+    (5550100, "[<=9999999]###-####;(###) ###-####", "555-0100"),
+    (-1234567.5, "#,##0_);[Red](#,##0)", "(1,234,568)"),
+    (-0.5, "0.0#\\ [$€-407]", "-0.5 €"),
+    (0, '"yes";;"no"', "no"),
+    (1234567, "#,##0,", "1234567"),
     (123456789012345, "General", "123456789012345"),
     (123456789012345, "@", "123456789012345"),
     (123456789012345, "0.00E+00", "123456789012345"),
@@ -306,6 +313,21 @@ def test_a_filter_takes_in_the_labels_in_both_places(model, before, note_at, aft
     assert sheet.auto_filter.ref == after.replace("$", "")
     assert f">Tickets!{after}<" in part("xl/workbook.xml")
     assert not note_at or sheet[note_at].value == "exported"
+
+
+def test_labels_beyond_a_note_touch_the_table(model):
+    with xlsx() as (_, sheet):
+        sheet.write("E1", "exported")
+    assert values(labelled(model)[1]) == [*TICKETS[0], "Column4", "exported", *ADDED]
+
+
+def test_a_folder_of_workbooks_keeps_every_shown_column(model, tmp_path):
+    with xlsx() as (book, sheet):
+        sheet.write("A2", 17, book.add_format({"num_format": "0000"}))
+        sheet.set_column("C:C", options={"hidden": True})
+    (tmp_path / "months").mkdir()
+    (tmp_path / "in.xlsx").rename("months/may.xlsx")
+    assert as_csv(model, "months")[:2] == [["id", "text"], ["0017", TEXTS[0]]]
 
 
 def test_a_filter_is_not_stretched_over_other_cells(model):

@@ -13,8 +13,9 @@ from typing import Any
 
 from killick import output
 from killick._core import KillickError
-from killick.files.annotating.conversion import plain_text, rows_with_added
+from killick.files.annotating.conversion import rows_with_added
 from killick.files.annotating.table import Annotator, Table
+from killick.files.cells import plain_text
 from killick.files.workbooks.numbers import ShownNumber
 from killick.files.workbooks.sheet import MOST_COLUMNS, MOST_ROWS
 

@@ -91,6 +91,7 @@ class _Extension:
         additions, xml = self._additions, self._xml
         changed = {self._sheet.part: xml.root}
         headers = set() if additions.header_row is None else {additions.header_row}
+        self._bridge_gaps()
         for part, table in self._tables.items():
             if self._holds_documents(_area(table)):
                 self._extend_table(table)
@@ -155,6 +156,29 @@ class _Extension:
                 return first
         raise KillickError(f"{self._name} has no room for more columns; write a .csv file")
 
+    def _bridge_gaps(self) -> None:
+        """The sort button takes the cells that touch, so an empty column would cut off the labels.
+        It gets a heading, unless that would join other cells to the documents."""
+        header, between = (
+            self._additions.header_row,
+            range(self._additions.text_column, self._first),
+        )
+        merged = [area for area in self._sheet.merges if area.top == header]
+        gaps = [column for column in between if column not in self._filled]
+        if header is None or not gaps or self._cells_beside_documents(gaps[0]):
+            return
+        for column in gaps:
+            if not any(area.left <= column <= area.right for area in merged):
+                self._xml.write(header, column, [f"Column{column + 1}"], styled=True)
+
+    def _cells_beside_documents(self, gap: int) -> list[tuple[int, int]]:
+        """Those between an empty column and the new ones."""
+        return [
+            (row, column)
+            for row, column in self._xml.filled_cells()
+            if gap < column < self._first and self._first_row <= row <= self._last_row
+        ]
+
     def _extend_range(self, element: Any) -> None:
         area = _area(element)
         if area.right < self._last:
@@ -170,12 +194,8 @@ class _Extension:
             for other, _, _ in self._sheet.tables
             if other.left in between and self._shares_rows(other)
         ]
-        if any(gap < column for column in self._filled.intersection(between)):
-            obstacles += [
-                (row, column)
-                for row, column in self._xml.filled_cells()
-                if gap < column < self._first and self._first_row <= row <= area.bottom
-            ]
+        if gap < self._first:
+            obstacles += self._cells_beside_documents(gap)
         if obstacles:
             raise KillickError(
                 f"{self._name}: {xl_rowcol_to_cell(*min(obstacles))} stands where the table "

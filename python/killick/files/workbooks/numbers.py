@@ -2,19 +2,14 @@
 
 from __future__ import annotations
 
-import functools
 import re
 from typing import Any
 
 import regex
-from xlfmt import format_value
 
-_LITERAL = re.compile(r'"[^"]*"|[\\_*].|\[[^]]*\]')
-_LOCALE = re.compile(r"\[\$-[^]]*\]")  # xlfmt would take it for a dollar sign.
-_ZEROS = re.compile(r"0+(?:\.(0+))?")
 _DECIMAL = re.compile(r"-?(0|[1-9]\d*)\.\d+")
+# With a percent or currency sign, or a number that at most has its digits grouped.
 _AMOUNT = regex.compile(r"[%\p{Sc}]|^[-(]?(0|[1-9]\d*([,.\s']\d{3})*)([.,]\d+)?\)?$|^-?$")
-_LONGEST_FORMAT = 255  # Excel's limit.
 
 
 class ShownNumber(float):
@@ -30,35 +25,6 @@ class ShownNumber(float):
 
     def __str__(self) -> str:
         return self.text
-
-
-@functools.lru_cache(maxsize=1024)
-def _placeholders(code: str) -> str:
-    return _LITERAL.sub("", code).lower()
-
-
-@functools.lru_cache(maxsize=1024)
-def changes_the_look(code: str) -> bool:
-    """False for dates, which are read as dates, and for General, text and scientific notation,
-    which would round long ids until they were alike."""
-    if not code or code == "@" or len(code) > _LONGEST_FORMAT:
-        return False
-    return not re.search("general|e[-+]|[ymdhs]", _placeholders(code))
-
-
-def is_for_amounts(code: str) -> bool:
-    return "," in _placeholders(code) or "%" in _placeholders(code)
-
-
-def shown(value: float, code: str) -> float:
-    if zeros := _ZEROS.fullmatch(code):  # The usual case, and many times faster.
-        text = f"{value:0{len(code)}.{len(zeros[1] or '')}f}"
-        if value >= 0 and float(text) == value:
-            return ShownNumber(value, text)
-    try:
-        return ShownNumber(value, format_value(value, _LOCALE.sub("", code)).strip())
-    except (ArithmeticError, ValueError):  # The sheet shows ####.
-        return value
 
 
 def without_loss(column: list[Any]) -> list[Any]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import datetime
+import math
 import re
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -15,8 +16,9 @@ from killick.files import layout
 from killick.files.cells import cell_text
 from killick.files.layout import TableOptions, Texts
 from killick.files.streams import Note
-from killick.files.workbooks import numbers
 from killick.files.workbooks.choice import LoadedSheet
+from killick.files.workbooks.number_formats import format_number, is_for_amounts
+from killick.files.workbooks.numbers import ShownNumber, without_loss
 
 _TOTAL = re.compile(r"\s*(grand |sub)?totals?:?\s*", re.IGNORECASE)
 _ROWS_THAT_MAY_NAME_A_COLUMN = 20
@@ -47,7 +49,7 @@ class SheetTable:
 
     def __init__(self, loaded: LoadedSheet, name: str, options: TableOptions, note: Note) -> None:
         self.sheet, self._rows = loaded
-        self._name, self._note = name, note
+        self._name, self._note, self._every_column = name, note, options.every_column
         self._top, self._left = self.sheet.extent.top, self.sheet.extent.left
         self.columns, options = self._shown_columns(options)
         rows, options = self._rows_of_table(options)
@@ -152,10 +154,11 @@ class SheetTable:
     def _records(self, rows: Sequence[int]) -> layout.Records:
         """Enough to find the header and the text by. Formats are applied to what is then read."""
         places = [column - self._left for column in self.columns]
-        for row in rows:
+        for count, row in enumerate(rows):
             values = self._rows[row - self._top]
-            cells = [values[place] for place in places]
-            yield row + 1, [cell if type(cell) is str else cell_text(cell) for cell in cells]
+            # Below the rows that may be a header, 17.0 serves as well as 17, and is much quicker.
+            as_text = cell_text if count < layout.SAMPLE_ROWS else str
+            yield row + 1, [as_text(values[place]) for place in places]
 
     def document_rows(self, keep_blank: bool = False) -> Iterator[int]:
         header_merges = [area for area in self.sheet.merges if area.top == self.header_row]
@@ -181,8 +184,8 @@ class SheetTable:
         value = self._rows[row - self._top][column - self._left]
         if type(value) in (float, int):
             value, code = float(value), self.sheet.number_formats[column].get(row)
-            if code and (format_amounts or not numbers.is_for_amounts(code)):
-                return numbers.shown(value, code)
+            if code and math.isfinite(value) and (format_amounts or not is_for_amounts(code)):
+                return ShownNumber(value, format_number(value, code))
         return value
 
     def text_at(self, row: int, column: int) -> str:
@@ -197,10 +200,18 @@ class SheetTable:
             return _as_text(value)
 
         values = [typed(self._value(row, column, format_amounts=False)) for row in rows]
-        return numbers.without_loss(values)
+        return without_loss(values)
 
     def texts(self) -> Texts:
         chosen = self._grid.columns
+        if self._every_column:
+            rows = [*self.document_rows()]
+            columns = (self.values_of(column, rows) for column in self.columns)
+            for row, values in zip(rows, zip(*columns, strict=True), strict=True):
+                id_ = None if chosen.id is None else self.text_at(row, self.columns[chosen.id])
+                cells = [*zip(self.names, values, strict=True)]
+                yield id_, self.text_at(row, self.text_column), cells
+            return
         places = [(place, self.columns[place]) for place in chosen.all]
         for row in self.document_rows():
             yield chosen.pick({place: self.text_at(row, column) for place, column in places})

@@ -8,7 +8,7 @@ from typing import IO, Any
 
 import xlrd
 
-from killick.files.workbooks.numbers import changes_the_look
+from killick.files.workbooks.number_formats import changes_the_look
 from killick.files.workbooks.sheet import Area, Sheet
 
 _EMPTY = (xlrd.XL_CELL_EMPTY, xlrd.XL_CELL_BLANK)
@@ -17,6 +17,8 @@ _EMPTY = (xlrd.XL_CELL_EMPTY, xlrd.XL_CELL_BLANK)
 class XlsBook:
     def __init__(self, file: IO[bytes]) -> None:
         content = file.read()
+        if not content:
+            raise ValueError("it is empty")
         if "EncryptedPackage".encode("utf-16-le") in content:  # A locked xlsx has the form of xls.
             raise ValueError("it is protected by a password; save a copy without one")
         self._book = xlrd.open_workbook(

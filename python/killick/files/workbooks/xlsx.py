@@ -15,7 +15,7 @@ import python_calamine as calamine
 from xlrd.formatting import FDT, std_format_code_types, std_format_strings
 from xlrd.xldate import xldate_as_datetime
 
-from killick.files.workbooks.numbers import changes_the_look
+from killick.files.workbooks.number_formats import changes_the_look
 from killick.files.workbooks.package import Package, area_of, is_set
 from killick.files.workbooks.sheet import MOST_COLUMNS, Area, DeclaredTable, Sheet
 
