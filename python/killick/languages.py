@@ -1,8 +1,8 @@
 """Tells a corpus's languages by their function words, and lists those words."""
 
 import functools
-import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from importlib import resources
 
 from killick import _core
 from killick._core import KillickError
@@ -20,23 +20,18 @@ ur urdu vi vietnamese yo yoruba zh chinese zu zulu
 _PAIRS = _CODES_AND_NAMES.split()
 CODES = dict(zip(_PAIRS[1::2], _PAIRS[::2], strict=True))
 
-# Snowball lists these as forms of "estar", but they are also the state and the United States.
-_SUBJECTS = {"estado", "estados"}
-# Function words that Snowball's lists lack.
-_MISSING = {
-    "german": """dass muss müssen kann konnte konnten könnten sollen sollten wurde wurden worden sei
-        seien wäre wären hätte hätten habe gibt gab ja nein immer schon mehr viele vielen bereits
-        seit sowie beim dabei dafür daher darauf davon deshalb jedoch allerdings etwa wegen laut""",
-    "french": """être avoir été fait faire plus très tout tous toute toutes comme aussi bien cette
-        cet cela ceci ça dont où sans sous entre après avant alors donc car ni si peut leurs""",
-    "spanish": """ser estar haber sido cada puede pueden así aunque además según tras toda todas
-        sólo solo tan aquí ahora""",
-}
+# Function words are a third or more of most prose, so a language that is a sixth of a corpus
+# reaches this share. Words that only look like another language's stay well below it.
 _LEAST_SHARE = 0.05
+# A few common words, such as "die", "war" and "man", can be on a list by chance. Ten are not.
 _LEAST_WORDS = 10
+# Words that are on another language's list or not ASCII were 1% to 5% of English corpora with
+# their stop words taken out, and over 8% of text in languages that have no list.
+_MOST_FOREIGN_SHARE = 0.07
 
 
 def language_named(name: object) -> str:
+    """The English name of a language that is given by that name or by its two-letter code."""
     wanted = name.lower() if isinstance(name, str) else None
     for language, code in CODES.items():
         if wanted in (language, code):
@@ -46,49 +41,70 @@ def language_named(name: object) -> str:
 
 @functools.cache
 def _listed(language: str) -> frozenset[str]:
-    """Snowball's lists hold only function words, so they are used where they exist."""
-    if language == "english":
+    if language == "english":  # The C++ library needs this list without Python.
         return frozenset(_core.english_stop_words())
-    import stopwordsiso
-    from whoosh.lang.stopwords import stoplists
-
-    words = stoplists.get(CODES[language]) or stopwordsiso.stopwords(CODES[language])
-    words = [*words, *_MISSING.get(language, "").split()]
-    return frozenset(unicodedata.normalize("NFKC", word).lower() for word in words) - _SUBJECTS
+    path = resources.files("killick") / "stop_lists" / f"{language}.txt"
+    lines = path.read_text(encoding="utf-8").splitlines()
+    return frozenset(word for line in lines if not line.startswith("#") for word in line.split())
 
 
 def stop_words(language: str) -> list[str]:
-    """The stop words of a language, given by its English name or its two-letter code."""
-    from killick.corpus import normalise
+    """The function words of a language, which a fit leaves out by default.
 
-    words = sorted(_listed(language_named(language)))
-    if all(map(str.isascii, words)):
-        return [word for word in words if " " not in word]
-    # An entry that splits into several words would take each of them out on its own.
-    return [
+    Parameters
+    ----------
+    language : str
+        The language's English name, such as ``"german"``, or its two-letter code.
+
+    Returns
+    -------
+    list of str
+        The words in sorted order, spelt as they are counted: in lower case and normalised.
+    """
+    return sorted(_listed(language_named(language)))
+
+
+def _share_of(words: Iterable[str], shares: Mapping[str, float]) -> float:
+    # Sorted, because the order of a set would change the rounding from run to run.
+    return sum(shares[word] for word in sorted(shares.keys() & words))
+
+
+def _could_be_english(shares: Mapping[str, float]) -> bool:
+    """For text that has too few function words of any language, such as titles or keywords.
+
+    The English list would take content words from other languages: "by" is a town in Danish.
+    """
+    english = _listed("english")
+    foreign = [
         word
-        for word, normal in zip(words, normalise(words), strict=True)
-        if len(normal.split()) == 1
+        for word in shares.keys() - english
+        if not word.isascii() or any(word in _listed(language) for language in CODES)
     ]
+    return _share_of(foreign, shares) <= max(_MOST_FOREIGN_SHARE, _share_of(english, shares))
 
 
 def detect(frequent: Sequence[tuple[str, float]]) -> list[str]:
     """The languages whose stop words make up much of the text, the largest first.
 
-    Each must explain words that the earlier ones do not. Text that shows none counts as English.
+    `frequent` has the commonest words, each with its share of the tokens. Each language must
+    explain words that the earlier ones do not. Text that shows no language counts as English,
+    unless it looks foreign: then the result is empty.
     """
     shares = dict(frequent)
     found: list[str] = []
     while True:
-        met = {language: sorted(shares.keys() & _listed(language)) for language in CODES}
+        met = {language: shares.keys() & _listed(language) for language in CODES}
         explained = {
-            language: sum(shares[word] for word in words)
+            language: _share_of(words, shares)
             for language, words in met.items()
             if len(words) >= _LEAST_WORDS
         }
         best = max(explained, key=explained.__getitem__, default=None)
         if best is None or explained[best] < _LEAST_SHARE:
-            return found or ["english"]
+            break
         found.append(best)
         for word in met[best]:
             del shares[word]
+    if not found and _could_be_english(shares):
+        return ["english"]
+    return found
