@@ -9,14 +9,16 @@ import lzma
 import tempfile
 import warnings
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import killick
 import numpy as np
 import scipy.sparse as sp
 from killick import demo
-from killick.answers import collection, effects
+from killick.answers import collection, effects, shares
 from measures import least_seconds, print_table
 
 Rows = Iterator[list[object]]
@@ -96,31 +98,27 @@ def false_findings(trials: int) -> Rows:
 
     parts = [*killick.split_documents(demo.addresses()["text"])]
     model = killick.TopicModel(15).fit(parts)
-    inference, random = model.infer(parts), np.random.default_rng(0)
-    speeches = np.array([part.source for part in parts])
-    used = inference.tokens > 0
+    random = np.random.default_rng(0)
+    whole = collection.gather(parts, None, None, None, None, None)
+    apart = replace(whole, sources=None)
+    readings = [(documents, shares.estimate(model, documents)) for documents in (whole, apart)]
+    speeches, paragraphs = np.array(whole.sources), readings[1][1]
+    used = paragraphs.tokens > 0
     for weight, smaller in [("documents", 2), ("tokens", 2), ("clusters", 2), ("documents", 8)]:
         found: list[list[list[float]]] = []
         for _ in range(trials):
             sides = (random.permutation(speeches.max() + 1) % smaller == 0)[speeches]
-            documents = collection.Collection(
-                None,
-                [""] * len(parts),
-                speeches.tolist(),
-                collection.Column("side", sides.tolist()),
-            )
-            chances = []
-            for sources in (documents.sources, None):
-                documents.sources = sources
-                rows = effects.compare(model, documents, inference, effects.Settings(weight)).rows
+            side, chances = collection.Column("side", sides.tolist()), []
+            for documents, estimates in readings:
+                grouped = replace(documents, group=side)
+                rows = effects.compare(model, grouped, estimates, effects.Settings(weight)).rows
                 chances.append([row.p for row in rows if not np.isnan(row.p)])
             found.append(chances)
             if weight == "documents" and len(found) <= 300:
                 design = sm.add_constant(sides[used].astype(float))
                 options = {"cov_type": "cluster", "cov_kwds": {"groups": speeches[used]}}
                 fits = (
-                    sm.OLS(y, design).fit(**options, use_t=True)
-                    for y in inference.proportions[used].T
+                    sm.OLS(y, design).fit(**options, use_t=True) for y in paragraphs.values[used].T
                 )
                 chances.append([fit.pvalues[1] for fit in fits])
         ours, naive = np.mean(np.array([one[:2] for one in found]) < 0.05, axis=0)
@@ -134,6 +132,121 @@ def false_findings(trials: int) -> Rows:
         ]
 
 
+def cut_short(counts: Any, words: int, random: np.random.Generator) -> Any:
+    """So many tokens of each document, drawn without replacement."""
+    lengths = counts.sum(axis=1).astype(int)
+    tokens, starts = np.repeat(counts.indices, counts.data.astype(int)), lengths.cumsum() - lengths
+    kept = [
+        start + random.choice(length, words, replace=False)
+        for start, length in zip(starts, lengths, strict=True)
+    ]
+    rows = np.repeat(np.arange(len(lengths)), words)
+    return sp.csr_array((np.ones(len(rows)), (rows, tokens[np.ravel(kept)])), counts.shape)
+
+
+def unequal_halves(data: Path, trials: int) -> Rows:
+    """Random halves of the test documents, one of them cut to five words a document."""
+    from scipy import stats
+
+    train, test = (
+        sp.csr_array(sp.load_npz(data / f"bench/20news/{name}.npz")) for name in ("train", "test")
+    )
+    test = test[test.sum(axis=1) >= 5]
+    size = test.shape[0]
+    for k in (20, 50, 200):
+        model, random = killick.TopicModel(k).fit(train), np.random.default_rng(k)
+        found, by_transform = [], []
+        for trial in range(trials):
+            order = random.permutation(size)
+            whole, short = test[order[: size // 2]], cut_short(test[order[size // 2 :]], 5, random)
+            sides = ["whole"] * whole.shape[0] + ["short"] * short.shape[0]
+            rows = model.effects(sp.vstack([whole, short]), sides, reference="whole").rows
+            found.append([(row.p, row.q) for row in rows if row.group == "short"])
+            if trial < 5:
+                halves = map(model.transform, (whole, short))
+                by_transform.append(stats.ttest_ind(*halves, equal_var=False).pvalue)
+        p, q = np.moveaxis(found, 2, 0)
+        rates = p < 0.05, p < 0.01, (q < 0.05).any(axis=1), np.array(by_transform) < 0.05
+        yield [k, *(f"{rate.mean():.1%}" for rate in rates)]
+
+
+class Design(NamedTuple):
+    """Two groups with different planted shares, of about 1,500 documents before any are copied."""
+
+    name: str
+    lengths: tuple[int, int] = (200, 10)
+    clusters: int | None = 60
+    skew: float = 1.0
+    """The standard deviation of the logarithm of the clusters' sizes."""
+    likeness: float = 0.1
+    """The correlation between the proportions of two documents in a cluster."""
+    spanning: bool = False
+    weight: str = "documents"
+    copies: float = 1.0
+    """Their mean number. If the clusters are `spanning`, each copy draws its group anew."""
+    second_group: float = 0.5
+
+
+DESIGNS = [
+    Design("no clusters", clusters=None),
+    Design("60 skewed clusters"),
+    Design("20 skewed clusters", clusters=20),
+    Design("200 very skewed clusters", clusters=200, skew=1.5),
+    Design("60 skewed clusters, correlation 0.3", likeness=0.3),
+    Design("60 very skewed clusters, correlation 0.3", likeness=0.3, skew=1.5),
+    Design("60 skewed clusters in both groups", spanning=True),
+    Design("60 skewed clusters, by tokens", weight="tokens"),
+    Design("60 skewed clusters, by clusters", weight="clusters"),
+    Design("2 words, often alike by chance", lengths=(2, 2), clusters=None),
+    Design("2 words, 4 copies", lengths=(2, 2), clusters=None, copies=4),
+    Design("5 words, 4 copies", lengths=(5, 5), clusters=None, copies=4),
+    Design("4 copies in either group", lengths=(30, 30), clusters=None, copies=4, spanning=True),
+    Design("a group of 30", clusters=None, lengths=(100, 100), second_group=0.02),
+]
+
+
+def draw_comparison(design: Design, topics: Any, random: np.random.Generator) -> tuple[Any, ...]:
+    """The counts, their groups and clusters, and the true shares of the two groups."""
+    first = np.linspace(3, 1, len(topics)) / (2 * len(topics))
+    truth = np.array([first, first if design.spanning else first[::-1]])
+    count = design.clusters or 1500
+    sizes = random.lognormal(0, design.skew if design.clusters else 0, count)
+    clusters = np.repeat(
+        np.arange(count), np.maximum(np.rint(1500 * sizes / sizes.sum()), 1).astype(int)
+    )
+    sides = (np.arange(count) < design.second_group * count).astype(int)
+    leanings = random.gamma(truth[sides] * (1 / design.likeness - 1))
+    mixtures = random.gamma(2 * leanings[clusters] / leanings.sum(axis=1)[clusters, None])
+    groups = random.integers(2, size=len(clusters)) if design.spanning else sides[clusters]
+    spread = random.lognormal(0, 0.5, len(groups))
+    lengths = np.ceil(np.array(design.lengths)[groups] * spread).astype(int)
+    counts = random.multinomial(lengths, mixtures / mixtures.sum(axis=1, keepdims=True) @ topics)
+    rows = np.repeat(np.arange(len(groups)), random.geometric(1 / design.copies, len(groups)))
+    groups = groups[rows]
+    if design.spanning and design.copies > 1:
+        groups = random.integers(2, size=len(rows))
+    return sp.csr_array(counts)[rows], groups, clusters[rows] if design.clusters else None, truth
+
+
+def coverage(trials: int) -> Rows:
+    model = killick.planted_model(8, 200)
+    for design in DESIGNS:
+        random, of_shares, of_differences = np.random.default_rng(0), [], []
+        for _ in range(trials):
+            counts, groups, clusters, truth = draw_comparison(design, model.components_, random)
+            found = model.effects(
+                counts, groups, cluster=clusters, weight=design.weight, reference=0
+            )
+            for row in found.rows:
+                first, second = truth[:, row.topic]
+                of_shares.append(row.low <= (second if row.group == "1" else first) <= row.high)
+                if row.group == "1":
+                    of_differences.append(
+                        row.difference_low <= second - first <= row.difference_high
+                    )
+        yield [design.name, f"{np.mean(of_shares):.1%}", f"{np.mean(of_differences):.1%}"]
+
+
 def report_size(data: Path) -> Rows:
     with lzma.open(data / "text/imdb.txt.xz", "rt", newline="\n") as file:
         texts = [*file]
@@ -145,7 +258,7 @@ def report_size(data: Path) -> Rows:
 
 
 def main() -> None:
-    parts = ("choice", "cost", "labels", "effects", "report")
+    parts = ("choice", "cost", "labels", "effects", "halves", "coverage", "report")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
@@ -160,6 +273,17 @@ def main() -> None:
             ["speeches", "weight", "killick", "statsmodels", "unclustered"],
             false_findings(given.trials),
         ),
+        "halves": (
+            [
+                "k",
+                "p < 0.05",
+                "p < 0.01",
+                "halvings with any q < 0.05",
+                "p < 0.05 from `transform`",
+            ],
+            unequal_halves(given.data, given.trials),
+        ),
+        "coverage": (["design", "shares", "differences"], coverage(given.trials)),
         "report": (["documents", "MB"], report_size(given.data)),
     }
     for name in given.only:
