@@ -229,7 +229,7 @@ def draw_comparison(design: Design, topics: Any, random: np.random.Generator) ->
 
 
 def coverage(trials: int) -> Rows:
-    model = killick.planted_model(8, 200)
+    model = killick.planted_model(8, 60)
     for design in DESIGNS:
         random, of_shares, of_differences = np.random.default_rng(0), [], []
         for _ in range(trials):

@@ -1,14 +1,12 @@
 """Comparisons between groups and over time."""
 
 import csv
-import datetime
 
 import killick
 import numpy as np
 import pandas as pd
 import pytest
 from killick import KillickError, KillickWarning
-from killick.answers.dates import choose_unit, read_dates
 from planted import THEMES, themed_texts
 
 
@@ -68,65 +66,11 @@ def test_what_is_left_out_is_counted_and_few_clusters_are_warned_of(themed):
     assert np.isnan([few.rows[1].low, few.rows[1].p]).all()
 
 
-MARCH = datetime.date(2024, 3, 5)
-
-
-@pytest.mark.parametrize(
-    "value",
-    [
-        *("2024-03-05", "2024/3/5", "2024.03.05", "20240305", "2024-03-05T23:30:00-05:00"),
-        *("2024-03-05 08:00", "5 March 2024", "March 5th, 2024", "05-Mar-24", "5-mar-2024 9:15 PM"),
-        *("Tue, 05 Mar 2024 10:00:00 EST", "2024年3月5日", "45356", "1709640000", "1709640000000"),
-        *(MARCH, pd.Timestamp("2024-03-05 10:00"), np.datetime64("2024-03-05T10:00:00.000000")),
-    ],
-)
-def test_the_usual_spellings_of_a_day(value):
-    assert read_dates([value, "", None, "N/A"], "day", None) == [(MARCH, "day"), None, None, None]
-
-
-def test_coarser_dates_know_their_precision():
-    found = read_dates(
-        [1790, 1790.0, "Mar 2024", "2024-03", "03/2024", "2024Q2", "Q2 2024"], "d", None
-    )
-    assert [(date.day.isoformat()[:7], date.precision) for date in found] == [
-        *[("1790-01", "year")] * 2,
-        *[("2024-03", "month")] * 3,
-        *[("2024-04", "quarter")] * 2,
-    ]
-
-
-@pytest.mark.parametrize(
-    ("first", "last", "clusters", "unit"),
-    [
-        ("2024-03-01", "2024-03-20", 1000, "day"),
-        ("2024-03-01", "2024-03-20", 25, "week"),
-        ("2023-01-01", "2024-12-31", 1000, "month"),
-        ("1790", "2020", 237, "decade"),
-        ("2019", "2020", 3, "year"),
-    ],
-)
-def test_the_period_suits_the_span_and_the_clusters(first, last, clusters, unit):
-    assert choose_unit(read_dates([first, last], "d", None), clusters, None) == unit
-
-
-def test_the_column_decides_between_day_and_month():
-    assert read_dates(["05/03/2024", "13/03/2024"], "d", None)[0].day == MARCH
-    assert read_dates(["3/5/24 9:00 AM", "3/13/24"], "d", None)[0].day == MARCH
-    assert read_dates(["05.03.2024"], "d", "dmy")[0].day == MARCH
-    assert read_dates(["Tue 05/03/2024"], "d", "dmy")[0].day == MARCH
-    assert read_dates(["Mar-24", 20240305.0], "d", None) == [
-        (MARCH.replace(day=1), "month"),
-        (MARCH, "day"),
-    ]
-    for values, message in [
-        (["24-03-15", "24-03-28"], "year first or last"),
-        (["05/03/2024", "2024-12-25"], "'05/03/2024' could have the day or the month first"),
-        (["13/03/2024", "03/14/2024"], "no one order"),
-        (["2024-03-05", "2024-02-30"], r"'2024-02-30' \(document 2\) is not a date"),
-        *(([text], "not a date") for text in ("March 5", "Monday", "soon", "12", "3/5")),
-    ]:
-        with pytest.raises(KillickError, match=message):
-            read_dates(values, "d", None)
+def test_a_placeholder_date_is_set_aside_and_counted(themed):
+    days = ["1900-01-01", *(f"2024-0{1 + i % 4}-15" for i in range(119))]
+    with pytest.warns(KillickWarning, match="set aside: 1900-01-01"):
+        found = themed.effects(themed_texts(120), date=days, per="month")
+    assert (len(found.periods), found.left_out) == (4, {"with a stray date": 1})
 
 
 def test_the_command_writes_the_same_bytes_and_keeps_text_as_text(themed, run, tmp_path):

@@ -24,7 +24,8 @@ _STOCK_PHRASE_WORDS = 3
 _IMPROBABLE_REPEATS = 0.05
 # So many improbable texts show how often texts are usually copied.
 _LEAST_IMPROBABLE = 10
-# The most copied tenth of them says nothing of the rest, so their numbers are capped.
+# A few texts that come very often say nothing of the rest, so the numbers of copies are capped at
+# twice this quantile.
 _USUAL_QUANTILE = 0.9
 # Real words go together more than the model knows, so chance is allowed this many times its
 # expected repeats, and this many standard deviations on top.
@@ -63,7 +64,7 @@ def _usual_copies(repeats: NDArray[np.float64]) -> int:
     """The factor by which so many copies of each text multiply the variance of a mean."""
     if len(repeats) < _LEAST_IMPROBABLE:
         return 1
-    capped = np.minimum(repeats, np.quantile(repeats, _USUAL_QUANTILE))
+    capped = np.minimum(repeats, 2 * np.quantile(repeats, _USUAL_QUANTILE))
     return round(float(np.sum(capped**2) / np.sum(capped)))
 
 
@@ -92,7 +93,7 @@ def observations(
     improbable = chances[set_texts] * len(chances) < _IMPROBABLE_REPEATS
     for own in np.split(np.arange(len(sizes)), np.flatnonzero(np.diff(set_cells)) + 1):
         repeats[own] /= _usual_copies(repeats[own[improbable[own]]])
-    originals = np.maximum(np.rint(repeats), 1).astype(np.intp)
+    originals = np.maximum(np.floor(repeats), 1).astype(np.intp)
 
     expected = chances * originals.sum()
     copied = np.bincount(set_texts, originals) - 1 > _CHANCE_MARGIN * (expected + np.sqrt(expected))

@@ -5,7 +5,6 @@ from __future__ import annotations
 import datetime
 import itertools
 import os
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -17,10 +16,10 @@ import numpy as np
 from killick import checks, output
 from killick._core import KillickError
 from killick.answers import copies, dates, intervals, shares
-from killick.answers.collection import Collection, Column
+from killick.answers.collection import Collection, Column, category, several
 from killick.answers.intervals import ClusteredMean
+from killick.answers.sample import Sample
 from killick.answers.shares import DocumentShares, Integers
-from killick.files.cells import sample_text
 from killick.fitted import FittedModel
 from killick.results import warn
 
@@ -35,7 +34,6 @@ ESTIMATOR = (
 )
 SUFFIXES = (*output.TABLES, ".tex", *output.FIGURES)
 
-_MISSING = ("n/a", "#n/a", "<na>", "nan", "null")
 _FEW_CLUSTERS = 10
 _MOST_GROUPS = 1000
 _MOST_ROWS = 2_000_000
@@ -43,6 +41,8 @@ _MOST_ROWS = 2_000_000
 _LEAST_KEPT = 0.01
 # Below this, a tenth of a change in a topic would be put down to others.
 _LEAST_RESOLUTION = 0.9
+# Copies of one text that make up this part of the documents are most of their uncertainty.
+_MOST_COPIED = 0.05
 
 Cell = tuple[str, str]
 """A period and a group. Either is empty if the comparison has none."""
@@ -129,100 +129,42 @@ class Effects:
                 write(self.columns())
 
 
-def category(value: Any) -> str:
-    """Empty for a missing value."""
-    text = "" if type(value).__name__ == "NAType" else sample_text(value)
-    text = unicodedata.normalize("NFC", " ".join(text.split()))
-    return "" if text.lower() in _MISSING else text
-
-
-def _several(given: Any) -> list[Any]:
-    return [*given] if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-
-
 def _some(names: Sequence[str]) -> str:
     more = f" and {len(names) - 3:,} more" if len(names) > 3 else ""
     return ", ".join(names[:3]) + more
 
 
-class _Sample:
-    """The entries of the estimates that are still to be compared, with their clusters."""
-
-    def __init__(self, estimates: DocumentShares, cluster: Column | None, result: Effects) -> None:
-        self.estimates, self._result = estimates, result
-        self.usable = np.ones(len(estimates.rows), bool)
-        self.keep(estimates.tokens > 0, "with no known words")
-        self._named = cluster is not None
-        self.clusters = estimates.sources if cluster is None else self._numbered(cluster)
-
-    def _numbered(self, column: Column) -> Integers:
-        from scipy.sparse import coo_array, csgraph
-
-        sources = self.estimates.sources
-        names = ["" if name == "NA" else name for name in map(category, column.values)]
-        if lacking := self.documents([not name for name in names]):
-            self._result.warnings.append(
-                f"{lacking:,} documents have no {column.name}, and are clustered by source"
-            )
-        # In the order of the names, so that the order of the rows decides nothing.
-        numbers = {name: number for number, name in enumerate(sorted({*names} - {""}))}
-        own = len(numbers) + sources
-        clusters = np.array([numbers.get(n, node) for n, node in zip(names, own, strict=True)])
-        # Parts of one document stay together even if their clusters are named differently.
-        links = coo_array((np.ones(len(own)), (clusters, own)), (own.max() + 1,) * 2)
-        return np.asarray(csgraph.connected_components(links, directed=False)[1][own], np.intp)
-
-    def documents(self, entries: Any) -> int:
-        """How many whole documents those entries come from."""
-        return len(np.unique(self.estimates.sources[entries]))
-
-    def keep(self, kept: Any, reason: str) -> None:
-        """Leaves the other entries out, and counts them under that reason."""
-        left_out = self._result.left_out
-        if lost := self.documents(self.usable & ~np.array(kept, bool)):
-            left_out[reason] = lost
-        self.usable &= np.array(kept, bool)
-        if not self.usable.any():
-            why = ", ".join(f"{count:,} {cause}" for cause, count in left_out.items())
-            raise KillickError(f"no documents are left to compare: {why}")
-
-    def observations(self, cells: Integers) -> copies.Observations:
-        """Given the number of each usable entry's cell."""
-        entries = np.flatnonzero(self.usable)
-        return copies.observations(
-            self.estimates, entries, cells, self.clusters[entries], named=self._named
-        )
-
-
-def _groups(column: Column, settings: Settings, sample: _Sample, result: Effects) -> list[str]:
+def _groups(column: Column, settings: Settings, sample: Sample, result: Effects) -> list[str]:
     groups = [*map(category, column.values)]
     sample.keep([*map(bool, groups)], f"with no {column.name}")
     present = Counter(itertools.compress(groups, sample.usable))
-    chosen = set(present if settings.only is None else map(category, _several(settings.only)))
-    if "NA" in chosen and settings.only is None:
+    if "NA" in present and settings.only is None:
         result.warnings.append("NA is taken for a group; if it means missing, see --only")
     reference = None if settings.reference is None else category(settings.reference)
-    if unknown := sorted((chosen - set(present)) | ({reference} - chosen if reference else set())):
+    if reference and reference not in present:
         listed = ", ".join(repr(group) for group, _ in present.most_common(20))
-        raise KillickError(f"{unknown[0]!r} is not among the groups compared; there are {listed}")
-    if len(chosen) > _MOST_GROUPS:
+        raise KillickError(f"{reference!r} is not among the groups compared; there are {listed}")
+    if len(present) > _MOST_GROUPS:
         raise KillickError(
-            f"the column {column.name!r} has {len(chosen):,} values, over the limit of "
+            f"the column {column.name!r} has {len(present):,} values, over the limit of "
             f"{_MOST_GROUPS:,} groups; is it an id?"
         )
-    sample.keep([group in chosen for group in groups], "in other groups")
     result.by = column.name
-    result.groups = sorted(chosen, key=lambda group: (-present[group], group))
+    result.groups = sorted(present, key=lambda group: (-present[group], group))
     result.reference = reference or result.groups[0]
-    spellings = Counter(group.casefold() for group in chosen)
+    spellings = Counter(group.casefold() for group in present)
     if alike := [group for group in result.groups if spellings[group.casefold()] > 1]:
         result.warnings.append(f"the groups {', '.join(map(repr, alike))} differ only in case")
     return groups
 
 
-def _periods(column: Column, settings: Settings, sample: _Sample, result: Effects) -> list[str]:
+def _periods(column: Column, settings: Settings, sample: Sample, result: Effects) -> list[str]:
     days = dates.read_dates(column.values, column.name, settings.date_order)
     sample.keep([day is not None for day in days], f"with no {column.name}")
+    in_use = [day if usable else None for day, usable in zip(days, sample.usable, strict=True)]
+    if stray := dates.strays(in_use, sample.estimates.sources.tolist()):
+        sample.keep([day not in stray for day in days], f"with a stray {column.name}")
+        result.warnings.append(dates.stray_warning(stray, column.name))
     used = set(filter(None, itertools.compress(days, sample.usable)))
     one_cell = np.zeros(np.count_nonzero(sample.usable), np.intp)
     clusters = len(np.unique(sample.observations(one_cell).clusters))
@@ -233,7 +175,7 @@ def _periods(column: Column, settings: Settings, sample: _Sample, result: Effect
 
 
 def _cells(
-    documents: Collection, sample: _Sample, settings: Settings, pooled: bool, result: Effects
+    documents: Collection, sample: Sample, settings: Settings, pooled: bool, result: Effects
 ) -> tuple[list[Cell], Integers]:
     """The cells in the table's order, and the number of each usable entry's."""
     groups = periods = [""] * len(sample.usable)
@@ -251,7 +193,7 @@ def _cells(
 
 
 def _mean(
-    sample: _Sample,
+    sample: Sample,
     entries: Integers,
     observed: copies.Observations,
     places: Sequence[int],
@@ -306,7 +248,7 @@ def _warn_of_cells(means: dict[Cell, ClusteredMean], result: Effects) -> None:
 def _method(
     model: FittedModel,
     documents: Collection,
-    sample: _Sample,
+    sample: Sample,
     observed: copies.Observations,
     weight: str,
     result: Effects,
@@ -345,7 +287,7 @@ def compare(
     topics: Iterable[int | str] | None = None,
     pooled: bool = False,
 ) -> Effects:
-    """The warnings are left in the result. If `pooled`, the groups that are kept count as one."""
+    """Of documents that `keep_groups` has filtered. The warnings are left in the result."""
     if not isinstance(estimates, DocumentShares):
         estimates = shares.estimate(model, documents)
     if documents.group is None and documents.date is None:
@@ -353,12 +295,14 @@ def compare(
     if documents.group is None and (settings.only is not None or settings.reference is not None):
         raise KillickError("--only and --reference name groups, so they need --by")
     ids, names = model.topic_ids_, model.topic_names_
-    wanted = ids if topics is None else [*dict.fromkeys(map(model._id_of, _several(topics)))]
+    wanted = ids if topics is None else [*dict.fromkeys(map(model._id_of, several(topics)))]
     places = [*map(ids.index, wanted)]
     if not documents.ids:
         raise KillickError("there are no documents")
-    result = Effects(confidence=settings.confidence)
-    sample = _Sample(estimates, estimates.column(documents.cluster), result)
+    sample = Sample(estimates, estimates.column(documents.cluster))
+    result = Effects(
+        confidence=settings.confidence, left_out=sample.left_out, warnings=sample.warnings
+    )
     cells, cell_numbers = _cells(documents, sample, settings, pooled, result)
     if len(cells) * len(places) > _MOST_ROWS:
         raise KillickError(f"the table would have over {_MOST_ROWS:,} rows; use longer periods")
@@ -386,6 +330,12 @@ def compare(
     ]
 
     _warn_of_cells(means, result)
+    repeats = int(np.bincount(observed.numbers).max())
+    if repeats > max(_FEW_CLUSTERS, _MOST_COPIED * len(entries)):
+        result.warnings.append(
+            f"one text comes {repeats:,} times, which makes the intervals wide; if it is a form "
+            "letter or spam, remove it"
+        )
     if alike := [str(ids[j]) for j in places if estimates.resolution[j] < _LEAST_RESOLUTION]:
         result.warnings.append(
             f"words can hardly tell topics {_some(alike)} from others, so what they share is "
@@ -395,9 +345,13 @@ def compare(
     return result
 
 
-def of_model(model: FittedModel, documents: Collection, *rest: Any) -> Effects:
+def of_model(
+    model: FittedModel,
+    documents: Collection,
+    settings: Settings,
+    topics: Iterable[int | str] | None,
+) -> Effects:
     """Compares the documents, and gives the warnings as Python's."""
-    settings, topics = rest[-2:]
     result = compare(model, documents, shares.estimate(model, documents), settings, topics)
     for column in filter(None, (documents.group, documents.date)):
         if count := result.left_out.get(f"with no {column.name}"):

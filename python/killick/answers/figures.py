@@ -80,7 +80,8 @@ def _trends(effects: Effects, topics: list[list[Effect]], groups: list[Any], fig
         axes.xaxis.set(major_locator=locator, major_formatter=dates.ConciseDateFormatter(locator))
         axes.yaxis.set_major_formatter(ticker.PercentFormatter(1))
         # One very wide interval would flatten everything else.
-        axes.set_ylim(0, min(axes.get_ylim()[1], 1.6 * max(row.share for row in rows) + 1e-9))
+        largest = max((row.share for row in rows if row.share > 0), default=1)
+        axes.set_ylim(0, min(axes.get_ylim()[1], 1.6 * largest))
     return handles
 
 

@@ -74,7 +74,7 @@ class AnsweringModel(FittedModel):
         settings = effects.Settings(**options)
         documents = collection.gather(data, text, split, by, date, cluster)
         documents = collection.keep_groups(documents, settings.only, self)
-        return effects.of_model(self, documents, self.infer(documents.data), settings, topics)
+        return effects.of_model(self, documents, settings, topics)
 
     def report(
         self,

@@ -8,6 +8,7 @@ import click
 from killick import output, terminal
 from killick._core import KillickError
 from killick.answers import shares, tables
+from killick.answers.collection import keep_groups
 from killick.answers.effects import SUFFIXES, compare
 from killick.cli import arguments, comparing
 from killick.cli.edit import topics_in
@@ -41,6 +42,7 @@ def effects(
     with terminal.progress_bar() as progress:
         model.set_params(n_jobs=threads or -1, progress=progress)
         documents = comparing.read(inputs, given, len(model.vocabulary_), progress)
+        documents = keep_groups(documents, settings.only, model)
         result = compare(model, documents, shares.estimate(model, documents), settings, topics)
     for path in destinations:
         result.save(path)
