@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import re
 import unicodedata
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -18,8 +17,6 @@ from killick.stored import Corpus
 
 _MISSING = ("n/a", "#n/a", "<na>", "nan", "null")
 _LISTED_GROUPS = 20
-# The id that a reader makes up: perhaps a file's name, a row's number, and perhaps a part's.
-_ROW_ID = re.compile(r"(.*:)?(\d{1,12})(#\d+)?")
 
 
 @dataclass
@@ -57,23 +54,17 @@ def several(given: Any) -> list[Any]:
 
 
 def _kept_ids(documents: Collection, rows: list[int]) -> list[str]:
-    """Rows are numbered afresh, since the gaps would tell how many others there were."""
-    matches = [_ROW_ID.fullmatch(id_) for id_ in documents.ids]
-    # Made-up ids run from 1 to the number of rows, which a user's own seldom do.
-    numbers: dict[str, set[int]] = defaultdict(set)
-    for match in filter(None, matches):
-        numbers[match[1] or ""].add(int(match[2]))
-    made_up = {file for file, seen in numbers.items() if file or max(seen) == len(seen)}
-    fresh: dict[str, dict[str, int]] = defaultdict(dict)
-    ids = []
-    for row in rows:
-        match = matches[row]
-        if match and not documents.has_own_ids and (file := match[1] or "") in made_up:
-            number = fresh[file].setdefault(match[2], len(fresh[file]) + 1)
-            ids.append(f"{file}{number}{match[3] or ''}")
-        else:
-            ids.append(documents.ids[row])
-    return ids
+    """Ids that only number the rows are numbered afresh, lest their gaps count the other rows."""
+    pairs = [id_.partition("#") for id_ in documents.ids]
+    places = documents.sources or range(len(pairs))
+    numbered = (pair[0] == str(place + 1) for pair, place in zip(pairs, places, strict=True))
+    if documents.has_own_ids or not all(numbered):
+        return [documents.ids[row] for row in rows]
+    fresh: dict[str, int] = {}
+    return [
+        f"{fresh.setdefault(number, len(fresh) + 1)}{mark}{part}"
+        for number, mark, part in (pairs[row] for row in rows)
+    ]
 
 
 def keep_groups(documents: Collection, only: Any, model: FittedModel) -> Collection:

@@ -90,16 +90,32 @@ class AnsweringModel(FittedModel):
         title: str | None = None,
         documents: int | None = None,
         stability: bool = True,
+        mask: bool = True,
         **options: Any,
     ) -> None:
-        """Writes one HTML file that works offline, and holds the text of at most `documents`.
+        """Writes one HTML file that works offline.
 
-        The other arguments are those of `effects`.
+        Parameters
+        ----------
+        data, by, date, cluster, text, split, **options
+            As in `effects`. With `only`, the page holds nothing of the other groups.
+        path : str or path
+            The file to write.
+        ids : str or sequence, optional
+            A column's name, or a name for each document. By default the documents are numbered.
+        title : str, optional
+            At the top of the page.
+        documents : int, optional
+            The most documents whose text the page may hold, quotations included.
+        stability : bool
+            Whether to say how reliably each topic returns. It costs about four fits.
+        mask : bool
+            Whether to mask e-mail addresses and phone, card and account numbers.
         """
         from killick.answers import collection, effects
         from killick.answers.report import page
 
-        settings = page.Settings(title, documents, stability, effects.Settings(**options))
+        settings = page.Settings(title, documents, stability, effects.Settings(**options), mask)
         gathered = collection.gather(data, text, split, by, date, cluster, ids)
         page.write(self, gathered, settings, Path(path))
 

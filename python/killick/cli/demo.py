@@ -46,14 +46,16 @@ def demo(
     for line in lines:
         terminal.note(line)
     if report:
+        # The five other parties gave few addresses, all before 1870.
+        parties = addresses["party"]
+        parties = parties.where(parties.isin(["Democratic", "Republican"]), "Earlier parties")
         with terminal.progress_bar() as model.progress:
             model.report(
                 parts,
                 report,
-                by=addresses["party"],
+                by=parties,
                 date=addresses["year"],
                 ids=addresses["speech"],
                 title="The State of the Union addresses",
-                only=["Democratic", "Republican"],
             )
         terminal.note(f"Wrote a report. Open {report} in a browser.")

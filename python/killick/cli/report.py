@@ -27,9 +27,12 @@ from killick.estimator import load
 @click.option(
     "--documents",
     type=click.IntRange(min=0),
-    help="The most documents to search; with 0 the report quotes none.",
+    help="The most documents whose text it may hold; with 0, none.",
 )
 @click.option("--stability/--no-stability", default=True, help="It costs about four fits.")
+@click.option(
+    "--mask/--no-mask", default=True, help="E-mail addresses and phone, card and account numbers."
+)
 @comparing.takes_comparison
 @arguments.threads
 def report(
@@ -39,12 +42,13 @@ def report(
     title: str | None,
     documents: int | None,
     stability: bool,
+    mask: bool,
     threads: int | None,
     **given: Any,
 ) -> None:
     """Write one HTML file that shows the topics of these documents, and works offline."""
     output.check_destination(destination, [model_path, *inputs.files])
-    settings = page.Settings(title, documents, stability, comparing.settings_of(given))
+    settings = page.Settings(title, documents, stability, comparing.settings_of(given), mask)
     model = load(model_path)
     with terminal.progress_bar() as progress:
         model.set_params(n_jobs=threads or -1, progress=progress)

@@ -4,22 +4,23 @@ from __future__ import annotations
 
 import json
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from killick import _core, corpus
+from killick import _core
 from killick._core import KillickError
 from killick.answers import effects
 from killick.answers.collection import Collection
 from killick.answers.labels import label
-from killick.answers.report import excerpts, topic_map
+from killick.answers.report import topic_map
+from killick.answers.report.disclosure import Disclosure
+from killick.answers.shares import DocumentShares
 from killick.fitted import FittedModel
-from killick.results import Inference
 
-_WORDS = 12
+_WORDS, _LEADING_WORDS = 12, 8
 _MOST_GROUPS = 7
 _SAMPLED_CHARACTERS = 1500
 
@@ -30,44 +31,26 @@ def as_json(value: Any) -> str:
     return text.replace("<", "\\u003c").encode(errors="replace").decode()
 
 
-def text_reader(data: Any, counted: _core.Corpus, words: Sequence[str]) -> Callable[[int], str]:
-    """A row of counts is shown as its words, the most frequent first."""
-    if isinstance(data, list) and not corpus.is_matrix(data):
-        return lambda row: next(corpus.each_text([data[row]]))
-    counts, columns, starts = counted.to_csr()
-
-    def text_of(row: int) -> str:
-        own = slice(starts[row], starts[row + 1])
-        order = np.argsort(-counts[own], kind="stable")
-        return " ".join(words[column] for column in columns[own][order].tolist())
-
-    return text_of
-
-
-def _about(documents: Collection, row: int) -> str:
-    columns = filter(None, (documents.group, documents.date))
-    values = [documents.ids[row], *(effects.category(column.values[row]) for column in columns)]
-    return " · ".join(value[:100] for value in values if value)
-
-
 def topics(
     model: FittedModel,
-    documents: Collection,
+    shown: Disclosure,
     counted: _core.Corpus,
-    inference: Inference,
-    text_of: Callable[[int], str],
-    quote: bool,
+    shares: Sequence[float],
+    best: list[list[dict[str, Any]]],
     stability: bool,
 ) -> list[dict[str, Any]]:
+    """`best` is from `excerpts.best_documents`."""
     core, components = model._model, model.components_
     k = len(core.ids)
-    weights = inference.tokens * (1 - inference.dropped)
-    shares = np.einsum("d,dk->k", weights, inference.proportions) / weights.sum()
     lift = topic_map.lifts(model.topic_cooccurrence_)
     points, neighbours = topic_map.positions(lift), topic_map.neighbours(lift)
-    count = 0 if not quote else 5 if k <= 300 else 2
-    best = excerpts.best_documents(model, inference, text_of, count)
+
+    def words(columns: Sequence[int]) -> list[str]:
+        return [core.word(column) for column in columns if shown.shows(column)]
+
     frequent, distinctive = core.top_words(_WORDS, 0), core.top_words(_WORDS, 0.75)
+    leading = [*map(words, core.top_words(_LEADING_WORDS))]
+    names = shown.topic_names(leading)
     coherence: Sequence[float | None] = [None] * k
     returns: Sequence[Any] = [None] * k
     try:
@@ -77,30 +60,35 @@ def topics(
         pass
     return [
         {
-            "id": topic.id,
-            "name": topic.name,
-            "anchor": topic.anchor,
-            "words": topic.words,
+            "id": id_,
+            "name": names[j],
+            "anchor": core.word(anchor) if anchor >= 0 and shown.shows(anchor) else None,
+            "words": leading[j],
             "share": round(shares[j], 5),
-            "seeds": [*map(core.word, core.seeds.get(topic.id, []))],
-            "frequent": [(core.word(w), round(components[j, w], 5)) for w in frequent[j]],
-            "distinctive": [*map(core.word, distinctive[j])],
+            "seeds": words(core.seeds.get(id_, [])),
+            "frequent": [
+                (core.word(w), round(components[j, w], 5)) for w in frequent[j] if shown.shows(w)
+            ],
+            "distinctive": words(distinctive[j]),
             "coherence": coherence[j],
             "returned": returns[j] and returns[j].returned,
             "verdict": returns[j] and returns[j].verdict,
             "point": (points[j].round(2) + 0).tolist(),
             "neighbours": neighbours[j],
-            "documents": [{"about": _about(documents, one.pop("row")), **one} for one in best[j]],
+            "documents": [
+                {"about": shown.about(one["row"]), "share": one["share"], "pieces": one["pieces"]}
+                for one in best[j]
+            ],
         }
-        for j, topic in enumerate(model.topics(8))
+        for j, (id_, anchor) in enumerate(zip(core.ids, core.anchors, strict=True))
     ]
 
 
 def comparison(
-    model: FittedModel, documents: Collection, inference: Inference, settings: effects.Settings
+    model: FittedModel, documents: Collection, estimates: DocumentShares, settings: effects.Settings
 ) -> dict[str, Any]:
     """By the date if the documents have one, and otherwise by the group."""
-    result = effects.compare(model, documents, inference, settings, pooled=bool(documents.date))
+    result = effects.compare(model, documents, estimates, settings)
     labels = [*result.periods] or result.groups[:_MOST_GROUPS]
     if result.reference and result.reference not in labels:
         labels[-1] = result.reference
@@ -123,50 +111,66 @@ def comparison(
 
 
 def comparisons(
-    model: FittedModel, documents: Collection, inference: Inference, settings: effects.Settings
+    model: FittedModel, shown: Disclosure, estimates: DocumentShares, settings: effects.Settings
 ) -> dict[str, Any]:
+    """Between the groups and over time, as far as the documents have them."""
+    documents = shown.documents
+    if settings.reference is not None:
+        if documents.group is None:
+            raise KillickError("--reference names a group, so it needs --by")
+        settings = replace(settings, reference=shown.group_name(settings.reference))
     found: dict[str, Any] = {"groups": None, "trends": None}
     if documents.group:
-        found["groups"] = comparison(model, replace(documents, date=None), inference, settings)
+        found["groups"] = comparison(model, replace(documents, date=None), estimates, settings)
     if documents.date:
-        chosen = replace(documents, group=None) if settings.only is None else documents
-        found["trends"] = comparison(model, chosen, inference, replace(settings, reference=None))
+        pooled = replace(documents, group=None)
+        found["trends"] = comparison(model, pooled, estimates, replace(settings, reference=None))
+    for part in filter(None, found.values()):
+        part["method"] = shown.masked(part["method"])
+        part["warnings"] = [*map(shown.masked, part["warnings"])]
     return found
 
 
 def searchable(
     model: FittedModel,
-    documents: Collection,
+    shown: Disclosure,
     counted: _core.Corpus,
-    text_of: Callable[[int], str],
+    quoted: set[int],
     most: int | None,
     room: int,
-) -> dict[str, Any]:
-    """Every document whole if they fit in so many bytes, and otherwise the starts of a sample."""
-    labels, size = label(model, counted, _core.DEFAULT_MIN_EVIDENCE), len(documents.ids)
-    order = np.random.default_rng(0).permutation(size)[:most].tolist()
+) -> tuple[dict[int, list[Any]], str]:
+    """An entry for each row that can be searched, and a notice if that is not all of the text.
+
+    Every document is whole if they fit in so many bytes; otherwise a sample has its beginnings.
+    The `quoted` rows come first, since the page holds them anyway.
+    """
+    labels, size = label(model, counted, _core.DEFAULT_MIN_EVIDENCE), len(shown.documents.ids)
+    order = np.random.default_rng(0).permutation(size).tolist()
+    order = sorted(order, key=lambda row: row not in quoted)[:most]
 
     def fill(limit: int | None) -> dict[int, list[Any]]:
         rows, left = {}, room
         for row in order:
-            text = text_of(row)
+            text = shown.text(row)
             cut = text[:limit] + " …" if limit and len(text) > limit else text
-            entry = [_about(documents, row), labels[row].theme_id, cut]
+            entry = [shown.about(row), labels[row].theme_id, cut]
             if (left := left - len(as_json(entry).encode()) - 1) < 0:
                 break
             rows[row] = entry
         return rows
 
-    limit = None
+    is_cut = False
     if len(rows := fill(None)) < len(order):
         rows = fill(_SAMPLED_CHARACTERS)
-        if any(len(text_of(row)) > _SAMPLED_CHARACTERS for row in rows):
-            limit = _SAMPLED_CHARACTERS
-    notice = f"This is a random sample of {len(rows):,} of the {size:,} documents. " * (
-        len(rows) < size
-    )
-    notice += f"Only the first {limit:,} characters of each are here. " if limit else ""
-    return {
-        "rows": [rows[row] for row in sorted(rows)],
-        "notice": notice and notice + "The report's figures use all of the text.",
-    }
+        is_cut = any(len(shown.text(row)) > _SAMPLED_CHARACTERS for row in rows)
+    notices = []
+    if 0 < len(rows) < size:
+        others = ", and a random sample" if rows.keys() - quoted else ""
+        notices.append(
+            f"The search has {len(rows):,} of the {size:,} documents: the topics' best{others}."
+        )
+    if is_cut:
+        notices.append(f"Only the first {_SAMPLED_CHARACTERS:,} characters of each are there.")
+    if notices:
+        notices.append("The report's figures use all of the text.")
+    return rows, " ".join(notices)

@@ -10,14 +10,16 @@ import numpy as np
 import regex
 
 from killick import _core, corpus, intake, words
+from killick.answers.report import masking
 from killick.fitted import FittedModel
 from killick.results import Inference
 
 _LENGTH = 520
 _SEARCHED = 50_000
 _EVIDENCE_WORDS = 12
-_UNSPACED = r"\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]"
+# Quotations for each topic; fewer where five each would crowd the search out of the page.
+_PER_TOPIC, _PER_TOPIC_OF_MANY, _MANY_TOPICS = 5, 2, 300
+_LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{masking.UNSPACED}]]"
 
 
 def _spans(text: str, evidence: Sequence[str], stemmer: str) -> list[tuple[int, int]]:
@@ -32,7 +34,10 @@ def _spans(text: str, evidence: Sequence[str], stemmer: str) -> list[tuple[int, 
     written = sorted(set(regex.findall(rf"(?V1){_LETTER}+", text)))
     wanted |= {word for word, form in zip(written, forms(written), strict=True) if form in stems}
     edge = rf"(?:(?<!{_LETTER})|(?!{_LETTER}))"
-    found = regex.finditer(rf"(?V1i){edge}\L<words>{edge}", text, words=wanted) if wanted else ()
+    # A mask's own words are no evidence.
+    pattern = rf"(?V1i)\L<masks>(*SKIP)(*FAIL)|{edge}\L<words>{edge}"
+    masks = masking.ADDRESS, masking.NUMBER
+    found = regex.finditer(pattern, text, words=wanted, masks=masks) if wanted else ()
     return [match.span() for match in found]
 
 
@@ -58,20 +63,43 @@ def excerpt(text: str, evidence: Sequence[str], stemmer: str) -> list[str]:
     return pieces
 
 
+def _of_at_most(
+    best: list[dict[str, int]], shares: Sequence[float], most: int | None
+) -> list[tuple[int, int, str]]:
+    """Topics, rows and texts. Every topic gets one before any gets two, the largest first."""
+    offered = [
+        (rank, -shares[topic], topic, row, text)
+        for topic, rows in enumerate(best)
+        for rank, (text, row) in enumerate(rows.items())
+    ]
+    offered.sort()
+    allowed = set([*dict.fromkeys(row for *_, row, _ in offered)][:most])
+    return [(topic, row, text) for *_, topic, row, text in offered if row in allowed]
+
+
 def best_documents(
-    model: FittedModel, inference: Inference, text_of: Callable[[int], str], count: int
+    model: FittedModel,
+    inference: Inference,
+    text_of: Callable[[int], str],
+    shares: Sequence[float],
+    most: int | None,
 ) -> list[list[dict[str, Any]]]:
-    """For each topic: `row`, `share` and `pieces`. Copies of a text appear once."""
+    """For each topic: `row`, `share` and `pieces`. Copies of a text appear once.
+
+    At `most` so many documents are quoted in all. `shares` says which topics are the largest.
+    """
+    count = _PER_TOPIC if len(shares) <= _MANY_TOPICS else _PER_TOPIC_OF_MANY
     tokens, core, workers = inference.tokens, model._model, model._workers()
     # A text of a word or two is wholly about anything, and shows little.
     fullness = (1 - inference.dropped) * tokens / (tokens + np.median(tokens[tokens > 0]) / 2)
-    chosen: list[tuple[int, int, str]] = []
-    for topic, shares in enumerate(inference.proportions.T):
+    candidates: list[dict[str, int]] = []
+    for topic, own in enumerate(inference.proportions.T):
         rows: dict[str, int] = {}
-        for row in np.argsort(-shares * fullness, kind="stable")[: 200 * count].tolist():
-            if len(rows) < count and tokens[row] > 0 and shares[row] >= core.shares[topic] / 2:
+        for row in np.argsort(-own * fullness, kind="stable")[: 200 * count].tolist():
+            if len(rows) < count and tokens[row] > 0 and own[row] >= core.shares[topic] / 2:
                 rows.setdefault(text_of(row), row)
-        chosen += [(topic, row, text) for text, row in rows.items()]
+        candidates.append(rows)
+    chosen = _of_at_most(candidates, shares, most)
     evidence: list[list[int]] = [[] for _ in chosen]
     if chosen and core.has_words:
         counted = intake.for_model([text for *_, text in chosen], core, workers)

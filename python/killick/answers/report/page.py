@@ -6,7 +6,7 @@ import base64
 import hashlib
 import html
 import importlib.util
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from string import Template
 
@@ -14,12 +14,14 @@ import numpy as np
 
 from killick import checks, intake, output
 from killick._core import KillickError
-from killick.answers import effects
-from killick.answers.collection import Collection
-from killick.answers.report import content, methods
+from killick.answers import effects, shares
+from killick.answers.collection import Collection, keep_groups
+from killick.answers.report import content, excerpts, methods
+from killick.answers.report.disclosure import Disclosure
 from killick.fitted import FittedModel
 
 _BYTES = 14_000_000
+_LONGEST_DEFAULT_TITLE = 200
 _SCRIPTS = ("elements.js", "charts.js", "search.js", "report.js")
 
 
@@ -29,6 +31,7 @@ class Settings:
     documents: int | None = None
     stability: bool = True
     comparison: effects.Settings = field(default_factory=effects.Settings)
+    mask: bool = True
 
     def __post_init__(self) -> None:
         if self.documents is not None:
@@ -51,30 +54,40 @@ def _allowed(script: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}'"
 
 
+def _title(shown: Disclosure, given: str | None) -> str:
+    if given:
+        return shown.masked(given)
+    files = ", ".join(map(shown.masked, shown.documents.hashes))
+    return f"Topics in {files or 'these documents'}"[:_LONGEST_DEFAULT_TITLE]
+
+
 def write(model: FittedModel, documents: Collection, settings: Settings, path: Path) -> list[str]:
-    """Returns what the page says of its own limits."""
+    """Returns what the page says of its own contents and limits."""
     output.check_destination(path, [])
+    documents = keep_groups(documents, settings.comparison.only, model)
+    comparison = replace(settings.comparison, only=None)
     counted = intake.for_model(documents.data, model._model, model._workers())
     inference = model.infer(counted)
     if not inference.tokens.any():
         raise KillickError("these documents have none of the model's words")
-    text_of = content.text_reader(documents.data, counted, model.vocabulary_)
-    title = settings.title or f"Topics in {', '.join(documents.hashes) or 'these documents'}"[:200]
-    quote = settings.documents != 0
+    shown = Disclosure(model, documents, counted, settings.mask)
     stability = settings.stability and model._can_judge_stability(len(documents.ids))
-    data = content.comparisons(model, documents, inference, settings.comparison)
+
+    estimates = shares.estimate(model, shown.documents, counted)
+    data = content.comparisons(model, shown, estimates, comparison)
     compared = [*filter(None, data.values())]
-    data["topics"] = topics = content.topics(
-        model, documents, counted, inference, text_of, quote, stability
-    )
+    overall = estimates.overall(comparison.weight).tolist()
+    best = excerpts.best_documents(model, inference, shown.text, overall, settings.documents)
+    data["topics"] = topics = content.topics(model, shown, counted, overall, best, stability)
     data["documents"], data["words"] = len(documents.ids), round(inference.tokens.sum())
     unread = int(np.count_nonzero(inference.tokens == 0))
     data["methods"] = methods.paragraphs(
-        model, documents, text_of, unread, topics[0]["verdict"] is not None
+        model, shown, unread, comparison.weight, has_stability=topics[0]["verdict"] is not None
     )
+
     library, script = _plotly(), "\n".join(map(_own, _SCRIPTS))
     parts = {
-        "title": html.escape(title),
+        "title": html.escape(_title(shown, settings.title)),
         "style": _own("report.css"),
         "allowed": f"{_allowed(library)} {_allowed(script)}",
         "library": library,
@@ -82,14 +95,20 @@ def write(model: FittedModel, documents: Collection, settings: Settings, path: P
         "data": content.as_json(data),
     }
     room = _BYTES - sum(len(part.encode(errors="replace")) for part in parts.values())
-    search = content.searchable(model, documents, counted, text_of, settings.documents, room)
+    quoted = {one["row"] for some in best for one in some}
+    rows, notice = content.searchable(model, shown, counted, quoted, settings.documents, room)
+    holdings = methods.holdings(shown, len(quoted | rows.keys()))
+    parts["holdings"] = html.escape(holdings)
+    parts["search"] = content.as_json({"rows": [rows[r] for r in sorted(rows)], "notice": notice})
     with output.replacing(path) as file:
-        file.write(Template(_own("page.html")).substitute(parts, search=content.as_json(search)))
-    held = f"the text of {len(search['rows']):,} documents" if quote else "no document's text"
-    return [
-        f"Wrote {path}. It holds {held}. {search['notice'] if quote else ''}".strip(),
-        *["It leaves stability out: the topics were learned from more documents."]
-        * (stability != settings.stability),
-        *(part["method"] for part in compared),
-        *(f"warning: {warning}" for part in compared for warning in part["warnings"]),
-    ]
+        file.write(Template(_own("page.html")).substitute(parts))
+
+    lines = [f"Wrote {path}. {holdings} {notice}".strip()]
+    if shown.has_foreign_model:
+        lines.append(methods.FOREIGN_MODEL)
+    if stability != settings.stability:
+        lines.append(
+            "The report leaves stability out: the topics were learned from more documents."
+        )
+    lines += [part["method"] for part in compared]
+    return lines + [f"warning: {warning}" for part in compared for warning in part["warnings"]]
