@@ -18,6 +18,15 @@ _OFFICE, _STYLE, _TABLE, _TEXT = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}"
     for name in ("office", "style", "table", "text")
 )
+# The names that are looked up for every cell.
+_REPEATS = f"{_TABLE}number-columns-repeated"
+_FORMULA = f"{_TABLE}formula"
+_ROWS_SPANNED = f"{_TABLE}number-rows-spanned"
+_CELL = f"{_TABLE}table-cell"
+_KIND = f"{_OFFICE}value-type"
+_NUMBER = f"{_OFFICE}value"
+_STRING = f"{_OFFICE}string-value"
+_PARAGRAPH = f"{_TEXT}p"
 _ERROR = "{urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0}value-type"
 _MARKS = {f"{_TEXT}s": " ", f"{_TEXT}tab": "\t", f"{_TEXT}line-break": "\n"}
 _DURATION = re.compile(r"(-?)P(?:(\d+)D)?T?(?:(\d+)H)?(?:(\d+)M)?(?:([\d.]+)S)?")
@@ -80,7 +89,7 @@ class OdsSheet(Sheet):
 
     def add_columns(self, element: Any) -> None:
         first = self._next_column
-        self._next_column += _count(element, f"{_TABLE}number-columns-repeated")
+        self._next_column += _count(element, _REPEATS)
         if _is_hidden(element):
             self.hidden_columns.update(range(first, min(self._next_column, MOST_COLUMNS)))
 
@@ -90,19 +99,19 @@ class OdsSheet(Sheet):
         column, runs = 0, []
         for cell in element:
             attributes = dict(cell.items())
-            columns = _count(attributes, f"{_TABLE}number-columns-repeated")
+            columns = _count(attributes, _REPEATS) if _REPEATS in attributes else 1
             value = self._value_of(cell, attributes)
-            if f"{_TABLE}formula" in attributes:
+            if _FORMULA in attributes:
                 self.formulas[column].add(row)
-                if value == "" and not len(cell) and f"{_OFFICE}value-type" not in attributes:
+                if value == "" and not len(cell) and _KIND not in attributes:
                     self.uncalculated[column].add(row)
                     runs.append(_Run(row, column, 1, 1, ""))
             if value != "":
                 runs.append(_Run(row, column, rows, columns, value))
                 if rows * columns > 1:
                     self._budget.spend(rows * columns * (_BYTES_FOR_A_CELL + len(str(value))))
-            if f"{_TABLE}number-rows-spanned" in attributes:
-                bottom = row + _count(attributes, f"{_TABLE}number-rows-spanned") - 1
+            if _ROWS_SPANNED in attributes:
+                bottom = row + _count(attributes, _ROWS_SPANNED) - 1
                 right = column + _count(attributes, f"{_TABLE}number-columns-spanned") - 1
                 self.merges.append(Area(row, column, bottom, right))
             column += columns
@@ -114,9 +123,9 @@ class OdsSheet(Sheet):
                 self.hidden_rows.update(range(row, min(row + rows, MOST_ROWS)))
 
     def _value_of(self, cell: Any, attributes: dict[str, str]) -> Any:
-        if cell.tag != f"{_TABLE}table-cell":  # A merged cell covers it.
+        if cell.tag != _CELL:  # A merged cell covers it.
             return ""
-        kind = attributes.get(f"{_OFFICE}value-type")
+        kind = attributes.get(_KIND)
         if kind == "date":
             moment = datetime.datetime.fromisoformat(attributes[f"{_OFFICE}date-value"])
             return moment.date() if moment.time() == datetime.time() else moment
@@ -126,14 +135,17 @@ class OdsSheet(Sheet):
             days, hours, minutes, seconds = (float(part or 0) for part in found.groups()[1:])
             length = datetime.timedelta(days, hours=hours, minutes=minutes, seconds=seconds)
             return -length if found[1] else length
-        text = "\n".join([self._text_of(part) for part in cell if part.tag == f"{_TEXT}p"])
+        text = "\n".join([self._text_of(part) for part in cell if part.tag == _PARAGRAPH])
         if kind in ("float", "percentage", "currency") and attributes.get(_ERROR) != "error":
-            number = float(attributes[f"{_OFFICE}value"])
+            number = float(attributes[_NUMBER])
             loses_digits = not text or text.startswith("#") or "E+" in text or "E-" in text
-            return number if loses_digits else ShownNumber(number, text)
-        return attributes.get(f"{_OFFICE}string-value") or text
+            is_plain = text == attributes[_NUMBER]
+            return number if is_plain or loses_digits else ShownNumber(number, text)
+        return attributes.get(_STRING) or text
 
     def _text_of(self, element: Any) -> str:
+        if not len(element):
+            return element.text or ""
         parts = [element.text or ""]
         for child in element:
             if child.tag in _MARKS:
