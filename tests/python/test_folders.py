@@ -85,6 +85,11 @@ def test_parts_share_their_text_column_and_get_their_partitions(folder, tmp_path
     ]
 
 
+def test_unrelated_tables_are_each_read_by_themselves(folder):
+    path = folder({"a.parquet": WHOLE, "b.parquet": parquet(body=["harp"])})
+    assert [text for _, text in read_documents(path)] == [*SAID, "harp"]
+
+
 def test_a_column_that_only_a_later_part_has_is_kept(folder):
     path = folder({"a.parquet": WHOLE, "b.parquet": parquet(text=["harp"], team=["x"])})
     records = Reader(TableOptions(further=(("--by", "team"),))).records([path])

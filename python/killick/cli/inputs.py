@@ -15,13 +15,19 @@ import click
 from killick import _core, corpus, splitting, terminal
 from killick._core import KillickError
 from killick.cli import arguments
-from killick.files import counts, formats
+from killick.files import counts, folders, formats
 from killick.files.documents import Reader, Record
 from killick.files.layout import TableOptions
-from killick.files.streams import Source, open_source
+from killick.files.streams import Source, ignore, open_source
 from killick.stored import Corpus, is_corpus, open_corpus
 
 _MOST_NOTES = 20
+
+
+def _size_of(path: Path) -> int:
+    if path.is_dir():
+        return sum((path / name).stat().st_size for name in folders.files_in(path, ignore))
+    return path.stat().st_size if path.is_file() else 0
 
 
 def _check_encoding(_context: click.Context, _option: click.Parameter, name: str | None) -> Any:
@@ -85,8 +91,7 @@ class Inputs:
             terminal.note("Further notes on the inputs are left out.")
 
     def _meter(self, progress: Callable[[str, float], None]) -> Callable[[int], None]:
-        files = (file for path in self.paths for file in (path, *path.rglob("*")))
-        total, done = max(1, sum(file.stat().st_size for file in files if file.is_file())), 0
+        total, done = max(1, sum(map(_size_of, self.paths))), 0
 
         def on_read(size: int) -> None:
             nonlocal done

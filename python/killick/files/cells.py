@@ -20,7 +20,7 @@ def json_text(value: Any) -> str:
     if isinstance(value, dict):
         pairs = (f"{json_text(str(key))}: {json_text(inner)}" for key, inner in value.items())
         return "{" + ", ".join(pairs) + "}"
-    return json.dumps(value, ensure_ascii=False, default=plain_text)
+    return _ENCODER.encode(value)
 
 
 def plain_text(value: Any) -> str:
@@ -30,6 +30,9 @@ def plain_text(value: Any) -> str:
     if isinstance(value, bytes):
         return value.decode(errors="backslashreplace")
     return "" if value is None else str(value)
+
+
+_ENCODER = json.JSONEncoder(ensure_ascii=False, default=plain_text)
 
 
 def id_text(value: Any) -> str:

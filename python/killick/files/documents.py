@@ -73,32 +73,30 @@ class Reader:
 
     def records(self, inputs: Sequence[Path | Source]) -> Iterator[Record]:
         """Every document in order. Without an id column, ids are file names or count from 1."""
-        texts = (self._input(one, len(inputs) > 1) for one in inputs)
-        return numbered(itertools.chain.from_iterable(texts))
+        runs = (run for one in inputs for run in self._input(one, len(inputs) > 1))
+        return numbered(itertools.chain.from_iterable(runs))
 
-    def _input(self, one: Path | Source, among_others: bool) -> Texts:
+    def _input(self, one: Path | Source, among_others: bool) -> Iterator[Texts]:
+        """Its one run of documents, for which its file stays open."""
         if isinstance(one, Source):
-            yield from self._file(one, among_others)
+            yield self._file(one, among_others)
         elif one.is_dir():
-            yield from self.folder_texts(one, self.contents_of(one), among_others)
+            opened = self.open_folder(one, among_others)
+            yield opened.texts() if isinstance(opened, parquet.Parquet) else opened
         else:
             with open_source(one, self.on_read) as source:
-                yield from self._file(source, among_others)
+                yield self._file(source, among_others)
 
-    def contents_of(self, folder: Path) -> folders.Contents:
+    def open_folder(self, folder: Path, among_others: bool = False) -> parquet.Parquet | Texts:
+        def open_member(member: str) -> AbstractContextManager[Source]:
+            return open_source(folder / member, self.on_read)
+
         members = folders.files_in(folder, self.on_note)
-        return folders.choose(str(folder), members, self.table, self.on_note)
-
-    def folder_texts(self, folder: Path, contents: folders.Contents, among_others: bool) -> Texts:
-        if files := parquet.dataset_files(folder, contents.members):
-            opened = parquet.open_dataset(folder, files, self.table, self.on_note, self.on_read)
-            return opened.texts()
-        return self._members(
-            str(folder),
-            contents,
-            lambda name: open_source(folder / name, self.on_read),
-            among_others,
+        contents = folders.choose(str(folder), members, self.table, self.on_note)
+        table = parquet.open_folder(
+            folder, contents.members, self.table, self.on_note, self.on_read
         )
+        return table or self._members(str(folder), contents, open_member, among_others)
 
     def _members(
         self, name: str, contents: folders.Contents, open_member: _Open, among_others: bool

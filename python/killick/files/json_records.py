@@ -82,16 +82,20 @@ def _arrays_in(value: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, l
 def _payload_of(value: dict[str, Any], own_texts: set[str]) -> tuple[str, list[Any]] | None:
     """The array that an object is only an envelope for, with its path."""
     arrays = dict(_arrays_in(value))
-    if any(key.lower() not in _REMARK_KEYS for key in own_texts):
+    only_remarks = all(key.lower() in _REMARK_KEYS for key in own_texts)
+    if not only_remarks:
         arrays = {path: array for path, array in arrays.items() if path.lower() in _PAYLOAD_KEYS}
     if not arrays:
         return None
     words = {path: _words_in(array) for path, array in arrays.items()}
     path = max(words, key=words.__getitem__)
     array = arrays[path]
-    if path.lower() in _PAYLOAD_KEYS and array and isinstance(array[0], dict):
+    if path.lower() in _PAYLOAD_KEYS and all(isinstance(record, dict) for record in array[:1]):
         rivals = sum(words.values()) - words[path]
-        if words[path] > rivals + sum(_words_in(value[key]) for key in own_texts):
+        # A record may have its own items or rows, but data and results are always the payload.
+        if not only_remarks or path.lower() not in ("data", "results"):
+            rivals += sum(_words_in(value[key]) for key in own_texts)
+        if words[path] >= rivals:
             return path, array
     holds_prose = words[path] > len(array)
     if holds_prose and words[path] >= _PAYLOAD_SHARE * _words_in(value):
@@ -123,7 +127,7 @@ def _records_in(value: Any, name: str, options: TableOptions, note: Note) -> lis
     own_texts = {key for key in strings if TableOptions().names_text([key])}
     if payload := _payload_of(value, own_texts):
         path, records = payload
-        inner = [*_flattened(records[0])]
+        inner = [*_flattened(records[0])] if records else []
         if not (options.text_name and options.names_text(strings)) or options.names_text(inner):
             note(f"{name}: reading the records in {path!r}")
             return records

@@ -126,7 +126,7 @@ def read_parquet(source: Source, options: TableOptions, note: Note) -> Texts:
         yield from open_file(source, file, options, note).texts()
 
 
-def dataset_files(folder: Path, members: Sequence[str]) -> list[Path]:
+def _parquet_files(folder: Path, members: Sequence[str]) -> list[Path]:
     """Their paths if they are all Parquet, which Hive writes with no suffix, and otherwise none."""
     paths = []
     for member in members:
@@ -139,15 +139,29 @@ def dataset_files(folder: Path, members: Sequence[str]) -> list[Path]:
     return paths
 
 
-def open_dataset(
+def _common_schema(schemas: Sequence[Any]) -> Any:
+    """None unless they are one table's, to which columns may have been added over time."""
+    import pyarrow as pa
+
+    widest = max(schemas, key=len)
+    if not all({*schema.names} <= {*widest.names} for schema in schemas):
+        return None
+    try:
+        return pa.unify_schemas(schemas, promote_options="permissive")
+    except pa.ArrowException:
+        return None
+
+
+def open_folder(
     folder: Path,
-    paths: Sequence[Path],
+    members: Sequence[str],
     options: TableOptions,
     note: Note,
     on_read: Callable[[int], None],
-) -> Parquet:
-    """It has every column that any file has, and one for each folder such as party=a."""
-    import pyarrow as pa
+) -> Parquet | None:
+    """Its files as one table, if they are one, with a column for each folder such as party=a."""
+    if not (paths := _parquet_files(folder, members)):
+        return None
     import pyarrow.dataset as ds
 
     file_format = ds.ParquetFileFormat(
@@ -161,8 +175,11 @@ def open_dataset(
             partition_base_dir=str(folder.absolute()),
         )
         parts = [*dataset.get_fragments()]
-        schemas = [dataset.schema, *(part.physical_schema for part in parts)]
-        schema = pa.unify_schemas(schemas, promote_options="permissive")
+        if (schema := _common_schema([part.physical_schema for part in parts])) is None:
+            return None
+        for field in dataset.schema:
+            if field.name not in schema.names:
+                schema = schema.append(field)
         sizes = [path.stat().st_size for path in paths]
 
         def read(rows: int, names: list[str] | None) -> Iterator[Any]:

@@ -37,6 +37,17 @@ def _with_spark_columns(metadata: dict[bytes, bytes], fields: Sequence[Any]) -> 
     return others | {_SPARK_COLUMNS: json.dumps({"type": "struct", "fields": columns}).encode()}
 
 
+def _trimmed(column: Any) -> Any:
+    """Each row group is written with its column's whole dictionary, so a large one is cut down."""
+    if (
+        hasattr(column, "dictionary")
+        and len(column.dictionary) > _ROWS_IN_A_GROUP
+        and not column.type.ordered
+    ):
+        return column.dictionary_decode().dictionary_encode().cast(column.type)
+    return column
+
+
 class ParquetTable(Table):
     def __init__(self, table: Parquet) -> None:
         self._table, self.names = table, table.schema.names
@@ -62,7 +73,7 @@ class ParquetTable(Table):
         row = 1
         for batch in self._table.batches(_ROWS_IN_A_GROUP):
             texts = self._table.cells(batch.column(self._table.columns.text), row)
-            yield Batch(texts, batch.columns)
+            yield Batch(texts, [*map(_trimmed, batch.columns)])
             row += len(batch)
         if row == 1:
             raise no_rows()

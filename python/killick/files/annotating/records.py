@@ -29,7 +29,12 @@ class _SpelledFloat(float):
         return self._spelling
 
 
-_CONVERTERS: dict[type, Callable[[Any], Any]] = {str: plain_text, float: _SpelledFloat}
+def _encodable_text(value: Any) -> str:
+    """JSON can hold half of an emoji, which UTF-8 cannot."""
+    return plain_text(value).encode(errors="backslashreplace").decode()
+
+
+_CONVERTERS: dict[type, Callable[[Any], Any]] = {str: _encodable_text, float: _SpelledFloat}
 
 
 def _kind_of(value: Any) -> type:
@@ -61,7 +66,7 @@ class RecordTable(Table):
                     self._kinds[name].update(() if value is None else [_kind_of(value)])
             pickle.dump(([record.text for record in batch], rows), spool)
             self._batches += 1
-        self.names = [*self._kinds]
+        self.names = [*map(_encodable_text, self._kinds)]
 
     def _spooled(self) -> Iterator[tuple[list[str], list[dict[str, Any]]]]:
         self._spool.seek(0)
@@ -78,12 +83,13 @@ class RecordTable(Table):
         import pyarrow as pa
 
         types = {int: pa.int64(), float: pa.float64(), bool: pa.bool_(), str: pa.string()}
-        return pa.schema([*(pa.field(n, types[self._type_of(n)]) for n in self.names), *added])
+        own = zip(self.names, (types[self._type_of(name)] for name in self._kinds), strict=True)
+        return pa.schema([*own, *added])
 
     def batches(self) -> Iterator[Batch]:
         for texts, rows in self._spooled():
             columns = []
-            for name in self.names:
+            for name in self._kinds:
                 kind = self._type_of(name)
                 convert = _CONVERTERS.get(kind, kind)
                 values = (row.get(name) for row in rows)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -42,15 +42,10 @@ def _table_of(records: Iterator[Record]) -> Iterator[Table]:
         yield Listing(records)
         return
     with tempfile.TemporaryFile() as spool:
-        yield RecordTable(records, spool)
-
-
-def _open_folder(reader: Reader, folder: Path) -> AbstractContextManager[Table]:
-    contents = reader.contents_of(folder)
-    if files := parquet.dataset_files(folder, contents.members):
-        opened = parquet.open_dataset(folder, files, reader.table, reader.on_note, reader.on_read)
-        return nullcontext(ParquetTable(opened))
-    return _table_of(numbered(reader.folder_texts(folder, contents, among_others=False)))
+        try:
+            yield RecordTable(records, spool)
+        except RecursionError:
+            raise KillickError("a record nests too deeply to be written back") from None
 
 
 @contextmanager
@@ -60,8 +55,12 @@ def open_table(reader: Reader, path: Path) -> Iterator[Table]:
         return
     whole = replace(reader, table=replace(reader.table, every_column=True))
     if path.is_dir():
-        with _open_folder(whole, path) as table:
-            yield table
+        opened = whole.open_folder(path)
+        if isinstance(opened, parquet.Parquet):
+            yield ParquetTable(opened)
+        else:
+            with _table_of(numbered(opened)) as table:
+                yield table
         return
     with open_source(path, reader.on_read) as source:
         kind = reader.format or formats.format_of(source)
