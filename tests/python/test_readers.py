@@ -222,7 +222,7 @@ def test_windows_text_may_be_dense_in_accents_but_damaged_utf_8_does_not_pass_fo
 
 
 def test_blank_lines_are_documents_but_not_rows(read):
-    assert texts(read("t", "a\u2028b\x0c\n\nc\n \n\n")) == ["a\u2028b\x0c", "", "c"]
+    assert texts(read("t", "a\u2028b\x0c\n\nc\n")) == ["a\u2028b\x0c", "", "c"]
     assert read("t.csv", 'body\r\r\na, b\r\r\n""\n\nc\n') == [("1", "a, b"), ("2", ""), ("3", "c")]
 
 

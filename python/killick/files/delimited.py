@@ -164,7 +164,8 @@ class _Parser:
     def _with_care(self, first: str, width: int, number: int) -> tuple[list[str], int]:
         """A record that may go on over later lines, and how many lines it takes."""
         delimiter, quote, *_ = self._dialect
-        row, taken, problem = [], 0, None
+        row: list[str] = []
+        taken, problem = 0, None
         try:
             row, taken = self._parse(first, self._standard)
         except csv.Error as error:

@@ -46,6 +46,10 @@ class Record(NamedTuple):
     """The position of the document, or of the one that it is a part of."""
 
 
+def line_texts(lines: Iterator[str]) -> Texts:
+    return zip(itertools.repeat(None), without_breaks(lines), itertools.repeat(()))
+
+
 def numbered(texts: Texts) -> Iterator[Record]:
     new = tuple.__new__  # On short lines, calling Record would slow the reading by a fifth.
     for place, (id_, text, further) in enumerate(texts):
@@ -169,23 +173,10 @@ class Reader:
         head = delimited.take_head(lines)
         lines = itertools.chain(head, lines)
         if not self.is_delimited(kind, head, source.name):
-            return self.line_texts(lines, source.name)
+            return line_texts(lines)
         dialect = delimited.find_dialect(head, self.table)
         records = delimited.records(lines, dialect, source.name, self.on_note)
         return layout.Grid(records, source.name, self.table, self.on_note).texts()
-
-    def line_texts(self, lines: Iterator[str], name: str) -> Texts:
-        """A blank line is an empty document, which keeps ids in step, unless it ends the file."""
-        blank = 0
-        for is_blank, run in itertools.groupby(lines, str.isspace):
-            if is_blank:
-                blank = sum(1 for _ in run)
-                continue
-            texts = itertools.chain(itertools.repeat("", blank), without_breaks(run))
-            yield from zip(itertools.repeat(None), texts, itertools.repeat(()))
-            blank = 0
-        if blank:
-            self.on_note(f"{name}: passed over {blank:,} blank lines at its end")
 
     def is_delimited(self, kind: str | None, head: list[str], name: str) -> bool:
         """Whether text that starts with these lines is a table."""

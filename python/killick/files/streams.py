@@ -215,7 +215,7 @@ class Source:
                 parser(chunk if number else chunk.removeprefix(codecs.BOM_UTF8))
 
     def _in_utf_8(self, note: Note) -> Iterator[bytes]:
-        chunks = self.chunks
+        chunks: Iterator[bytes] = self.chunks
         if self.encoding is None:
             for chunk in chunks:
                 if not chunk.isascii() or b"\0" in chunk:

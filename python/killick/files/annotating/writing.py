@@ -16,7 +16,7 @@ from killick.files.annotating.delimited import DelimitedTable
 from killick.files.annotating.parquet import ParquetTable
 from killick.files.annotating.records import RecordTable
 from killick.files.annotating.table import Annotator, Listing, StoredTable, Table, no_rows
-from killick.files.documents import Reader, Record, numbered
+from killick.files.documents import Reader, Record, line_texts, numbered
 from killick.files.streams import open_source
 from killick.stored import is_corpus, open_corpus
 
@@ -80,9 +80,7 @@ def open_table(reader: Reader, path: Path) -> Iterator[Table]:
             if reader.is_delimited(kind, head, source.name):
                 yield DelimitedTable(reader, source, head, lines)
             else:
-                yield Listing(
-                    numbered(reader.line_texts(itertools.chain(head, lines), source.name))
-                )
+                yield Listing(numbered(line_texts(itertools.chain(head, lines))))
         else:
             with _table_of(whole.records([source])) as table:
                 yield table
