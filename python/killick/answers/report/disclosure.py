@@ -150,8 +150,11 @@ class Disclosure:
         core = self._model._model
         if not self.masks or not _has_text(self.documents):
             return 0.0
-        texts = filter(masking.may_hold_address, corpus.each_text(self.documents.data))
-        found = [text[start:end] for text in texts for start, end, _ in masking.addresses(text)]
-        if not found:
+        texts = [*filter(masking.may_hold_address, corpus.each_text(self.documents.data))]
+        if not texts:
             return 0.0
-        return _word_totals(intake.for_model(found, core, self._model._workers()))
+        with_them, without = (
+            _word_totals(intake.for_model(some, core, self._model._workers()))
+            for some in (texts, [*map(masking.without_addresses, texts)])
+        )
+        return np.maximum(with_them - without, 0)

@@ -44,7 +44,7 @@ _BEFORE_AT = regex.compile(
     rf'(?:{_NAME}++{_SPELLED_DOT}){{0,4}}{_NAME}++|{_OTHER_LETTER}{{1,20}}+|"[^"\n]{{1,64}}"',
     regex.V1 | regex.I | regex.REVERSE,
 )
-_AT_SIGNS = ("@", "＠", "%40", "&#", "[at]", "(at)")
+_AT_SIGNS = ("@", "＠", "%40", "&#", "[at]", "(at)", " dot ")
 
 _IBAN = regex.compile(
     r"""(?<![a-z0-9])[a-z]{2}[0-9]{2}
@@ -143,8 +143,7 @@ def _is_private(number: str, before: str, after: str) -> bool:
     return not is_a_list
 
 
-def addresses(text: str) -> Iterator[Span]:
-    """The e-mail addresses."""
+def _addresses(text: str) -> Iterator[Span]:
     searched = 0
     for domain in _AT_AND_DOMAIN.finditer(text):
         if name := _BEFORE_AT.match(text, searched, domain.start()):
@@ -155,6 +154,15 @@ def addresses(text: str) -> Iterator[Span]:
 def may_hold_address(text: str) -> bool:
     """A quick test, for the many texts that hold none."""
     return any(sign in text for sign in _AT_SIGNS)
+
+
+def without_addresses(text: str) -> str:
+    """With a full stop in the place of each e-mail address, so that no phrase spans one."""
+    pieces, done = [], 0
+    for start, end, _ in _addresses(text):
+        pieces.append(text[done:start])
+        done = end
+    return " . ".join([*pieces, text[done:]])
 
 
 def _numbers(text: str) -> Iterator[Span]:
@@ -173,7 +181,7 @@ def _numbers(text: str) -> Iterator[Span]:
 def _spans(text: str) -> list[Span]:
     """In order, with those that overlap joined."""
     joined: list[Span] = []
-    for span in sorted([*addresses(text), *_numbers(text)], key=lambda s: (s.start, -s.end)):
+    for span in sorted([*_addresses(text), *_numbers(text)], key=lambda s: (s.start, -s.end)):
         if joined and span.start < joined[-1].end:
             joined[-1] = joined[-1]._replace(end=max(joined[-1].end, span.end))
         else:

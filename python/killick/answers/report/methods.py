@@ -72,7 +72,7 @@ def holdings(shown: Disclosure, held: int) -> str:
     """What whoever gets the page can read in it."""
     size = len(shown.documents.ids)
     if held == 0:
-        text = "It holds no document's text, only figures and the topics' words."
+        text = "It holds no document's text, only figures, the topics' words and any groups' names."
     elif held == size:
         text = f"It holds the text of {size:,} document{'' if size == 1 else 's'}."
     else:
