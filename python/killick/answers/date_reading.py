@@ -24,8 +24,10 @@ _MISSING = {"", "na", "n/a", "nan", "nat", "null", "none", "<na>", "#n/a", "-", 
 _ZERO = re.compile(r"[-0/.]+|-1|1900-01-00|(0?1[/.]00?|00?[/.]0?1)[/.]1900")
 _DECORATION = re.compile(r"(?i)^(mon|tue|wed|thu|fri|sat|sun)[a-z]*[., ]+(?=\d)|(?<=\d{4})\.0+$")
 _WITH_TIME = re.compile(
-    r"(\d+(?: ?[-/.年月] ?\d+){2}[.日]?|\d{8})"
-    r"(?:[ T,]+\d\d?(?:[:.]\d\d| ?[AaPp]\.?[Mm])|[T ]\d{4}|Z$|[-+]\d\d:\d\d$).*"
+    r"""(\d+(?:\ ?[-/.年月]\ ?\d+){2}[.日]? | \d{8} | \d{4}-\d\d(?=\ ))
+        (?: [ T,]+\d\d?(?:[:.]\d\d|\ ?[AaPp]\.?[Mm]).* | [T ]\d{4}.*
+          | (?:\d{6})?(?:Z|[-+]\d\d:?\d\d) )""",
+    re.VERBOSE,
 )
 _CLOCK = re.compile(r"(?<![-+\d])\d\d?:\d\d(:\d\d([.,]\d+)?)?")
 _SEPARATOR = re.compile(r" ?[-–/.年月日] ?")
@@ -39,6 +41,9 @@ _LEAST_SURE_EXCEL_DAY = 30_000
 _LIKELY_YEARS = range(1500, 2100)
 # So many different days, none above 12 and in several months, are not chance: they are months.
 _TELLING_MONTHS = 6
+_MONTH_OR_DAY = (
+    "could be a month or a day; write a month as 2024-03, or give a day's order with --date-order"
+)
 
 
 class Date(NamedTuple):
@@ -125,15 +130,15 @@ def _short_numbers(texts: list[str], order: str | None) -> _Readings:
     not_days = [text for text in likely if not any(_in_order([text], o)[text] for o in ORDERS)]
     if any(months[text] for text in not_days):
         return months
+    if order is None and all(
+        _read(f"{t[:-4]}-{t[-4:]}", "%m-%Y") and t[-4:-2] == "20" for t in texts
+    ):
+        raise _UnclearError(texts[0], _MONTH_OR_DAY)
     if order is not None or likely != texts or not all(months.values()):
         return _three_numbers(texts, order)
     if len({t[4:] for t in texts}) >= _TELLING_MONTHS and len({t[:4] for t in texts}) > 1:
         return months
-    raise _UnclearError(
-        texts[0],
-        "could be a month or a day; write a month as 2024-03, or give a day's order with "
-        "--date-order",
-    )
+    raise _UnclearError(texts[0], _MONTH_OR_DAY)
 
 
 def _long_numbers(texts: list[str], _order: str | None) -> _Readings:
@@ -193,22 +198,23 @@ class _PosixYears(parser.parserinfo):  # type: ignore[misc]
         return datetime.datetime.strptime(f"{year:02}", "%y").year
 
 
-def _in_words(text: str) -> Date | None:
+def _in_words(text: str, order: str | None) -> Date | None:
     if (match := _QUARTER.fullmatch(text)) and bool(match[1]) != bool(match[3]):
         month = _read(f"{match[1] or match[3]}-{3 * int(match[2]) - 2}", "%Y-%m")
         return month and Date(month.day, "quarter")
     # dateutil would guess the order of day and month, if both were numbers.
     if not re.search(r"[^\W\d]{3}|\d-?W\d", text) or re.search(r"\d[-/.]\d\d?[-/.]\d", text):
         return None
+    years = _PosixYears(yearfirst=order == "ymd")
     if match := re.fullmatch(r"([A-Za-z]+)(?:-| ?')(\d\d)", text):  # As Excel shows a month.
-        text = f"{match[1]} {_PosixYears().convertyear(int(match[2]))}"
+        text = f"{match[1]} {years.convertyear(int(match[2]))}"
     try:
         if re.fullmatch(r"\d{4}-?W\d\d(-?\d)?", text):
             return Date(datetime.date.fromisoformat(text), "week")
         # What the text does not say is taken from the default, so two defaults tell what it says.
         with warnings.catch_warnings(action="ignore"):
             one, other = (
-                parser.parse(text, _PosixYears(), default=default, ignoretz=True).date()
+                parser.parse(text, years, default=default, ignoretz=True).date()
                 for default in (datetime.datetime(2000, 1, 1), datetime.datetime(2004, 3, 15))
             )
     except (ValueError, OverflowError):
@@ -236,7 +242,7 @@ _SHAPES: dict[re.Pattern[str], Callable[[list[str], str | None], _Readings]] = {
     re.compile(r"\d{4}[-/.年][-\d/.月日 ]+"): lambda texts, _: _each(texts, "%Y-%m-%d"),
     re.compile(r"\d\d?[-/.]\d{4}"): lambda texts, _: _each(texts, "%m-%Y"),
     re.compile(r"(\d\d? ?[-/.] ?){2}\d+\.?"): _three_numbers,
-    re.compile(r".*"): lambda texts, _: {text: _in_words(text) for text in texts},
+    re.compile(r".*"): lambda texts, order: {text: _in_words(text, order) for text in texts},
 }
 
 
