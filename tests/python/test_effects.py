@@ -66,6 +66,12 @@ def test_what_is_left_out_is_counted_and_few_clusters_are_warned_of(themed):
     assert np.isnan([few.rows[1].low, few.rows[1].p]).all()
 
 
+@pytest.mark.parametrize("slip", ["PHONE", "phone.", "\uff50hone"])
+def test_a_slip_in_a_groups_name_is_warned_of(themed, slip):
+    with pytest.warns(KillickWarning, match="differ only in case, width or punctuation"):
+        themed.effects(themed_texts(40), ["phone", slip] * 20)
+
+
 def test_a_placeholder_date_is_set_aside_and_counted(themed):
     days = ["1900-01-01", *(f"2024-0{1 + i % 4}-15" for i in range(119))]
     with pytest.warns(KillickWarning, match="set aside: 1900-01-01"):

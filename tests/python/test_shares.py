@@ -139,8 +139,8 @@ def copies_in_either_group(random):
 
 
 def copies_of_short_texts(random):
-    rows = np.repeat(range(800), random.geometric(0.25, 800))
-    return draw([3] * 800, random)[rows], rows % 2, None, MIX
+    rows = np.repeat(range(1500), random.geometric(0.25, 1500))
+    return sp.csr_array(draw([3] * 1500, random))[rows], rows % 2, None, MIX
 
 
 @pytest.mark.parametrize(

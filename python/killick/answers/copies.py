@@ -20,8 +20,8 @@ from killick.answers.shares import DocumentShares, Integers
 
 # The most distinct words of a stock phrase. Learning draws the line at the same place.
 _STOCK_PHRASE_WORDS = 3
-# A text is improbable if chance would give it fewer repeats than this.
-_IMPROBABLE_REPEATS = 0.05
+# A text is improbable if chance would give it fewer repeats than this, which rounds to none.
+_IMPROBABLE_REPEATS = 0.5
 # So many improbable texts show how often texts are usually copied.
 _LEAST_IMPROBABLE = 10
 # A few texts that come very often say nothing of the rest, so the numbers of copies are capped at
@@ -60,12 +60,16 @@ def _common_factor(repeats: Integers) -> int:
     return factor if len(repeats) * math.log(factor) >= math.log(_COMMON_FACTOR_ODDS) else 1
 
 
-def _usual_copies(repeats: NDArray[np.float64]) -> int:
-    """The factor by which so many copies of each text multiply the variance of a mean."""
-    if len(repeats) < _LEAST_IMPROBABLE:
-        return 1
-    capped = np.minimum(repeats, 2 * np.quantile(repeats, _USUAL_QUANTILE))
-    return round(float(np.sum(capped**2) / np.sum(capped)))
+def _originals(repeats: NDArray[np.float64], improbable: NDArray[np.bool_]) -> Integers:
+    """How many originals lie behind so many alike texts, by how the improbable ones repeat."""
+    if np.count_nonzero(improbable) >= _LEAST_IMPROBABLE:
+        cap = 2 * np.quantile(repeats[improbable], _USUAL_QUANTILE)
+        copies = np.minimum(repeats[improbable], cap)
+        # The factor by which such copying multiplies the variance of a mean.
+        usual = round(float(np.sum(copies**2) / np.sum(copies)))
+        if usual > 1:
+            repeats = np.where(improbable & (repeats <= cap), 1, repeats / usual)
+    return np.maximum(repeats.astype(np.intp), 1)
 
 
 def observations(
@@ -91,9 +95,8 @@ def observations(
     factor = _common_factor(np.bincount(_numbered(sets, clusters)) if named else sizes)
     repeats = sizes / factor
     improbable = chances[set_texts] * len(chances) < _IMPROBABLE_REPEATS
-    for own in np.split(np.arange(len(sizes)), np.flatnonzero(np.diff(set_cells)) + 1):
-        repeats[own] /= _usual_copies(repeats[own[improbable[own]]])
-    originals = np.maximum(np.floor(repeats), 1).astype(np.intp)
+    by_cell = np.split(np.arange(len(sizes)), np.flatnonzero(np.diff(set_cells)) + 1)
+    originals = np.concatenate([_originals(repeats[own], improbable[own]) for own in by_cell])
 
     expected = chances * originals.sum()
     copied = np.bincount(set_texts, originals) - 1 > _CHANCE_MARGIN * (expected + np.sqrt(expected))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import datetime
 import itertools
 import os
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -134,6 +135,11 @@ def _some(names: Sequence[str]) -> str:
     return ", ".join(names[:3]) + more
 
 
+def _plain(group: str) -> str:
+    """Without what a slip in typing changes. Signs stay, as in the grades A+ and A-."""
+    return unicodedata.normalize("NFKC", group).casefold().strip(" .,;:!?'\"。")
+
+
 def _groups(column: Column, settings: Settings, sample: Sample, result: Effects) -> list[str]:
     groups = [*map(category, column.values)]
     sample.keep([*map(bool, groups)], f"with no {column.name}")
@@ -152,9 +158,11 @@ def _groups(column: Column, settings: Settings, sample: Sample, result: Effects)
     result.by = column.name
     result.groups = sorted(present, key=lambda group: (-present[group], group))
     result.reference = reference or result.groups[0]
-    spellings = Counter(group.casefold() for group in present)
-    if alike := [group for group in result.groups if spellings[group.casefold()] > 1]:
-        result.warnings.append(f"the groups {', '.join(map(repr, alike))} differ only in case")
+    spellings = Counter(map(_plain, present))
+    if alike := [repr(group) for group in result.groups if spellings[_plain(group)] > 1]:
+        result.warnings.append(
+            f"the groups {_some(alike)} differ only in case, width or punctuation"
+        )
     return groups
 
 
@@ -175,14 +183,12 @@ def _periods(column: Column, settings: Settings, sample: Sample, result: Effects
 
 
 def _cells(
-    documents: Collection, sample: Sample, settings: Settings, pooled: bool, result: Effects
+    documents: Collection, sample: Sample, settings: Settings, result: Effects
 ) -> tuple[list[Cell], Integers]:
     """The cells in the table's order, and the number of each usable entry's."""
     groups = periods = [""] * len(sample.usable)
     if group := sample.estimates.column(documents.group):
         groups = _groups(group, settings, sample, result)
-    if pooled:
-        groups, result.by, result.groups, result.reference = periods, None, [], None
     if date := sample.estimates.column(documents.date):
         periods = _periods(date, settings, sample, result)
     own = [*itertools.compress(zip(periods, groups, strict=True), sample.usable)]
@@ -285,11 +291,8 @@ def compare(
     estimates: DocumentShares,
     settings: Settings,
     topics: Iterable[int | str] | None = None,
-    pooled: bool = False,
 ) -> Effects:
     """Of documents that `keep_groups` has filtered. The warnings are left in the result."""
-    if not isinstance(estimates, DocumentShares):
-        estimates = shares.estimate(model, documents)
     if documents.group is None and documents.date is None:
         raise KillickError("there is nothing to compare by; give a group (--by) or a date (--date)")
     if documents.group is None and (settings.only is not None or settings.reference is not None):
@@ -303,7 +306,7 @@ def compare(
     result = Effects(
         confidence=settings.confidence, left_out=sample.left_out, warnings=sample.warnings
     )
-    cells, cell_numbers = _cells(documents, sample, settings, pooled, result)
+    cells, cell_numbers = _cells(documents, sample, settings, result)
     if len(cells) * len(places) > _MOST_ROWS:
         raise KillickError(f"the table would have over {_MOST_ROWS:,} rows; use longer periods")
 
