@@ -99,27 +99,32 @@ def test_many_clusters_need_no_square_matrix():
 
 
 def two_groups(shares, smaller):
+    shares = np.column_stack([shares, 1 - shares.sum(axis=1)])
     return [
         ClusteredMean(shares[rows], np.ones(len(rows)), rows)
         for rows in np.split(np.arange(len(shares)), [smaller])
     ]
 
 
-@pytest.mark.parametrize("chance", [0.05, 0.95])
-def test_a_small_group_that_is_all_alike_by_chance_is_no_finding(chance):
-    random = np.random.default_rng(0)
-    small, large = two_groups(0.002 + 0.996 * (random.random((1000, 2000)) < chance), 20)
-    dispersion, truth = dispersion_of([small, large]), 0.002 + 0.996 * chance
-    assert (small.minus(large).p_values() < 0.05).mean() > 0.25
-    change = difference_of(small, large, dispersion)
-    assert (change.p_values() < 0.05).mean() < 0.05
-    low, high = change.interval(0.95, -1)
-    np.testing.assert_array_equal(change.p_values() < 0.05, (low > 0) | (high < 0))
-    low, high = share_of(small, dispersion).interval(0.95, 0)
-    assert ((low <= truth) & (truth <= high)).mean() > 0.94
+def test_a_small_group_that_is_all_alike_by_chance_is_no_finding():
+    random, truth = np.random.default_rng(0), np.array([0.05, 0.95])
+    plain, widened, covered = [], [], []
+    for _ in range(300):
+        small, large = two_groups(1.0 * (random.random((1000, 1)) < truth[0]), 20)
+        dispersion = dispersion_of([small, large])
+        change = difference_of(small, large, dispersion)
+        plain.append(small.minus(large).p_values() < 0.05)
+        widened.append(change.p_values() < 0.05)
+        low, high = change.interval(0.95, -1)
+        np.testing.assert_array_equal(widened[-1], (low > 0) | (high < 0))
+        low, high = share_of(small, dispersion).interval(0.95, 0)
+        covered.append((low <= truth) & (truth <= high))
+    assert np.mean(plain) > 0.25
+    assert np.mean(widened) < 0.05
+    assert np.mean(covered) > 0.94
 
 
 def test_a_common_topic_gets_the_plain_interval():
-    small, large = two_groups(np.random.default_rng(0).random((500, 20)), 50)
+    small, large = two_groups(np.random.default_rng(0).random((500, 3)) / 4, 50)
     change = difference_of(small, large, dispersion_of([small, large]))
-    np.testing.assert_array_equal(change.interval(0.95, -1), small.minus(large).interval(0.95, -1))
+    np.testing.assert_allclose(change.interval(0.95, -1), small.minus(large).interval(0.95, -1))

@@ -102,6 +102,19 @@ def test_means_beyond_zero_and_one_are_cut_off_and_are_no_finding(model):
         assert second.p == 1 or second.difference != 0
 
 
+def test_a_noisy_groups_shares_sum_to_one_and_their_scaling_is_no_finding():
+    topics, random = planted_topics(40, 200, 0.02), np.random.default_rng(0)
+    model = killick.TopicModel.from_topics(topics).set_params(n_jobs=1)
+    groups, lengths = np.repeat(["long", "short"], 200), np.repeat([500, 4], 200)
+    chances = []
+    for _ in range(20):
+        rows = model.effects(random.multinomial(lengths, topics[:2].mean(axis=0)), groups).rows
+        assert sum(row.share for row in rows[1::2]) == pytest.approx(1)
+        assert all(row.low <= row.share <= row.high for row in rows)
+        chances += [rows[1].p, rows[3].p]
+    assert np.mean(np.array(chances) < 0.05) <= 0.1
+
+
 def test_groups_that_differ_only_in_length_do_not_differ(model):
     random, groups = np.random.default_rng(0), np.repeat(["long", "short"], 500)
     chances = []

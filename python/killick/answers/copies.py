@@ -16,7 +16,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from killick.answers.shares import DocumentShares, Integers
+from killick.answers.intervals import Integers
+from killick.answers.shares import DocumentShares
 
 # The most distinct words of a stock phrase. Learning draws the line at the same place.
 _STOCK_PHRASE_WORDS = 3

@@ -18,9 +18,9 @@ from killick import checks, output
 from killick._core import KillickError
 from killick.answers import copies, dates, intervals, shares
 from killick.answers.collection import Collection, Column, category, several
-from killick.answers.intervals import ClusteredMean
+from killick.answers.intervals import ClusteredMean, Floats, Integers
 from killick.answers.sample import Sample
-from killick.answers.shares import DocumentShares, Integers
+from killick.answers.shares import DocumentShares
 from killick.fitted import FittedModel
 from killick.results import warn
 
@@ -199,18 +199,13 @@ def _cells(
 
 
 def _mean(
-    sample: Sample,
-    entries: Integers,
-    observed: copies.Observations,
-    places: Sequence[int],
-    weight: str,
+    sample: Sample, entries: Integers, observed: copies.Observations, weight: str
 ) -> ClusteredMean:
     """Of one cell, given its entries and their observations."""
     _, firsts, member = np.unique(observed.numbers, return_index=True, return_inverse=True)
     weights = np.bincount(member, sample.estimates.weights(entries, weight, sample.clusters))
     values = sample.estimates.values[entries[firsts]]
     kept = values.sum(axis=1)
-    values = values[:, places]
     if not np.allclose(kept, 1):
         # Shares of what the dropped topics leave are ratios, whose errors are these values'.
         mean_kept = np.average(kept, weights=weights)
@@ -220,18 +215,19 @@ def _mean(
     return ClusteredMean(values, weights, observed.clusters[firsts])
 
 
-def _figures(means: dict[Cell, ClusteredMean], result: Effects) -> shares.Floats:
-    """Cells x the last eight fields of an Effect x topics."""
+def _figures(means: dict[Cell, ClusteredMean], places: Sequence[int], result: Effects) -> Floats:
+    """Cells x the last eight fields of an Effect x the topics in those places."""
     from scipy.stats import false_discovery_control
 
     dispersion = intervals.dispersion_of(means.values())
-    figures = np.full((len(means), 8, len(dispersion)), np.nan)
+    figures = np.full((len(means), 8, len(places)), np.nan)
     for block, ((period, group), mean) in zip(figures, means.items(), strict=True):
         share = intervals.share_of(mean, dispersion)
-        block[:3] = share.value, *share.interval(result.confidence, 0)
+        block[:3] = np.array([share.value, *share.interval(result.confidence, 0)])[:, places]
         if group != result.reference and (base := means.get((period, result.reference or "?"))):
             change = intervals.difference_of(mean, base, dispersion)
-            block[3:7] = change.value, *change.interval(result.confidence, -1), change.p_values()
+            low, high = change.interval(result.confidence, -1)
+            block[3:7] = np.array([change.value, low, high, change.p_values()])[:, places]
     if (tested := ~np.isnan(figures[:, 6])).any():
         figures[:, 7][tested] = false_discovery_control(figures[:, 6][tested])
     return figures
@@ -316,9 +312,9 @@ def compare(
     means, sizes = {}, {}
     for cell, own in zip(cells, members, strict=True):
         own_observed = copies.Observations(observed.numbers[own], observed.clusters[own])
-        means[cell] = _mean(sample, entries[own], own_observed, places, settings.weight)
+        means[cell] = _mean(sample, entries[own], own_observed, settings.weight)
         sizes[cell] = sample.documents(entries[own]), len(means[cell].clusters)
-    figures = _figures(means, result)
+    figures = _figures(means, places, result)
     result.rows = [
         Effect(
             ids[place],

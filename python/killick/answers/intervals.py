@@ -51,6 +51,8 @@ class Estimate:
     freedom: float
     variance_slope: Floats | float = 0.0
     """κ: were the truth larger than the value by Δ, the variance would be larger by κΔ."""
+    shift: Floats | float = 0.0
+    """How far the value was moved from the mean. Intervals and tests hold for both of them."""
 
     def interval(self, confidence: float, least: float) -> tuple[Floats, Floats]:
         quantile = (1 + confidence) / 2
@@ -59,14 +61,16 @@ class Estimate:
         z = special.ndtri(quantile)
         lean = z**2 * self.variance_slope / 2
         reach = np.hypot(lean, z * self.error)
-        low = self.value - np.maximum(margin, reach - lean)
-        high = self.value + np.maximum(margin, reach + lean)
+        low = self.value - np.maximum(self.shift, 0) - np.maximum(margin, reach - lean)
+        high = self.value - np.minimum(self.shift, 0) + np.maximum(margin, reach + lean)
         return np.maximum(low, least), np.minimum(high, 1)
 
     def p_values(self) -> Floats:
         """Two-sided, against zero. Each is below 1 − confidence if the interval leaves zero out."""
-        size, error = np.abs(self.value), np.maximum(self.error, _LEAST_ERROR)
-        error_at_zero = np.sqrt(error**2 + np.maximum(-self.variance_slope * self.value, 0))
+        ends = self.value, self.value - self.shift
+        nearest = np.clip(0, np.minimum(*ends), np.maximum(*ends))
+        size, error = np.abs(nearest), np.maximum(self.error, _LEAST_ERROR)
+        error_at_zero = np.sqrt(error**2 + np.maximum(-self.variance_slope * nearest, 0))
         tails = special.stdtr(self.freedom, -size / error), special.ndtr(-size / error_at_zero)
         return np.asarray(2 * np.maximum(*tails))
 
@@ -142,18 +146,29 @@ def dispersion_of(means: Collection[ClusteredMean]) -> Floats:
     return np.divide(observed, possible, out=np.ones_like(observed), where=possible > observed)
 
 
+def as_shares(means: Floats) -> Floats:
+    """Of all the topics. Negative means become zero, and the rest are scaled to sum to 1."""
+    positive = np.maximum(means, 0)
+    return np.asarray(positive / positive.sum())
+
+
 def share_of(mean: ClusteredMean, dispersion: Floats) -> Estimate:
-    """The mean as a share, which lies between 0 and 1."""
-    share = np.clip(mean.estimate.value, 0, 1)
+    """Scaling takes more from a noisy group, so the interval allows for the unscaled mean too."""
+    share, unscaled = as_shares(mean.estimate.value), np.clip(mean.estimate.value, 0, 1)
     one_event = dispersion * mean.concentration
-    rare = np.minimum(share, 1 - share) < _ENOUGH_EVENTS * one_event
-    return replace(mean.estimate, value=share, variance_slope=rare * one_event * (1 - 2 * share))
+    rare = np.minimum(unscaled, 1 - unscaled) < _ENOUGH_EVENTS * one_event
+    slope = rare * one_event * (1 - 2 * unscaled)
+    return replace(mean.estimate, value=share, variance_slope=slope, shift=share - unscaled)
 
 
 def difference_of(mean: ClusteredMean, base: ClusteredMean, dispersion: Floats) -> Estimate:
-    """Between the two shares. Cutting them off at 0 and 1 can only bring them closer."""
+    """Between the two shares."""
     share, base_share = share_of(mean, dispersion), share_of(base, dispersion)
     # A change in the difference falls mostly on the less certain share.
     part = mean.concentration / (mean.concentration + base.concentration)
-    slope = part * share.variance_slope - (1 - part) * base_share.variance_slope
-    return replace(mean.minus(base), value=share.value - base_share.value, variance_slope=slope)
+    return replace(
+        mean.minus(base),
+        value=share.value - base_share.value,
+        variance_slope=part * share.variance_slope - (1 - part) * base_share.variance_slope,
+        shift=share.shift - base_share.shift,
+    )

@@ -9,7 +9,8 @@ import numpy as np
 from killick._core import KillickError
 from killick.answers import copies
 from killick.answers.collection import Column, category
-from killick.answers.shares import DocumentShares, Integers
+from killick.answers.intervals import Integers
+from killick.answers.shares import DocumentShares
 
 
 class Sample:

@@ -13,10 +13,8 @@ from numpy.typing import NDArray
 
 from killick import _core, corpus, intake
 from killick.answers.collection import Collection, Column
+from killick.answers.intervals import Floats, Integers, as_shares
 from killick.fitted import FittedModel
-
-Floats = NDArray[np.float64]
-Integers = NDArray[np.intp]
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +61,7 @@ class DocumentShares:
         totals = np.einsum("d,dk->k", weights, self.values)
         if totals.sum() <= 0:
             return np.zeros_like(totals)
-        return np.asarray(np.clip(totals / totals.sum(), 0, 1))
+        return as_shares(totals)
 
 
 def _entry_of_each_part(documents: Collection) -> Integers:
