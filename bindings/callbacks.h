@@ -7,6 +7,7 @@
 #include <nanobind/stl/vector.h>
 
 #include <algorithm>
+#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
@@ -41,7 +42,7 @@ class UnicodeLanguage : public PlainLanguage {
  public:
   explicit UnicodeLanguage(nb::handle normalise) : normalise_(normalise) {}
 
-  [[nodiscard]] std::string name() const override { return "unicode"; }
+  [[nodiscard]] std::string name() const override { return std::string(TextSettings::kUnicode); }
 
   [[nodiscard]] std::vector<std::string> words(
       std::span<const std::string_view> pieces) const override {
@@ -66,5 +67,12 @@ class UnicodeLanguage : public PlainLanguage {
  private:
   nb::handle normalise_;
 };
+
+/// A model that was fitted from C++ keeps to the plain rules.
+inline std::unique_ptr<Language> language_for(const TextSettings& settings, nb::handle normalise) {
+  auto plain = std::make_unique<PlainLanguage>();
+  if (settings.language == plain->name()) return plain;
+  return std::make_unique<UnicodeLanguage>(normalise);
+}
 
 }  // namespace killick::python

@@ -8,7 +8,6 @@
 #include "arrays.h"
 #include "base/bytes.h"
 #include "callbacks.h"
-#include "corpus/vocabulary.h"
 #include "killick/killick.h"
 #include "learn/fitting.h"
 #include "learn/shard_runner.h"
@@ -26,51 +25,7 @@ std::vector<T> to_vector(const Vector<T>& array) {
 
 nb::bytes to_bytes(std::string_view bytes) { return nb::bytes(bytes.data(), bytes.size()); }
 
-// A corpus of no documents, with the vocabulary that these totals give.
-StoredCorpus vocabulary_of(const std::vector<std::string>& words, const Vector<double>& tokens,
-                           const Vector<std::int64_t>& holders, std::size_t documents,
-                           const VocabularyOptions& options, bool of_tokens,
-                           const nb::callable& normalise) {
-  const UnicodeLanguage language(normalise);
-  StoredCorpus corpus;
-  corpus.settings.language = of_tokens ? TextSettings::kTokens : language.name();
-  auto& stopped = corpus.settings.stop_words =
-      normal_words(options.stop_words, language, of_tokens);
-  const auto seeds = normal_words(options.kept_words, language, of_tokens);
-  std::erase_if(stopped, [&](const auto& word) { return std::ranges::binary_search(seeds, word); });
-  Interner spellings;
-  CorpusUsage usage{.of_word = {}, .documents = documents};
-  std::vector<bool> wanted;
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    if (std::ranges::binary_search(stopped, words[i])) continue;
-    spellings.intern(words[i]);
-    usage.of_word.push_back(
-        {.tokens = tokens(i), .documents = static_cast<std::size_t>(holders(i))});
-    wanted.push_back(std::ranges::binary_search(seeds, words[i]));
-  }
-  for (const auto word : choose_vocabulary(usage, spellings, wanted, options, corpus.removed)) {
-    corpus.vocabulary.emplace_back(spellings[word]);
-  }
-  corpus.counts = StoredCounts(corpus.vocabulary.size());
-  return corpus;
-}
-
 void bind_preparation(nb::module_& m) {
-  m.def("vocabulary_of",
-        [](const std::vector<std::string>& words, const Vector<double>& tokens,
-           const Vector<std::int64_t>& holders, std::size_t documents,
-           std::vector<std::string> stop_words, std::size_t min_documents,
-           double max_document_share, std::size_t max_words, std::vector<std::string> kept_words,
-           std::size_t earlier_documents, bool of_tokens, const nb::callable& normalise) {
-          return vocabulary_of(words, tokens, holders, documents,
-                               {.stop_words = std::move(stop_words),
-                                .min_documents = min_documents,
-                                .max_document_share = max_document_share,
-                                .max_words = max_words,
-                                .kept_words = std::move(kept_words),
-                                .earlier_documents = earlier_documents},
-                               of_tokens, normalise);
-        });
   m.def("reader_of", [](const StoredCorpus& corpus) {
     Matrix even(corpus.vocabulary.size(), 1);
     for (std::size_t w = 0; w < even.rows(); ++w) even(w, 0) = 1;

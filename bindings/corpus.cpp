@@ -90,7 +90,8 @@ nb::tuple blocks_to_csr(const StoredCorpus& corpus, std::size_t begin, std::size
 
 nb::list removed_words(std::vector<RemovedWord>& words) {
   sort_by_frequency(words);
-  constexpr std::array kReasons{"stop word", "rare", "common", "past max_words", "stemmed"};
+  constexpr std::array kReasons{"stop word",      "rare",    "common",
+                                "past max_words", "stemmed", "contact detail"};
   nb::list rows;
   for (const RemovedWord& removed : words) {
     rows.append(nb::make_tuple(removed.word, kReasons.at(static_cast<std::size_t>(removed.reason)),
@@ -135,75 +136,15 @@ void bind_stored(nb::module_& m) {
       .def_prop_ro("entries", [](const StoredCorpus& self) { return self.counts.entries(); })
       .def_prop_ro("blocks", [](const StoredCorpus& self) { return self.counts.blocks(); })
       .def_prop_ro("language", [](const StoredCorpus& self) { return self.settings.language; })
-      .def_prop_ro("stop_words", [](const StoredCorpus& self) { return self.settings.stop_words; })
+      .def_ro("text", &StoredCorpus::settings)
+      .def("take_rare_words_of",
+           [](StoredCorpus& self, StoredCorpus& other) {
+             self.rare_words = std::move(other.rare_words);
+           })
       .def_prop_ro("stemmer", [](const StoredCorpus& self) { return self.settings.stemmer; })
       .def_prop_ro("phrases", [](const StoredCorpus& self) { return self.settings.phrases; })
       .def_rw("vocabulary", &StoredCorpus::vocabulary)
       .def_rw("notes", &StoredCorpus::notes);
-}
-
-void bind_counter(nb::module_& m) {
-  nb::class_<TextCounter>(m, "TextCounter")
-      .def(nb::init<Workers&, Storage>(), nb::keep_alive<1, 2>())
-      .def(
-          "add",
-          [](TextCounter& self, const std::vector<std::string_view>& texts) { self.add(texts); },
-          Release())
-      .def(
-          "add_tokens",
-          [](TextCounter& self, const std::vector<std::vector<std::string_view>>& documents) {
-            self.add_tokens(documents);
-          },
-          Release())
-      .def(
-          "frequent_words",
-          [](TextCounter& self, std::size_t count, const nb::callable& normalise) {
-            return self.frequent_words(count, UnicodeLanguage(normalise));
-          },
-          Release())
-      .def(
-          "store",
-          [](TextCounter& self, std::vector<std::string> stop_words, std::size_t min_documents,
-             double max_document_share, std::size_t max_words, bool phrases, std::string stemmer,
-             std::vector<std::string> kept_words, const Model* earlier,
-             const nb::callable& normalise, nb::handle stem) {
-            return self.store(
-                {.stop_words = std::move(stop_words),
-                 .min_documents = min_documents,
-                 .max_document_share = max_document_share,
-                 .max_words = max_words,
-                 .phrases = phrases,
-                 .stemmer_name = std::move(stemmer),
-                 .stemmer = stemmer_of(stem),
-                 .kept_words = std::move(kept_words),
-                 .earlier_words =
-                     earlier != nullptr ? earlier->vocabulary : std::vector<std::string>(),
-                 .earlier_documents = earlier != nullptr ? earlier->diagnostics.documents : 0},
-                UnicodeLanguage(normalise));
-          },
-          "stop_words"_a, "min_documents"_a, "max_document_share"_a, "max_words"_a, "phrases"_a,
-          "stemmer"_a, "kept_words"_a, "earlier"_a.none(), "normalise"_a, "stem"_a.none(),
-          Release())
-      .def(
-          "count_known",
-          [](TextCounter& self, const Model& model, const nb::callable& normalise,
-             nb::handle stem) {
-            const PlainLanguage plain;
-            const UnicodeLanguage unicode(normalise);
-            return self.count_known(model.vocabulary, model.text,
-                                    model.text.language == plain.name() ? plain : unicode,
-                                    stemmer_of(stem));
-          },
-          "model"_a, "normalise"_a, "stem"_a.none(), Release())
-      .def(
-          "count_known",
-          [](TextCounter& self, const StoredCorpus& like, const nb::callable& normalise,
-             nb::handle stem) {
-            return self.count_known(like.vocabulary, like.settings, UnicodeLanguage(normalise),
-                                    stemmer_of(stem));
-          },
-          "like"_a, "normalise"_a, "stem"_a.none(), Release());
-  m.def("english_stop_words", english_stop_words);
 }
 
 template <class Reader>
@@ -262,7 +203,6 @@ void bind_corpus(nb::module_& m) {
       .def_prop_ro("columns", [](const TextCorpus& self) { return self.counts.vocabulary_size(); })
       .def_ro("vocabulary", &TextCorpus::vocabulary);
   bind_stored(m);
-  bind_counter(m);
   bind_readers(m);
 }
 

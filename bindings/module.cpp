@@ -13,6 +13,8 @@
 #include "callbacks.h"
 #include "kernels/dispatch.h"
 #include "killick/killick.h"
+#include "killick/machine.h"
+#include "killick/recorded_options.h"
 #include "parts.h"
 
 namespace killick::python {
@@ -80,11 +82,11 @@ void bind_model(nb::module_& m) {
              return copy;
            })
       .def("with_source",
-           [](Model copy, std::string tokeniser, std::vector<std::string> stop_words,
+           [](Model copy, std::string tokeniser, const std::vector<std::string>& stop_words,
               const Rows<float>& variational, std::vector<double> shares) {
              if (!tokeniser.empty()) copy.text.language = TextSettings::kTokens;
              copy.text.tokeniser = std::move(tokeniser);
-             copy.text.stop_words = std::move(stop_words);
+             copy.text.hidden_words = HiddenWords::of(stop_words);
              if (variational.size() > 0)
                copy.variational_topics = to_table(variational).transposed();
              if (!shares.empty()) copy.shares = std::move(shares);
@@ -100,6 +102,8 @@ void bind_model(nb::module_& m) {
       .def("drop", &Model::drop)
       .def_prop_ro("dropped_ids", [](const Model& self) { return self.dropped.ids; })
       .def_prop_ro("phrases", [](const Model& self) { return self.text.phrases; })
+      .def_ro("text", &Model::text)
+      .def("update_options", &Model::update_options)
       .def_ro("seeds", &Model::seeds)
       .def_ro("edits", &Model::edits)
       .def_rw("settings", &Model::settings)
@@ -134,6 +138,14 @@ void bind_work(nb::module_& m) {
       .def_rw("checkpoints", &FitOptions::checkpoints)
       .def_rw("save_every_pass", &FitOptions::save_every_pass)
       .def_rw("keep_checkpoints", &FitOptions::keep_checkpoints)
+      .def_prop_ro("themes",
+                   [](const FitOptions& self) {
+                     std::vector<std::pair<std::string, std::vector<std::string>>> themes;
+                     themes.reserve(self.themes.size());
+                     for (const Theme& theme : self.themes)
+                       themes.emplace_back(theme.name, theme.words);
+                     return themes;
+                   })
       .def("add_theme", [](FitOptions& self, std::string name, std::vector<std::string> words) {
         self.themes.push_back({.name = std::move(name), .words = std::move(words)});
       });
@@ -173,6 +185,7 @@ NB_MODULE(_core, m) {
             new (self) Workers(threads, interruptible(std::move(progress)));
           },
           "threads"_a, "progress"_a.none());
+  bind_text(m);
   bind_corpus(m);
   bind_model(m);
   bind_work(m);
@@ -182,6 +195,8 @@ NB_MODULE(_core, m) {
   bind_simulation(m);
   m.def("simd_level", [] { return kernels::active().name; });
   m.def("usable_processors", usable_processors);
+  m.def("usable_memory", usable_memory);
+  m.def("recorded_options", recorded_options);
   m.attr("__version__") = KILLICK_VERSION;
   m.attr("UNASSIGNED") = Model::kUnassigned;
   m.attr("MAX_TOPICS") = Model::kMaxTopics;

@@ -12,5 +12,6 @@ void bind_cluster(nanobind::module_& m);
 void bind_corpus(nanobind::module_& m);
 void bind_inference(nanobind::module_& m);
 void bind_simulation(nanobind::module_& m);
+void bind_text(nanobind::module_& m);
 
 }  // namespace killick::python

@@ -70,7 +70,7 @@ struct DroppedTopics {
 struct Model {
   static constexpr std::size_t kMaxTopics = 2000;
   static constexpr std::int64_t kNoAnchor = -1;
-  static constexpr int kFormatVersion = 3;
+  static constexpr int kFormatVersion = 4;
   static constexpr double kDistinctiveness = 0.4;
   static constexpr std::string_view kUnassigned = "Unassigned";
   /// Within these, the document solver's quotients stay inside single precision.
@@ -102,6 +102,8 @@ struct Model {
   std::int64_t largest_id = 0;
 
   TextSettings text;
+  /// What updates have seen of words that have not entered yet.
+  RareWords rare_words;
   /// For people to read: the fit's settings by name, and what was done to the model since.
   std::map<std::string, std::string> settings;
   std::vector<std::string> edits;
@@ -150,6 +152,10 @@ struct Model {
 
   /// The same model with the dropped topics back, as its last columns.
   [[nodiscard]] Model with_dropped() const;
+
+  /// For counting the documents of an update by the model's own rules. The caller adds the limits
+  /// and, if `text.stemmer` names one, the Stemmer.
+  [[nodiscard]] VocabularyOptions update_options() const;
 
   /// Sets those figures of the diagnostics from the topics, if they have anchors.
   void measure_theorem_constants();

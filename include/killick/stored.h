@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -63,14 +64,15 @@ class StoredCounts {
 
 /// A TextCorpus, stored.
 struct StoredCorpus {
-  static constexpr int kFormatVersion = 1;
+  static constexpr int kFormatVersion = 2;
 
   StoredCounts counts;
   std::vector<std::string> vocabulary;  // Empty if the words are unnamed.
   std::vector<bool> blank;
   TextSettings settings;
-  std::vector<RemovedWord> removed;  // In no order. Rare words can be private, so not saved.
-  std::string notes;                 // The caller's own, which are saved with it.
+  std::vector<RemovedWord> removed;     // In no order. Rare words can be private, so not saved.
+  std::optional<RareWords> rare_words;  // For an update; not saved either.
+  std::string notes;                    // The caller's own, which are saved with it.
 
   StoredCorpus() = default;
   StoredCorpus(const TextCorpus& corpus);  // NOLINT(google-explicit-constructor)

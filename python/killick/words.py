@@ -1,7 +1,8 @@
 """Turns documents into counts: of a new vocabulary by the settings, or of a model's own."""
 
+import functools
 import json
-from collections.abc import Callable, Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,22 @@ from killick.stored import Corpus
 
 LIMITS = ("min_documents", "max_document_share", "max_words")
 
+HiddenWords = _core.HiddenWords
+Normalise = Callable[[list[str]], list[str]]
+
 _TELLING_WORDS = 1000
+
+
+def _normalise(version: int, pieces: list[str]) -> list[str]:
+    # ASCII text never needs the Unicode libraries, which are slow to import.
+    from killick import unicode
+
+    return unicode.normalise(pieces, version)
+
+
+def normaliser_of(text: _core.TextSettings) -> Normalise:
+    """The rules for Unicode that a model or corpus was made with."""
+    return functools.partial(_normalise, text.unicode_version)
 
 
 def stemmer_named(name: str) -> Callable[[list[str]], list[str]] | None:
@@ -34,6 +50,30 @@ def _word_list(name: str, words: Any) -> list[str]:
     return [] if words is None else [*map(str, words)]
 
 
+def _is_list(stop_words: Any) -> bool:
+    return stop_words is not None and not isinstance(stop_words, str)
+
+
+def _hidden(name: str, words: Any, stemmer: str) -> HiddenWords:
+    if isinstance(words, HiddenWords):
+        return words
+    return _core.hide_words(_word_list(name, words), corpus.normalise, stemmer_named(stemmer))
+
+
+def with_words_hidden(settings: Mapping[str, Any], stemmer: str = "") -> dict[str, Any]:
+    """TopicModel's settings with the user's stop words made unreadable, as for a pickle."""
+    lists = [name for name in ("stop_words", "extra_stop_words") if _is_list(settings[name])]
+    return {**settings} | {name: _hidden(name, settings[name], stemmer) for name in lists}
+
+
+def _stop_lists(spoken: Sequence[str]) -> list[_core.StopList]:
+    return [_core.StopList(name, languages.stop_words(name)) for name in spoken]
+
+
+def set_limits(options: _core.VocabularyOptions, limits: tuple[int, float, int]) -> None:
+    options.min_documents, options.max_document_share, options.max_words = limits
+
+
 class Rules:
     """The checked settings of TopicModel that choose a vocabulary."""
 
@@ -44,32 +84,59 @@ class Rules:
             0 if share is None else checks.share("max_document_share", share),
             checks.whole("max_words", settings["max_words"], 1),
         )
+        self._stem, self._phrases = bool(settings["stem"]), bool(settings["phrases"])
         chosen, named = settings["stop_words"], settings["language"]
-        self._stopped = _word_list("extra_stop_words", settings["extra_stop_words"])
-        self._by_language = isinstance(chosen, str) and chosen == "auto"
-        if not isinstance(chosen, str):
-            self._stopped += _word_list("stop_words", chosen)
-        elif not self._by_language:
-            self._stopped += languages.stop_words(chosen)
+        own = {"extra_stop_words": settings["extra_stop_words"]}
+        if chosen is None:
+            self._lists = "none"
+        elif _is_list(chosen):
+            self._lists = "list"
+            own["stop_words"] = chosen
+        elif chosen == "auto":
+            self._lists = "auto"
+        else:
+            self._lists = languages.language_named(chosen)
+        self._own = {
+            name: words if isinstance(words, HiddenWords) else _word_list(name, words)
+            for name, words in own.items()
+        }
         names = [named] if isinstance(named, str) else _word_list("language", named)
-        self._spoken = [*map(languages.language_named, [] if named == "auto" else names)]
+        given = map(languages.language_named, [] if named == "auto" else names)
+        self._spoken = [*dict.fromkeys(given)]
         # The stop words within a seed such as "log in" stay stop words.
         seeded = themes.checked(settings["themes"])
-        self.seeds = [word for _, some in seeded for word in some if " " not in word]
+        self._seeds = [word for _, some in seeded for word in some if " " not in word]
 
     def as_notes(self, spoken: list[str]) -> str:
-        """For a corpus, from which a model records them."""
+        """For a corpus, from which a model records them. `settings_of` reads them back."""
         recorded = {
             name: str(limit or "auto") for name, limit in zip(LIMITS, self.limits, strict=True)
         }
-        return json.dumps({"settings": recorded | {"languages": ", ".join(spoken)}})
+        recorded["languages"] = ", ".join(spoken)
+        recorded["language"] = "given" if self._spoken else "auto"
+        recorded["stop_words"] = self._lists
+        return json.dumps({"settings": recorded})
 
-    def languages_and_stop_words(
-        self, frequent_words: Callable[[int], list[tuple[str, float]]]
-    ) -> tuple[list[str], list[str]]:
-        spoken = self._spoken or languages.detect(frequent_words(_TELLING_WORDS))
-        own = map(languages.stop_words, spoken if self._by_language else ())
-        return spoken, self._stopped + [word for some in own for word in some]
+    def languages(self, frequent_words: Callable[[int], list[tuple[str, float]]]) -> list[str]:
+        return self._spoken or languages.detect(frequent_words(_TELLING_WORDS))
+
+    def options(self, spoken: list[str]) -> _core.VocabularyOptions:
+        """For text in those languages."""
+        options = _core.VocabularyOptions()
+        set_limits(options, self.limits)
+        if self._stem and not spoken:
+            raise KillickError("the text's language is not known; name it, or turn stemming off")
+        options.stemmer_name = spoken[0] if self._stem else ""
+        options.phrases = self._phrases
+        options.kept_words = self._seeds
+        options.stop_words = []
+        if self._lists == "auto":
+            options.stop_lists = _stop_lists(spoken)
+        elif self._lists not in ("none", "list"):
+            options.stop_lists = _stop_lists([self._lists])
+        for name, words in self._own.items():
+            options.hidden_words |= _hidden(name, words, options.stemmer_name)
+        return options
 
 
 def count_new(
@@ -78,23 +145,49 @@ def count_new(
     """The counts and the languages. The settings are those of TopicModel."""
     rules = Rules(settings)
     counter = corpus.split_texts(texts, workers, storage=storage)
-    spoken, stopped = rules.languages_and_stop_words(
-        lambda count: counter.frequent_words(count, corpus.normalise)
-    )
-    stemmer = spoken[0] if settings["stem"] else ""
-    phrases, stem = bool(settings["phrases"]), stemmer_named(stemmer)
-    stored = counter.store(
-        stopped, *rules.limits, phrases, stemmer, rules.seeds, None, corpus.normalise, stem
-    )
+    spoken = rules.languages(lambda count: counter.frequent_words(count, corpus.normalise))
+    options = rules.options(spoken)
+    stored = counter.store(options, corpus.normalise, stemmer_named(options.stemmer_name))
     stored.notes = rules.as_notes(spoken)
     return stored, spoken
 
 
+def _all_stop_words(model: _core.Model) -> HiddenWords:
+    """Those that every document loses."""
+    return model.text.hidden_words | HiddenWords.of(model.text.stop_words)
+
+
+def settings_of(model: _core.Model) -> dict[str, Any]:
+    """The settings of TopicModel that choose words as this model's were chosen.
+
+    A model that did not choose its words from text has none.
+    """
+    if not model.language or model.tokeniser:
+        return {}
+    recorded, text = model.settings, model.text
+    least, share, most = _limits_of(model)
+    spoken = [name for name in recorded.get("languages", "").split(", ") if name]
+    settings: dict[str, Any] = {
+        "language": spoken if recorded.get("language") == "given" else "auto",
+        "extra_stop_words": text.hidden_words or None,
+        "stem": bool(text.stemmer),
+        "phrases": model.phrases,
+        "min_documents": least or None,
+        "max_document_share": share or None,
+        "max_words": most,
+    }
+    # Format 3 and fits from C++ do not say. Only the English list can be read in them.
+    lists = recorded.get("stop_words", "auto" if text.stop_words or text.stop_lists else "list")
+    if lists == "list":
+        return settings | {"stop_words": text.hidden_words or None, "extra_stop_words": None}
+    return settings | {"stop_words": None if lists == "none" else lists}
+
+
 def _as_the_model_reads(model: _core.Model) -> Callable[[corpus.Document], corpus.Document]:
     """Tokens are taken as they are by a model that was made from tokens, and otherwise as text."""
-    tokenise = (
-        Tokeniser.from_json(model.tokeniser).compile(model.stop_words) if model.tokeniser else None
-    )
+    tokenise = None
+    if model.tokeniser:
+        tokenise = Tokeniser.from_json(model.tokeniser).compile(_all_stop_words(model))
 
     def prepare(document: corpus.Document) -> corpus.Document:
         if isinstance(document, str):
@@ -114,18 +207,35 @@ def _limits_of(model: _core.Model) -> tuple[int, float, int]:
     )
 
 
-def admitted(documents: _core.StoredCorpus, model: _core.Model) -> list[str]:
-    """The words of the counts that the model's stop words and limits let in."""
+def _update_options(model: _core.Model) -> _core.VocabularyOptions:
+    options = model.update_options()
+    set_limits(options, _limits_of(model))
+    return options
+
+
+def admit(documents: _core.StoredCorpus, model: _core.Model) -> _core.StoredCorpus:
+    """No documents, but the counts' words that the model's rules let in, and the rare ones."""
     tokens, holders = np.zeros(documents.columns), np.zeros(documents.columns, np.int64)
     for part in Corpus(documents)._parts():
         counts, columns, _ = part._read().to_csr()
         tokens += np.bincount(columns, counts, documents.columns)
         holders += np.bincount(columns, minlength=documents.columns)
     firsts = {word: column for column, word in reversed([*enumerate(documents.vocabulary)])}
-    own, earlier = [*firsts.values()], model.diagnostics()["documents"]
-    usage = [*firsts], tokens[own], holders[own], documents.documents
-    rules = model.stop_words, *_limits_of(model)
-    return _core.vocabulary_of(*usage, *rules, [], earlier, True, corpus.normalise).vocabulary
+    own = [*firsts.values()]
+    return _core.vocabulary_of(
+        words=[*firsts],
+        tokens=tokens[own],
+        holders=holders[own],
+        documents=documents.documents,
+        options=_update_options(model),
+        of_tokens=True,
+        normalise=normaliser_of(model.text),
+        stem=stemmer_named(model.stemmer),
+    )
+
+
+def admitted(documents: _core.StoredCorpus, model: _core.Model) -> list[str]:
+    return admit(documents, model).vocabulary
 
 
 def count_more(
@@ -133,20 +243,20 @@ def count_more(
 ) -> _core.StoredCorpus:
     """The model's words, and after them the new ones that its own limits let in."""
     counter = corpus.split_texts(data, workers, _as_the_model_reads(model), storage)
-    stopped = model.stop_words
+    options, normalise = _update_options(model), normaliser_of(model.text)
     if not model.language:  # It came from counts, which leave no list.
-        spoken = languages.detect(counter.frequent_words(_TELLING_WORDS, corpus.normalise))
-        listed = {word for language in spoken for word in languages.stop_words(language)}
-        stopped = sorted(listed - set(model.vocabulary))
-    stem = stemmer_named(model.stemmer)
-    return counter.store(
-        stopped, *_limits_of(model), model.phrases, model.stemmer, [], model, corpus.normalise, stem
-    )
+        options.stop_words = []
+        known = set(model.vocabulary)
+        options.stop_lists = [
+            _core.StopList(name, [word for word in languages.stop_words(name) if word not in known])
+            for name in languages.detect(counter.frequent_words(_TELLING_WORDS, normalise))
+        ]
+    return counter.store(options, normalise, stemmer_named(model.stemmer))
 
 
 def count_known(data: Any, model: _core.Model, workers: _core.Workers) -> _core.Corpus:
     counter = corpus.split_texts(data, workers, _as_the_model_reads(model))
-    return counter.count_known(model, corpus.normalise, stemmer_named(model.stemmer))
+    return counter.count_known(model, normaliser_of(model.text), stemmer_named(model.stemmer))
 
 
 def as_counted(seed: str, documents: _core.StoredCorpus, known: Set[str]) -> list[str]:
@@ -154,7 +264,7 @@ def as_counted(seed: str, documents: _core.StoredCorpus, known: Set[str]) -> lis
     if seed in known or not known:
         return [seed]
     counted = corpus.split_texts([seed], _core.Workers(1, None)).count_known(
-        documents, corpus.normalise, stemmer_named(documents.stemmer)
+        documents, normaliser_of(documents.text), stemmer_named(documents.stemmer)
     )
     vocabulary = counted.vocabulary
     found = [vocabulary[column] for column in counted.to_csr()[1]]

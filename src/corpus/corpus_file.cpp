@@ -4,14 +4,13 @@
 #include <sstream>
 
 #include "base/blobs.h"
+#include "corpus/settings_json.h"
 #include "killick/error.h"
 #include "killick/stored.h"
 
 namespace killick {
 
 using Json = nlohmann::json;
-
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TextSettings, language, stop_words, stemmer, phrases, tokeniser)
 
 namespace {
 
@@ -51,6 +50,19 @@ Json read_manifest(const fs::path& path) {
   return manifest;
 }
 
+TextSettings settings_in(const Json& manifest, const fs::path& folder) try {
+  const Json& saved = manifest.at("settings");
+  TextSettings settings;
+  for_each_text_setting(settings, [&](const char* name, auto& value) {
+    if (saved.contains(name)) saved.at(name).get_to(value);
+  });
+  if (manifest.at("version") == 1) migrate_text_settings(settings);
+  check_text_settings(settings);
+  return settings;
+} catch (const Error& error) {
+  throw Error(folder.string() + ": " + error.what());
+}
+
 }  // namespace
 
 void StoredCorpus::save(const fs::path& folder, Workers& workers) const {
@@ -75,10 +87,13 @@ void StoredCorpus::save(const fs::path& folder, Workers& workers) const {
   for (std::size_t row = 0; row < blank.size(); ++row) {
     if (blank[row]) blank_rows.push_back(row);
   }
+  Json saved_settings;
+  for_each_text_setting(settings,
+                        [&](const char* name, const auto& value) { saved_settings[name] = value; });
   const Json manifest = {{"version", kFormatVersion},
                          {"words", counts.vocabulary_size()},
                          {"vocabulary", vocabulary},
-                         {"settings", settings},
+                         {"settings", std::move(saved_settings)},
                          {"blank", blank.empty() ? Json() : Json(blank_rows)},
                          {"notes", notes},
                          {"shards", std::move(shards)}};
@@ -95,8 +110,8 @@ StoredCorpus StoredCorpus::open(const fs::path& folder) try {
   StoredCorpus corpus;
   StoredCounts& counts = corpus.counts = StoredCounts(manifest.at("words").get<std::size_t>());
   manifest.at("vocabulary").get_to(corpus.vocabulary);
-  manifest.at("settings").get_to(corpus.settings);
-  manifest.at("notes").get_to(corpus.notes);
+  corpus.settings = settings_in(manifest, folder);
+  corpus.notes = manifest.value("notes", "");
   for (std::size_t number = 0; const Json& index : manifest.at("shards")) {
     const fs::path path = fs::absolute(folder / shard_name(number++));
     std::error_code missing;

@@ -5,6 +5,8 @@
 #include <bit>
 #include <cstring>
 
+#include "corpus/contact_details.h"
+
 namespace killick {
 namespace {
 
@@ -48,6 +50,8 @@ class Splitter {
   void split(std::string_view text) {
     text_ = text;
     last_end_ = 0;
+    addresses_ = find_addresses(text);
+    next_address_ = 0;
     std::uint64_t inside = 0;
     std::size_t count = 0;
     // The last window may be empty, to close a piece that ends with the text.
@@ -99,11 +103,33 @@ class Splitter {
       last_end = end;
     }
     last_end_ = last_end;
+    if (next_address_ < addresses_.size()) mark_addresses(count);
     const std::size_t first = ids_.size();
     ids_.resize(first + count);
     std::uint32_t* ids = ids_.data() + first;
     pieces_.intern({found_.data(), count}, ids, text_);
     for (std::size_t i = 0; i < count; ++i) ids[i] |= marks_[i];
+  }
+
+  void mark_addresses(std::size_t count) {
+    for (std::size_t i = 0; i < count; ++i) {
+      const auto start = static_cast<std::size_t>(found_[i].data() - text_.data());
+      const std::size_t end = start + found_[i].size();
+      while (next_address_ < addresses_.size() && addresses_[next_address_].end <= start) {
+        ++next_address_;
+      }
+      std::string& spelling = marked_[i];
+      spelling.clear();
+      std::size_t copied = start;
+      for (auto a = next_address_; a < addresses_.size() && addresses_[a].begin < end; ++a) {
+        for (const auto edge :
+             {std::max(start, addresses_[a].begin), std::min(end, addresses_[a].end)}) {
+          spelling.append(text_.substr(copied, edge - copied)).push_back(kAddressMark);
+          copied = edge;
+        }
+      }
+      if (!spelling.empty()) found_[i] = spelling.append(text_.substr(copied, end - copied));
+    }
   }
 
   std::string_view text_;
@@ -114,9 +140,45 @@ class Splitter {
   std::array<std::size_t, kEdges + kWindow> edges_{};
   std::array<std::string_view, kMostPieces> found_;
   std::array<std::uint32_t, kMostPieces> marks_{};
+  std::vector<Stretch> addresses_;
+  std::size_t next_address_ = 0;
+  std::array<std::string, kMostPieces> marked_;
 };
 
 }  // namespace
+
+std::string cleaned(std::string_view piece, const Cleaning& cleaning) {
+  std::string kept;
+  bool in_address = false;
+  for (const char c : piece) {
+    if (c == kAddressMark) {
+      in_address = !in_address;
+      if (in_address && cleaning.addresses && !kept.empty()) kept += ' ';
+    } else if (!in_address || !cleaning.addresses) {
+      kept += c;
+    }
+  }
+  return kept;
+}
+
+void intern_tokens(std::span<const std::vector<std::string_view>> documents, Interner& pieces,
+                   std::vector<std::uint32_t>& ids, std::vector<std::size_t>& ends) {
+  constexpr std::size_t kTokensOfAddress = 3;
+  for (const std::span<const std::string_view> tokens : documents) {
+    const std::size_t first = ids.size();
+    ids.resize(first + tokens.size());
+    std::size_t done = 0;
+    for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
+      if (i < done || tokens[i + 1] != "@" || !starts_with_cut_address(tokens.subspan(i))) continue;
+      pieces.intern(tokens.subspan(done, i - done), ids.data() + first + done);
+      for (done = i; done < i + kTokensOfAddress; ++done) {
+        ids[first + done] = pieces.intern(kAddressMark + std::string(tokens[done]) + kAddressMark);
+      }
+    }
+    pieces.intern(tokens.subspan(done), ids.data() + first + done);
+    ends.push_back(ids.size());
+  }
+}
 
 void intern_pieces(std::span<const std::string_view> texts, Interner& pieces,
                    std::vector<std::uint32_t>& ids, std::vector<std::size_t>& ends) {

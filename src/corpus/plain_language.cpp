@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 
 #include "corpus/pieces.h"
 #include "killick/text.h"
@@ -86,6 +87,18 @@ std::string words_of(std::string_view piece) {
 }
 
 }  // namespace
+
+bool PlainLanguage::agrees_with_unicode(std::string_view text) {
+  constexpr std::string_view kAlike = "ßàáâãäåæçèéêëìíîïðñòóôõöøùúûüýþÿ‘’‚“”„–—…•«»¡¿£°§©®\u00a0";
+  while (!text.empty()) {
+    const auto size =
+        static_cast<std::size_t>(std::countl_one(static_cast<unsigned char>(text.front())));
+    if (size == 1 || (size > 1 && kAlike.find(text.substr(0, size)) == std::string_view::npos))
+      return false;
+    text.remove_prefix(std::clamp<std::size_t>(size, 1, text.size()));
+  }
+  return true;
+}
 
 std::vector<std::string> PlainLanguage::words(std::span<const std::string_view> pieces) const {
   std::vector<std::string> result(pieces.size());

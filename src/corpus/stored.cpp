@@ -68,7 +68,8 @@ StoredCorpus::StoredCorpus(const TextCorpus& corpus)
     : counts(corpus.counts),
       vocabulary(corpus.vocabulary),
       blank(corpus.blank),
-      settings(corpus.settings) {}
+      settings(corpus.settings),
+      rare_words(corpus.rare_words) {}
 
 TextCorpus StoredCorpus::read(std::size_t begin, std::size_t end) const {
   TextCorpus some;

@@ -5,40 +5,50 @@
 #include <numeric>
 
 #include "base/random.h"
-#include "killick/error.h"
+#include "corpus/document_languages.h"
+#include "corpus/word_rules.h"
 
 namespace killick {
 namespace {
 
 constexpr std::uint32_t kAbsent = Interner::kAbsent;
 
-// The number of each word's stem in `stems`.
+// The number in `distinct` of each word's stem, or of the word itself if there are no stems.
 std::vector<std::uint32_t> intern_stems(const std::vector<std::string_view>& words,
-                                        const Stemmer& stemmer, Interner& stems) {
+                                        const std::vector<std::string>& stems, Interner& distinct) {
   std::vector<std::uint32_t> ids(words.size());
-  if (!stemmer) {
-    stems.intern(words, ids.data());
-    return ids;
+  if (stems.empty()) {
+    distinct.intern(words, ids.data());
+  } else {
+    distinct.intern(std::vector<std::string_view>(stems.begin(), stems.end()), ids.data());
   }
-  const auto stemmed = stemmer(words);
-  if (stemmed.size() != words.size()) throw Error("a Stemmer must answer for every word");
-  stems.intern(std::vector<std::string_view>(stemmed.begin(), stemmed.end()), ids.data());
   return ids;
 }
 
-void leave_out_stop_words(const Interner& words, const TextSettings& settings, Terms& terms) {
-  for (const std::string& stop_word : settings.stop_words) {
-    if (const auto word = words.find(stop_word); word != kAbsent) terms.stem_of[word] = kAbsent;
-  }
+DocumentFilter language_filter(const TextSettings& settings, const Interner& words) {
+  if (settings.stop_lists.empty()) return {};
+  return [languages = DocumentLanguages(settings.stop_lists, words)](auto document) {
+    languages.remove_stop_words(document);
+  };
+}
+
+// How often each word occurs where the filter leaves it in.
+std::vector<double> tokens_after(const DocumentFilter& filter, const TokenStream& stream) {
+  if (!filter) return stream.tokens();
+  return stream.sum_over_documents(stream.words().size(), [&](auto document, auto tokens) {
+    filter(document);
+    for (const auto word : document) {
+      if (word != kAbsent) ++tokens[word];
+    }
+  });
 }
 
 // Finds those whose two stems hash to one part of so many.
-void add_phrases(const TokenStream& stream, std::size_t part, std::size_t parts, Terms& terms,
-                 Interner& spellings) {
+void add_phrases(const TokenStream& stream, const std::vector<double>& tokens, std::size_t part,
+                 std::size_t parts, Terms& terms, Interner& spellings) {
   constexpr double kLeastTimes = 5;
   constexpr double kLeastAssociation = 0.5;
-  const auto& tokens = stream.tokens();
-  const double total = std::reduce(tokens.begin(), tokens.end());
+  const double total = std::reduce(stream.tokens().begin(), stream.tokens().end());
   std::vector<double> stem_tokens(terms.column_of.size());
   for (std::size_t word = 0; word < tokens.size(); ++word) {
     if (terms.stem_of[word] != kAbsent) stem_tokens[terms.stem_of[word]] += tokens[word];
@@ -57,7 +67,7 @@ void add_phrases(const TokenStream& stream, std::size_t part, std::size_t parts,
     return wanted[first] && wanted[second] &&
            mix(pair_of(terms.stem_of[first], terms.stem_of[second])) % parts == part;
   };
-  for (const auto pair : stream.neighbours(is_wanted)) {
+  for (const auto pair : stream.neighbours(terms.filter, is_wanted)) {
     const auto first = static_cast<std::uint32_t>(pair >> 32U);
     const auto second = static_cast<std::uint32_t>(pair);
     if (forms.empty() || pair_of(get<2>(forms.back()), get<3>(forms.back())) != pair) {
@@ -88,19 +98,26 @@ void add_phrases(const TokenStream& stream, std::size_t part, std::size_t parts,
 
 }  // namespace
 
-Terms find_terms(const TokenStream& stream, const TextSettings& settings, const Stemmer& stemmer,
+Terms find_terms(const TokenStream& stream, const TextSettings& settings, const Language& language,
+                 const Stemmer& stemmer, const std::vector<std::string>& kept_words,
                  Interner& spellings, std::vector<RemovedWord>& removed) {
   const Interner& words = stream.words();
-  const auto& tokens = stream.tokens();
+  const auto strings = words.strings();
+  const auto stems = stems_of(strings, stemmer);
   Terms terms;
+  terms.filter = language_filter(settings, words);
+  const auto tokens = tokens_after(terms.filter, stream);
   if (stemmer) {
-    Interner stems;
-    terms.stem_of = intern_stems(words.strings(), stemmer, stems);
+    Interner distinct;
+    terms.stem_of = intern_stems(strings, stems, distinct);
   } else {
     terms.stem_of.resize(words.size());
     std::iota(terms.stem_of.begin(), terms.stem_of.end(), 0);
   }
-  leave_out_stop_words(words, settings, terms);
+  const auto barred = barred_words(strings, stems, settings, language, kept_words);
+  for (std::uint32_t word = 0; word < words.size(); ++word) {
+    if (barred[word] || tokens[word] == 0) terms.stem_of[word] = kAbsent;
+  }
   // A stem has the column of its commonest word, and the other words' columns stay empty.
   spellings = words;
   auto& commonest = terms.column_of;
@@ -114,17 +131,18 @@ Terms find_terms(const TokenStream& stream, const TextSettings& settings, const 
   for (std::uint32_t word = 0; word < words.size(); ++word) {
     const auto stem = terms.stem_of[word];
     if (stem != kAbsent && commonest[stem] == word) continue;
-    removed.push_back({.word = std::string(words[word]),
-                       .reason = stem == kAbsent ? Removal::kStopWord : Removal::kStemmed,
-                       .tokens = tokens[word],
-                       .counted_as = std::string(stem == kAbsent ? "" : words[commonest[stem]])});
+    removed.push_back(
+        {.word = std::string(words[word]),
+         .reason = stem == kAbsent ? barred[word].value_or(Removal::kStopWord) : Removal::kStemmed,
+         .tokens = stem == kAbsent ? stream.tokens()[word] : tokens[word],
+         .counted_as = std::string(stem == kAbsent ? "" : words[commonest[stem]])});
   }
   // A token costs up to about 32 bytes here, and half of the memory is free for them.
   const std::size_t parts =
       1 + (static_cast<std::size_t>(std::reduce(tokens.begin(), tokens.end())) * 8 /
            std::max<std::size_t>(stream.storage().for_one_store(), 1U << 16U));
   for (std::size_t part = 0; settings.phrases && part < parts; ++part) {
-    add_phrases(stream, part, parts, terms, spellings);
+    add_phrases(stream, tokens, part, parts, terms, spellings);
   }
   terms.columns = spellings.size();
   return terms;
@@ -157,13 +175,20 @@ Terms known_terms(const TokenStream& stream, const std::vector<std::string>& voc
     }
   }
 
-  Interner stems;
-  const auto ids = intern_stems(entries, stemmer, stems);
+  Interner distinct;
+  const auto ids = intern_stems(entries, stems_of(entries, stemmer), distinct);
+  const auto words = stream.words().strings();
+  const auto stems = stems_of(words, stemmer);
   Terms terms;
   terms.columns = vocabulary.size();
-  terms.stem_of = intern_stems(stream.words().strings(), stemmer, stems);
-  leave_out_stop_words(stream.words(), settings, terms);
-  terms.column_of.assign(stems.size(), kAbsent);
+  terms.filter = language_filter(settings, stream.words());
+  terms.stem_of = intern_stems(words, stems, distinct);
+  const StopWords stop_words(settings);
+  for (std::size_t word = 0; word < words.size(); ++word) {
+    if (stop_words.has(words[word], stemmer ? stems[word] : std::string_view()))
+      terms.stem_of[word] = kAbsent;
+  }
+  terms.column_of.assign(distinct.size(), kAbsent);
   for (std::size_t i = whole; i-- > 0;) terms.column_of[ids[i]] = columns[i];
   for (std::size_t i = whole; i < ids.size(); i += 2)
     terms.phrases.emplace(pair_of(ids[i], ids[i + 1]), columns[i]);

@@ -12,8 +12,9 @@
 
 namespace killick {
 
-/// Counts everything but the stop words. `spellings` gets the columns' names.
-Terms find_terms(const TokenStream& stream, const TextSettings& settings, const Stemmer& stemmer,
+/// Counts everything but the barred words (word_rules.h). `spellings` gets the columns' names.
+Terms find_terms(const TokenStream& stream, const TextSettings& settings, const Language& language,
+                 const Stemmer& stemmer, const std::vector<std::string>& kept_words,
                  Interner& spellings, std::vector<RemovedWord>& removed);
 
 /// The columns of a given vocabulary. A word that is listed twice goes to its first.

@@ -3,10 +3,12 @@
 #include <utility>
 
 #include "base/in_order.h"
+#include "corpus/document_languages.h"
 #include "corpus/tally.h"
 #include "corpus/terms.h"
 #include "corpus/token_stream.h"
 #include "corpus/vocabulary.h"
+#include "corpus/word_rules.h"
 #include "killick/error.h"
 #include "killick/text.h"
 
@@ -42,10 +44,42 @@ std::vector<bool> terms_among(const std::vector<std::string>& words, const Terms
   for (std::size_t word = 0; word < own.stem_of.size(); ++word) {
     const auto stem = own.stem_of[word];
     if (stem == Interner::kAbsent || own.column_of[stem] == Interner::kAbsent) continue;
+    if (terms.stem_of[word] == Interner::kAbsent) continue;
     among[terms.column_of[terms.stem_of[word]]] = true;
   }
   return among;
 }
+
+std::vector<double> usage_of_lists(const std::vector<StopList>& lists, const TokenStream& stream) {
+  const DocumentLanguages languages(lists, stream.words());
+  return stream.sum_over_documents(languages.usage_size(), [&](auto document, auto usage) {
+    languages.add_usage(document, usage);
+  });
+}
+
+// Lets another Language read text for a "unicode" vocabulary, as far as that needs no Unicode data.
+class StandIn : public Language {
+ public:
+  explicit StandIn(const Language& language) : language_(language) {}
+
+  [[nodiscard]] std::string name() const override { return language_.name(); }
+
+  [[nodiscard]] std::vector<std::string> words(
+      std::span<const std::string_view> pieces) const override {
+    for (const auto piece : pieces) {
+      if (PlainLanguage::agrees_with_unicode(piece)) continue;
+      throw Error("the vocabulary was made with Unicode's rules, which the Language \"" + name() +
+                  "\" lacks, and the text \"" +
+                  std::string(piece.substr(0, PlainLanguage::kMaxWordBytes)) +
+                  "\" needs them; use the Python package, or a Language named \"unicode\" that "
+                  "follows them");
+    }
+    return language_.words(pieces);
+  }
+
+ private:
+  const Language& language_;
+};
 
 TextCorpus in_memory(StoredCorpus stored) {
   sort_by_frequency(stored.removed);
@@ -53,7 +87,8 @@ TextCorpus in_memory(StoredCorpus stored) {
           .vocabulary = std::move(stored.vocabulary),
           .blank = std::move(stored.blank),
           .settings = std::move(stored.settings),
-          .removed = std::move(stored.removed)};
+          .removed = std::move(stored.removed),
+          .rare_words = std::move(stored.rare_words)};
 }
 
 }  // namespace
@@ -81,11 +116,22 @@ void TextCounter::add_tokens(std::span<const std::vector<std::string_view>> docu
   stream_->add_tokens(documents);
 }
 
+void TextCounter::find_words(const Language& language) {
+  auto stream = std::exchange(stream_, std::make_unique<TokenStream>(workers_, storage_));
+  stream->find_words(language, Cleaning::all(), kMostWords);
+  stream_ = std::move(stream);
+}
+
+std::vector<double> TextCounter::stop_list_usage(const VocabularyOptions& options,
+                                                 const Language& language) {
+  if (options.stop_lists.size() < 2) return {};
+  find_words(language);
+  return usage_of_lists(normal_stop_lists(options, language, stream_->of_tokens()), *stream_);
+}
+
 std::vector<std::pair<std::string, double>> TextCounter::frequent_words(std::size_t count,
                                                                         const Language& language) {
-  auto stream = std::exchange(stream_, std::make_unique<TokenStream>(workers_, storage_));
-  stream->find_words(language, kMostWords);
-  stream_ = std::move(stream);
+  find_words(language);
   const auto& tokens = stream_->tokens();
   const double total = std::reduce(tokens.begin(), tokens.end());
   std::vector<std::uint32_t> order(tokens.size());
@@ -114,23 +160,17 @@ StoredCorpus TextCounter::store(const VocabularyOptions& options, const Language
   }
   const auto stream = std::exchange(stream_, std::make_unique<TokenStream>(workers_, storage_));
   workers_.report("counting words", 0);
-  stream->find_words(language,
+  stream->find_words(language, Cleaning::all(),
                      std::max(kMostWords, 2 * std::min(options.max_words, Counts::kMaxVocabulary)));
 
   StoredCorpus corpus;
   corpus.blank = stream->blank();
-  corpus.settings = {
-      .language = stream->of_tokens() ? std::string(TextSettings::kTokens) : language.name(),
-      .stop_words = normal_words(options.stop_words, language, stream->of_tokens()),
-      .stemmer = options.stemmer_name,
-      .phrases = options.phrases,
-      .tokeniser = {}};
-  const auto kept_words = normal_words(options.kept_words, language, stream->of_tokens());
-  std::erase_if(corpus.settings.stop_words,
-                [&](const auto& word) { return std::ranges::binary_search(kept_words, word); });
+  corpus.settings = settings_for(options, language, stream->of_tokens(),
+                                 [&](const auto& lists) { return usage_of_lists(lists, *stream); });
+  const auto kept_words = kept_words_of(options, language, stream->of_tokens());
   Interner spellings;
-  const Terms terms =
-      find_terms(*stream, corpus.settings, options.stemmer, spellings, corpus.removed);
+  const Terms terms = find_terms(*stream, corpus.settings, language, options.stemmer, kept_words,
+                                 spellings, corpus.removed);
   const StoredCounts all = stream->count(terms);
   workers_.report("counting words", 0.6);
   const auto wanted =
@@ -139,7 +179,7 @@ StoredCorpus TextCounter::store(const VocabularyOptions& options, const Language
   Interner known;
   for (const auto& word : options.earlier_words) known.intern(word);
   corpus.vocabulary = options.earlier_words;
-  const auto kept = choose_vocabulary(usage, spellings, wanted, options, corpus.removed);
+  const auto kept = choose_vocabulary(usage, spellings, wanted, options, corpus);
   for (const auto term : kept) {
     if (known.find(spellings[term]) == Interner::kAbsent)
       corpus.vocabulary.emplace_back(spellings[term]);
@@ -165,7 +205,10 @@ TextCorpus TextCounter::count_known(const std::vector<std::string>& vocabulary,
                 settings.tokeniser);
   }
   const auto stream = std::exchange(stream_, std::make_unique<TokenStream>(workers_, storage_));
-  stream->find_words(language, Interner::kMaxSize);
+  const StandIn stand_in(language);
+  const bool stands_in =
+      settings.language == TextSettings::kUnicode && language.name() != settings.language;
+  stream->find_words(stands_in ? stand_in : language, settings.cleaning, Interner::kMaxSize);
   const auto counts = stream->count(known_terms(*stream, vocabulary, settings, language, stemmer));
   return {.counts = counts.read(0, counts.blocks()),
           .vocabulary = vocabulary,

@@ -80,12 +80,14 @@ void TokenStream::spell_out(const Run& run, const Expansion& expansion, std::siz
 }
 
 std::vector<std::uint64_t> TokenStream::neighbours(
+    const DocumentFilter& filter,
     const std::function<bool(std::uint32_t, std::uint32_t)>& wanted) const {
   const auto make = [&](const Run& run, const Expansion& expansion, std::size_t) {
     std::vector<std::uint64_t> some;
     std::vector<std::uint32_t> words;
     for (std::size_t d = 0; d + 1 < run.starts.size(); ++d) {
       spell_out(run, expansion, d, words);
+      if (filter) filter(words);
       for (std::size_t i = 1; i < words.size(); ++i) {
         if (words[i - 1] != kAbsent && words[i] != kAbsent && wanted(words[i - 1], words[i]))
           some.push_back(pair_of(words[i - 1], words[i]));
@@ -99,6 +101,24 @@ std::vector<std::uint64_t> TokenStream::neighbours(
   });
   std::ranges::sort(pairs);
   return pairs;
+}
+
+std::vector<double> TokenStream::sum_over_documents(std::size_t size,
+                                                    const AddDocument& add) const {
+  std::vector<std::vector<double>> sums(workers_.size());
+  const auto make = [&](const Run& run, const Expansion& expansion, std::size_t worker) {
+    sums[worker].resize(size);
+    std::vector<std::uint32_t> words;
+    for (std::size_t d = 0; d + 1 < run.starts.size(); ++d) {
+      spell_out(run, expansion, d, words);
+      add(words, sums[worker]);
+    }
+    return 0;
+  };
+  for_each_run(std::identity{}, make, [](std::size_t, int) {});
+  std::vector<double> total(size);
+  for (const auto& own : sums) std::ranges::transform(own, total, total.begin(), std::plus{});
+  return total;
 }
 
 TokenStream::Expansion TokenStream::columns_of(const Expansion& words, const Terms& terms) {
@@ -138,17 +158,19 @@ void TokenStream::Expansion::list_columns(std::span<const std::uint32_t> pieces,
 }
 
 StoredCounts TokenStream::count(const Terms& terms) const {
-  // Without phrases, a piece's columns do not depend on its neighbours.
+  // Otherwise a piece's columns are the same wherever it stands.
+  const bool context_matters = !terms.phrases.empty() || terms.filter;
   const auto to_columns = [&](Expansion words) {
-    if (!terms.phrases.empty()) return words;
+    if (context_matters) return words;
     return columns_of(words, terms);
   };
   Tallies tallies(terms.columns, workers_.size());
   const auto make = [&](const Run& run, const Expansion& expansion, std::size_t worker) {
     std::vector<std::uint32_t> words;
     return tallies.block_of(run.starts.size() - 1, worker, [&](std::size_t d, Tally& tally) {
-      if (!terms.phrases.empty()) {
+      if (context_matters) {
         spell_out(run, expansion, d, words);
+        if (terms.filter) terms.filter(words);
         join_phrases(terms, words);
         tally.set(words);
         return;

@@ -1,6 +1,7 @@
 #include "corpus/token_stream.h"
 
 #include <algorithm>
+#include <deque>
 #include <numeric>
 #include <tuple>
 
@@ -82,14 +83,7 @@ void TokenStream::add(std::span<const std::string_view> documents) {
 void TokenStream::add_tokens(std::span<const std::vector<std::string_view>> documents) {
   if (documents.empty()) return;
   settle_kind(true);
-  add_runs(documents, std::size_t{1} << 15U,
-           [](auto lists, Interner& pieces, auto& ids, auto& ends) {
-             for (const auto& tokens : lists) {
-               ids.resize(ids.size() + tokens.size());
-               pieces.intern(tokens, ids.data() + ends.back());
-               ends.push_back(ids.size());
-             }
-           });
+  add_runs(documents, std::size_t{1} << 15U, intern_tokens);
   for (const auto& tokens : documents) blank_.push_back(tokens.empty());
 }
 
@@ -101,7 +95,7 @@ void TokenStream::end_epoch() {
 
 // Returns the epoch's words, and stores them.
 WordList TokenStream::ask_language(Epoch& epoch, std::vector<WordList> pieces,
-                                   const Language& language) {
+                                   const Language& language, const Cleaning& cleaning) {
   WordList distinct = std::move(pieces.front());
   std::vector<std::vector<std::uint32_t>> distinct_ids(pieces.size());
   distinct_ids.front().resize(distinct.tokens.size());
@@ -110,7 +104,15 @@ WordList TokenStream::ask_language(Epoch& epoch, std::vector<WordList> pieces,
     const WordList own = std::move(pieces[worker]);
     distinct_ids[worker] = distinct.add(own.words.strings(), own.tokens);
   }
-  const auto spellings = distinct.words.strings();
+  auto spellings = distinct.words.strings();
+  std::deque<std::string> unmarked;
+  for (auto& spelling : spellings) {
+    // A given token may hold any byte, but is marked only as a whole.
+    const bool marked = of_tokens_
+                            ? spelling.starts_with(kAddressMark) && spelling.ends_with(kAddressMark)
+                            : spelling.find(kAddressMark) != std::string_view::npos;
+    if (marked) spelling = unmarked.emplace_back(cleaned(spelling, cleaning));
+  }
   const auto answers = of_tokens_ ? std::vector<std::string>(spellings.begin(), spellings.end())
                                   : language.words(spellings);
   if (answers.size() != spellings.size()) throw Error("a Language must answer for every piece");
@@ -146,7 +148,7 @@ WordList TokenStream::ask_language(Epoch& epoch, std::vector<WordList> pieces,
   return words;
 }
 
-void TokenStream::find_words(const Language& language, std::size_t most) {
+void TokenStream::find_words(const Language& language, const Cleaning& cleaning, std::size_t most) {
   if (most_found_ == most) return;
   found_ = {};
   // Most text is one epoch, whose pieces and words never have to be read back.
@@ -156,17 +158,18 @@ void TokenStream::find_words(const Language& language, std::size_t most) {
     Epoch last;
     last.runs = open_runs_;
     found_ = ask_language(last, std::exchange(pieces_, std::vector<WordList>(workers_.size())),
-                          language);
+                          language, cleaning);
     epochs_.push_back(std::move(last));
     open_runs_.clear();
   }
   if (found_.tokens.size() > most) found_are_epochs_ = false;
-  if (!found_are_epochs_) find_commonest_words(language, most);
+  if (!found_are_epochs_) find_commonest_words(language, cleaning, most);
   std::ignore = storage_.left_after(static_cast<double>(found_.tokens.size() * kBytesOfAWord));
   most_found_ = most;
 }
 
-void TokenStream::find_commonest_words(const Language& language, std::size_t most) {
+void TokenStream::find_commonest_words(const Language& language, const Cleaning& cleaning,
+                                       std::size_t most) {
   found_ = {};
   std::string buffer;
   std::size_t listed = 0;
@@ -176,7 +179,7 @@ void TokenStream::find_commonest_words(const Language& language, std::size_t mos
     pieces.reserve(epoch.pieces.size());
     for (const auto number : epoch.pieces)
       pieces.push_back(WordList::unpack(store_.get(number, buffer)));
-    if (!pieces.empty()) ask_language(epoch, std::move(pieces), language);
+    if (!pieces.empty()) ask_language(epoch, std::move(pieces), language, cleaning);
     epoch.pieces.clear();
     listed += epoch.listed;
   }

@@ -19,6 +19,9 @@
 
 namespace killick {
 
+/// Takes words out of one document, by replacing them with Interner::kAbsent.
+using DocumentFilter = std::function<void(std::span<std::uint32_t>)>;
+
 /// Where each word of a stream is counted. Any entry may be Interner::kAbsent.
 struct Terms {
   std::size_t columns = 0;
@@ -26,6 +29,7 @@ struct Terms {
   std::vector<std::uint32_t> column_of;  // For each stem.
   /// The column of two stems side by side. Pairs are taken from the left.
   std::unordered_map<std::uint64_t, std::uint32_t> phrases;
+  DocumentFilter filter;  // If there is one, it comes first.
 };
 
 constexpr std::uint64_t pair_of(std::uint32_t first, std::uint32_t second) {
@@ -55,7 +59,7 @@ class TokenStream {
   /// Asks the language about each distinct piece, unless that is done, and keeps up to `most` of
   /// the commonest words. All below needs it. The words' ids depend on the threads and the memory,
   /// so nothing may be ordered by them.
-  void find_words(const Language& language, std::size_t most);
+  void find_words(const Language& language, const Cleaning& cleaning, std::size_t most);
 
   [[nodiscard]] const Interner& words() const { return found_.words; }
 
@@ -64,7 +68,14 @@ class TokenStream {
 
   /// Each occurrence of two words side by side that is wanted, sorted.
   [[nodiscard]] std::vector<std::uint64_t> neighbours(
+      const DocumentFilter& filter,
       const std::function<bool(std::uint32_t, std::uint32_t)>& wanted) const;
+
+  /// Calls add(a document's words, sums) for each. It must add whole numbers, whose total does not
+  /// depend on the order.
+  using AddDocument = std::function<void(std::span<std::uint32_t>, std::span<double>)>;
+  [[nodiscard]] std::vector<double> sum_over_documents(std::size_t size,
+                                                       const AddDocument& add) const;
 
   [[nodiscard]] StoredCounts count(const Terms& terms) const;
 
@@ -106,8 +117,9 @@ class TokenStream {
   template <class Document, class Split>
   void add_runs(std::span<const Document> documents, std::size_t run_size, Split split);
   void end_epoch();
-  WordList ask_language(Epoch& epoch, std::vector<WordList> pieces, const Language& language);
-  void find_commonest_words(const Language& language, std::size_t most);
+  WordList ask_language(Epoch& epoch, std::vector<WordList> pieces, const Language& language,
+                        const Cleaning& cleaning);
+  void find_commonest_words(const Language& language, const Cleaning& cleaning, std::size_t most);
   template <class Make, class Take>
   void for_each_run(const std::function<Expansion(Expansion)>& adapt, Make make, Take take) const;
   static Expansion columns_of(const Expansion& words, const Terms& terms);

@@ -21,16 +21,18 @@ struct CorpusUsage {
 /// Copies of a document count once.
 CorpusUsage usage_of(const StoredCounts& counts, const Storage& storage, Workers& workers);
 
-/// Applies the options' frequency limits to all words but the stop words, sparing those that are
-/// `wanted`. Returns the words kept, most frequent first and then by spelling, and adds the others
-/// to `removed`. Throws Error if none is kept.
+/// Applies the options' frequency limits to the words, sparing those that are `wanted`. Returns the
+/// words kept, most frequent first and then by spelling. The others go to the result's removed
+/// words and, in an update, its rare words. Throws Error if a new vocabulary would be empty.
 std::vector<std::uint32_t> choose_vocabulary(const CorpusUsage& corpus, const Interner& words,
                                              const std::vector<bool>& wanted,
                                              const VocabularyOptions& options,
-                                             std::vector<RemovedWord>& removed);
+                                             StoredCorpus& result);
 
-/// In the form that the text's words have, sorted.
-std::vector<std::string> normal_words(const std::vector<std::string>& listed,
-                                      const Language& language, bool tokens);
+/// For documents that were counted elsewhere: a corpus of none, with the settings and the
+/// vocabulary that the usage of these distinct words gives. An update's has only the words chosen.
+StoredCorpus vocabulary_from_usage(const std::vector<std::string_view>& words, CorpusUsage usage,
+                                   const VocabularyOptions& options, const Language& language,
+                                   bool tokens);
 
 }  // namespace killick

@@ -2,6 +2,7 @@
 #include <numeric>
 #include <set>
 
+#include "corpus/contact_details.h"
 #include "killick/error.h"
 #include "killick/model.h"
 #include "model/names.h"
@@ -120,6 +121,9 @@ void check_topic_name(const std::string& name) {
   if (name.find_first_not_of(' ') == std::string::npos || name.size() > kMaxBytes ||
       std::ranges::any_of(name, [](unsigned char c) { return c < ' '; })) {
     throw Error("a topic's name must be one line of text, of at most 1,000 bytes");
+  }
+  if (!find_addresses(name).empty()) {
+    throw Error("a model file holds no e-mail address, so a topic's name cannot; choose another");
   }
   if (name == Model::kUnassigned) {
     throw Error("\"" + name + "\" marks the rows that have no theme; choose another name");

@@ -170,6 +170,17 @@ void Model::name_topics() {
   }
 }
 
+VocabularyOptions Model::update_options() const {
+  VocabularyOptions options{.phrases = text.phrases,
+                            .stemmer_name = text.stemmer,
+                            .earlier_words = vocabulary,
+                            .earlier_documents = diagnostics.documents,
+                            .earlier_rare_words = rare_words};
+  // A model of counts has no rules for text.
+  if (!text.language.empty()) options.earlier_settings = text;
+  return options;
+}
+
 void Model::measure_theorem_constants() {
   if (std::ranges::count(anchors, kNoAnchor) > 0) return;
   constexpr double kLargestRatio = 1e15;  // JSON has no infinity.
@@ -212,6 +223,9 @@ void Model::check() const {
                 variational_topics.rows() == word_count(),
             "the variational topics do not have the shape of the topics");
   }
+  require(rare_words.hashes.size() == rare_words.documents.size() &&
+              std::ranges::is_sorted(rare_words.hashes),
+          "the rare words are malformed");
   if (inverse) inverse->check(topics);
   for (const auto& [id, rows] : seeds) {
     require(all_within(rows, 0, static_cast<double>(word_count() - 1)),

@@ -4,6 +4,8 @@
 
 #include "base/bytes.h"
 #include "base/files.h"
+#include "corpus/contact_details.h"
+#include "corpus/settings_json.h"
 #include "killick/error.h"
 #include "killick/model.h"
 
@@ -11,13 +13,16 @@ namespace killick {
 
 using Json = nlohmann::json;
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Diagnostics, documents, copies, too_short, eigenvalues,
-                                   next_eigenvalue, anchor_separations, least_anchor_probability,
-                                   cooccurrence_condition, imbalance, refined, passes, converged,
-                                   held_out_perplexity, unigram_perplexity, warnings)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Diagnostics, documents, copies, too_short,
+                                                eigenvalues, next_eigenvalue, anchor_separations,
+                                                least_anchor_probability, cooccurrence_condition,
+                                                imbalance, refined, passes, converged,
+                                                held_out_perplexity, unigram_perplexity, warnings)
 
 namespace {
 
+// The first that a release wrote.
+constexpr int kOldestVersion = 3;
 constexpr std::size_t kLengthBytes = sizeof(std::uint64_t);
 constexpr std::size_t kChecksumBytes = sizeof(std::uint32_t);
 // Keys are written in sorted order, so every version's header starts this way.
@@ -102,16 +107,15 @@ class ArrayReader {
 
 // Wider types come first, which keeps every array aligned.
 template <class AnyModel, class Visit>
-void for_each_array(AnyModel& model, int version, Visit visit) {
+void for_each_array(AnyModel& model, Visit visit) {
   visit("ids", model.ids);
   visit("anchors", model.anchors);
   visit("shares", model.shares);
   visit("topic_cooccurrence", model.topic_cooccurrence);
   visit("document_frequencies", model.totals.document_frequencies);
-  if (version >= 3) {
-    visit("dropped_ids", model.dropped.ids);
-    visit("dropped_shares", model.dropped.shares);
-  }
+  visit("dropped_ids", model.dropped.ids);
+  visit("dropped_shares", model.dropped.shares);
+  visit("rare_word_hashes", model.rare_words.hashes);
   if (model.inverse) {
     visit("inverse", model.inverse->matrix);
     visit("inverse_lower", model.inverse->lower);
@@ -120,33 +124,24 @@ void for_each_array(AnyModel& model, int version, Visit visit) {
   }
   visit("prior", model.prior);
   visit("topics", model.topics);
-  if (version >= 2) visit("variational_topics", model.variational_topics);
-  if (version >= 3) {
-    visit("dropped_prior", model.dropped.prior);
-    visit("dropped_topics", model.dropped.topics);
-    visit("dropped_variational_topics", model.dropped.variational_topics);
-  }
+  visit("variational_topics", model.variational_topics);
+  visit("dropped_prior", model.dropped.prior);
+  visit("dropped_topics", model.dropped.topics);
+  visit("dropped_variational_topics", model.dropped.variational_topics);
+  visit("rare_word_documents", model.rare_words.documents);
 }
 
 template <class AnyModel, class Visit>
-void for_each_field(AnyModel& model, int version, Visit visit) {
+void for_each_field(AnyModel& model, Visit visit) {
   visit("vocabulary", model.vocabulary);
   visit("names", model.names);
-  visit("language", model.text.language);
-  visit("stop_words", model.text.stop_words);
-  if (version >= 2) {
-    visit("stemmer", model.text.stemmer);
-    visit("phrases", model.text.phrases);
-    visit("tokeniser", model.text.tokeniser);
-  }
-  if (version >= 3) {
-    visit("seeds", model.seeds);
-    visit("merged_into", model.merged_into);
-    visit("largest_id", model.largest_id);
-    visit("dropped_names", model.dropped.names);
-    visit("settings", model.settings);
-    visit("edits", model.edits);
-  }
+  for_each_text_setting(model.text, visit);
+  visit("seeds", model.seeds);
+  visit("merged_into", model.merged_into);
+  visit("largest_id", model.largest_id);
+  visit("dropped_names", model.dropped.names);
+  visit("settings", model.settings);
+  visit("edits", model.edits);
   visit("documents", model.totals.documents);
   visit("tokens", model.totals.tokens);
   visit("smoothing", model.totals.smoothing);
@@ -156,6 +151,11 @@ void for_each_field(AnyModel& model, int version, Visit visit) {
     visit("inverse_bias", model.inverse->bias);
     visit("inverse_converged", model.inverse->converged);
   }
+}
+
+// The lines that are there for people to read may quote what a user typed, such as a seed.
+void mask_addresses_in(Json& lines) {
+  for (Json& line : lines) line = mask_addresses(line.get<std::string>());
 }
 
 bool starts_as_model(std::string_view bytes) {
@@ -189,7 +189,11 @@ Model parse(std::string_view bytes) {
     return Json::parse(metadata.at(name).get<std::string>());
   };
   const int version = field("version").get<int>();
-  if (version < 1 || version > Model::kFormatVersion) {
+  if (version < kOldestVersion) {
+    throw Error("the model has format version " + std::to_string(version) +
+                ", which no release of killick wrote; fit it again");
+  }
+  if (version > Model::kFormatVersion) {
     throw Error("the model has format version " + std::to_string(version) +
                 ", which is newer than the " + std::to_string(Model::kFormatVersion) +
                 " that this killick reads; upgrade killick");
@@ -197,8 +201,15 @@ Model parse(std::string_view bytes) {
   Model model;
   if (header.contains("inverse")) model.inverse.emplace();
   const ArrayReader arrays(header, bytes.substr(kLengthBytes + header_size));
-  for_each_array(model, version, [&](const char* name, auto& array) { arrays.read(name, array); });
-  for_each_field(model, version, [&](const char* name, auto& value) { field(name).get_to(value); });
+  // What a file lacks keeps its default, and the checks then find whatever cannot.
+  for_each_array(model, [&](const char* name, auto& array) {
+    if (header.contains(name)) arrays.read(name, array);
+  });
+  for_each_field(model, [&](const char* name, auto& value) {
+    if (metadata.contains(name)) field(name).get_to(value);
+  });
+  if (version == kOldestVersion) migrate_text_settings(model.text);
+  check_text_settings(model.text);
   model.check();
   return model;
 }
@@ -208,13 +219,15 @@ Model parse(std::string_view bytes) {
 std::string Model::to_bytes() const {
   check();
   ArrayWriter writer;
-  for_each_array(*this, kFormatVersion,
-                 [&](const char* name, const auto& array) { writer.add(name, array); });
-  Json metadata = {{"content", "killick model"}, {"version", std::to_string(kFormatVersion)}};
+  for_each_array(*this, [&](const char* name, const auto& array) { writer.add(name, array); });
+  Json fields = {{"version", kFormatVersion}};
+  for_each_field(*this, [&](const char* name, const auto& value) { fields[name] = value; });
+  mask_addresses_in(fields["settings"]);
+  mask_addresses_in(fields["edits"]);
+  mask_addresses_in(fields["diagnostics"]["warnings"]);
+  Json metadata = {{"content", "killick model"}};
   try {
-    for_each_field(*this, kFormatVersion, [&](const char* name, const auto& value) {
-      metadata[name] = Json(value).dump();
-    });
+    for (const auto& field : fields.items()) metadata[field.key()] = field.value().dump();
   } catch (const Json::type_error&) {
     throw Error("a word or name is not valid UTF-8; convert the text to UTF-8 and fit again");
   }

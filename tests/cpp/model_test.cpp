@@ -62,8 +62,8 @@ TEST(ModelFile, AWrongFileWithARightChecksumIsRefusedOrSound) {
 
 TEST(ModelFile, ANewerVersionAsksForAnUpgrade) {
   std::string bytes = small_model().to_bytes();
-  const std::string version = R"("version":"3")";
-  bytes.replace(bytes.find(version), version.size(), R"("version":"4")");
+  const std::string version = R"("version":"4")";
+  bytes.replace(bytes.find(version), version.size(), R"("version":"5")");
   EXPECT_TRUE(mentions(error_of([&] { Model::from_bytes(with_new_checksum(bytes)); }), "upgrade"));
 }
 
