@@ -16,6 +16,7 @@ from typing import Any
 import killick
 import numpy as np
 import scipy.sparse as sp
+from killick.inference import Bound
 from measures import Floats, l1_error, least_seconds, print_table, top_recall
 from scipy.optimize import linprog
 from tools import token_lists
@@ -23,7 +24,7 @@ from tools import token_lists
 METHODS = ("auto", "tli", "linear", "pseudoinverse", "tli-mle", "mle", "map", "gibbs")
 LENGTHS = (50, 200, 1600)
 KINDS = ("sparse", "dirichlet")
-BOUNDS = ("repeats", "theorem")
+BOUNDS: tuple[Bound, ...] = ("repeats", "theorem")
 # Two kinds of burst: each drawn word is written a geometric number of times, or words come from a
 # Pólya urn, in which the topics weigh as much as this many tokens already drawn.
 MEAN_RUN = 4

@@ -113,6 +113,7 @@ void bind_diagnose(nb::module_& m) {
 }  // namespace
 
 void bind_inference(nb::module_& m) {
+  m.attr("LEAST_PRIOR") = Model::kLeastPrior;
   bind_inverse(m);
   bind_options(m);
   bind_inferrer(m);

@@ -29,7 +29,12 @@ class CountReader::Parser : public LineParser {
     if (options_.format == CountFormat::kLdaC) {
       parse_document(Fields(line));
     } else if (sizes_.size() == 3) {
-      if (line.front() != '%') parse_entry(Fields(line));
+      if (line.front() == '%') return;
+      if (dense_) {
+        parse_dense_entry(Fields(line));
+      } else {
+        parse_entry(Fields(line));
+      }
     } else if (options_.format == CountFormat::kMatrixMarket &&
                (!seen_banner_ || line.front() == '%')) {
       parse_comment(line);
@@ -45,23 +50,33 @@ class CountReader::Parser : public LineParser {
     std::string banner(line.substr(0, 200));
     std::ranges::transform(banner, banner.begin(), ascii_lower);
     Fields fields(banner);
-    const bool sparse = fields.take() == "%%matrixmarket" && fields.take() == "matrix" &&
-                        fields.take() == "coordinate";
+    const bool is_matrix = fields.take() == "%%matrixmarket" && fields.take() == "matrix";
+    const std::string_view layout = fields.take();
     const std::string_view values = fields.take();
-    if (!sparse || values == "complex" || fields.take() != "general") {
+    const std::string_view symmetry = fields.take();
+    dense_ = layout == "array";
+    valued_ = values != "pattern";
+    symmetric_ = symmetry == "symmetric";
+    const bool known_layout = dense_ ? valued_ : layout == "coordinate";
+    if (!is_matrix || !known_layout || values == "complex" ||
+        (symmetry != "general" && !symmetric_)) {
       refuse(
           "counts need a first line such as \"%%MatrixMarket matrix coordinate integer general\"");
     }
-    valued_ = values != "pattern";
   }
 
   void parse_sizes(std::string_view line) {
     Fields fields(line);
-    while (!fields.empty() && sizes_.size() < 3) {
+    const std::size_t expected = dense_ ? 2 : 3;
+    while (!fields.empty() && sizes_.size() < expected) {
       sizes_.push_back(number<std::uint64_t>(fields.take(), "a size in the header"));
     }
-    if (!fields.empty()) refuse("the header has more than three sizes");
-    if (sizes_.size() < 3) return;
+    if (!fields.empty()) {
+      refuse(std::string("the header has more than ") + (dense_ ? "two" : "three") + " sizes");
+    }
+    if (sizes_.size() < expected) return;
+    if (symmetric_ && sizes_[0] != sizes_[1]) refuse("a symmetric matrix must be square");
+    if (dense_) sizes_.push_back(dense_entries());
     if (sizes_[2] > CountFileOptions::kMaxEntries) {
       refuse("the header claims " + to_string(sizes_[2]) + " entries; the limit is 10 billion");
     }
@@ -81,7 +96,14 @@ class CountReader::Parser : public LineParser {
     columns_ = options_.words > 0 ? options_.words : header_words_;
   }
 
+  [[nodiscard]] std::uint64_t dense_entries() const {
+    if (std::max(sizes_[0], sizes_[1]) > UINT32_MAX)
+      refuse("a size is over the limit of 4 billion");
+    return symmetric_ ? sizes_[0] * (sizes_[0] + 1) / 2 : sizes_[0] * sizes_[1];
+  }
+
   [[nodiscard]] Orientation orientation() const {
+    if (symmetric_) return Orientation::kDocuments;  // Both readings give the same counts.
     if (options_.rows != Orientation::kUnknown) return options_.rows;
     if (mark_ != Orientation::kUnknown) return mark_;
     const std::uint64_t words = options_.words;
@@ -109,11 +131,45 @@ class CountReader::Parser : public LineParser {
   }
 
   void parse_entry(Fields fields) {
-    auto document = number<std::uint64_t>(fields.take(), "a row's number");
-    auto word = number<std::uint64_t>(fields.take(), "a column's number");
-    if (transposed_) std::swap(document, word);
+    const auto row = number<std::uint64_t>(fields.take(), "a row's number");
+    const auto column = number<std::uint64_t>(fields.take(), "a column's number");
     const float count = valued_ ? count_in(fields.take()) : 1;
     if (!fields.empty()) refuse("an entry has more fields than a row, a column and a count");
+    ++entries_read_;
+    add_cell(row, column, count);
+    if (symmetric_) add_mirror_image(row, column, count);
+  }
+
+  // The values come column by column. In a symmetric matrix each column starts at the diagonal.
+  void parse_dense_entry(Fields fields) {
+    if (entries_read_ == sizes_[2]) refuse("there are more values than the header's sizes allow");
+    const float count = count_in(fields.take());
+    if (!fields.empty()) refuse("a Matrix Market array has one value on each line");
+    ++entries_read_;
+    if (count > 0) {
+      add_cell(dense_row_, dense_column_, count);
+      if (symmetric_) add_mirror_image(dense_row_, dense_column_, count);
+    }
+    if (++dense_row_ > sizes_[0]) {
+      ++dense_column_;
+      dense_row_ = symmetric_ ? dense_column_ : 1;
+    }
+  }
+
+  void add_mirror_image(std::uint64_t row, std::uint64_t column, float count) {
+    seen_below_diagonal_ |= row > column;
+    seen_above_diagonal_ |= row < column;
+    if (seen_below_diagonal_ && seen_above_diagonal_) {
+      refuse("the first line says symmetric, but there are entries on both sides of the diagonal");
+    }
+    // NOLINTNEXTLINE(readability-suspicious-call-argument): the swap is the point.
+    if (row != column) add_cell(column, row, count);
+  }
+
+  // Rows and columns are the file's, counted from 1.
+  void add_cell(std::uint64_t row, std::uint64_t column, float count) {
+    const std::uint64_t document = transposed_ ? column : row;
+    const std::uint64_t word = transposed_ ? row : column;
     if (document < 1 || document > documents_) {
       refuse("document " + to_string(document) + " is outside the header's 1 to " +
              to_string(documents_));
@@ -162,10 +218,10 @@ class CountReader::Parser : public LineParser {
   void check_against_header() {
     if (sizes_.size() < 3) refuse("the file ends inside its header");
     const std::string entries = "the header says " + to_string(sizes_[2]) +
-                                " entries, but there are " + to_string(entries_.size());
-    if (entries_.size() < sizes_[2])
+                                " entries, but there are " + to_string(entries_read_);
+    if (entries_read_ < sizes_[2])
       refuse(entries + "; the file is truncated, or its header needs correcting");
-    if (entries_.size() > sizes_[2]) notes_.push_back(entries + "; all were read");
+    if (entries_read_ > sizes_[2]) notes_.push_back(entries + "; all were read");
     if (header_words_ != columns_) {
       notes_.push_back("the header says " + to_string(header_words_) +
                        " words and the vocabulary has " + to_string(columns_) +
@@ -176,9 +232,16 @@ class CountReader::Parser : public LineParser {
   CountFileOptions options_;
   bool seen_banner_ = false;
   bool valued_ = true;
+  bool dense_ = false;
+  bool symmetric_ = false;
+  bool seen_below_diagonal_ = false;
+  bool seen_above_diagonal_ = false;
   bool transposed_ = false;
   Orientation mark_ = Orientation::kUnknown;  // Cell Ranger writes metadata; gensim pads its sizes.
   std::vector<std::uint64_t> sizes_;
+  std::uint64_t entries_read_ = 0;
+  std::uint64_t dense_row_ = 1;
+  std::uint64_t dense_column_ = 1;
   std::uint64_t documents_ = 0;
   std::uint64_t header_words_ = 0;
   std::uint64_t columns_ = 0;

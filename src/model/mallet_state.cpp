@@ -36,7 +36,7 @@ class MalletStateReader::Parser : public LineParser {
       for (Fields fields(line.substr(8)); !fields.empty();) {
         if (prior_.size() == Model::kMaxTopics)
           refuse("there are more than the limit of 2,000 topics");
-        prior_.push_back(number<float>(fields.take(), "a value of alpha"));
+        prior_.push_back(alpha_in(fields.take()));
       }
     } else if (line.starts_with("#beta :")) {
       smoothing_ = number<float>(Fields(line.substr(7)).take(), "the value of beta");
@@ -46,6 +46,14 @@ class MalletStateReader::Parser : public LineParser {
   }
 
  private:
+  // MALLET's optimiser drives the alpha of a topic with no tokens toward zero, as far as 1e-300.
+  [[nodiscard]] float alpha_in(std::string_view field) const {
+    const auto alpha = number<double>(field, "a value of alpha");
+    const bool in_range = alpha >= 0 && alpha <= Model::kLargestPrior;
+    if (!in_range) refuse("a value of alpha must be from 0 to a million");
+    return std::max(static_cast<float>(alpha), Model::kLeastPrior);
+  }
+
   // The second field is a path that may hold spaces, so the fields are taken from the right.
   void parse_token(Fields fields) {
     constexpr std::size_t kMaxEntries = 1'000'000'000;

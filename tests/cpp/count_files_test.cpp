@@ -31,20 +31,23 @@ TEST(CountReader, ReadsBackAnyMatrixInEachFormat) {
 }
 
 TEST(Parsers, AcceptOrRefuseAnyDamageHoweverItIsCut) {
-  const std::array<std::string, 4> files{
+  const std::array<std::string, 5> files{
       "3\n4\n3\n1 1 2\n3 2 1.5\n1 4 1\n", "2 0:1 3:2e0\n0\n1 2:7\n",
       "%%MatrixMarket matrix coordinate real general\n%\n4 3 2\n1 1 2\n4 3 1\n",
-      "#doc\n#alpha : 1 2\n#beta : 0.1\n0 a b 0 0 x 0\n0 NA 1 5 y 1\n"};
+      "#doc\n#alpha : 1 2\n#beta : 0.1\n0 a b 0 0 x 0\n0 NA 1 5 y 1\n",
+      "%%MatrixMarket matrix array real symmetric\n%\n3 3\n10.5\n0.000\n200\n300\n0.0\n400\n"};
+  // The format, and in the higher bits a vocabulary of four words.
+  const std::array<unsigned, 5> kinds{16, 17, 18, 19, 18};
   const std::string_view likely = "0123456789 \n\r:.-e%#\xff";
   Random random(1);
-  for (unsigned kind = 0; kind < files.size(); ++kind) {
-    ASSERT_TRUE(check_parser(kind + 16, files[kind]));
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    ASSERT_TRUE(check_parser(kinds.at(i), files.at(i)));
     int accepted = 0;
     for (int trial = 0; trial < 500; ++trial) {
-      std::string bytes = files[kind];
+      std::string bytes = files.at(i);
       bytes.replace(random.bits() % bytes.size(), random.bits() % 3, random.bits() % 4,
                     likely[random.bits() % likely.size()]);
-      accepted += check_parser(kind + 16, bytes) ? 1 : 0;
+      accepted += check_parser(kinds.at(i), bytes) ? 1 : 0;
     }
     EXPECT_GT(accepted, 25);
     EXPECT_LT(accepted, 475);

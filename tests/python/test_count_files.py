@@ -12,6 +12,8 @@ COUNTS = np.array([[2, 0, 1, 0], [0, 0, 0, 0], [0, 3, 1, 0]])
 WORDS = ["fig", "null", "#tea", "unused"]
 ENTRIES = "1 1 2\n1 3 1\n3 2 3\n3 3 1\n"
 BANNER = "%%MatrixMarket matrix coordinate real general\n"
+DENSE = BANNER.replace("coordinate", "array")
+SYMMETRIC = BANNER.replace("general", "symmetric")
 TRANSPOSED = "4 3 4\n1 1 2\n3 1 1\n2 3 3\n3 3 1\n"
 FILES = {
     "uci": "3\n4\n4\n" + ENTRIES,
@@ -24,6 +26,8 @@ FILES = {
     "mtx from gensim": BANNER + "3 3 4".ljust(50) + "\n" + ENTRIES.replace("2\n", "2.0\n"),
     "mtx by documents": BANNER + "% note\n3 4 4\n" + ENTRIES,
     "mtx by words": BANNER + TRANSPOSED,
+    "dense mtx by documents": DENSE + "3 4\n" + "".join(f"{n}\n" for n in COUNTS.T.flat),
+    "dense mtx by words": DENSE + "%\n4 3\n" + "".join(f"{n:e}\n" for n in COUNTS.flat),
 }
 
 
@@ -49,6 +53,14 @@ def test_every_form_gives_the_same_counts(read, name):
         assert found.vocabulary == WORDS
 
 
+@pytest.mark.parametrize("container", [np.array, sp.coo_array])
+def test_a_matrix_that_scipy_finds_symmetric_is_read_whole(tmp_path, container):
+    square = COUNTS.T @ COUNTS
+    scipy.io.mmwrite(tmp_path / "square.mtx", container(square))
+    assert "symmetric" in (tmp_path / "square.mtx").read_text()
+    assert np.array_equal(read_counts(tmp_path / "square.mtx").counts.toarray(), square)
+
+
 def test_a_harmless_disagreement_is_told(read, caplog):
     with caplog.at_level(logging.INFO):
         read("3\n4\n2\n" + ENTRIES)
@@ -72,7 +84,13 @@ def test_a_harmless_disagreement_is_told(read, caplog):
         ("1000000000\n4\n1000000000\n" + ENTRIES, "but there are 4"),
         ("1 0:1\n1 4:1\n", "line 2: word 4 is outside the vocabulary's 0 to 3"),
         ("1 0:1\n3 1:1 2:1", "line 2: 2 pairs.*truncated"),
-        (BANNER.replace("general", "symmetric") + "4 4 1\n1 1 1\n", "line 1: counts need"),
+        (BANNER.replace("general", "skew-symmetric") + "4 4 1\n2 1 1\n", "line 1: counts need"),
+        (SYMMETRIC + "3 4 1\n1 1 1\n", "line 2: .*must be square"),
+        (SYMMETRIC + "4 4 2\n2 1 1\n1 2 1\n", "line 4: .*both sides of the diagonal"),
+        (DENSE + "1 4\n1\n0\n2\n", "says 4 entries, but there are 3; the file is truncated"),
+        (DENSE + "1 4\n1\n0\n2\n0\n0\n", "line 7: there are more values"),
+        (DENSE + "1 4\n1 0 2 0\n", "line 3: .*one value on each line"),
+        (DENSE + f"{2**62} 4\n1\n", "line 2: .*over the limit"),
         (BANNER + "4 4 1\n1 1 1\n", "line 2: .*--rows documents or --rows words"),
     ],
 )
@@ -131,6 +149,47 @@ def test_a_10x_folder_gives_genes_as_words_and_barcodes_as_ids(run, tmp_path):
     assert (read_counts(tmp_path / "cells").counts != counts).nnz == 0
     assert "Gene0" in run("fit", "cells", "-k", 2, "-o", "model").stdout
     assert run("infer", "model", "cells").stdout.splitlines()[30].startswith("AC-29,200,ok")
+
+
+def write_cells(folder, features):
+    counts = np.arange(1, 2 * len(features) + 1).reshape(2, -1)
+    scipy.io.mmwrite(folder / "matrix.mtx", sp.coo_array(counts.T))
+    (folder / "features.tsv").write_text("".join(f"{line}\n" for line in features))
+    (folder / "barcodes.tsv").write_text("AC-1\nGT-1\n")
+    return counts
+
+
+def test_only_the_genes_of_a_10x_folder_are_words(tmp_path, caplog):
+    features = [
+        "CD8\tCD8\tAntibody Capture",
+        "G1\tCD8\tGene Expression\tchr2\t10\t20",
+        "chr1:5-9\tchr1:5-9\tPeaks\tchr1\t5\t9",
+        "G2\tACTB\tGene Expression",
+    ]
+    counts = write_cells(tmp_path, features)
+    with caplog.at_level(logging.INFO):
+        found = read_counts(tmp_path)
+    assert (found.vocabulary, found.ids) == (["CD8", "ACTB"], ["AC-1", "GT-1"])
+    assert np.array_equal(found.counts.toarray(), counts[:, [1, 3]])
+    assert "1 Antibody Capture, 1 Peaks" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("symbols", "kind"),
+    [
+        (["wg", "140", "dpp"], ""),
+        (["wg", "140", "dpp"], "\tAntibody Capture"),
+        (["7", "140", "9"], "\tGene Expression"),
+    ],
+)
+def test_a_genes_symbol_may_be_a_number(tmp_path, symbols, kind):
+    write_cells(tmp_path, [f"G{i}\t{symbol}{kind}" for i, symbol in enumerate(symbols)])
+    assert read_counts(tmp_path).vocabulary == symbols
+
+
+def test_numbered_words_are_put_in_order_even_if_one_is_a_number(tmp_path):
+    (tmp_path / "words").write_text("2\ttea\n0\tfig\n1\t1984\n")
+    assert killick.read_vocabulary(tmp_path / "words") == ["fig", "1984", "tea"]
 
 
 def test_counts_meet_a_model_by_word_and_not_by_column(read, tmp_path):

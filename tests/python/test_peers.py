@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 from killick import KillickError, TopicModel, import_model
 from planted import THEMES, themed_texts
+from scipy.special import digamma
 
 WORDS = ["tax", "nation's", "war--and", "#alpha"]
 COUNTS = np.array([[5, 2, 0, 0], [0, 1, 3, 1]])
@@ -40,6 +41,20 @@ def test_each_of_mallets_files_gives_its_topics_and_prior(tmp_path, kind):
     assert model.shares_ == pytest.approx([7 / 12, 5 / 12])
 
 
+@pytest.mark.parametrize("kind", ["state", "counts"])
+def test_mallets_dead_topics_keep_their_numbers_and_get_no_share(tmp_path, kind):
+    (tmp_path / "file").write_text(MALLET[kind].replace("2.5E-1 ", "2.5E-1 3.6E-301 4.9E-324 0.0 "))
+    (tmp_path / "keys").write_text("0\t0.75\ttax \n1\t0.25\twar--and \n2\t0\t\n3\t0\t\n4\t0\n")
+    options = {} if kind == "state" else {"alpha": tmp_path / "keys", "beta": 0.25}
+    import_model(tmp_path / "file", **options).save(tmp_path / "model")
+    model = killick.load(tmp_path / "model")
+    assert model.topic_ids_ == [0, 1, 2, 3, 4]
+    assert model.components_[:2] == pytest.approx(TOPICS)
+    assert model.shares_ == pytest.approx([7 / 12, 5 / 12, 0, 0, 0])
+    living = TopicModel.from_topics(TOPICS, alpha=[0.75, 0.25])
+    assert model.transform(COUNTS)[:, :2] == pytest.approx(living.transform(COUNTS), abs=1e-3)
+
+
 def test_an_imported_model_keeps_mallets_tokens(run, tmp_path):
     (tmp_path / "state").write_text(MALLET["state"].replace("#alpha 1\n", "peace 1\n"))
     run("import", "state", "-o", "model")
@@ -53,7 +68,8 @@ def test_a_missing_beta_is_estimated_if_mallet_optimised_it(tmp_path):
     counts = random.multinomial(20_000, random.dirichlet(np.full(2000, 0.3), 2))
     lines = (f"{w} w{w} 0:{a} 1:{b}\n" for w, (a, b) in enumerate(counts.T))
     (tmp_path / "counts").write_text("".join(lines))
-    for alpha, beta in ([0.1, 0.2], 0.3), (0.1, 0.01):
+    # Only the last alpha, which sums to MALLET's default of 5, was not optimised.
+    for alpha, beta in ([0.1, 0.2], 0.3), ([0.03127, 0.03127], 0.3), ([2.5, 2.5], 0.01):
         least = import_model(tmp_path / "counts", alpha=alpha).components_.min()
         assert least == pytest.approx(beta / (20_000 + 2000 * beta), rel=0.1)
 
@@ -63,6 +79,7 @@ def test_a_missing_beta_is_estimated_if_mallet_optimised_it(tmp_path):
     [
         (MALLET["state"] + "0 NA 1 0 tax 2\n", "line 16: topic 2 has no alpha"),
         (MALLET["state"] + "0 NA 1 0 other 1\n", "line 16: word 0 has two spellings"),
+        (MALLET["state"].replace("0.75", "-1"), "line 2: a value of alpha must be"),
         (MALLET["state"] + "0 NA 1 0", "line 16: expected"),
         (MALLET["counts"] + "4\n", "line 5: expected"),
         (MALLET["weights"].removesuffix("1\t#alpha\t1.25\n"), "truncated"),
@@ -120,6 +137,31 @@ def test_gensims_model_gives_gensims_proportions_live_and_from_its_saved_matrix(
         assert np.array_equal(model.transform(bags), model.transform(new))
 
 
+@pytest.mark.parametrize(("k", "eta"), [(100, None), (10, 0.001)])
+def test_gensims_matrix_needs_eta_if_much_of_it_underflowed(tmp_path, k, eta):
+    from gensim.matutils import Sparse2Corpus
+    from gensim.models import LdaModel
+
+    counts = killick.simulate(killick.planted_model(5, 2000), 60, 50).counts
+    words = {column: f"w{column}" for column in range(2000)}
+    lda = LdaModel(Sparse2Corpus(counts, False), k, words, eta=eta, random_state=1)
+    lda.save(str(tmp_path / "lda"))
+    with pytest.raises(KillickError, match=f"underflow.*--beta: it is {1 / k:g} unless"):
+        import_model(tmp_path / "lda.expElogbeta.npy")
+    model = import_model(tmp_path / "lda.expElogbeta.npy", beta=eta or 1 / k)
+    assert np.abs(model.components_ - lda.get_topics()).sum(axis=1).max() < 0.02
+
+
+def test_a_little_underflow_in_gensims_matrix_needs_no_eta(tmp_path):
+    parameters = 100 * COUNTS + 0.005
+    logs = digamma(parameters) - digamma(parameters.sum(axis=1, keepdims=True))
+    np.save(tmp_path / "expElogbeta.npy", np.exp(logs).astype(np.float32))
+    expected = parameters / parameters.sum(axis=1, keepdims=True)
+    assert import_model(tmp_path / "expElogbeta.npy").components_ == pytest.approx(
+        expected, abs=1e-3
+    )
+
+
 @pytest.mark.parametrize(
     "settings",
     [
@@ -153,6 +195,53 @@ def test_a_tokeniser_that_cannot_be_kept_is_not_replaced_by_another():
     assert model.infer([["A,", "b", "C"]]).tokens.tolist() == [2]
     with pytest.raises(KillickError, match="give it tokens or counts"):
         model.transform(["A, b"])
+
+
+def test_a_vectorizer_that_does_more_than_count_is_not_taken_for_one_that_counts():
+    from sklearn.decomposition import LatentDirichletAllocation
+    from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
+
+    class Stemming(CountVectorizer):
+        def build_tokenizer(self):
+            return lambda text: [word[:4] for word in text.split()]
+
+    def imported(vectorizer):
+        matrix = vectorizer.fit_transform(["plums plums pear", "pear tram"])
+        lda = LatentDirichletAllocation(2, max_iter=1, random_state=0).fit(matrix)
+        return TopicModel.from_sklearn(lda, vectorizer)
+
+    for vectorizer in (
+        TfidfVectorizer(norm=None),
+        TfidfVectorizer(use_idf=False),
+        TfidfVectorizer(use_idf=False, norm=None, sublinear_tf=True),
+        Stemming(),
+    ):
+        with pytest.raises(KillickError, match="give it tokens or counts"):
+            imported(vectorizer).transform(["plums plums"])
+    counting = imported(TfidfVectorizer(use_idf=False, norm=None))
+    assert counting.infer(["plums plums"]).tokens.tolist() == [2]
+
+
+def saliency(topics, proportions, lengths):
+    """As pyLDAvis computes it."""
+    sizes = np.array(lengths) @ proportions / np.sum(lengths)
+    given_term = topics / np.sum(topics, axis=0)
+    return (sizes @ topics) * (given_term * np.log(given_term / sizes[:, None])).sum(axis=0)
+
+
+def test_removed_topics_keep_their_places_in_pyldavis_and_change_no_salient_term(tmp_path):
+    model = killick.planted_model(6, 50, concentration=1, anchor_probability=0)
+    counts = killick.simulate(model, 40).counts
+    model = model.drop(0).merge(2, 3)
+    found = model.infer(counts)
+    expected = saliency(model.components_, found.proportions, found.tokens)
+    model.export(tmp_path / "vis.json", data=counts)
+    for inputs in (model.to_pyldavis(counts), json.loads((tmp_path / "vis.json").read_text())):
+        topics = np.array(inputs["topic_term_dists"])
+        assert topics.shape == (6, len(inputs["vocab"]))
+        assert np.array_equal(topics[model.topic_ids_, :50], model.components_)
+        shown = saliency(topics, inputs["doc_topic_dists"], inputs["doc_lengths"])
+        assert shown == pytest.approx([*expected, 0], abs=1e-9)
 
 
 @pytest.mark.filterwarnings("ignore:.*builtin type.*:DeprecationWarning")

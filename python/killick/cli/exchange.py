@@ -18,7 +18,7 @@ from killick.stored import Corpus
 @arguments.model_destination
 @click.option("--vocab", type=arguments.FILE, help="The words of a plain matrix.")
 @click.option("--alpha", metavar="NUMBER|FILE", help="A file has one a line, or is topic keys.")
-@click.option("--beta", type=click.FloatRange(min=0), help="For word-topic counts.")
+@click.option("--beta", type=click.FloatRange(min=0), help="MALLET's beta, or gensim's eta.")
 @click.option("--token-pattern", metavar="REGEX", help="What the source took for a word.")
 def import_(
     path: Path,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,6 +25,7 @@ from killick.stored import Corpus
 
 _GENSIM_ENTRY = re.compile(r"(\d{1,9})\t(.*)\t\d+")
 _HEADERS = ("word", "words", "term", "terms", "token", "tokens", "vocab", "vocabulary", "gene")
+_GENES = "Gene Expression"
 _COMPRESSIONS = ("", ".gz", ".bz2", ".xz", ".zst")
 
 
@@ -34,6 +36,17 @@ class CountFile:
     vocabulary: list[str] | None
     ids: list[str] | None
     """The barcodes of a 10x matrix."""
+
+
+def _are_ids_and_symbols(rows: list[list[str]]) -> bool:
+    """As in a 10x list of features, where a few symbols may be numbers, or all of them."""
+    if any(len(row) < 2 for row in rows):
+        return False
+    if any(row[2:3] == [_GENES] for row in rows):
+        return True
+    if all(len(row) == 2 and row[0].isdecimal() for row in rows):
+        return False  # The numbers give the words' order.
+    return 2 * sum(row[1].isdecimal() for row in rows) < len(rows)
 
 
 def read_vocabulary(path: str | os.PathLike[str]) -> list[str]:
@@ -57,8 +70,8 @@ def read_vocabulary(path: str | os.PathLike[str]) -> list[str]:
     ):
         del lines[0]
     rows = [line.strip().split("\t") for line in lines]
-    if all(len(row) > 1 for row in rows) and not any(row[1].isdecimal() for row in rows):
-        return [row[1] for row in rows]  # A gene's symbol follows its id.
+    if _are_ids_and_symbols(rows):
+        return [row[1] or row[0] for row in rows]
     # A number beside every word is its id or its count.
     for form in (
         r"(?P<number>\d{1,9})[ \t,](?P<word>.+)",
@@ -129,6 +142,24 @@ def _parse(
     return counted
 
 
+def _genes_alone(
+    counts: _core.StoredCorpus, features: Path, note: Note, storage: _core.Storage
+) -> _core.StoredCorpus:
+    """Cell Ranger puts antibodies, guides, cell tags and peaks in the same matrix as the genes."""
+    rows = [line.strip().split("\t") for line in read_lines(features) if line.strip()]
+    kinds = [row[2] for row in rows if len(row) > 2]
+    if len(kinds) != counts.columns or _GENES not in kinds or set(kinds) == {_GENES}:
+        return counts
+    others = Counter(kind for kind in kinds if kind != _GENES)
+    listed = ", ".join(f"{number:,} {kind}" for kind, number in others.items())
+    note(f"{features}: only the genes are read; these features are left out: {listed}")
+    genes = [column for column, kind in enumerate(kinds) if kind == _GENES]
+    kept = corpus.store((part.counts()[:, genes] for part in Corpus(counts)._parts()), storage)
+    words = counts.vocabulary
+    kept.vocabulary = [words[column] for column in genes]
+    return kept
+
+
 def read_count_source(
     source: Source,
     kind: str,
@@ -178,6 +209,8 @@ def read_count_source(
     if ids is not None and len(ids) != counts.documents:
         raise KillickError(f"{barcodes} has {len(ids)} lines for {counts.documents} cells")
     counts.vocabulary = words or []
+    if found and words:
+        counts = _genes_alone(counts, found, note, storage or budget.for_streaming())
     return Corpus(counts, _ids=ids)
 
 

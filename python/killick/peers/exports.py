@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import json
 import re
 from collections.abc import Sequence
@@ -19,6 +20,12 @@ if TYPE_CHECKING:
 
 FORMATS = ("csv", "parquet", "mallet-keys", "mallet-doc-topics", "pyldavis")
 NEED_DOCUMENTS = ("mallet-doc-topics", "pyldavis")
+
+_REMOVED_TERM = "(removed topic)"
+# pyLDAvis takes logarithms of weights and probabilities, so these two stand for zero. The second is
+# far smaller, so that the stand-in term has no lift in a real topic.
+_NO_WEIGHT = 1e-12
+_NO_PROBABILITY = 1e-30
 
 
 def format_for(path: Path | None, format: str | None) -> str:
@@ -40,12 +47,12 @@ def write_keys(model: FittedModel, path: Path | None, top: int = 20) -> None:
             file.write(f"{id_}\t{alpha:.5f}\t{words}\n")
 
 
-def _by_id(model: FittedModel, rows: Any, missing: Any = 0) -> Any:
-    """These formats number topics by position, so an id that an edit took away keeps its place."""
+def _by_id(model: FittedModel, rows: Any) -> Any:
+    """MALLET numbers topics by position, so an id that an edit took away keeps its place."""
     ids = model.topic_ids_
     if ids == [*range(len(ids))]:
         return rows
-    placed = np.full((max(ids) + 1, rows.shape[1]), missing, float)
+    placed = np.zeros((max(ids) + 1, rows.shape[1]))
     placed[ids] = rows
     return placed
 
@@ -62,12 +69,42 @@ def write_topic_table(model: FittedModel, path: Path | None, parquet: bool) -> N
         write({"word": model.vocabulary_} | {f"topic_{id_}": row for id_, row in topics})
 
 
+def _map_without_removed(ids: list[int], topics: Any) -> Any:
+    """pyLDAvis's own map of the real topics, with the removed ones at the origin."""
+    from pyLDAvis import js_PCoA
+
+    places = np.zeros((len(topics), 2))
+    places[ids] = js_PCoA(np.asarray(topics)[ids])
+    return places
+
+
+def _with_removed_topics(inputs: dict[str, Any], ids: list[int]) -> dict[str, Any]:
+    """Fills the places of ids that an edit took away, since pyLDAvis numbers topics by position.
+
+    It ranks salient terms as if all topics were equally large, so even a tiny topic that held real
+    words would change them. A removed topic therefore holds only a term of its own.
+    """
+    topics = np.full((max(ids) + 1, len(inputs["vocab"]) + 1), _NO_PROBABILITY)
+    topics[:, -1] = 1
+    topics[ids, -1] = _NO_PROBABILITY
+    topics[ids, :-1] = inputs["topic_term_dists"]
+    proportions = np.full((len(inputs["doc_lengths"]), len(topics)), _NO_WEIGHT)
+    proportions[:, ids] = inputs["doc_topic_dists"]
+    return inputs | {
+        "topic_term_dists": topics,
+        "doc_topic_dists": proportions,
+        "vocab": [*inputs["vocab"], _REMOVED_TERM],
+        "term_frequency": inputs["doc_lengths"] @ proportions @ topics,
+        "mds": functools.partial(_map_without_removed, ids),
+    }
+
+
 def pyldavis_inputs(model: FittedModel, inference: Inference) -> dict[str, Any]:
     if not inference.tokens.any():
         raise KillickError("these documents have none of the model's words")
-    return {
-        "topic_term_dists": _by_id(model, model.components_, model.shares_ @ model.components_),
-        "doc_topic_dists": _by_id(model, inference.proportions.T).T,
+    inputs = {
+        "topic_term_dists": model.components_,
+        "doc_topic_dists": inference.proportions,
         "doc_lengths": inference.tokens,
         "vocab": model.vocabulary_,
         "term_frequency": inference.tokens @ inference.proportions @ model.components_,
@@ -75,6 +112,10 @@ def pyldavis_inputs(model: FittedModel, inference: Inference) -> dict[str, Any]:
         "sort_topics": False,
         "start_index": 0,
     }
+    ids = model.topic_ids_
+    if ids == [*range(len(ids))]:
+        return inputs
+    return _with_removed_topics(inputs, ids)
 
 
 def write(
@@ -102,6 +143,7 @@ def write(
     elif format == "pyldavis":
         inputs = pyldavis_inputs(model, inference)
         with output.replacing(path) as file:
+            inputs.pop("mds", None)  # JSON cannot hold a function.
             json.dump(inputs, file, default=np.ndarray.tolist)
     else:
         with output.table_writer(path, format == "parquet") as write_rows:

@@ -5,11 +5,17 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from killick import _core
 from killick._core import KillickError
 from killick.peers.tokeniser import Tokeniser
+
+
+def learned_prior(alpha: ArrayLike) -> NDArray[np.float64]:
+    """Another tool's alpha, in which a topic with no tokens may have been driven to zero."""
+    prior = np.asarray(alpha, dtype=float)
+    return np.where((prior >= 0) & (prior < _core.LEAST_PRIOR), _core.LEAST_PRIOR, prior)
 
 
 def wrap_topics(

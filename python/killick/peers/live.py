@@ -8,7 +8,7 @@ import numpy as np
 
 from killick import _core, corpus
 from killick._core import KillickError
-from killick.peers.imported import with_source, wrap_topics
+from killick.peers.imported import learned_prior, with_source, wrap_topics
 from killick.peers.tokeniser import USUAL_PATTERNS, Tokeniser
 
 
@@ -26,14 +26,27 @@ def from_gensim(lda: Any, dictionary: Any) -> _core.Model:
         if type(source).__name__ == "FakeDict"
         else [source.get(i, "---") for i in range(lda.num_terms)]
     )
-    model = wrap_topics(lda.get_topics(), [*map(str, words)], lda.alpha)
+    model = wrap_topics(lda.get_topics(), [*map(str, words)], learned_prior(lda.alpha))
     tokeniser = Tokeniser.fitting(model.vocabulary, USUAL_PATTERNS) if words else None
     return with_source(model, tokeniser, (), lda.expElogbeta, lda.state.sstats.sum(axis=1))
 
 
+def _has_own_code(vectorizer: Any) -> bool:
+    if vectorizer.tokenizer or vectorizer.preprocessor or callable(vectorizer.strip_accents):
+        return True
+    # A subclass that overrides one of these is the usual way to add a stemmer.
+    methods = "build_analyzer", "build_preprocessor", "build_tokenizer", "transform"
+    modules = (getattr(vectorizer, name).__module__ for name in methods)
+    return not all(module.startswith("sklearn.") for module in modules)
+
+
+def _reweights_counts(vectorizer: Any) -> bool:
+    settings = "binary", "use_idf", "norm", "sublinear_tf"
+    return any(getattr(vectorizer, name, None) for name in settings)
+
+
 def _tokeniser_of(vectorizer: Any) -> Tokeniser:
-    custom = vectorizer.tokenizer or vectorizer.preprocessor or callable(vectorizer.strip_accents)
-    if custom or vectorizer.analyzer != "word" or vectorizer.binary or hasattr(vectorizer, "idf_"):
+    if vectorizer.analyzer != "word" or _has_own_code(vectorizer) or _reweights_counts(vectorizer):
         return Tokeniser(None)
     least, most = vectorizer.ngram_range
     return Tokeniser(
@@ -70,7 +83,7 @@ def from_tomotopy(lda: Any) -> _core.Model:
         raise KillickError("expected a trained tomotopy model with one alpha for each topic")
     words = [*lda.used_vocabs]
     model = wrap_topics(
-        [lda.get_topic_word_dist(topic) for topic in range(lda.k)], words, lda.alpha
+        [lda.get_topic_word_dist(topic) for topic in range(lda.k)], words, learned_prior(lda.alpha)
     )
     return with_source(
         model, Tokeniser.fitting(words, USUAL_PATTERNS), sizes=lda.get_count_by_topics()

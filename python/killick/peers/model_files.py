@@ -16,13 +16,15 @@ from killick._core import KillickError
 from killick.files import archives
 from killick.files.counts import read_vocabulary
 from killick.files.streams import Note, Source, open_source, read_lines, without_compression
-from killick.peers.imported import with_source, wrap_topics
+from killick.peers.gensim_matrix import topics_behind
+from killick.peers.imported import learned_prior, with_source, wrap_topics
 from killick.peers.tokeniser import MALLET_PATTERN, USUAL_PATTERNS, Tokeniser
 
 Floats = NDArray[np.float64]
 
 _MALLET_BETA = 0.01
 _MALLET_ALPHA_SUM = 5
+_KEYS_ROUNDING = 5e-6  # The topic keys give alpha to five decimals.
 _WORD_COUNTS = re.compile(r"\d+ (.+?)((?: \d{1,9}:\d{1,12})*) *")
 _WEIGHT = re.compile(r"(\d{1,9})\t(.+)\t(\d[\d.]*(?:[eE][-+]?\d+)?)")
 _MOST_ENTRIES = 1_000_000_000
@@ -34,7 +36,7 @@ def read_alpha(given: str) -> Floats:
         return np.array(float(given))
     except ValueError:
         lines = [line for line in read_lines(Path(given)) if line.strip()]
-    keys = [re.fullmatch(r"\d+\t([^\t]+)\t.*", line) for line in lines]
+    keys = [re.fullmatch(r"\d+\t([^\t]+)(?:\t.*)?", line) for line in lines]
     cells = [key[1] for key in keys if key] if all(keys) else " ".join(lines).split()
     try:
         return np.array([float(cell.replace(",", ".")) for cell in cells])
@@ -86,6 +88,17 @@ def _topic_word_weights(source: Source) -> tuple[Floats, list[str]]:
     return _table(source.name, topics, columns, values, len(words), 0), [*words]
 
 
+def _was_set_by_hand(alpha: Floats | None, k: int) -> bool:
+    """MALLET optimises both priors or neither, and may keep alpha even while it does.
+
+    Its --alpha is the sum, which people leave at 5 or set to another whole number.
+    """
+    if alpha is None or np.ptp(alpha) > 0:
+        return False
+    total = k * float(alpha.mean())
+    return bool(total > 0.5 and abs(total - np.round(total)) <= k * _KEYS_ROUNDING)
+
+
 def _likeliest_beta(counts: Floats) -> float:
     """The maximum of the Dirichlet-multinomial likelihood, which MALLET's optimiser also seeks."""
     from scipy.optimize import minimize_scalar
@@ -126,11 +139,8 @@ def _from_mallet(
     if kind == "counts":
         weights, words = _word_topic_counts(source, 0 if alpha is None else alpha.size)
         if beta is None:
-            # MALLET optimises both priors or neither, and only then is alpha uneven.
             beta = (
-                _MALLET_BETA
-                if alpha is not None and np.ptp(alpha) == 0
-                else _likeliest_beta(weights)
+                _MALLET_BETA if _was_set_by_hand(alpha, len(weights)) else _likeliest_beta(weights)
             )
             note(f"{source.name} has no beta, so it is taken to be {beta:.3g}; see --beta")
         sizes, weights = weights.sum(axis=1), weights + beta
@@ -208,30 +218,12 @@ def _read_matrix(source: Source) -> tuple[Floats, list[str] | None]:
         ) from None
 
 
-def topics_behind(variational: Floats) -> Floats:
-    """The λ with exp(ψ(λ_w) - ψ(Σλ)) = E_w in each row, since gensim saves only E in the open."""
-    from scipy.optimize import brentq
-    from scipy.special import digamma
-
-    grid = np.linspace(-7, 32, 20_000)
-    inverse = digamma(np.exp(grid))
-
-    def parameters(logs: Floats, log_total: float) -> Floats:
-        return np.asarray(
-            np.exp(np.interp(logs + digamma(np.exp(log_total)), inverse, grid)), float
-        )
-
-    def excess(log_total: float, logs: Floats) -> float:
-        return float(np.log(parameters(logs, log_total).sum()) - log_total)
-
-    rows = np.log(np.maximum(variational, 1e-300))
-    if not all(excess(-3, row) > 0 > excess(30, row) for row in rows):
-        raise KillickError("this is not gensim's expElogbeta, whose rows sum to under 1")
-    return np.array([parameters(row, brentq(excess, -3, 30, (row,), 1e-6)) for row in rows])
+def _is_gensims(source: Source) -> bool:
+    return without_compression(source.name).name.endswith("expElogbeta.npy")
 
 
 def _from_matrix(
-    source: Source, vocabulary: Path | None, alpha: Floats | None, note: Note
+    source: Source, vocabulary: Path | None, alpha: Floats | None, beta: float | None, note: Note
 ) -> _core.Model:
     matrix, words = _read_matrix(source)
     words = read_vocabulary(vocabulary) if vocabulary else words
@@ -245,10 +237,9 @@ def _from_matrix(
         matrix = matrix.T
     if alpha is None:
         note(f"{source.name} has no alpha, so it is 1/k; see --alpha")
-    if not without_compression(source.name).name.endswith("expElogbeta.npy"):
+    if not _is_gensims(source):
         return wrap_topics(matrix, words or [], alpha)
-    wrap_topics(matrix, words or [], alpha)  # Refuses a bad matrix.
-    parameters = topics_behind(matrix)
+    parameters = topics_behind(source.name, matrix, beta)
     sizes = (parameters - parameters.min(axis=1, keepdims=True)).sum(axis=1)
     return with_source(wrap_topics(parameters, words or [], alpha), None, (), matrix, sizes)
 
@@ -281,12 +272,14 @@ def read_model(
         kind = _mallet_kind(source.head)
         if kind and vocabulary:
             raise KillickError(f"{source.name} has its own words, so it needs no vocabulary")
-        if beta is not None and kind != "counts":
-            raise KillickError("beta is only for MALLET's word-topic counts")
+        if beta is not None and kind != "counts" and not _is_gensims(source):
+            raise KillickError("beta is only for MALLET's word-topic counts and gensim's matrix")
+        if alpha is not None and alpha.ndim > 0:
+            alpha = learned_prior(alpha)
         model = (
             _from_mallet(source, kind, alpha, beta, note)
             if kind
-            else _from_matrix(source, vocabulary, alpha, note)
+            else _from_matrix(source, vocabulary, alpha, beta, note)
         )
     if not model.has_words:
         return model

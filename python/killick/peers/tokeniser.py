@@ -61,7 +61,8 @@ class Tokeniser:
         def tokenise(text: str) -> list[str]:
             if self.pattern is None and text:
                 raise KillickError(
-                    "this model's source had a tokeniser of its own; give it tokens or counts"
+                    "this model's source had a tokeniser of its own, or weighted its words as "
+                    "TF-IDF does; give it tokens or counts, such as the source's own matrix"
                 )
             text = text.lower() if self.lowercase else text
             if self.strip_accents and not text.isascii():
