@@ -41,7 +41,7 @@ def _has_text(documents: Collection) -> bool:
 
 def _word_totals(counted: _core.Corpus) -> NDArray[np.float64]:
     counts, columns, _ = counted.to_csr()
-    return np.bincount(columns, counts, counted.columns)
+    return np.bincount(columns, counts, counted.columns).astype(np.float64)
 
 
 class Disclosure:
@@ -130,7 +130,7 @@ class Disclosure:
             parts = set(name.removesuffix(f" #{id_}").split())
             is_chosen = id_ in core.seeds or any(e.endswith(f") to {name}") for e in core.edits)
             if not is_chosen and parts <= known and not parts <= held:
-                names.append(" ".join(words[:3]) or "(none of its words is here)")
+                names.append(" ".join(words[:3]) or "(top words absent)")
             else:
                 names.append(self.masked(name))
         return names

@@ -8,7 +8,6 @@ one. Every pattern here is possessive or bounded, so the time is linear in the t
 from __future__ import annotations
 
 import bisect
-import itertools
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -34,7 +33,8 @@ _PROVIDER = r"(?:gmail|googlemail|yahoo|hotmail|outlook|icloud|aol|gmx|protonmai
 # The sign is sought first, as it is rare, and the name before it is then matched backwards.
 _AT_AND_DOMAIN = regex.compile(
     rf"""(?:[@＠﹫]\n?|%40|&\#0?64;|&\#x40;|&commat;|{_BRACKETED_AT}|\s@\s)
-         {_LABEL}(?:{_DOT}{_LABEL}){{0,8}}?{_DOT}(?=\p{{L}}){_LABEL}(?:{_DOT}{_LETTER}++)*+
+         {_LABEL}(?:{_DOT}{_LABEL}){{0,8}}?{_DOT}(?=\p{{L}}){_LABEL}
+           (?:{_DOT}{_LETTER}[{_LETTER}\-]*+)*+
        | [@＠](?<=[a-z0-9].)(?:[a-z][a-z0-9-]*+|\[[\d.]{{7,15}}\])
        | \sat\s(?:{_LABEL}(?:{_SPELLED_DOT}{_LABEL})++|{_PROVIDER}(?:\.{_LABEL})++)
        | \s@{_PROVIDER}(?:\.{_LABEL})++""",
@@ -44,6 +44,7 @@ _BEFORE_AT = regex.compile(
     rf'(?:{_NAME}++{_SPELLED_DOT}){{0,4}}{_NAME}++|{_OTHER_LETTER}{{1,20}}+|"[^"\n]{{1,64}}"',
     regex.V1 | regex.I | regex.REVERSE,
 )
+# The forms in which a tokeniser may have left an address's name as a word.
 _AT_SIGNS = ("@", "＠", "%40", "&#", "[at]", "(at)", " dot ")
 
 _IBAN = regex.compile(
@@ -70,6 +71,7 @@ _DIGITS = regex.compile(
         | (?:[+＋]\s?)?{_GROUP}(?:{_GAP}(?!{_DATE}|{_TIME}){_GROUP})*+)""",
     regex.V1 | regex.X,
 )
+# After such a word, even a number that looks like a figure is a phone's.
 _CUE = regex.compile(
     r"""(?:(?<!\p{Latin}|\p{Cyrillic})
            (?:t[eé]l(?:[eé][fp]\w*)?|tlf|tfn|ph|(?:cell)?phone|mob(?:il\w*)?|m[oó]vil|cell?|celular|
@@ -81,13 +83,14 @@ _CUE = regex.compile(
 _CURRENCY = r"\p{Sc}|\b(?:USD|EUR|GBP|CHF|JPY|CNY|INR|RUB|PLN|SEK|NOK|DKK|CZK|BRL|CAD|AUD|Rs|Rp|kr)"
 _PRICE_BEFORE = regex.compile(rf"(?:{_CURRENCY})\.?\s?\Z")
 _UNIT_AFTER = regex.compile(
-    rf"(?:,\d\d)?\s?(?:{_CURRENCY}\b|%|[円元원]|(?i:euros?|dollars|zł|Kč|руб|bytes|km)\b)"
+    rf"(?:,\d\d)?\s?(?:(?:{_CURRENCY})(?!\w)|%|[円元원]|(?i:euros?|dollars|zł|Kč|руб|bytes|km)\b)"
 )
-_CODE_BEFORE = regex.compile(r"(?:\p{Lu}{2}-?|\b\p{Lu})\Z")
+_CODE_BEFORE = regex.compile(r"\p{Lu}{2}-?\Z")  # As in INV-2024-000123.
 _ISBN_BEFORE = regex.compile(r"(?i)isbn(?:-1[03])?\W{0,2}\Z")
 
 _THOUSANDS = r"[1-9]\d{0,2}(?:[\s.]\d{3})++"
 _AMOUNT = regex.compile(rf"\+?(?:{_THOUSANDS}|[1-9]\d*+|0)(?:\.\d++)?")
+# Years, short dates, decimals, and thousands that few countries' phone numbers resemble.
 _ORDINARY = rf"""(?:
       {_YEAR}(?:[-–/](?:{_YEAR}|\d\d))?               # 1914-18
     | {_DAY_AND_MONTH}[-/.]\d\d | [1-9]\d[-/.]{_MONTH}[-/.]{_DAY} | {_MONTH}[/.]{_YEAR}
@@ -96,13 +99,14 @@ _ORDINARY = rf"""(?:
     | [1-9]\d?(?:[\s.]\d{{3}}){{1,2}} | 1\d\d(?:[\s.]\d{{3}}){{2}} | [1-9](?:[\s.]\d{{3}}){{3}}
     | [1-9]\d?0 | [1-9]\d[05]0 | [1-9]\d{{0,2}}0{{3,9}}  # Round numbers.
     )(?![\d.])"""
-# One ordinary figure, or a range or list of them.
-_FIGURES = regex.compile(rf"(?>{_ORDINARY})(?:{_GAP}(?>{_ORDINARY}))*+", regex.V1 | regex.X)
+# One ordinary figure or a range of two, and then a list of those.
+_RANGE = rf"(?>{_ORDINARY})(?:\s?{_DASH}{{1,2}}\s?(?>{_ORDINARY}))?+"
+_FIGURES = regex.compile(rf"{_RANGE}(?:[\s/]++{_RANGE})*+", regex.V1 | regex.X)
 _VERSION_OR_HOST = regex.compile(
-    r"\d{1,3}\.\d\.\d+(?:\.\d+)?|(?!(?:\d\d\.?){4}$)(?:[12]?\d?\d\.?){4}"
+    r"\d{1,3}\.\d\.\d+(?:\.\d+)?|(?!(?:\d\d\.){3}\d\d$)(?:[12]?\d?\d\.){3}[12]?\d?\d"
 )
 _YEARS_BESIDE_A_COUNT = regex.compile(
-    rf"(?:[1-9]\d{{0,2}}\s)?{_YEAR}(?:\s{_YEAR})*+|(?:[1-9]\d?\s)?{_YEAR}\s[1-9]\d{{0,2}}"
+    rf"(?:[1-9]\d?\s)?{_YEAR}(?:\s{_YEAR})*+|(?:[1-9]\d?\s)?{_YEAR}\s[1-9]\d{{0,2}}"
 )
 _ROUND_PHONE_OR_CARD = regex.compile(r"\(?\d{3}\D+\d{3}\D\d{4}|[3-6]\d{3}(?:\D\d{4}){3}")
 
@@ -169,7 +173,7 @@ def _numbers(text: str) -> Iterator[Span]:
     for account in _IBAN.finditer(text):
         digits = sum(map(str.isdecimal, account[0]))
         if digits >= _LEAST_IBAN_DIGITS and not _YEARS_BESIDE_A_COUNT.fullmatch(account[0][2:]):
-            yield Span(*account.span(), NUMBER)
+            yield Span(account.start(), account.end(), NUMBER)
     for number in _DIGITS.finditer(text):
         start, end = number.span()
         if end - start >= _LEAST_DIGITS and _is_private(
@@ -197,8 +201,10 @@ def mask_parts(parts: Sequence[str]) -> list[str]:
     masked, start = [], 0
     for part in parts:
         end, pieces, done = start + len(part), [], start
-        later = (spans[place] for place in range(bisect.bisect(ends, start), len(spans)))
-        for span in itertools.takewhile(lambda span, end=end: span.start < end, later):
+        for place in range(bisect.bisect(ends, start), len(spans)):
+            span = spans[place]
+            if span.start >= end:
+                break
             pieces += [text[done : span.start], span.mask]
             done = span.end
         masked.append("".join(pieces) + text[done:end])

@@ -1,4 +1,6 @@
-const { topics, groups, trends } = report;
+const { topics, trends } = report;
+// One group has nothing to differ from.
+const groups = report.groups?.labels.length > 1 ? report.groups : null;
 const byShare = topics.map((_, j) => j).sort((a, b) => topics[b].share - topics[a].share);
 const tabs = new Map();
 const searchFor = startSearch(openTopic);
