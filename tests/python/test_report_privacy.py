@@ -108,12 +108,18 @@ def test_earlier_names_of_topics_give_no_word_away(tickets, report):
 
 
 def test_addresses_and_numbers_are_masked_everywhere(report):
-    secrets = ["ann.lee@corp.example", "tel2025550143", "DE89370400440532013000"]
+    secrets = [
+        "ann.lee@corp.example",
+        "gil(at)corp.example",
+        "tel2025550143",
+        "DE89370400440532013000",
+    ]
     tokens = [
         [*re.findall(r"\w+", text), *secrets * 3 * (i % 3 == 0)]
         for i, text in enumerate(themed_texts(60))
     ]
-    model = killick.TopicModel(3).fit(tokens).rename(0, "For bob@corp.example")
+    model = killick.TopicModel(3).fit(tokens).rename(0, "For 202 555 0143")
+    assert "gil(at)corp.example" in model.vocabulary_
     senders = pd.Series(["cy@corp.example", "di@corp.example", "di@corp.example"] * 20)
     options = {
         "by": senders.rename("to ed@corp.example"),
@@ -133,7 +139,9 @@ def test_addresses_and_numbers_are_masked_everywhere(report):
         "[e-mail] #2",
     )
     plain = report(model, tokens, mask=False, **options)
-    assert all(secret in plain for secret in [*secrets, "bob@", "cy@", "Nothing in it is masked"])
+    assert all(
+        secret in plain for secret in [*secrets, "For 202", "cy@", "Nothing in it is masked"]
+    )
     assert data_in(plain, "report")["groups"]["figures"] == groups["figures"]
 
 

@@ -22,13 +22,15 @@ _PER_TOPIC, _PER_TOPIC_OF_MANY, _MANY_TOPICS = 5, 2, 300
 _LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{masking.UNSPACED}]]"
 
 
-def _spans(text: str, evidence: Sequence[str], stemmer: str) -> list[tuple[int, int]]:
+def _spans(
+    text: str, evidence: Sequence[str], stemmer: str, normalise: words.Normalise
+) -> list[tuple[int, int]]:
     """A word of the text is evidence if it comes to the same form as a word of the evidence."""
     wanted = {part for word in evidence for part in word.split()}
     stem = words.stemmer_named(stemmer) or (lambda same: same)
 
     def forms(some: list[str]) -> list[str]:
-        return stem(corpus.normalise(some))
+        return stem(normalise(some))
 
     stems = set(forms(sorted(wanted))) - {""}
     written = sorted(set(regex.findall(rf"(?V1){_LETTER}+", text)))
@@ -41,10 +43,12 @@ def _spans(text: str, evidence: Sequence[str], stemmer: str) -> list[tuple[int, 
     return [match.span() for match in found]
 
 
-def excerpt(text: str, evidence: Sequence[str], stemmer: str) -> list[str]:
+def excerpt(
+    text: str, evidence: Sequence[str], stemmer: str, normalise: words.Normalise = corpus.normalise
+) -> list[str]:
     """Plain and marked pieces in turn, from the stretch with the most marks."""
     whole = " ".join(text[:_SEARCHED].split())
-    spans = _spans(whole, evidence, stemmer)
+    spans = _spans(whole, evidence, stemmer, normalise)
     starts = [start for start, _ in spans]
     begin = 0
     if spans and len(whole) > _LENGTH:
@@ -105,13 +109,14 @@ def best_documents(
         counted = intake.for_model([text for *_, text in chosen], core, workers)
         ids = [core.ids[topic] for topic, *_ in chosen]
         evidence = _core.evidence_for(core, counted, ids, _EVIDENCE_WORDS, workers)
+    normalise = words.normaliser_of(core.text)
     best: list[list[dict[str, Any]]] = [[] for _ in core.ids]
     for (topic, row, text), columns in zip(chosen, evidence, strict=True):
         best[topic].append(
             {
                 "row": row,
                 "share": round(inference.proportions[row, topic], 3),
-                "pieces": excerpt(text, [*map(core.word, columns)], core.stemmer),
+                "pieces": excerpt(text, [*map(core.word, columns)], core.stemmer, normalise),
             }
         )
     return best

@@ -17,8 +17,8 @@ FOREIGN_MODEL = (
 )
 # As in "merged 2 (bus tram) into 1 (train)".
 _NAME_IN_EDIT = re.compile(r"(?<=\d) \(.*?\)(?=, \d+ \(| into \d+ \(|$)")
-# Other settings may list words.
-_PLAIN_SETTING = re.compile(r"[-+.\de]+|true|false|simplex|algebraic")
+# Other settings describe the documents that the model learned from, as their languages do.
+_PLAIN_SETTING = re.compile(r"[-+.\de]+|true|false|auto|none|list|simplex|algebraic")
 
 
 def _learning(core: _core.Model, shown: Disclosure) -> str:
@@ -37,7 +37,8 @@ def _learning(core: _core.Model, shown: Disclosure) -> str:
     if "choice" in settings:
         text += f" Their number was chosen by a sweep: {settings.pop('choice')}."
     if core.language:
-        settings["stop words"] = f"{len(core.stop_words):,}"
+        if core.text.hidden_words:
+            settings["further stop words"] = "yes (not listed, since they may be private)"
         settings["stemmer"] = core.stemmer or "none"
         settings["phrases"] = str(core.phrases).lower()
     if settings:
