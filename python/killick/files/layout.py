@@ -70,11 +70,12 @@ class TableOptions:
         return None if self.text is None or self.text.isdecimal() else self.text
 
     def names_text(self, row: Row) -> bool:
-        names = {_plain(self.text_name)} if self.text_name else _TEXT_NAMES
-        return any(_plain(cell) in names for cell in row if len(cell) < 1000)
+        names = {plain_name(self.text_name)} if self.text_name else _TEXT_NAMES
+        return any(plain_name(cell) in names for cell in row if len(cell) < 1000)
 
 
-def _plain(name: str) -> str:
+def plain_name(name: str) -> str:
+    """Names of columns match if these do."""
     return " ".join(name.replace("_", " ").split()).casefold()
 
 
@@ -123,7 +124,7 @@ def _has_header(first: Row, rest: Sequence[Row]) -> bool | None:
         return True  # As pandas names columns that have no names.
     votes = sum(_header_votes(first, rest))
     if votes == 0 and len(first) == 1 and _is_name(first[0]):
-        words = _plain(first[0]).split()
+        words = plain_name(first[0]).split()
         return len(words) == 1 or not _TEXT_NAMES.isdisjoint(words) or None
     return None if votes == 0 else votes > 0
 
@@ -171,7 +172,7 @@ def _listed(names: Row) -> str:
 
 def _column(names: Row, wanted: str, name: str, option: str) -> int:
     matches = [i for i, cell in enumerate(names) if cell == wanted] or [
-        i for i, cell in enumerate(names) if _plain(cell) == _plain(wanted)
+        i for i, cell in enumerate(names) if plain_name(cell) == plain_name(wanted)
     ]
     if len(matches) == 1:
         return matches[0]
@@ -192,12 +193,12 @@ def _wordiest(words: Sequence[float]) -> int | None:
 def _obvious_text(names: Row, sample: Sequence[Row], name: str) -> int:
     if len(names) == 1:
         return 0
-    if "text" in map(_plain, names):
+    if "text" in map(plain_name, names):
         return _column(names, "text", name, "--text")
     counts = [[len(_WORD.findall(row[j], 0, 2000)) for row in sample] for j in range(len(names))]
     words = [*map(fmean, counts)]
     wordiest = _wordiest(words)
-    usual = [j for j, cell in enumerate(names) if _plain(cell.split(".")[-1]) in _TEXT_NAMES]
+    usual = [j for j, cell in enumerate(names) if plain_name(cell.split(".")[-1]) in _TEXT_NAMES]
     if len(usual) == 1 and (wordiest is None or words[wordiest] < _WORDS_IN_PROSE):
         return usual[0]
     if wordiest is None:  # Many rows may have no text, so the better half of each is compared.
@@ -213,7 +214,7 @@ def _obvious_text(names: Row, sample: Sequence[Row], name: str) -> int:
 def _obvious_id(names: Row, sample: Sequence[Row], text: int) -> int | None:
     """The column named id, or a first column such as ticket_id whose cells all differ."""
     for place, name in enumerate(names):
-        if _plain(name) == "id" and place != text:
+        if plain_name(name) == "id" and place != text:
             return place
     cells = [row[0] for row in sample if not is_blank(row)]
     if text != 0 and _ID_NAME.fullmatch(names[0].strip()) and len({*cells} - {""}) == len(cells):
@@ -258,7 +259,7 @@ def _is_doubtful_header(names: Row, sample: Sequence[Row], options: TableOptions
     """Whether it was told from a document only by being short."""
     if options.header or options.text_name or options.names_text(names) or not sample:
         return False
-    return "id" not in map(_plain, names) and max(_header_votes(names, sample)) < 2
+    return "id" not in map(plain_name, names) and max(_header_votes(names, sample)) < 2
 
 
 def _is_units(row: Row, below: Sequence[Row], text: int) -> bool:

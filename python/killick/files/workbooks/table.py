@@ -14,7 +14,7 @@ from xlsxwriter.utility import xl_col_to_name, xl_rowcol_to_cell
 from killick._core import KillickError
 from killick.files import layout
 from killick.files.cells import cell_text
-from killick.files.layout import TableOptions, Texts
+from killick.files.layout import TableOptions, Texts, plain_name
 from killick.files.streams import Note
 from killick.files.workbooks.choice import LoadedSheet
 from killick.files.workbooks.number_formats import format_number, is_for_amounts
@@ -33,10 +33,6 @@ def _as_text(value: Any) -> str:
         minutes, seconds = divmod(round(abs(value.total_seconds())), 60)
         return f"{'-' if value.days < 0 else ''}{minutes // 60:02}:{minutes % 60:02}:{seconds:02}"
     return str(value)
-
-
-def _plain(name: Any) -> str:
-    return " ".join(str(name).replace("_", " ").split()).casefold()
 
 
 def _named_columns(options: TableOptions) -> list[str]:
@@ -64,16 +60,16 @@ class SheetTable:
         every = range(self._left, self.sheet.extent.right + 1)
         top = self._rows[:_ROWS_THAT_MAY_NAME_A_COLUMN]
         # A header such as 2024 comes before the column of that number.
-        headings = {_plain(_as_text(value)) for value in self._rows[0]}
+        headings = {plain_name(_as_text(value)) for value in self._rows[0]}
         numbered = {
             name: every[int(name) - 1]
             for name in _named_columns(options)
             if name.isdecimal() and 1 <= int(name) <= len(every) and name not in headings
         }
-        names = {_plain(name) for name in _named_columns(options) if name not in numbered}
+        names = {plain_name(name) for name in _named_columns(options) if name not in numbered}
 
         def is_among(column: int, wanted: set[str]) -> bool:
-            return any(_plain(_as_text(row[column - self._left])) in wanted for row in top)
+            return any(plain_name(_as_text(row[column - self._left])) in wanted for row in top)
 
         hidden = self.sheet.hidden_columns.intersection(every) - set(numbered.values())
         if hidden:
@@ -118,9 +114,9 @@ class SheetTable:
 
     def _row_with_names(self, header: int, options: TableOptions) -> int:
         """A row of short codes may stand above the header, and the options may use either."""
-        wanted = {_plain(name) for name in _named_columns(options) if not name.isdecimal()}
+        wanted = {plain_name(name) for name in _named_columns(options) if not name.isdecimal()}
         for row in range(header, self._top - 1, -1):
-            if wanted <= set(map(_plain, self._rows[row - self._top])):
+            if wanted <= {plain_name(str(cell)) for cell in self._rows[row - self._top]}:
                 return row
         return header
 
