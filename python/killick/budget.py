@@ -14,17 +14,10 @@ _SIZE = re.compile(r"(?i)\s*(\d{1,15}(?:\.\d*)?)\s*([kmgt])i?b?\s*")
 _LARGEST = 1 << 59
 
 
-def _available() -> int:
-    machine = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
-    container = Path("/sys/fs/cgroup/memory.max")
-    limit = container.read_text().strip() if container.is_file() else ""
-    return min(machine, int(limit)) if limit.isdecimal() else machine
-
-
 def in_bytes(memory: Any) -> int:
-    """Such as 512M or 1.5G, or a number of bytes. None is four fifths of the machine's."""
+    """Such as 512M or 1.5G, or a number of bytes. None is four fifths of what we may use."""
     if memory is None:
-        return _available() * 4 // 5
+        return _core.usable_memory() * 4 // 5
     if not isinstance(memory, str):
         return checks.whole("memory", memory, 1, _LARGEST)
     if not (size := _SIZE.fullmatch(memory)):

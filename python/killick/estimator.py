@@ -49,8 +49,8 @@ class TopicModel(AnsweringModel, Transformer):
         tolerance: float = _core.DEFAULT_TOLERANCE,
         max_passes: int = _core.DEFAULT_MAX_PASSES,
         language: str | Sequence[str] = "auto",
-        stop_words: str | Iterable[str] | None = "auto",
-        extra_stop_words: Iterable[str] | None = None,
+        stop_words: str | Iterable[str] | words.HiddenWords | None = "auto",
+        extra_stop_words: Iterable[str] | words.HiddenWords | None = None,
         stem: bool = False,
         phrases: bool = False,
         min_documents: int | None = None,
@@ -174,7 +174,9 @@ class TopicModel(AnsweringModel, Transformer):
         return hasattr(self, "_fitted")
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | ({"_cache": {}} if hasattr(self, "_cache") else {})
+        if not hasattr(self, "_fitted"):
+            return words.with_words_hidden(vars(self))
+        return words.with_words_hidden(vars(self), self._fitted.stemmer) | {"_cache": {}}
 
     def _with_topic_names(self, proportions: NDArray[np.float64], data: Any) -> NDArray[np.float64]:
         names = [*self.get_feature_names_out()]
@@ -182,7 +184,18 @@ class TopicModel(AnsweringModel, Transformer):
 
     @classmethod
     def _wrapping(cls, model: _core.Model) -> Self:
-        wrapper = cls(n_components=len(model.ids))
+        """With the settings that the model was fitted with, so that a refit works the same way."""
+        options = _core.recorded_options(model)
+        wrapper = cls(
+            n_components=options.topics,
+            themes=dict(options.themes) or None,
+            refine=options.refine,
+            recovery="simplex" if options.recovery == _core.Recovery.simplex else "algebraic",
+            tolerance=options.tolerance,
+            max_passes=options.max_passes,
+            folds_per_round=options.folds_per_round,
+            **words.settings_of(model),
+        )
         wrapper._adopt(model)
         return wrapper
 
@@ -245,7 +258,7 @@ class TopicModel(AnsweringModel, Transformer):
 
 
 def load(path: PathName) -> TopicModel:
-    """Opens a model file. Nothing in the file is run."""
+    """Opens a model file, with the settings that it was fitted with. Nothing in the file is run."""
     return TopicModel._wrapping(_core.Model.load(path))
 
 

@@ -181,12 +181,15 @@ def for_update(
         _check_has_words(model)
         return _of_one_kind(words.count_more(data, model, storage, workers), model)
     theirs = _of_one_kind(documents, model).vocabulary
+    admitted = documents
     if _needs_aligning(documents, model):
         if documents.language:
             warn(_OWN_VOCABULARY)
         known = set(model.vocabulary)
-        admitted = words.admitted(documents, model) if model.language else theirs
-        union = model.vocabulary + [word for word in dict.fromkeys(admitted) if word not in known]
+        if model.language:
+            admitted = words.admit(documents, model)
+        new = [word for word in dict.fromkeys(admitted.vocabulary) if word not in known]
+        union = model.vocabulary + new
     elif theirs or not model.has_words:
         return documents  # type: ignore[no-any-return]
     else:
@@ -194,4 +197,5 @@ def for_update(
     parts = (part.counts() for part in Corpus(documents)._parts())
     grown = corpus.store((corpus.aligned(part, theirs, union) for part in parts), storage)
     grown.vocabulary = union
+    grown.take_rare_words_of(admitted)
     return grown

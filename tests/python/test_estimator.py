@@ -257,3 +257,29 @@ def test_a_stream_that_has_a_length_loses_no_document(themed):
             yield from self.texts
 
     assert (themed.transform(ProgressBar()) == themed.transform(themed_texts(5))).all()
+
+
+def test_a_loaded_model_refits_as_it_was_fitted(tmp_path):
+    settings = {
+        "themes": {"Fruit": ["apple", "pear"]},
+        "recovery": "algebraic",
+        "tolerance": 0.0123456789,
+        "max_passes": 40,
+        "folds_per_round": 2,
+        "stem": True,
+        "min_documents": 2,
+    }
+    texts = themed_texts(90)
+    TopicModel(3, extra_stop_words=["Plum"], **settings).fit(texts).save(tmp_path / "first")
+    loaded = killick.load(tmp_path / "first")
+    assert {name: loaded.get_params()[name] for name in settings} == settings
+    loaded.fit(texts).save(tmp_path / "second")
+    assert (tmp_path / "second").read_bytes() == (tmp_path / "first").read_bytes()
+
+
+def test_a_pickle_does_not_show_the_users_stop_words():
+    model = TopicModel(3, extra_stop_words=["Zorblat"])
+    assert b"zorblat" not in pickle.dumps(model).lower()
+    assert b"zorblat" not in pickle.dumps(model.fit(themed_texts(90))).lower()
+    texts = [text + " zorblat" * (i % 3) for i, text in enumerate(themed_texts(90))]
+    assert "zorblat" not in pickle.loads(pickle.dumps(model)).fit(texts).vocabulary_

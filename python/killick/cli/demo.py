@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from killick import demo as example
-from killick import output, terminal
+from killick import output, output_kinds, terminal
 from killick.cli import arguments
 from killick.cli.fit import fit_and_report
 from killick.estimator import TopicModel
@@ -27,7 +27,14 @@ def demo(
     threads: int | None,
 ) -> None:
     """Show the topics of the State of the Union addresses."""
-    output.check_destinations([destination, report, data], [])
+    output.check_outputs(
+        [
+            (destination, output_kinds.MODEL),
+            (report, output_kinds.REPORT),
+            (data, output_kinds.ADDRESSES),
+        ],
+        [],
+    )
     if data:
         with output.table_writer(data) as write:
             write(example.addresses().to_dict("list"))

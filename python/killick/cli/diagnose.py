@@ -4,14 +4,16 @@ import dataclasses
 import json
 import math
 import textwrap
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
 import click
 import numpy as np
 
-from killick import output, terminal
+from killick import output, output_kinds, terminal
 from killick.cli import arguments
+from killick.cli.locking import changing
 from killick.diagnosis import Diagnosis
 from killick.estimator import load
 from killick.inference import INVERSE_DEFAULTS
@@ -122,8 +124,9 @@ def diagnose(
 ) -> None:
     """Say how well the topics can be told apart, and how many words a document needs."""
     if destination:
-        output.check_destination(destination, [])
-    with terminal.progress_bar() as progress:
+        output.check_destination(destination, [], output_kinds.MODEL)
+    lock = changing(destination) if destination else nullcontext()
+    with lock, terminal.progress_bar() as progress:
         model = load(model_path).set_params(n_jobs=threads or -1, progress=progress)
         found = model.diagnose(**settings)
         if destination:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from killick import output, terminal
+from killick import output, output_kinds, terminal
 from killick.cli import arguments
 from killick.cli.inputs import Inputs, batches_of, takes_inputs
 from killick.estimator import load
@@ -34,7 +34,7 @@ def import_(
     or a matrix of topics as .npy, .npz or text.
     """
     alpha_file = Path(alpha) if alpha and Path(alpha).is_file() else None
-    output.check_destination(destination, [path, vocab, alpha_file])
+    output.check_destination(destination, [path, vocab, alpha_file], output_kinds.MODEL)
     prior = None if alpha is None else model_files.read_alpha(alpha)
     model = model_files.read_model(path, vocab, prior, beta, token_pattern, terminal.note)
     model.save(destination)
@@ -52,7 +52,8 @@ def export(
 ) -> None:
     """Write a model's topics, or with INPUT the documents' proportions, for another tool."""
     if destination:
-        output.check_destination(destination, [model_path, *inputs.files])
+        kind = exports.kind_of(exports.format_for(destination, to), of_documents=bool(inputs.paths))
+        output.check_destination(destination, [model_path, *inputs.files], kind)
     model = load(model_path)
     if not inputs.paths:
         model.export(destination, to)

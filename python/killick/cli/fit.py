@@ -53,7 +53,8 @@ def _removal_report(model: TopicModel, path: Path | None) -> list[str]:
     reasons = Counter(row.reason for row in removed)
     counted = ", ".join(f"{reason} {count:,}" for reason, count in reasons.most_common()) or "none"
     where = f"{path} lists them" if path else "--removed-words FILE lists them"
-    return [f"Language: {', '.join(model.languages_)}. Words left out: {counted}; {where}."]
+    languages = ", ".join(model.languages_) or "not known, so no stop list applies"
+    return [f"Language: {languages}. Words left out: {counted}; {where}."]
 
 
 @click.command()

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from killick import output, terminal
+from killick import output, output_kinds, terminal
 from killick._core import KillickError
 from killick.cli import arguments
 from killick.cli.inputs import Inputs, batches_of, takes_inputs
@@ -77,7 +77,7 @@ def infer(
 ) -> None:
     """Write each document's topic proportions, one row for each, in order."""
     if destination:
-        output.check_destination(destination, [model_path, *inputs.files])
+        output.check_destination(destination, [model_path, *inputs.files], output_kinds.PROPORTIONS)
     if (bounds or options["bound"]) and confidence is None:
         confidence = 0.95
     model = load(model_path)

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from killick import output, terminal
+from killick import output, output_kinds, terminal
 from killick.answers.report import page
 from killick.cli import arguments, comparing
 from killick.cli.inputs import Inputs, takes_inputs
@@ -47,7 +47,7 @@ def report(
     **given: Any,
 ) -> None:
     """Write one HTML file that shows the topics of these documents, and works offline."""
-    output.check_destination(destination, [model_path, *inputs.files])
+    output.check_destination(destination, [model_path, *inputs.files], output_kinds.REPORT)
     settings = page.Settings(title, documents, stability, comparing.settings_of(given), mask)
     model = load(model_path)
     with terminal.progress_bar() as progress:

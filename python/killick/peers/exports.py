@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from killick import checks, output
+from killick import checks, output, output_kinds
 from killick._core import KillickError
 
 if TYPE_CHECKING:
@@ -32,6 +32,17 @@ def format_for(path: Path | None, format: str | None) -> str:
     by_suffix = {".parquet": "parquet", ".json": "pyldavis"}
     kind = format or by_suffix.get(path.suffix.lower() if path else "", "csv")
     return checks.one_of("the format", kind, FORMATS)
+
+
+def kind_of(format: str, of_documents: bool) -> output_kinds.Kind:
+    """What an earlier export in that format looks like."""
+    if format == "mallet-keys":
+        return output_kinds.MALLET_KEYS
+    if format == "mallet-doc-topics":
+        return output_kinds.MALLET_PROPORTIONS
+    if format == "pyldavis":
+        return output_kinds.PYLDAVIS
+    return output_kinds.PROPORTIONS if of_documents else output_kinds.TOPICS
 
 
 def _field(text: str) -> str:
@@ -125,6 +136,8 @@ def write(
     inference: Inference | None,
     ids: Sequence[str] | None,
 ) -> None:
+    if path:
+        output.check_destination(path, [], kind_of(format, of_documents=inference is not None))
     if inference is None:
         if format in NEED_DOCUMENTS:
             raise KillickError(f"{format} needs documents")

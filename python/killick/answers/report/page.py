@@ -12,7 +12,7 @@ from string import Template
 
 import numpy as np
 
-from killick import checks, intake, output
+from killick import checks, intake, output, output_kinds
 from killick._core import KillickError
 from killick.answers import effects, shares
 from killick.answers.collection import Collection, keep_groups
@@ -63,7 +63,7 @@ def _title(shown: Disclosure, given: str | None) -> str:
 
 def write(model: FittedModel, documents: Collection, settings: Settings, path: Path) -> list[str]:
     """Returns what the page says of its own contents and limits."""
-    output.check_destination(path, [])
+    output.check_destination(path, [], output_kinds.REPORT)
     documents = keep_groups(documents, settings.comparison.only, model)
     comparison = replace(settings.comparison, only=None)
     counted = intake.for_model(documents.data, model._model, model._workers())
