@@ -165,7 +165,7 @@ def unequal_halves(data: Path, trials: int) -> Rows:
             if trial < 5:
                 halves = map(model.transform, (whole, short))
                 by_transform.append(stats.ttest_ind(*halves, equal_var=False).pvalue)
-        p, q = np.moveaxis(found, 2, 0)
+        p, q = np.moveaxis(np.array(found), 2, 0)
         rates = p < 0.05, p < 0.01, (q < 0.05).any(axis=1), np.array(by_transform) < 0.05
         yield [k, *(f"{rate.mean():.1%}" for rate in rates)]
 
@@ -231,7 +231,7 @@ def draw_comparison(design: Design, topics: Any, random: np.random.Generator) ->
 def coverage(trials: int) -> Rows:
     model = killick.planted_model(8, 60)
     for design in DESIGNS:
-        random, of_shares, of_differences = np.random.default_rng(0), [], []
+        random, of_shares, of_differences = np.random.default_rng(7), [], []
         for _ in range(trials):
             counts, groups, clusters, truth = draw_comparison(design, model.components_, random)
             found = model.effects(

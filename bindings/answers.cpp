@@ -6,7 +6,6 @@
 
 #include "arrays.h"
 #include "killick/killick.h"
-#include "killick/unbiased.h"
 #include "parts.h"
 
 namespace killick::python {

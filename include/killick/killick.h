@@ -17,5 +17,6 @@
 #include "killick/storage.h"
 #include "killick/stored.h"
 #include "killick/text.h"
+#include "killick/unbiased.h"
 #include "killick/update.h"
 #include "killick/workers.h"

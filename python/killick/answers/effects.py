@@ -203,7 +203,8 @@ def _mean(
 ) -> ClusteredMean:
     """Of one cell, given its entries and their observations."""
     _, firsts, member = np.unique(observed.numbers, return_index=True, return_inverse=True)
-    weights = np.bincount(member, sample.estimates.weights(entries, weight, sample.clusters))
+    own_weights = sample.estimates.weights(entries, weight, sample.clusters)
+    weights = np.asarray(np.bincount(member, own_weights), np.float64)
     values = sample.estimates.values[entries[firsts]]
     kept = values.sum(axis=1)
     if not np.allclose(kept, 1):

@@ -20,7 +20,7 @@ A text is mostly about a topic or not at all, so a small group often lacks a rar
 and then shows almost no variance. Its intervals would cover as little as 75% of the time. So, as in
 Wilson's interval, a share's variance is taken to grow as φ m (1 − m) Σ h_c², where h_c is a
 cluster's part of the weight and the dispersion φ is that of all groups together. This only ever
-widens an interval, on one side, and only where a topic has under ten clusters' worth of a group.
+widens an interval, on one side, and only while a share's error is over a tenth of the share.
 """
 
 from __future__ import annotations
@@ -36,8 +36,9 @@ from scipy import special
 Floats = NDArray[np.float64]
 Integers = NDArray[np.intp]
 
-# The usual rule for a binomial count: with ten events expected, the normal curve fits.
-_ENOUGH_EVENTS = 10
+# With so many, a share's error is a tenth of it. Until then its skew costs skewed clusters about
+# two points of coverage.
+_ENOUGH_EVENTS = 100
 # Single precision leaves about this much rounding in a share, which is no finding.
 _LEAST_ERROR = 1e-6
 

@@ -58,7 +58,7 @@ class DocumentShares:
         entries = np.flatnonzero(self.tokens)
         weights = np.zeros(len(self.tokens))
         weights[entries] = self.weights(entries, weight, self.sources)
-        totals = np.einsum("d,dk->k", weights, self.values)
+        totals: Floats = np.einsum("d,dk->k", weights, self.values)
         if totals.sum() <= 0:
             return np.zeros_like(totals)
         return as_shares(totals)
