@@ -14,8 +14,6 @@ namespace {
 // No local part or domain is longer (RFC 5321). The limit keeps the search linear.
 constexpr std::size_t kMostBytes = 255;
 
-constexpr std::array<std::string_view, 3> kAtSigns{"@", "%40", "＠"};
-
 struct Character {
   char32_t code = 0;
   std::size_t size = 1;

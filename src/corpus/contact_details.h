@@ -1,6 +1,7 @@
 // Recognises e-mail addresses, and telephone and card numbers.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <span>
 #include <string>
@@ -15,9 +16,12 @@ struct Stretch {
   std::size_t end;
 };
 
+/// The usual one, that of a link, and the full-width one.
+constexpr std::array<std::string_view, 3> kAtSigns{"@", "%40", "＠"};
+
 /// In order, and in time linear in the text. An address is a local part, an at sign, and a domain
-/// with a dot in it. A "mailto:" before it is part of it. The sign may also be the full-width one,
-/// or %40 as in a link, or have a space on each side as in tokenised text.
+/// with a dot in it. A "mailto:" before it is part of it. The sign may have a space on each side,
+/// as in tokenised text.
 std::vector<Stretch> find_addresses(std::string_view text);
 
 /// The text with "[address]" in place of each.

@@ -40,6 +40,34 @@ std::uint64_t piece_bits(const char* window) {
   return bits;
 }
 
+// Gathers whether any window had the first byte of an at sign. Most short texts have none, and
+// this is much cheaper than searching each of them.
+class AtSignWatch {
+ public:
+  void look_at(const char* window) {
+    for (std::size_t i = 0; i < kWindow; i += sizeof(Bytes)) {
+      Bytes c;
+      std::memcpy(&c, window + i, sizeof c);
+      seen_ |= starts<0>(c) | starts<1>(c) | starts<2>(c);
+    }
+  }
+
+  [[nodiscard]] bool saw_one() const {
+    const auto [low, high] = std::bit_cast<std::array<std::uint64_t, 2>>(seen_);
+    return (low | high) != 0;
+  }
+
+ private:
+  static_assert(kAtSigns.size() == 3);
+  template <std::size_t Sign>
+  static Bytes starts(Bytes c) {
+    constexpr auto kFirst = static_cast<unsigned char>(kAtSigns[Sign].front());
+    return std::bit_cast<Bytes>(c == kFirst);
+  }
+
+  Bytes seen_{};
+};
+
 bool is_space(char c) { return static_cast<unsigned char>(c) <= ' '; }
 
 // Each step is a loop of its own over many pieces, with no branch that is often taken wrongly.
@@ -50,13 +78,18 @@ class Splitter {
   void split(std::string_view text) {
     text_ = text;
     last_end_ = 0;
-    addresses_ = find_addresses(text);
     next_address_ = 0;
+    addresses_.clear();
+    const bool is_short = text.size() + 1 < kEdges;  // Then all its pieces are taken at the end.
+    if (!is_short) addresses_ = find_addresses(text);
+    AtSignWatch watch;
     std::uint64_t inside = 0;
     std::size_t count = 0;
     // The last window may be empty, to close a piece that ends with the text.
     for (std::size_t offset = 0; offset <= text_.size(); offset += kWindow) {
-      const std::uint64_t bits = piece_bits(window_at(offset));
+      const char* window = window_at(offset);
+      if (is_short) watch.look_at(window);
+      const std::uint64_t bits = piece_bits(window);
       for (auto edges = bits ^ ((bits << 1U) | inside); edges != 0;) {
         // Eight at a time, so that the loop's length is easy to foresee.
         for (int i = 0; i < 8; ++i, edges &= edges - 1) {
@@ -70,6 +103,7 @@ class Splitter {
       edges_[0] = edges_[count - 1];
       count %= 2;
     }
+    if (watch.saw_one()) addresses_ = find_addresses(text);
     take(count / 2);
   }
 

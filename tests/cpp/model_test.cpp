@@ -67,6 +67,20 @@ TEST(ModelFile, ANewerVersionAsksForAnUpgrade) {
   EXPECT_TRUE(mentions(error_of([&] { Model::from_bytes(with_new_checksum(bytes)); }), "upgrade"));
 }
 
+TEST(ModelFile, AFieldThatItLacksKeepsItsDefault) {
+  Model model = small_model();
+  model.text.cleaning = Cleaning::all();
+  model.diagnostics.passes = 7;
+  std::string bytes = model.to_bytes();
+  for (const std::string_view name : {"text_cleaning", "passes", "rare_word_hashes"}) {
+    bytes[bytes.find(name)] = 'x';
+  }
+  const Model read = Model::from_bytes(with_new_checksum(bytes));
+  EXPECT_FALSE(read.text.cleaning.addresses);
+  EXPECT_EQ(read.diagnostics.passes, 0);
+  EXPECT_EQ(read.topics, model.topics);
+}
+
 TEST(ModelFile, SavingFollowsALinkKeepsPermissionsAndLeavesNothingElse) {
   const fs::path folder = fs::path(testing::TempDir()) / ("killick-" + std::to_string(getpid()));
   fs::create_directory(folder);

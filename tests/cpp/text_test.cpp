@@ -1,5 +1,6 @@
 #include <map>
 
+#include "corpus/contact_details.h"
 #include "corpus/interner.h"
 #include "corpus/pieces.h"
 #include "support.h"
@@ -145,6 +146,84 @@ TEST(TextCounter, StartsAfreshAfterItsLanguageFails) {
   EXPECT_THROW(counter.frequent_words(1, Failing()), Error);
   counter.add(std::vector<std::string>{"tram"});
   EXPECT_EQ(counter.count().vocabulary, std::vector<std::string>{"tram"});
+}
+
+TEST(Text, LeavesOutAnAddressWhereverItFallsUnlessTheSettingsAreOlder) {
+  std::vector<std::string> texts;
+  for (std::string filler; filler.size() < 1200; filler += filler.size() % 7 == 0 ? " x" : ", x") {
+    texts.push_back(filler + " apple—ann.lee/sales@example.com pear");
+  }
+  const auto corpus = count(texts);
+  Workers workers(2);
+  TextCounter counter(workers);
+  counter.add(texts);
+  TextSettings uncleaned = corpus.settings;
+  uncleaned.cleaning = {};
+  const auto older = counter.count_known({"apple", "ann.lee", "sales", "example.com"}, uncleaned);
+  for (std::size_t d = 0; d < texts.size(); ++d) {
+    ASSERT_EQ(bag_of(corpus, d), (Bag{{"apple", 1}, {"pear", 1}})) << d;
+    ASSERT_EQ(older.counts.length(d), 4) << d;
+  }
+}
+
+TEST(Text, FindsAddressesInOrderAmongAnyBytes) {
+  constexpr std::array kParts{"@", "＠", "%40", ".",    "a",    "1",  " ",      "\"",
+                              "}", "{",  "[",   "\xe4", "\x80", "银", "mailto:"};
+  Random random(3);
+  std::size_t found = 0;
+  for (int trial = 0; trial < 3000; ++trial) {
+    std::string text;
+    for (auto size = random.bits() % 400; size > 0; --size)
+      text += kParts.at(random.bits() % kParts.size());
+    std::size_t last_end = 0;
+    for (const auto [begin, end] : find_addresses(text)) {
+      ASSERT_TRUE(last_end <= begin && begin < end && end <= text.size()) << text;
+      last_end = end;
+      ++found;
+    }
+  }
+  EXPECT_GT(found, 100);
+}
+
+TEST(Text, HidesTheCallersStopWordsButNotTheEnglishList) {
+  VocabularyOptions options;
+  options.stop_words.emplace_back("Zorblat");
+  const auto corpus = count({"the Zorblat's zorblat-smith apple"}, options);
+  EXPECT_EQ(corpus.vocabulary, std::vector<std::string>{"apple"});
+  EXPECT_TRUE(corpus.settings.hidden_words.has_word("zorblat"));
+  EXPECT_EQ(std::ranges::count(corpus.settings.stop_words, "zorblat"), 0);
+  EXPECT_EQ(std::ranges::count(corpus.settings.stop_words, "the"), 1);
+}
+
+TEST(Text, RefusesTextThatOnlyUnicodeRulesCanMatchToTheVocabulary) {
+  TextSettings settings;
+  settings.language = TextSettings::kUnicode;
+  Workers workers(1);
+  TextCounter counter(workers);
+  const auto tokens_in = [&](const std::string& text) {
+    counter.add(std::vector<std::string>{text});
+    return counter.count_known({"café", "école"}, settings).counts.length(0);
+  };
+  for (const char* text : {"CAFÉ", "cafe\u0301", "银行利率", "éco\u00adle"}) {
+    EXPECT_TRUE(mentions(error_of([&] { tokens_in(text); }), "Unicode")) << text;
+  }
+  EXPECT_EQ(tokens_in("“Café”—l’école"), 2);
+}
+
+TEST(RareWords, StayWithinTheirCapacityAndKeepAWordThatRecurs) {
+  constexpr std::uint64_t kRecurring = 0;
+  constexpr std::uint32_t kUpdates = 9;
+  RareWords rare;
+  Random random(4);
+  for (std::uint32_t update = 0; update < kUpdates; ++update) {
+    std::vector<RareWords::Sighting> sightings{{kRecurring, 1}};
+    while (sightings.size() < RareWords::kCapacity / 4) sightings.emplace_back(random.bits(), 1);
+    rare = rare.after(sightings, {});
+    ASSERT_LE(rare.hashes.size(), RareWords::kCapacity);
+  }
+  EXPECT_LE(rare.documents_with(kRecurring), kUpdates);
+  EXPECT_GE(rare.documents_with(kRecurring), kUpdates - (kUpdates / 4));
+  EXPECT_EQ(rare.after({}, std::array{kRecurring}).documents_with(kRecurring), 0);
 }
 
 TEST(Interner, TellsApartStringsThatShareTheirFirstBytes) {

@@ -11,6 +11,7 @@ import numpy as np
 import psutil
 import pyspark
 import pytest
+from bilingual import bilingual_texts
 from killick import KillickError, TopicModel
 from killick.spark import TopicEstimator, TopicTransformer, passes
 from planted import draw, planted_topics, themed_texts
@@ -105,6 +106,16 @@ def test_a_pipeline_of_text_with_nulls_and_empty_partitions(spark, tmp_path):
     assert model.topics() == local.topics()
     rows = sorted(loaded.transform(frame).collect())
     np.testing.assert_array_equal([row.topicDistribution for row in rows], local.transform(texts))
+
+
+def test_two_languages_addresses_and_the_users_stop_words_are_treated_as_locally(spark):
+    texts = [f"{text} Zorblat-Smith ann@example.com" for text in bilingual_texts(150)]
+    frame = spark.createDataFrame([(text,) for text in texts], "text string")
+    settings = {"extra_stop_words": ["Zorblat"], "refine": False}
+    fitted = TopicEstimator(k=3, settings=settings).fit(frame).model
+    local = TopicModel(3, folds_per_round=4, **settings).fit(texts)
+    assert "war" in fitted.vocabulary_
+    assert fitted._model.to_bytes() == local._model.to_bytes()
 
 
 def test_tokens_and_mistakes(spark, themed):
