@@ -234,10 +234,6 @@ def admit(documents: _core.StoredCorpus, model: _core.Model) -> _core.StoredCorp
     )
 
 
-def admitted(documents: _core.StoredCorpus, model: _core.Model) -> list[str]:
-    return admit(documents, model).vocabulary
-
-
 def count_more(
     data: Any, model: _core.Model, storage: _core.Storage, workers: _core.Workers
 ) -> _core.StoredCorpus:
