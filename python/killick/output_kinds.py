@@ -63,9 +63,10 @@ REPORT = Kind("a killick report", rb"This report was made with killick")
 PROPORTIONS = Kind("a table of proportions", _header("tokens", "status", r"topic_\d+"))
 LABELS = Kind(
     "a table that killick labelled",
-    # The names of the added columns in a table or a sheet, or else their cells in a first row.
-    rb"theme_2(?:[^\n]{1,200}?)evidence(?:[^\n]{1,200}?)status"
-    rb"|\A[^\n]*(?:\b[01]\.\d{4}[,;|\t][^\n]*[,;|\t]ok|Unassigned[,;|\t]{4}\w+)\r?\n",
+    # The names of the added columns or, with no header, their cells at the end of a row.
+    rb"(?s)theme_2.{1,2000}?evidence.{1,2000}?status"
+    rb"|\A[^\n]*(?:\b[01]\.\d{4}[,;|\t][^\n]*[,;|\t]ok|Unassigned[,;|\t]{4}\w+)[\r\n]"
+    rb"|</v></c>(?:<c [^>]*><is><t[^>]*>[^<]*</t></is></c>|<c [^>]*/>){1,2}<c [^>]*><is><t[^>]*>ok<",
 )
 EFFECTS = Kind(
     "a table or figure of effects",

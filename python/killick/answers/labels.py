@@ -6,7 +6,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from killick import _core, checks, intake, output
+from killick import _core, checks, intake, output, output_kinds
 from killick.files.annotating import writing
 from killick.files.annotating.table import Added, Annotator, Listing
 from killick.files.documents import Reader
@@ -39,7 +39,7 @@ def label_table(
     model: FittedModel, reader: Reader, path: Path, destination: Path, min_evidence: float
 ) -> tuple[Counter[str], Counter[str]]:
     """The number of rows with each status, and with each theme."""
-    output.check_destination(destination, [path])
+    output.check_destination(destination, [path], output_kinds.LABELS)
     output.kind_of(destination, writing.SUFFIXES)
     statuses: Counter[str] = Counter()
     themes: Counter[str] = Counter()
