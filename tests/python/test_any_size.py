@@ -197,13 +197,14 @@ def test_a_killed_command_resumes_in_the_middle_of_refinement(run, tmp_path):
     assert not any((tmp_path / "passes").iterdir())
 
 
-def test_a_full_disk_is_an_error_that_leaves_nothing_behind(run, tmp_path):
+def test_a_full_disk_is_an_error_that_leaves_nothing_behind(run, tmp_path, themed):
     def fill_at(size):
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
         resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
     (tmp_path / "t.txt").write_text("\n".join(varied_texts(24_000)))
-    (tmp_path / "m").write_text("kept")
+    themed.save(tmp_path / "m")
+    kept = (tmp_path / "m").read_bytes()
     for size, command in [
         (100_000, ("fit", "t.txt", "-k", 3, "--memory", TIGHT, "-o", "m")),
         (10_000, ("fit", "t.txt", "-k", 3, "--checkpoints", "passes", "-o", "m")),
@@ -214,7 +215,7 @@ def test_a_full_disk_is_an_error_that_leaves_nothing_behind(run, tmp_path):
         said = run(*command, ok=False, preexec_fn=lambda size=size: fill_at(size)).stderr
         assert "too large" in said
         files = {path.name for path in tmp_path.rglob("*") if path.is_file()}
-        assert (files, (tmp_path / "m").read_text()) == ({"t.txt", "m"}, "kept")
+        assert (files, (tmp_path / "m").read_bytes()) == ({"t.txt", "m"}, kept)
 
 
 @pytest.mark.parametrize("folds", [2, 4])
