@@ -8,6 +8,9 @@
 // its tokens that went to the topic, weighed by how surely the word alone points there. Topic j is
 // too close to call if its tokens n_j are at least ½ and within 2 √(n_j + n_max) of the largest
 // topic's.
+//
+// A seeded topic is given only on its own evidence: it needs a tenth of what one sure word gives.
+// In the choice among topics each of its seeds, which the user vouches for, counts as five words.
 #pragma once
 
 #include <cstddef>
@@ -22,9 +25,16 @@
 
 namespace killick {
 
-enum class LabelStatus : std::uint8_t { kOk, kEmpty, kNoKnownWords, kTooMixed, kDroppedTopic };
+enum class LabelStatus : std::uint8_t {
+  kOk,
+  kEmpty,
+  kNoKnownWords,
+  kTooMixed,
+  kDroppedTopic,
+  kLittleEvidence
+};
 
-/// "ok", "empty", "no_known_words", "too_mixed" or "dropped_topic".
+/// "ok", "empty", "no_known_words", "too_mixed", "dropped_topic" or "little_evidence".
 std::string_view status_name(LabelStatus status);
 
 struct LabelOptions {

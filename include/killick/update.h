@@ -1,7 +1,8 @@
 // Growing a model, and keeping its ids through a refit.
 //
 // A model holds its documents' expected word-topic counts. An update keeps those as one more fold,
-// which never changes, and refines the new documents on top of it.
+// which never changes, and refines the new documents on top of it. A seeded topic keeps its
+// words, gains only those that go with its seeds, and keeps its size in proportion to its seeds.
 #pragma once
 
 #include <cstddef>
@@ -28,7 +29,7 @@ struct Update {
   std::vector<std::size_t> unexplained_words;  // Rows of the new model, the most tokens first.
 };
 
-/// The corpus's first columns are the model's, as `VocabularyOptions::earlier_words` makes them.
+/// The corpus's first columns are the model's, as `Model::update_options` makes them.
 /// Of the options, the number of topics, the themes and `refine` are not used. Throws Error for a
 /// model from another tool, which has no counts.
 Update update(const Model& model, const StoredCorpus& corpus, const FitOptions& options,

@@ -4,6 +4,7 @@
 
 #include "evaluate/refits.h"
 #include "killick/update.h"
+#include "learn/spare_topic.h"
 
 namespace killick {
 namespace {
@@ -29,18 +30,25 @@ Matrix aligned(const Model& earlier, const Model& model) {
 std::vector<std::int64_t> inherit(Model& model, const Model& earlier, Workers& workers) {
   // Looser than a topic's return in a refit, since the documents may have moved on.
   constexpr double kLeastSimilarity = 0.5;
-  if (!model.dropped.ids.empty() || !model.merged_into.empty()) {
+  const bool has_spare = has_spare_topic(model);
+  if (model.dropped.ids.size() > (has_spare ? 1 : 0) || !model.merged_into.empty()) {
     throw Error("a model takes an earlier one's ids before it is merged or dropped from");
   }
   const Model old = earlier.with_dropped();
+  if (has_spare) model = model.with_dropped();
   const std::size_t k = model.topic_count();
   std::vector<double> frequencies(model.word_count());
   for (std::size_t w = 0; w < frequencies.size(); ++w) {
     frequencies[w] =
         std::inner_product(model.shares.begin(), model.shares.end(), model.topics.data(w), 0.0);
   }
-  const auto [similarity, partners] = similarity_to_partners(
-      model.topics, std::vector<std::size_t>(k, 1), aligned(old, model), frequencies, workers);
+  auto [similarity, partners] = similarity_to_partners(model.topics, std::vector<std::size_t>(k, 1),
+                                                       aligned(old, model), frequencies, workers);
+  // A spare topic is no subject, so it neither gives nor takes an id.
+  if (has_spare) similarity.back() = 0;
+  for (std::size_t j = 0; j < k && has_spare_topic(earlier); ++j) {
+    if (std::ranges::count(partners[j], earlier.topic_count()) > 0) similarity[j] = 0;
+  }
 
   std::int64_t unused = std::max(std::ranges::max(old.ids), old.largest_id);
   if (!old.merged_into.empty()) unused = std::max(unused, old.merged_into.rbegin()->first);
@@ -59,10 +67,11 @@ std::vector<std::int64_t> inherit(Model& model, const Model& earlier, Workers& w
   }
   model.renumber(ids, std::move(names));
   model.largest_id = unused;
+  if (has_spare) drop_as_spare(ids.back(), model);
   const auto is_absent = [&](std::int64_t id) { return std::ranges::count(ids, id) == 0; };
   auto dropped = earlier.dropped.ids;
   std::erase_if(dropped, is_absent);
-  if (dropped.size() < k) model.drop(dropped);
+  if (dropped.size() < model.topic_count()) model.drop(dropped);
   std::vector<std::int64_t> lost;
   std::ranges::copy_if(earlier.ids, std::back_inserter(lost), is_absent);
   return lost;

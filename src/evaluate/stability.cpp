@@ -35,7 +35,8 @@ Stability stability(const Model& model, const StoredCounts& counts, Workers& wor
   const Model whole = model.with_dropped();
   std::vector<std::size_t> parts(whole.topic_count(), 1);
   for (const auto& [gone, into] : whole.merged_into) ++parts[whole.position_of(into)];
-  const FitOptions options = recorded_options(model);
+  FitOptions options = recorded_options(model);
+  options.topics = whole.topic_count() + whole.merged_into.size();  // With any spare topic.
   options.check(model.word_count());
 
   const PreparedCorpus prepared = prepare(

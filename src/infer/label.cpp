@@ -13,6 +13,12 @@ namespace {
 
 constexpr std::size_t kGrain = 64;
 
+// In words. A seed outweighs the few other words of a title, but not those of a paragraph.
+constexpr double kWeightOfSeed = 5;
+// A word that is surely one topic's gives an evidence of 1. Less than this comes from a word or two
+// that several topics share.
+constexpr double kLeastForSeeded = 0.1;
+
 class Evidence {
  public:
   Evidence(const Model& model, const Counts& counts, std::size_t row,
@@ -36,6 +42,14 @@ class Evidence {
       for (std::size_t j = 0; j < sums.size(); ++j) sums[j] += of(word, j);
     }
     return sums;
+  }
+
+  [[nodiscard]] double tokens_among(const std::vector<std::size_t>& rows) const {
+    double tokens = 0;
+    for (const Word& word : words_) {
+      if (std::ranges::find(rows, word.row) != rows.end()) tokens += word.count;
+    }
+    return tokens;
   }
 
   // Words that went mostly elsewhere, or that are no commoner in the topic, show nothing.
@@ -77,29 +91,69 @@ class Evidence {
   std::vector<Word> words_;
 };
 
+// A topic's part in one document.
+struct Claim {
+  double tokens;
+  double evidence;
+  double seeds;  // Those of its tokens that are its seeds.
+  bool is_seeded;
+
+  [[nodiscard]] bool stands() const { return !is_seeded || evidence >= kLeastForSeeded; }
+  [[nodiscard]] double weighed_tokens() const { return tokens + ((kWeightOfSeed - 1) * seeds); }
+  [[nodiscard]] double weighed_evidence() const { return evidence + ((kWeightOfSeed - 1) * seeds); }
+};
+
+std::vector<Claim> claims_of(const Model& whole, const Evidence& evidence,
+                             std::span<const double> proportions, double tokens) {
+  const std::vector<double> strength = evidence.by_topic();
+  const double total = std::accumulate(whole.prior.begin(), whole.prior.end(), tokens);
+  std::vector<Claim> claims;
+  claims.reserve(strength.size());
+  for (std::size_t j = 0; j < strength.size(); ++j) {
+    const auto seeds = whole.seeds.find(whole.ids[j]);
+    const bool is_seeded = seeds != whole.seeds.end();
+    claims.push_back({.tokens = std::max(0.0, (total * proportions[j]) - whole.prior[j]),
+                      .evidence = strength[j],
+                      .seeds = is_seeded ? evidence.tokens_among(seeds->second) : 0,
+                      .is_seeded = is_seeded});
+  }
+  return claims;
+}
+
+std::size_t strongest(const std::vector<Claim>& claims) {
+  std::size_t best = std::ranges::max_element(claims, {}, &Claim::weighed_tokens) - claims.begin();
+  const double most = claims[best].weighed_tokens();
+  for (std::size_t j = 0; j < claims.size(); ++j) {
+    const double own = claims[j].weighed_tokens();
+    const bool close = own >= 0.5 && most - own <= 2 * std::sqrt(most + own);
+    if (!close || !claims[j].stands()) continue;
+    if (!claims[best].stands() || claims[j].weighed_evidence() > claims[best].weighed_evidence()) {
+      best = j;
+    }
+  }
+  return best;
+}
+
 // The topics from `shown` on are the dropped ones.
 Label label_of(const Model& whole, std::size_t shown, const Evidence& evidence,
                std::span<const double> proportions, double tokens, const LabelOptions& options) {
   constexpr double kLeastForSecond = 0.2;
-  const std::vector<double> strength = evidence.by_topic();
-  const double all = std::accumulate(strength.begin(), strength.end(), 0.0);
-  std::size_t best = 0;
-  const double total = std::accumulate(whole.prior.begin(), whole.prior.end(), tokens);
-  const auto tokens_of = [&](std::size_t j) {
-    return std::max(0.0, (total * proportions[j]) - whole.prior[j]);
-  };
-  for (std::size_t j = 0; j < strength.size(); ++j) {
-    if (tokens_of(j) > tokens_of(best)) best = j;
-  }
-  const double most = tokens_of(best);
-  for (std::size_t j = 0; j < strength.size(); ++j) {
-    const double own = tokens_of(j);
-    const bool close = own >= 0.5 && most - own <= 2 * std::sqrt(most + own);
-    if (close && strength[j] > strength[best]) best = j;
-  }
+  const std::vector<Claim> claims = claims_of(whole, evidence, proportions, tokens);
+  const std::size_t best = strongest(claims);
   Label result;
+  if (!claims[best].stands()) {
+    result.status = LabelStatus::kLittleEvidence;
+    return result;
+  }
+  double all = 0;
+  double contested = 0;  // Against a seed, the free topics count for less, but other themes do not.
+  for (const Claim& claim : claims) {
+    all += claim.evidence;
+    const bool yields = claims[best].seeds > 0 && !claim.is_seeded;
+    contested += yields ? claim.evidence / kWeightOfSeed : claim.evidence;
+  }
   // A topic that plainly holds most of a document is its theme, whatever its words are like.
-  if (strength[best] < options.min_evidence * all &&
+  if (claims[best].evidence < options.min_evidence * contested &&
       proportions[best] <= std::max(0.5, options.min_evidence)) {
     result.status = LabelStatus::kTooMixed;
     return result;
@@ -114,8 +168,8 @@ Label label_of(const Model& whole, std::size_t shown, const Evidence& evidence,
   result.evidence = evidence.words_for(best, options.evidence_words);
   double least = kLeastForSecond * all;
   for (std::size_t j = 0; j < shown; ++j) {
-    if (j == best || strength[j] <= least) continue;
-    least = strength[j];
+    if (j == best || claims[j].evidence <= least || !claims[j].stands()) continue;
+    least = claims[j].evidence;
     result.second = whole.ids[j];
   }
   return result;
@@ -124,7 +178,8 @@ Label label_of(const Model& whole, std::size_t shown, const Evidence& evidence,
 }  // namespace
 
 std::string_view status_name(LabelStatus status) {
-  constexpr std::array kNames{"ok", "empty", "no_known_words", "too_mixed", "dropped_topic"};
+  constexpr std::array kNames{"ok",        "empty",         "no_known_words",
+                              "too_mixed", "dropped_topic", "little_evidence"};
   return kNames.at(static_cast<std::size_t>(status));
 }
 

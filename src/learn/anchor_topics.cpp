@@ -43,7 +43,8 @@ void add_themes(const Seeds& themes, const WordTotals& totals, std::size_t k, An
     const std::size_t j = std::ranges::find(found.anchors, words.front()) - found.anchors.begin();
     if (j == found.anchors.size()) {
       found.anchors.push_back(words.front());
-      found.largest_shares[j] = largest_share(words, totals);
+      found.largest_shares[j] =
+          largest_share(sum_over(words, totals.occurrences), totals.documents);
       found.anchor_points(j, j) = static_cast<float>(
           std::sqrt(totals.all_tokens() / std::max(totals.tokens[words.front()], 1.0)));
     }

@@ -14,6 +14,7 @@
 #include "learn/fitting.h"
 #include "learn/learner.h"
 #include "learn/shard_runner.h"
+#include "learn/spare_topic.h"
 
 namespace killick {
 namespace {
@@ -113,7 +114,10 @@ Demand memory_demand(const FitOptions& options, std::size_t columns, std::size_t
     const double solving = (6 * table) + (13 * block);
     const double spares =
         std::min(number(threads - 1) * table, number(ShardRunner::kSpareTableBytes));
-    const double learning = std::max(refining, solving) + spares + (number(extra) * table);
+    // The ceilings and the head starts, and the start with those.
+    const double steering = options.themes.empty() ? 0 : 3 * table;
+    const double learning =
+        std::max(refining + steering, solving) + spares + (number(extra) * table);
     const double saving = 4 * number(columns) * row;
     const double of_words = (number(words) * 600) + (number(columns) * 150);
     const double of_topics = 200 * std::pow(number(options.topics), 2);
@@ -136,6 +140,10 @@ Model fit_prepared(PassRunner& corpus, const Preparation& preparation,
   model.name_topics();
   model.measure_theorem_constants();
   warn_of_drift(model, warnings);
+  if (model.topic_count() > options.topics) {
+    const auto is_free = [&](std::int64_t id) { return !model.seeds.contains(id); };
+    drop_as_spare(*std::ranges::find_if(model.ids, is_free), model);
+  }
   Diagnostics& found = model.diagnostics;
   found.documents = preparation.documents;
   found.copies = preparation.documents - preparation.counted;

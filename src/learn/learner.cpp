@@ -8,6 +8,7 @@
 #include "kernels/dense.h"
 #include "learn/anchor_topics.h"
 #include "learn/anchors.h"
+#include "learn/ceilings.h"
 #include "learn/held_out.h"
 #include "learn/recovery.h"
 #include "learn/refinement.h"
@@ -25,14 +26,32 @@ constexpr double kMarginWithClearGap = 1.03;
 
 class Learner {
  public:
-  Learner(PassRunner& corpus, const FitOptions& options, const Seeds& themes, Workers& workers)
+  Learner(PassRunner& corpus, FitOptions options, const Seeds& themes, Workers& workers)
       : corpus_(corpus),
-        options_(options),
+        options_(std::move(options)),
         themes_(themes),
         workers_(workers),
         totals_(corpus),
         test_(corpus, totals_, workers) {}
 
+  Model learn() {
+    const bool none_free = themes_.size() == options_.topics && options_.topics < Model::kMaxTopics;
+    if (none_free && leave_subjects_out(themes_, corpus_, totals_.all())) {
+      ++options_.topics;
+      try {
+        Model model = options_.refine ? refined() : unrefined();
+        model.diagnostics.warnings.emplace_back(
+            "every topic is a theme, but the documents have other subjects too; those go to a "
+            "dropped topic, so ask for more topics to see them");
+        return model;
+      } catch (const TooManyTopics&) {
+        --options_.topics;  // The documents have no room for it.
+      }
+    }
+    return options_.refine ? refined() : unrefined();
+  }
+
+ private:
   Model unrefined() {
     Model model = anchor_model();
     // The check needs a second solve, which a large corpus's steep spectrum makes needless.
@@ -74,7 +93,6 @@ class Learner {
     return std::move(model);
   }
 
- private:
   AnchorTopics anchor_topics(FoldSet folds) {
     const WordTotals totals = totals_.of(folds);
     return anchor_topics_of(
@@ -130,6 +148,7 @@ class Learner {
   Model anchor_model() {
     AnchorTopics start = anchor_topics(kAllFolds);
     Matrix counts = scale_rows(std::move(start.memberships), totals_.all().tokens, workers_);
+    Ceilings(corpus_, kAllFolds, totals_.all(), start).move_excess(counts);
     Model model = model_of(std::move(counts), 0, start);
     model.topic_cooccurrence = anchor_cooccurrence(start.anchor_points, model.shares);
     model.prior = prior_from_moments(model.topic_cooccurrence);
@@ -168,7 +187,7 @@ class Learner {
   }
 
   PassRunner& corpus_;
-  const FitOptions& options_;
+  FitOptions options_;
   const Seeds& themes_;
   Workers& workers_;
   FoldTotals totals_;
@@ -178,8 +197,7 @@ class Learner {
 }  // namespace
 
 Model learn(PassRunner& corpus, const FitOptions& options, const Seeds& themes, Workers& workers) {
-  Learner learner(corpus, options, themes, workers);
-  Model model = options.refine ? learner.refined() : learner.unrefined();
+  Model model = Learner(corpus, options, themes, workers).learn();
   if (!model.diagnostics.converged) {
     model.diagnostics.warnings.emplace_back(
         "the topics were still changing at the last pass allowed");

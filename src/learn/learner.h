@@ -16,6 +16,8 @@ namespace killick {
 
 /// A model over the runner's words, with its topics in no particular order and numbered by it. Only
 /// the themes have names. Their seeds are given in the order of the options' themes.
+///
+/// The model may have one topic more than was asked for, which the caller drops (spare_topic.h).
 Model learn(PassRunner& corpus, const FitOptions& options, const Seeds& themes, Workers& workers);
 
 }  // namespace killick

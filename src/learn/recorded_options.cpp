@@ -7,6 +7,7 @@
 #include <string>
 
 #include "killick/error.h"
+#include "learn/spare_topic.h"
 
 namespace killick {
 namespace {
@@ -41,6 +42,7 @@ void record_options(const FitOptions& options, Model& model) {
 FitOptions recorded_options(const Model& model) {
   FitOptions options;
   options.topics = model.ids.size() + model.dropped.ids.size() + model.merged_into.size();
+  if (has_spare_topic(model)) --options.topics;
   read_setting(model, "refine", options.refine);
   read_setting(model, "tolerance", options.tolerance);
   read_setting(model, "max_passes", options.max_passes);

@@ -42,14 +42,18 @@ Refinement::Refinement(PassRunner& corpus, const FoldTotals& totals, FoldSet fol
       tolerance_(options.tolerance),
       max_passes_(options.max_passes),
       seeds_(start.seeds),
+      ceilings_(corpus, folds, totals.of(folds), start),
       largest_shares_(start.largest_shares),
       all_tokens_(totals.of(folds).all_tokens()),
       has_background_(options.refine && tries_background(start)),
       request_(expectation_request(totals.all().tokens)) {
-  const Matrix widened = has_background_
-                             ? with_background(start.memberships, totals.of(folds).tokens, workers)
-                             : Matrix();
-  const Matrix& memberships = has_background_ ? widened : start.memberships;
+  Matrix changed;
+  if (has_background_) {
+    changed = with_background(start.memberships, totals.of(folds).tokens, workers);
+  } else if (!std::ranges::all_of(seeds_, std::ranges::empty)) {
+    changed = ceilings_.with_head_starts(start.memberships);
+  }
+  const Matrix& memberships = changed.rows() > 0 ? changed : start.memberships;
   seeds_.resize(memberships.columns());
   largest_shares_.resize(memberships.columns(), 1);
   // A fold is inferred from the others, so there are always two groups.
@@ -75,6 +79,7 @@ Refinement::Refinement(PassRunner& corpus, const FoldTotals& totals, FoldSet fol
 }
 
 void Refinement::build_on(Matrix counts, const std::vector<float>& prior, double smoothing) {
+  ceilings_.build_on(counts);
   std::transform(counts.data(), counts.data(counts.rows()), counts_.data(), counts_.data(),
                  std::plus{});
   auto tokens = column_sums(counts);
@@ -253,6 +258,7 @@ double Refinement::exchange(Group* replaced, const Group& next, float momentum) 
          .topics = request_.state.data(begin),
          .fold_sums = sums.data(begin / kGrain)});
   });
+  ceilings_.lower(request_.state);
   confine_seeds(seeds_, request_.state);
   if (replaced != nullptr) own.tokens = column_sums(sums);
   return std::accumulate(changes.begin(), changes.end(), 0.0);
@@ -269,6 +275,7 @@ std::vector<double> Refinement::tokens_by_topic(const Group* without) const {
 
 Matrix Refinement::take_counts() {
   add_up_groups();  // The running total has gathered rounding errors.
+  ceilings_.move_excess(counts_);
   groups_.clear();
   request_ = {};
   result_ = {};

@@ -17,6 +17,7 @@
 
 #include "killick/fit.h"
 #include "learn/anchor_topics.h"
+#include "learn/ceilings.h"
 #include "learn/checkpoints.h"
 #include "learn/passes.h"
 #include "learn/prior.h"
@@ -32,7 +33,8 @@ constexpr double kFinalSmoothingShare = 0.25;
 
 class Refinement {
  public:
-  /// Learns from the given folds. Seed words stay with their topics.
+  /// Learns from the given folds. Seed words stay with their topics, and those stay under their
+  /// ceilings.
   Refinement(PassRunner& corpus, const FoldTotals& totals, FoldSet folds, const AnchorTopics& start,
              const FitOptions& options, Workers& workers);
 
@@ -78,6 +80,7 @@ class Refinement {
   double tolerance_;
   int max_passes_;
   Seeds seeds_;
+  Ceilings ceilings_;
   std::vector<double> largest_shares_;
   double all_tokens_;
   std::vector<Group> groups_;

@@ -16,11 +16,6 @@ namespace {
 // The share of a topic that its seeds must make up, as its first twenty or so words each do.
 constexpr double kLeastProminence = 0.005;
 
-double tokens_of(const std::vector<std::size_t>& words, const WordTotals& totals) {
-  return std::accumulate(words.begin(), words.end(), 0.0,
-                         [&](double sum, std::size_t w) { return sum + totals.tokens[w]; });
-}
-
 std::string listed(const std::set<std::string>& words) {
   std::string text;
   for (const auto& word : words) text.append(text.empty() ? "\"" : ", \"").append(word + "\"");
@@ -82,14 +77,14 @@ Seeds find_seeds(const std::vector<Theme>& themes, const std::vector<std::string
 Seeds place_themes(Seeds themes, const WordTotals& totals, Matrix& points,
                    std::vector<std::size_t>& anchors) {
   std::ranges::sort(themes, {}, [&](const auto& words) {
-    return std::pair(-tokens_of(words, totals), words.front());
+    return std::pair(-sum_over(words, totals.tokens), words.front());
   });
   const std::size_t k = anchors.size();
   const std::vector<double> centre = centre_of(points, totals);
   std::vector<bool> taken(k);
   Seeds narrow;
   for (auto& words : themes) {
-    const double tokens = std::max(tokens_of(words, totals), 1e-9);
+    const double tokens = std::max(sum_over(words, totals.tokens), 1e-9);
     Table<double> point(2, k);
     std::ranges::copy(centre, point.data(1));
     for (const auto w : words) {
@@ -113,11 +108,14 @@ Seeds place_themes(Seeds themes, const WordTotals& totals, Matrix& points,
   return narrow;
 }
 
-double largest_share(const std::vector<std::size_t>& words, const WordTotals& totals) {
+double sum_over(const std::vector<std::size_t>& words, const std::vector<double>& by_word) {
+  return std::accumulate(words.begin(), words.end(), 0.0,
+                         [&](double sum, std::size_t w) { return sum + by_word[w]; });
+}
+
+double largest_share(double seed_documents, double documents) {
   constexpr double kTimesItsDocuments = 3;
-  double holders = 1;
-  for (const auto word : words) holders += totals.occurrences[word];
-  return kTimesItsDocuments * holders / totals.documents;
+  return kTimesItsDocuments * (seed_documents + 1) / documents;
 }
 
 void confine_seeds(const Seeds& by_topic, Matrix& table) {

@@ -4,8 +4,9 @@
 // takes its place if the seeds are prominent words of that topic. Otherwise the theme is too narrow
 // to show in the subspace, and would only take over some larger subject that it touches. Such a
 // theme starts as its seeds alone, in place of the subspace's last dimension, and refinement brings
-// it the words that go with them. It would go on to gather whatever no other topic wants, so its
-// prior is cut once it outgrows a few times the documents that hold its seeds.
+// it the words that go with them. It could go on to take the larger subject around it, so its
+// prior is cut once it outgrows a few times the documents that hold its seeds. Which words any
+// theme may have is the matter of ceilings.h.
 #pragma once
 
 #include <cstddef>
@@ -30,8 +31,10 @@ Seeds find_seeds(const std::vector<Theme>& themes, const std::vector<std::string
 Seeds place_themes(Seeds themes, const WordTotals& totals, Matrix& points,
                    std::vector<std::size_t>& anchors);
 
-/// Of the tokens, for a narrow theme.
-double largest_share(const std::vector<std::size_t>& words, const WordTotals& totals);
+double sum_over(const std::vector<std::size_t>& words, const std::vector<double>& by_word);
+
+/// Of the tokens, for a narrow theme, given the sum of its seeds' document frequencies.
+double largest_share(double seed_documents, double documents);
 
 /// In a table of words × topics, sets each seed word's entries to zero for the other topics.
 void confine_seeds(const Seeds& by_topic, Matrix& table);

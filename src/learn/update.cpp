@@ -136,16 +136,30 @@ class Updater {
     return counts;
   }
 
+  // A narrow theme's cap follows from the documents that hold its seeds. A theme that was above
+  // that cap stays as far above it as it was.
+  [[nodiscard]] double largest_share_of(std::size_t topic, const std::vector<std::size_t>& rows,
+                                        const std::vector<std::size_t>& words) const {
+    const Totals& earlier = old_.totals;
+    const WordTotals& added = totals_.all();
+    const double held = sum_over(rows, earlier.document_frequencies);
+    const double above = old_.shares[topic] / largest_share(held, earlier.documents);
+    return std::max(above, 1.0) * largest_share(held + sum_over(words, added.occurrences),
+                                                earlier.documents + added.documents);
+  }
+
   [[nodiscard]] AnchorTopics start_from(const Matrix& counts) const {
     AnchorTopics start;
     start.largest_shares.assign(k_, 1);
     start.seeds.resize(k_);
     for (const auto& [id, rows] : old_.seeds) {
+      const std::size_t j = old_.position_of(id);
       for (const auto row : rows) {
         const auto found = std::ranges::lower_bound(columns_, row);
         if (found == columns_.end() || *found != row) continue;
-        start.seeds[old_.position_of(id)].push_back(found - columns_.begin());
+        start.seeds[j].push_back(found - columns_.begin());
       }
+      start.largest_shares[j] = largest_share_of(j, rows, start.seeds[j]);
     }
     start.memberships = counts;
     for (std::size_t w = 0; w < counts.rows(); ++w) {
@@ -242,6 +256,7 @@ Update update(const Model& model, const StoredCorpus& corpus, const FitOptions& 
   Update result;
   Model& grown = result.model = old;
   grown.inverse.reset();
+  if (corpus.rare_words) grown.rare_words = *corpus.rare_words;
   std::vector<std::size_t> rows;
   for (const auto column : prepared.columns) {
     rows.push_back(column < old.word_count() ? column : grown.vocabulary.size());

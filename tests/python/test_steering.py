@@ -51,6 +51,101 @@ def test_a_narrow_theme_does_not_take_over_the_subject_around_it():
     assert "Jam" not in themes[:900]
 
 
+def subject_texts(subjects, count, seed=0):
+    """Text i has three words of subject subjects[i % len(subjects)], and two that all use."""
+    random = np.random.default_rng(seed)
+    falling = 1 / np.arange(1, 13)
+    texts = []
+    for subject in np.resize(subjects, count):
+        own = random.choice(12, 3, p=falling / falling.sum())
+        words = [f"s{subject}w{word}" for word in own]
+        texts.append(" ".join(words + [f"any{word}" for word in random.choice(40, 2)]))
+    return texts
+
+
+SEEDED = {"A": "s0w0", "B": "s1w0", "C": "s2w0"}
+
+
+@pytest.fixture(scope="module")
+def twelve_subjects():
+    return subject_texts(range(12), 3600), np.resize(range(12), 3600)
+
+
+@pytest.mark.filterwarnings("ignore:these topics predict")  # Unrefined, so few cannot.
+@pytest.mark.parametrize(("k", "refine"), [(4, True), (6, True), (12, True), (4, False)])
+def test_themes_keep_to_their_subjects_when_topics_are_few(twelve_subjects, k, refine):
+    texts, subjects = twelve_subjects
+    model = TopicModel(k, themes=SEEDED, refine=refine).fit(texts)
+    labels = np.array([label.theme for label in model.label(texts)])
+    for subject, (name, seed) in enumerate(SEEDED.items()):
+        assert np.mean(subjects[labels == name] == subject) > 0.95
+        if not refine:
+            continue
+        searched = np.array([seed in text.split() for text in texts])
+        assert np.sum(labels[subjects == subject] == name) > 1.25 * searched.sum()
+        topic = model.topic_names_.index(name)
+        foreign = [not word.startswith((f"s{subject}w", "any")) for word in model.vocabulary_]
+        assert model.components_[topic, foreign].sum() < 0.02
+        assert 0.5 / 12 < model.shares_[topic] < 1.5 / 12
+
+
+def test_with_no_free_topic_other_subjects_are_unassigned(twelve_subjects, tmp_path):
+    texts, subjects = twelve_subjects
+    with pytest.warns(KillickWarning, match="other subjects too"):
+        TopicModel(3, themes=SEEDED).fit(texts).save(tmp_path / "m")
+    model = killick.load(tmp_path / "m")
+    assert model.n_components == 3
+    assert sorted(model.topic_names_) == [*SEEDED]
+    assert model._model.edits == []
+    labels = model.label(texts)
+    statuses = np.array([label.status for label in labels])
+    assert np.mean(statuses[subjects >= 3] == "dropped_topic") > 0.98
+    assert np.mean(statuses[subjects < 3] == "ok") > 0.85
+    assert len(model.stability(texts)) == 3
+
+    roomy = TopicModel(4, themes=SEEDED).fit(texts)
+    ids = dict(zip(roomy.topic_names_, roomy.topic_ids_, strict=True))
+    assert len(model.inherit(roomy)) == 1
+    assert model.topic_ids_ == [ids[name] for name in model.topic_names_]
+    assert [label.theme for label in model.label(texts)] == [label.theme for label in labels]
+    roomy.inherit(model)
+    assert len(roomy.topic_ids_) == 4
+
+
+def test_a_row_of_everyday_words_gets_no_theme():
+    model = TopicModel(3, themes=SEEDED).fit(subject_texts(range(3), 900))
+    assert not model.infer(["any1"]).dropped.any()
+    everyday, telling = model.label(["any1", "any1 s1w5"])
+    assert (everyday.theme, everyday.status) == ("Unassigned", "little_evidence")
+    assert telling.theme == "B"
+
+
+def test_an_update_keeps_themes_from_new_subjects(twelve_subjects, tmp_path):
+    TopicModel(4, themes=SEEDED).fit(twelve_subjects[0]).save(tmp_path / "m")
+    model = killick.load(tmp_path / "m")
+    later = subject_texts([0, 20, 21, 22], 2400, seed=1)
+    later[::4] = [f"{text} novelty" for text in later[::4]]
+    for start in range(0, len(later), 800):
+        model.update(later[start : start + 800])
+    labels = np.array([label.theme for label in model.label(later)])
+    assert np.mean(labels[::4] == "A") > 0.9
+    assert np.isin(np.delete(labels, np.s_[::4]), [*SEEDED]).mean() < 0.01
+    assert model.label(["novelty"])[0].theme == "A"
+
+
+def test_a_narrow_theme_keeps_its_cap_through_updates(tmp_path):
+    jam = [f"quince jam {word}" for word in THEMES[0]] * 2
+    TopicModel(4, themes={"Jam": "quince"}).fit(themed_texts(900) + jam).save(tmp_path / "m")
+    model = killick.load(tmp_path / "m")
+    for seed in range(1, 4):
+        later = themed_texts(900, seed) + [f"jam {text}" for text in subject_texts([0], 300, seed)]
+        model.update(later)
+    cap = 3 * (len(jam) + 1) / model.diagnostics_["documents"]
+    assert model.shares_[model.topic_names_.index("Jam")] < cap
+    assert "Jam" not in [label.theme for label in model.label(later)]
+
+
+@pytest.mark.filterwarnings("ignore:every topic is a theme")
 def test_two_themes_can_share_one_subject_or_be_all_there_is():
     texts = themed_texts(300)
     for k in (2, 4):
