@@ -58,12 +58,8 @@ def check_destination(path: Path, inputs: Iterable[Path | None], kind: Kind | No
         kind.check_replaceable(path)
 
 
-def check_destinations(paths: Iterable[Path | None], inputs: Sequence[Path | None]) -> None:
-    check_outputs([(path, None) for path in paths], inputs)
-
-
 def check_outputs(
-    outputs: Iterable[tuple[Path | None, Kind | None]], inputs: Sequence[Path | None]
+    outputs: Iterable[tuple[Path | None, Kind]], inputs: Sequence[Path | None]
 ) -> None:
     """The same for several outputs, which must be different files. None is no output."""
     seen = set()

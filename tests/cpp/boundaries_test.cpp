@@ -82,6 +82,7 @@ TEST_P(AtEachBoundary, AFitServesEveryEstimatorAndAnUpdate) {
                                .standard_errors = method == Method::kMle};
     expect_rows_sum_to_one(infer(model, few, workers, options).proportions);
   }
+  expect_rows_sum_to_one(unbiased_shares(model, few, workers).shares);
   EXPECT_EQ(label(model, corpus_of(few), {}, workers).size(), few.documents());
   const Evaluation scores = evaluate(model, counts, workers);
   EXPECT_LT(scores.perplexity, 1.001 * scores.unigram_perplexity);
@@ -110,6 +111,7 @@ TEST_P(AtEachBoundary, ASeededModelCanBeEditedAndRefitted) {
     model.drop({2});
   }
   expect_rows_sum_to_one(infer(model, first_documents(counts, 4), workers).proportions);
+  EXPECT_EQ(unbiased_shares(model, counts, workers).shares.columns(), model.topic_count());
   EXPECT_EQ(stability(model, counts, workers, 2).returned.size(), model.topic_count());
 }
 

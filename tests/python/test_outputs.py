@@ -6,7 +6,9 @@ import subprocess
 import sys
 
 import killick
+import pandas
 import pytest
+from matplotlib.figure import Figure
 from planted import themed_texts
 
 PRECIOUS = "id,text,status\n1,apple pear,ok\n2,violin drum,ok\n"
@@ -33,6 +35,72 @@ def test_standard_input_is_an_input_too(run, folder):
         result = run("infer", "model", "-", "-o", "t.csv", ok=False, stdin=file)
     assert "also an input" in result.stderr
     assert (folder / "t.csv").read_bytes() == before
+
+
+TEXTS = themed_texts(60)
+GROUPS = ["a", "b"] * 30
+
+
+def label_as(header):
+    def label(model, path):
+        source = path.with_name("source.csv")
+        rows = [f'{row},"{text}"\n' for row, text in enumerate(TEXTS)]
+        source.write_text("".join(["id,text\n", *rows] if header else rows))
+        model.label_table(source, path, header=header)
+
+    return label
+
+
+WRITERS = {
+    "model": lambda model, path: model.save(path),
+    "report.html": lambda model, path: model.report(TEXTS, path, stability=False),
+    "keys.txt": lambda model, path: model.export(path, "mallet-keys"),
+    "doc-topics.txt": lambda model, path: model.export(path, "mallet-doc-topics", TEXTS),
+    "pyldavis.json": lambda model, path: model.export(path, data=TEXTS),
+    "labelled.jsonl": label_as(header=True),
+    "labelled.xlsx": label_as(header=True),
+    "headless.xlsx": label_as(header=False),
+    "headless.csv": label_as(header=False),
+}
+for suffix in ("csv", "parquet"):
+    WRITERS[f"topics.{suffix}"] = lambda model, path: model.export(path)
+    WRITERS[f"proportions.{suffix}"] = lambda model, path: model.export(path, data=TEXTS)
+    WRITERS[f"labelled.{suffix}"] = label_as(header=True)
+for suffix in ("tsv", "tex", "svg", "png"):
+    WRITERS[f"effects.{suffix}"] = lambda model, path: model.effects(TEXTS, GROUPS).save(path)
+for suffix in ("csv", "png"):
+    WRITERS[f"choice.{suffix}"] = lambda _, path: killick.choose_k(TEXTS, [2, 3]).save(path)
+
+
+def write_the_users_own(path):
+    table = pandas.read_csv(io.StringIO(PRECIOUS))
+    if path.suffix == ".xlsx":
+        table.to_excel(path)
+    elif path.suffix == ".parquet":
+        table.to_parquet(path)
+    elif path.suffix in (".png", ".svg"):
+        Figure().savefig(path)
+    else:
+        path.write_text(PRECIOUS)
+
+
+@pytest.mark.parametrize("name", WRITERS)
+def test_each_output_replaces_its_own_kind_and_nothing_else(themed, tmp_path, name):
+    path, write = tmp_path / name, WRITERS[name]
+    path.touch()
+    write(themed, path)
+    write(themed, path)
+    write_the_users_own(path)
+    before = path.read_bytes()
+    with pytest.raises(killick.KillickError, match="exists and is not"):
+        write(themed, path)
+    assert path.read_bytes() == before
+
+
+def test_one_kind_of_table_does_not_replace_another(themed, tmp_path):
+    WRITERS["labelled.csv"](themed, tmp_path / "out.csv")
+    with pytest.raises(killick.KillickError, match="is not a table of proportions"):
+        themed.export(tmp_path / "out.csv", data=TEXTS)
 
 
 def test_an_existing_export_is_replaced_when_standard_output_is_no_file(themed, tmp_path):

@@ -39,7 +39,7 @@ class Choice:
         if output.kind_of(path, output.FIGURES + output.TABLES) in output.FIGURES:
             from killick.answers import figures
 
-            figures.save(lambda: figures.of_choice(self), path)
+            figures.save(lambda: figures.of_choice(self), path, "choose-k")
             return
         with output.table_writer(path) as write:
             write(output.columns_of(Candidate._fields, self.candidates))

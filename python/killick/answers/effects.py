@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from killick import checks, output
+from killick import checks, output, output_kinds
 from killick._core import KillickError
 from killick.answers import copies, dates, intervals, shares
 from killick.answers.collection import Collection, Column, category, several
@@ -116,10 +116,11 @@ class Effects:
         """A table (.csv, .tsv, .parquet or .tex) or a figure (.svg or .png), by the suffix."""
         path = Path(path)
         suffix = output.kind_of(path, SUFFIXES)
+        output.check_destination(path, [], output_kinds.EFFECTS)
         if suffix in output.FIGURES:
             from killick.answers import figures
 
-            figures.save(lambda: figures.of_effects(self), path)
+            figures.save(lambda: figures.of_effects(self), path, "effects")
         elif suffix == ".tex":
             from killick.answers import tables
 

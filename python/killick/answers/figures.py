@@ -37,9 +37,12 @@ _STYLE = {
 }
 
 
-def save(draw: Callable[[], Figure], path: Path) -> None:
+def save(draw: Callable[[], Figure], path: Path, command: str) -> None:
+    """The file names the command that draws such figures, so that it may be replaced by another."""
     kind = output.kind_of(path, output.FIGURES)[1:]
+    metadata: dict[str, str | None]
     metadata = {"Date": None, "Creator": None} if kind == "svg" else {"Software": None}
+    metadata["Source"] = f"killick {command}"
     with (
         style.context(["default", _STYLE]),
         warnings.catch_warnings(record=True, action="always") as caught,

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from killick import output, terminal
+from killick import output, output_kinds, terminal
 from killick._core import KillickError
 from killick.answers import shares, tables
 from killick.answers.collection import keep_groups
@@ -32,7 +32,9 @@ def effects(
     **given: Any,
 ) -> None:
     """Compare topic shares between groups and over time, with intervals."""
-    output.check_destinations(destinations, [model_path, *inputs.files])
+    output.check_outputs(
+        [(path, output_kinds.EFFECTS) for path in destinations], [model_path, *inputs.files]
+    )
     for path in destinations:
         output.kind_of(path, SUFFIXES)
     if given["by"] is None and given["date"] is None:
