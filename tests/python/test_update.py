@@ -71,6 +71,23 @@ def test_edits_seeds_and_stems_hold_through_an_update():
     ]
 
 
+@pytest.mark.parametrize("stem", [False, True])
+def test_a_word_too_rare_in_each_update_enters_over_several(tmp_path, stem):
+    TopicModel(3, stem=stem).fit(themed_texts(2500)).save(tmp_path / "m")
+    entered = []
+    for batch in range(4):
+        texts = themed_texts(20, seed=batch + 1)
+        texts[0] += " quinces" if stem and batch % 2 else " quince"
+        texts[3] += " quinces" if stem and batch % 2 else " quince"
+        texts[6] += " medlar"
+        model = killick.load(tmp_path / "m")
+        entered.append(model.update(texts).new_words)
+        model.save(tmp_path / "m")
+    assert entered == [[], [], ["quince"], []]
+    assert model.label(["quince"])[0].theme_id == model.label(["apple"])[0].theme_id
+    assert b"medlar" not in (tmp_path / "m").read_bytes()
+
+
 def test_an_update_that_fails_changes_nothing():
     model = TopicModel(6).fit(COUNTS[:1000])
     before = model.components_
