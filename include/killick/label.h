@@ -9,8 +9,10 @@
 // too close to call if its tokens n_j are at least ½ and within 2 √(n_j + n_max) of the largest
 // topic's.
 //
-// A seeded topic is given only on its own evidence: it needs a tenth of what one sure word gives.
-// In the choice among topics each of its seeds, which the user vouches for, counts as five words.
+// Beside a few themes, a free topic may be so large that most words point to it by its size alone.
+// So with seeds, only what P(j | w) has above the topic's share π_j counts: (P − π_j) / (1 − π_j).
+// A seeded topic needs a least amount of evidence, and in the choice among topics each of its
+// seeds, which the user vouches for, counts as five words.
 #pragma once
 
 #include <cstddef>

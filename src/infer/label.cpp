@@ -15,9 +15,12 @@ constexpr std::size_t kGrain = 64;
 
 // In words. A seed outweighs the few other words of a title, but not those of a paragraph.
 constexpr double kWeightOfSeed = 5;
-// A word that is surely one topic's gives an evidence of 1. Less than this comes from a word or two
-// that several topics share.
-constexpr double kLeastForSeeded = 0.1;
+// A word that is surely one topic's gives an evidence of 1. A theme needs what a word gives that is
+// mostly its own, or less if all topics are themes and the document is likely to be about one.
+constexpr double kLeastForSeeded = 0.3;
+constexpr double kLeastAmongThemes = 0.1;
+// So that a topic with nearly all the tokens can still have evidence.
+constexpr double kMostByChance = 0.9;
 
 class Evidence {
  public:
@@ -82,7 +85,11 @@ class Evidence {
 
   [[nodiscard]] double of(const Word& word, std::size_t topic) const {
     const double probability = model_.topics(word.row, topic);
-    const double sureness = probability * model_.shares[topic] / word.overall;
+    double sureness = probability * model_.shares[topic] / word.overall;
+    if (!model_.seeds.empty()) {
+      const double chance = std::min(model_.shares[topic], kMostByChance);
+      sureness = std::max(0.0, sureness - chance) / (1 - chance);
+    }
     return word.count * probability * proportions_[topic] / word.here * sureness * sureness;
   }
 
@@ -97,8 +104,8 @@ struct Claim {
   double evidence;
   double seeds;  // Those of its tokens that are its seeds.
   bool is_seeded;
+  bool stands;  // Whether it has the evidence that it needs.
 
-  [[nodiscard]] bool stands() const { return !is_seeded || evidence >= kLeastForSeeded; }
   [[nodiscard]] double weighed_tokens() const { return tokens + ((kWeightOfSeed - 1) * seeds); }
   [[nodiscard]] double weighed_evidence() const { return evidence + ((kWeightOfSeed - 1) * seeds); }
 };
@@ -107,6 +114,7 @@ std::vector<Claim> claims_of(const Model& whole, const Evidence& evidence,
                              std::span<const double> proportions, double tokens) {
   const std::vector<double> strength = evidence.by_topic();
   const double total = std::accumulate(whole.prior.begin(), whole.prior.end(), tokens);
+  const double least = whole.seeds.size() < strength.size() ? kLeastForSeeded : kLeastAmongThemes;
   std::vector<Claim> claims;
   claims.reserve(strength.size());
   for (std::size_t j = 0; j < strength.size(); ++j) {
@@ -115,7 +123,8 @@ std::vector<Claim> claims_of(const Model& whole, const Evidence& evidence,
     claims.push_back({.tokens = std::max(0.0, (total * proportions[j]) - whole.prior[j]),
                       .evidence = strength[j],
                       .seeds = is_seeded ? evidence.tokens_among(seeds->second) : 0,
-                      .is_seeded = is_seeded});
+                      .is_seeded = is_seeded,
+                      .stands = !is_seeded || strength[j] >= least});
   }
   return claims;
 }
@@ -126,8 +135,8 @@ std::size_t strongest(const std::vector<Claim>& claims) {
   for (std::size_t j = 0; j < claims.size(); ++j) {
     const double own = claims[j].weighed_tokens();
     const bool close = own >= 0.5 && most - own <= 2 * std::sqrt(most + own);
-    if (!close || !claims[j].stands()) continue;
-    if (!claims[best].stands() || claims[j].weighed_evidence() > claims[best].weighed_evidence()) {
+    if (!close || !claims[j].stands) continue;
+    if (!claims[best].stands || claims[j].weighed_evidence() > claims[best].weighed_evidence()) {
       best = j;
     }
   }
@@ -141,7 +150,7 @@ Label label_of(const Model& whole, std::size_t shown, const Evidence& evidence,
   const std::vector<Claim> claims = claims_of(whole, evidence, proportions, tokens);
   const std::size_t best = strongest(claims);
   Label result;
-  if (!claims[best].stands()) {
+  if (!claims[best].stands) {
     result.status = LabelStatus::kLittleEvidence;
     return result;
   }
@@ -168,7 +177,7 @@ Label label_of(const Model& whole, std::size_t shown, const Evidence& evidence,
   result.evidence = evidence.words_for(best, options.evidence_words);
   double least = kLeastForSecond * all;
   for (std::size_t j = 0; j < shown; ++j) {
-    if (j == best || claims[j].evidence <= least || !claims[j].stands()) continue;
+    if (j == best || claims[j].evidence <= least || !claims[j].stands) continue;
     least = claims[j].evidence;
     result.second = whole.ids[j];
   }

@@ -39,10 +39,13 @@ double frequency_of(std::size_t word, const WordTotals& totals, double all_token
 }
 
 bool has_topic_for_each_subject(const AnchorTopics& start) {
+  // Text with many subjects often has a milder gap after its few largest.
+  constexpr double kMostNoise = 0.3;
   // Themes that left a subject out would have a spare topic beside them.
   if (std::ranges::none_of(start.seeds, std::ranges::empty)) return true;
-  // A gap says so too, unless a narrow theme took a subject's place. An update has no spectrum.
-  return !start.subspace.eigenvalues.empty() && start.subspace.has_clear_gap() &&
+  // A gap in the spectrum says so too, unless a narrow theme took a subject's place. An update has
+  // no spectrum.
+  return !start.subspace.eigenvalues.empty() && start.subspace.noise_ratio() < kMostNoise &&
          std::ranges::count(start.largest_shares, 1.0) == std::ssize(start.largest_shares);
 }
 
