@@ -71,6 +71,9 @@ if(KILLICK_PYTHON)
   target_precompile_headers(_core PRIVATE ${KILLICK_COMMON_HEADERS})
   target_link_libraries(_core PRIVATE killick)
   install(TARGETS _core LIBRARY DESTINATION killick COMPONENT python EXCLUDE_FROM_ALL)
+  nanobind_add_stub(stub MODULE _core OUTPUT _core.pyi PYTHON_PATH $<TARGET_FILE_DIR:_core>
+    PATTERN_FILE ${PROJECT_SOURCE_DIR}/bindings/stub_patterns.txt DEPENDS _core)
+  install(FILES ${PROJECT_BINARY_DIR}/_core.pyi DESTINATION killick COMPONENT python EXCLUDE_FROM_ALL)
 endif()
 
 include(cmake/Install.cmake)

@@ -25,6 +25,7 @@ lint: googletest $(VENV)/.build $(VENV)/.lint
 	$(MAKE) install KILLICK_DEVELOPER=ON
 	ruff check
 	ruff format --check
+	cp build/release/_core.pyi python/killick
 	mypy
 	clang-format --dry-run --Werror $(CPP_FILES)
 	cmake -S . -B build/lint -G Ninja --log-level=WARNING -DKILLICK_PYTHON=ON -DKILLICK_TESTS=ON \
