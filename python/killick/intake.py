@@ -12,7 +12,6 @@ from killick.files.counts import CountFile
 from killick.results import warn
 from killick.stored import Corpus
 
-_FOR_TEXT = ("stem", "phrases", "extra_stop_words", "min_documents", "max_document_share")
 _OWN_VOCABULARY = "the corpus has its own vocabulary, and lacks any word that it left out as rare"
 
 
@@ -70,8 +69,7 @@ def for_fitting(
     if documents is None:
         documents, languages = words.count_new(data, settings, storage, workers)
         return documents, {"languages_": languages}
-    if isinstance(data, Corpus) and any(settings[name] for name in _FOR_TEXT):
-        warn("a corpus has its words already, so the settings that choose words do nothing")
+    words.check_nothing_ignored(settings, documents)
     if documents.columns == 1:
         raise KillickError("topics need two words or more, but there is only 1 feature(s)")
     names = corpus.column_names(data)

@@ -66,7 +66,8 @@ LABELS = Kind(
     # The names of the added columns or, with no header, their cells at the end of a row.
     rb"(?s)theme_2.{1,2000}?evidence.{1,2000}?status"
     rb"|\A[^\n]*(?:\b[01]\.\d{4}[,;|\t][^\n]*[,;|\t]ok|Unassigned[,;|\t]{4}\w+)[\r\n]"
-    rb"|</v></c>(?:<c [^>]*><is><t[^>]*>[^<]*</t></is></c>|<c [^>]*/>){1,2}<c [^>]*><is><t[^>]*>ok<",
+    rb"|</v></c>(?:<c [^>]*><is><t[^>]*>[^<]*</t></is></c>|<c [^>]*/>){1,2}"
+    rb"<c [^>]*><is><t[^>]*>ok<",
 )
 EFFECTS = Kind(
     "a table or figure of effects",

@@ -19,6 +19,16 @@ HiddenWords = _core.HiddenWords
 Normalise = Callable[[list[str]], list[str]]
 
 _TELLING_WORDS = 1000
+_DEFAULTS: dict[str, Any] = {
+    "language": "auto",
+    "stop_words": "auto",
+    "extra_stop_words": None,
+    "stem": False,
+    "phrases": False,
+    "min_documents": None,
+    "max_document_share": None,
+    "max_words": _core.DEFAULT_MAX_WORDS,
+}
 
 
 def _normalise(version: int, pieces: list[str]) -> list[str]:
@@ -120,6 +130,17 @@ class Rules:
     def languages(self, frequent_words: Callable[[int], list[tuple[str, float]]]) -> list[str]:
         return self._spoken or languages.detect(frequent_words(_TELLING_WORDS))
 
+    def in_effect(self, stemmer: str) -> dict[str, Any]:
+        """Each setting in a form that is the same however the user wrote it."""
+        own = {name: _hidden(name, words, stemmer) for name, words in self._own.items()}
+        return dict(zip(LIMITS, self.limits, strict=True)) | {
+            "language": self._spoken,
+            "stop_words": (self._lists, own.get("stop_words")),
+            "extra_stop_words": own["extra_stop_words"],
+            "stem": self._stem,
+            "phrases": self._phrases,
+        }
+
     def options(self, spoken: list[str]) -> _core.VocabularyOptions:
         """For text in those languages."""
         options = _core.VocabularyOptions()
@@ -162,16 +183,35 @@ def settings_of(model: _core.Model) -> dict[str, Any]:
 
     A model that did not choose its words from text has none.
     """
-    if not model.language or model.tokeniser:
+    return {} if model.tokeniser else _settings_recorded(model, model.settings)
+
+
+def check_nothing_ignored(settings: Mapping[str, Any], documents: _core.StoredCorpus) -> None:
+    """Counts have their words already, so a setting that would choose other words is an error."""
+    counted_with = _settings_recorded(documents, Corpus(documents)._notes.get("settings", {}))
+    given, default, counted = (
+        Rules({**settings, **changes}).in_effect(documents.stemmer)
+        for changes in ({}, _DEFAULTS, _DEFAULTS | counted_with)
+    )
+    for name, value in given.items():
+        # Counts lose no stop words, which is what None asks for.
+        if settings[name] is not None and value not in (default[name], counted[name]):
+            raise KillickError(f"{name} is for text; the columns of counts are kept as they are")
+
+
+def _settings_recorded(
+    source: _core.Model | _core.StoredCorpus, recorded: Mapping[str, str]
+) -> dict[str, Any]:
+    if not source.language:
         return {}
-    recorded, text = model.settings, model.text
-    least, share, most = _limits_of(model)
+    text = source.text
+    least, share, most = _limits_of(recorded)
     spoken = [name for name in recorded.get("languages", "").split(", ") if name]
     settings: dict[str, Any] = {
         "language": spoken if recorded.get("language") == "given" else "auto",
         "extra_stop_words": text.hidden_words or None,
         "stem": bool(text.stemmer),
-        "phrases": model.phrases,
+        "phrases": source.phrases,
         "min_documents": least or None,
         "max_document_share": share or None,
         "max_words": most,
@@ -198,8 +238,8 @@ def _as_the_model_reads(model: _core.Model) -> Callable[[corpus.Document], corpu
     return prepare
 
 
-def _limits_of(model: _core.Model) -> tuple[int, float, int]:
-    least, share, most = (model.settings.get(name, "auto") for name in LIMITS)
+def _limits_of(recorded: Mapping[str, str]) -> tuple[int, float, int]:
+    least, share, most = (recorded.get(name, "auto") for name in LIMITS)
     return (
         0 if least == "auto" else int(least),
         0 if share == "auto" else float(share),
@@ -209,7 +249,7 @@ def _limits_of(model: _core.Model) -> tuple[int, float, int]:
 
 def _update_options(model: _core.Model) -> _core.VocabularyOptions:
     options = model.update_options()
-    set_limits(options, _limits_of(model))
+    set_limits(options, _limits_of(model.settings))
     return options
 
 

@@ -283,3 +283,17 @@ def test_a_pickle_does_not_show_the_users_stop_words():
     assert b"zorblat" not in pickle.dumps(model.fit(themed_texts(90))).lower()
     texts = [text + " zorblat" * (i % 3) for i, text in enumerate(themed_texts(90))]
     assert "zorblat" not in pickle.loads(pickle.dumps(model)).fit(texts).vocabulary_
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{"stem": True}, {"max_words": 20}, {"language": "en"}, {"extra_stop_words": ["Plum"]}],
+)
+def test_a_setting_for_text_is_refused_with_counts_that_did_not_follow_it(settings, tmp_path):
+    texts = themed_texts(90)
+    for counts in (COUNTS, killick.write_corpus(texts, tmp_path / "plain")):
+        with pytest.raises(killick.KillickError, match=f"{next(iter(settings))} is for text"):
+            TopicModel(3, **settings).fit(counts)
+    followed = killick.write_corpus(texts, tmp_path / "followed", **settings)
+    expected = TopicModel(3, **settings).fit(texts).topics()
+    assert TopicModel(3, **settings).fit(followed).topics() == expected
