@@ -16,7 +16,7 @@ constexpr std::size_t kGrain = 64;
 // In words. A seed outweighs the few other words of a title, but not those of a paragraph.
 constexpr double kWeightOfSeed = 5;
 // A word that is surely one topic's gives an evidence of 1. A theme needs what a word gives that is
-// mostly its own, or less if all topics are themes and the document is likely to be about one.
+// mostly its own, or less if themes hold most tokens, so that any document is likely about one.
 constexpr double kLeastForSeeded = 0.3;
 constexpr double kLeastAmongThemes = 0.1;
 // So that a topic with nearly all the tokens can still have evidence.
@@ -110,11 +110,19 @@ struct Claim {
   [[nodiscard]] double weighed_evidence() const { return evidence + ((kWeightOfSeed - 1) * seeds); }
 };
 
+double seeded_share(const Model& whole) {
+  double share = 0;
+  for (std::size_t j = 0; j < whole.topic_count(); ++j) {
+    if (whole.seeds.contains(whole.ids[j])) share += whole.shares[j];
+  }
+  return share;
+}
+
 std::vector<Claim> claims_of(const Model& whole, const Evidence& evidence,
                              std::span<const double> proportions, double tokens) {
   const std::vector<double> strength = evidence.by_topic();
   const double total = std::accumulate(whole.prior.begin(), whole.prior.end(), tokens);
-  const double least = whole.seeds.size() < strength.size() ? kLeastForSeeded : kLeastAmongThemes;
+  const double least = seeded_share(whole) > 0.5 ? kLeastAmongThemes : kLeastForSeeded;
   std::vector<Claim> claims;
   claims.reserve(strength.size());
   for (std::size_t j = 0; j < strength.size(); ++j) {
