@@ -148,7 +148,8 @@ class Label(NamedTuple):
     theme_2: str | None
     evidence: list[str]
     status: str
-    """`ok`, or why there is no theme: `empty`, `no_known_words`, `too_mixed` or `dropped_topic`."""
+    """`ok`, or why there is no theme: `empty`, `no_known_words`, `too_mixed`,
+    `little_evidence` or `dropped_topic`."""
     theme_id: int | None
 
 
