@@ -57,8 +57,8 @@ FUZZ_SECONDS ?= 60
 fuzz: install $(VENV)/.fuzz
 	mkdir -p build/fuzz/cpp build/fuzz/python
 	clang++ -std=c++20 -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
-	  -Iinclude -Isrc tests/fuzz/parsers.cpp $(patsubst %,src/corpus/%.cpp,count_reader counts entry_sorter packing) \
-	  src/model/mallet_state.cpp build/release/libkillick.a -o build/fuzz/parsers
+	  -Iinclude -Isrc tests/fuzz/parsers.cpp src/corpus/counts.cpp src/corpus/packing.cpp \
+	  $(wildcard src/interop/*.cpp) build/release/libkillick.a -o build/fuzz/parsers
 	build/fuzz/parsers build/fuzz/cpp -dict=tests/fuzz/parsers.dict \
 	  -artifact_prefix=build/fuzz/ -max_total_time=$(FUZZ_SECONDS)
 	python tests/fuzz/readers.py build/fuzz/python -dict=tests/fuzz/readers.dict \

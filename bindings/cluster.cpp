@@ -10,8 +10,8 @@
 #include "callbacks.h"
 #include "killick/killick.h"
 #include "learn/fitting.h"
-#include "learn/shard_runner.h"
 #include "parts.h"
+#include "passes/shard_runner.h"
 
 namespace killick::python {
 namespace {

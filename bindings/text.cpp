@@ -4,10 +4,10 @@
 
 #include "arrays.h"
 #include "callbacks.h"
-#include "corpus/vocabulary.h"
 #include "killick/model.h"
 #include "killick/stored.h"
 #include "parts.h"
+#include "text/vocabulary.h"
 
 namespace killick::python {
 namespace {

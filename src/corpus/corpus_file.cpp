@@ -4,9 +4,9 @@
 #include <sstream>
 
 #include "base/blobs.h"
-#include "corpus/settings_json.h"
 #include "killick/error.h"
 #include "killick/stored.h"
+#include "text/settings_json.h"
 
 namespace killick {
 

@@ -86,7 +86,7 @@ struct Focus {
   float* expected;        // Out: one row.
 };
 
-/// One ADMM run over a tile of words; learn/recovery.h has the mathematics.
+/// One ADMM run over a tile of words; learn/spectral/recovery.h has the mathematics.
 struct SimplexStep {
   std::size_t size;  // Entries in each array, a whole number of rows.
   const float* offset;
@@ -97,7 +97,7 @@ struct SimplexStep {
 };
 
 /// Replaces one fold's expected counts and prepares the topics for the next fold, over some words;
-/// learn/refinement.h has the mathematics. Each table has a row for each of those words.
+/// learn/refine/refinement.h has the mathematics. Each table has a row for each of those words.
 struct FoldExchange {
   std::size_t words;
   std::size_t columns;

@@ -9,12 +9,12 @@
 #include "corpus/preparation.h"
 #include "killick/error.h"
 #include "killick/recorded_options.h"
-#include "learn/background.h"
-#include "learn/checkpoints.h"
 #include "learn/fitting.h"
 #include "learn/learner.h"
-#include "learn/shard_runner.h"
-#include "learn/spare_topic.h"
+#include "learn/refine/background.h"
+#include "learn/refine/spare_topic.h"
+#include "passes/checkpoints.h"
+#include "passes/shard_runner.h"
 
 namespace killick {
 namespace {

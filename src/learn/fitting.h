@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "killick/fit.h"
-#include "learn/passes.h"
+#include "passes/passes.h"
 
 namespace killick {
 

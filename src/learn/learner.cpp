@@ -6,13 +6,13 @@
 #include <string>
 
 #include "kernels/dense.h"
-#include "learn/anchor_topics.h"
-#include "learn/anchors.h"
-#include "learn/ceilings.h"
-#include "learn/held_out.h"
-#include "learn/recovery.h"
-#include "learn/refinement.h"
-#include "learn/topic_cooccurrence.h"
+#include "learn/refine/ceilings.h"
+#include "learn/refine/held_out.h"
+#include "learn/refine/refinement.h"
+#include "learn/spectral/anchor_topics.h"
+#include "learn/spectral/anchors.h"
+#include "learn/spectral/recovery.h"
+#include "learn/spectral/topic_cooccurrence.h"
 
 namespace killick {
 namespace {

@@ -9,8 +9,8 @@
 #pragma once
 
 #include "killick/fit.h"
-#include "learn/passes.h"
-#include "learn/themes.h"
+#include "learn/spectral/themes.h"
+#include "passes/passes.h"
 
 namespace killick {
 

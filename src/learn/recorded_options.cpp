@@ -7,7 +7,7 @@
 #include <string>
 
 #include "killick/error.h"
-#include "learn/spare_topic.h"
+#include "learn/refine/spare_topic.h"
 
 namespace killick {
 namespace {

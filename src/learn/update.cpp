@@ -7,12 +7,12 @@
 
 #include "kernels/dense.h"
 #include "killick/error.h"
-#include "learn/anchors.h"
-#include "learn/cooccurrence.h"
 #include "learn/fitting.h"
-#include "learn/refinement.h"
-#include "learn/shard_runner.h"
-#include "learn/topic_cooccurrence.h"
+#include "learn/refine/refinement.h"
+#include "learn/spectral/anchors.h"
+#include "learn/spectral/cooccurrence.h"
+#include "learn/spectral/topic_cooccurrence.h"
+#include "passes/shard_runner.h"
 
 namespace killick {
 namespace {

@@ -2,10 +2,10 @@
 #include <numeric>
 #include <set>
 
-#include "corpus/contact_details.h"
 #include "killick/error.h"
 #include "killick/model.h"
 #include "model/names.h"
+#include "text/contact_details.h"
 
 namespace killick {
 namespace {

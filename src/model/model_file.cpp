@@ -4,10 +4,10 @@
 
 #include "base/bytes.h"
 #include "base/files.h"
-#include "corpus/contact_details.h"
-#include "corpus/settings_json.h"
 #include "killick/error.h"
 #include "killick/model.h"
+#include "text/contact_details.h"
+#include "text/settings_json.h"
 
 namespace killick {
 

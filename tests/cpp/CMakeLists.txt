@@ -1,9 +1,9 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-file(GLOB test_sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
 add_executable(killick_tests ${test_sources})
-target_include_directories(killick_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(killick_tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(killick_tests PRIVATE killick GTest::gtest_main)
 # Test code is slow to optimise and does none of the heavy work.
 target_compile_options(killick_tests PRIVATE -O1)

@@ -1,0 +1,98 @@
+#include "learn/refine/background.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <tuple>
+
+#include "kernels/dense.h"
+
+namespace killick {
+namespace {
+
+constexpr std::size_t kGrain = 1024;
+
+}  // namespace
+
+bool tries_background(const AnchorTopics& start) {
+  const std::size_t k = start.memberships.columns();
+  // Topics that are updated have no spectrum.
+  return k > 1 && k <= kMostTopicsForBackground && !start.subspace.eigenvalues.empty() &&
+         !start.subspace.has_clear_gap() && std::ranges::all_of(start.seeds, std::ranges::empty);
+}
+
+Matrix with_background(const Matrix& memberships, const std::vector<double>& tokens,
+                       Workers& workers) {
+  constexpr double kLargestPart = 0.6;
+  const std::size_t k = memberships.columns();
+  auto shares = column_sums(scale_rows(memberships, tokens, workers));
+  const double all = std::reduce(shares.begin(), shares.end());
+  for (double& share : shares) share /= all;
+  Matrix wide(memberships.rows(), k + 1);
+  workers.for_ranges(wide.rows(), kGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
+    for (std::size_t w = begin; w < end; ++w) {
+      double evenness = 0;
+      for (std::size_t j = 0; j < k; ++j)
+        evenness += std::min<double>(memberships(w, j), shares[j]);
+      const float part = wide(w, k) = static_cast<float>(kLargestPart * evenness * evenness);
+      for (std::size_t j = 0; j < k; ++j) wide(w, j) = (1 - part) * memberships(w, j);
+    }
+  });
+  return wide;
+}
+
+Matrix Reduction::of_counts(const Matrix& counts, Workers& workers) const {
+  const std::size_t k = counts.columns() - 1;
+  Matrix fewer(counts.rows(), k);
+  workers.for_ranges(counts.rows(), kGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
+    for (std::size_t w = begin; w < end; ++w) {
+      const auto row = fewer.row(w);
+      std::copy_n(counts.data(w), k, row.begin());
+      if (removed < k) row[removed] = counts(w, k);
+      const float tokens = counts(w, removed);
+      if (heir) {
+        row[*heir] += tokens;
+      } else if (tokens > 0) {
+        const float floor = 1e-6F * tokens;  // For a word that no other topic has.
+        const float others = std::reduce(row.begin(), row.end(), floor * static_cast<float>(k));
+        for (float& count : row) count += (count + floor) * (tokens / others);
+      }
+    }
+  });
+  return fewer;
+}
+
+std::vector<float> Reduction::of_prior(std::vector<float> prior) const {
+  if (heir) prior[*heir] += prior[removed];
+  prior[removed] = prior.back();
+  prior.pop_back();
+  return prior;
+}
+
+std::vector<Reduction> likely_reductions(const Matrix& counts, Workers& workers) {
+  constexpr std::size_t kMerges = 2;
+  constexpr double kWeightOfSize = 0.3;
+  Matrix roots(counts.rows(), counts.columns());
+  workers.for_ranges(counts.rows(), kGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
+    std::transform(counts.data(begin), counts.data(end), roots.data(begin),
+                   [](float count) { return std::sqrt(std::max(count, 0.0F)); });
+  });
+  const Table<double> overlaps = inner_products(view(roots), view(roots), workers);
+  std::vector<std::tuple<double, std::size_t, std::size_t>> pairs;
+  for (std::size_t i = 0; i < overlaps.rows(); ++i) {
+    for (std::size_t j = 0; j < i; ++j) {
+      const double a = overlaps(i, i) + 1e-9;
+      const double b = overlaps(j, j) + 1e-9;
+      const double at_stake = (a * std::log1p(b / a)) + (b * std::log1p(a / b));
+      pairs.emplace_back(
+          (1 - (overlaps(i, j) / std::sqrt(a * b))) * std::pow(at_stake, kWeightOfSize), i, j);
+    }
+  }
+  std::ranges::sort(pairs);
+  pairs.resize(std::min(pairs.size(), kMerges));
+  std::vector<Reduction> reductions{{.removed = counts.columns() - 1, .heir = std::nullopt}};
+  for (const auto& [distance, i, j] : pairs) reductions.push_back({.removed = i, .heir = j});
+  return reductions;
+}
+
+}  // namespace killick

@@ -1,0 +1,77 @@
+#include "learn/refine/prior.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "kernels/dispatch.h"
+#include "kernels/views.h"
+
+namespace killick {
+namespace {
+
+constexpr double kLeastPrior = 1e-4;
+constexpr double kLeastSmoothing = 1e-3;
+// Keeps a topic that one small fold lacks from losing its prior.
+constexpr double kMemory = 0.6;
+
+}  // namespace
+
+PriorEstimate::PriorEstimate(const std::vector<double>& topic_tokens, double strength)
+    : recent_sums_(topic_tokens.size() + 1) {
+  const double all = std::accumulate(topic_tokens.begin(), topic_tokens.end(), 0.0);
+  for (const double tokens : topic_tokens) {
+    prior_.push_back(static_cast<float>(std::max(kLeastPrior, strength * tokens / all)));
+  }
+  // One table for each topic, on average, stands for the start.
+  const double exposure = static_cast<double>(prior_.size()) / strength;
+  for (std::size_t j = 0; j < prior_.size(); ++j) recent_sums_[j] = prior_[j] * exposure;
+  recent_sums_.back() = exposure;
+}
+
+void PriorEstimate::update(const PassResult& result) {
+  if (result.sums[prior_.size()] == 0) return;
+  for (std::size_t i = 0; i < recent_sums_.size(); ++i) {
+    recent_sums_[i] = (kMemory * recent_sums_[i]) + result.sum(i);
+  }
+  for (std::size_t j = 0; j < prior_.size(); ++j) {
+    prior_[j] = static_cast<float>(std::max(kLeastPrior, recent_sums_[j] / recent_sums_.back()));
+  }
+}
+
+std::vector<float> prior_from_moments(const Table<double>& topic_cooccurrence) {
+  constexpr double kLeastStrength = 0.02;
+  constexpr double kLargestStrength = 1000;
+  std::vector<double> shares;
+  double trace = 0;
+  for (std::size_t j = 0; j < topic_cooccurrence.rows(); ++j) {
+    const auto row = topic_cooccurrence.row(j);
+    shares.push_back(std::accumulate(row.begin(), row.end(), 0.0));
+    trace += row[j];
+  }
+  const double chance = std::inner_product(shares.begin(), shares.end(), shares.begin(), 0.0);
+  const double strength =
+      std::clamp((1 - trace) / std::max(trace - chance, 1e-12), kLeastStrength, kLargestStrength);
+  std::vector<float> prior(shares.size());
+  std::ranges::transform(shares, prior.begin(), [&](double share) {
+    return static_cast<float>(std::max(kLeastPrior, strength * share));
+  });
+  return prior;
+}
+
+double next_smoothing(const Matrix& counts, const std::vector<double>& topic_tokens,
+                      double smoothing, Workers& workers) {
+  constexpr std::size_t kGrain = 512;
+  std::vector<double> tables((counts.rows() + kGrain - 1) / kGrain);
+  workers.for_ranges(counts.rows(), kGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
+    tables[begin / kGrain] = kernels::active().word_tables(
+        kernels::rows_of(counts, begin), end - begin, static_cast<float>(smoothing));
+  });
+  const auto words = static_cast<double>(counts.rows());
+  double exposed = 0;
+  for (const double tokens : topic_tokens) {
+    exposed += words * exposure(std::max(tokens, 1.0), words * smoothing);
+  }
+  return std::max(kLeastSmoothing, std::accumulate(tables.begin(), tables.end(), 0.0) / exposed);
+}
+
+}  // namespace killick

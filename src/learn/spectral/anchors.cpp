@@ -1,0 +1,178 @@
+#include "learn/spectral/anchors.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "kernels/dense.h"
+#include "kernels/dispatch.h"
+#include "kernels/views.h"
+
+namespace killick {
+namespace {
+
+// A candidate is in a hundredth of the documents, within these limits.
+constexpr double kLeastDocuments = 5;
+constexpr double kAlwaysEnoughDocuments = 50;
+
+constexpr double kStandardErrors = 4;
+constexpr double kDocumentsForHalfTrust = 500;
+
+// A squared distance this far below the point's squared length is rounding error.
+constexpr double kRounding = 1e-5;
+
+template <class T>
+void dot_with_rows(const Matrix& rows, const std::vector<T>& vector, std::vector<float>& out,
+                   Workers& workers) {
+  Matrix padded(1, rows.columns());
+  std::ranges::transform(vector, padded.data(), [](T x) { return static_cast<float>(x); });
+  workers.for_ranges(rows.rows(), 1024, [&](std::size_t begin, std::size_t end, std::size_t) {
+    kernels::active().dot_rows(kernels::rows_of(rows, begin), end - begin, padded.data(),
+                               &out[begin]);
+  });
+}
+
+template <class A, class B>
+double dot(const A& a, const B& b) {
+  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+}
+
+std::vector<double> new_direction(std::span<const float> point,
+                                  const std::vector<std::vector<double>>& directions) {
+  std::vector<double> rest(point.begin(), point.end());
+  for (const auto& direction : directions) {
+    const double along = dot(rest, direction);
+    for (std::size_t j = 0; j < rest.size(); ++j) rest[j] -= along * direction[j];
+  }
+  const double length = std::sqrt(dot(rest, rest));
+  for (double& x : rest) x /= length;
+  return rest;
+}
+
+std::vector<std::size_t> choose_greedily(const Matrix& points, Workers& workers) {
+  std::vector<double> distances(points.rows());  // Squared, less what rounding could explain.
+  for (std::size_t i = 0; i < points.rows(); ++i) {
+    distances[i] = (1 - kRounding) * dot(points.row(i), points.row(i));
+  }
+  std::vector<std::size_t> chosen;
+  std::vector<std::vector<double>> directions;
+  std::vector<float> along(points.rows());
+  while (chosen.size() < points.columns()) {
+    const auto farthest = std::ranges::max_element(distances);
+    if (farthest == distances.end() || *farthest <= 0) break;
+    *farthest = 0;
+    chosen.push_back(farthest - distances.begin());
+    directions.push_back(new_direction(points.row(chosen.back()), directions));
+    dot_with_rows(points, directions.back(), along, workers);
+    for (std::size_t i = 0; i < points.rows(); ++i) distances[i] -= double{along[i]} * along[i];
+  }
+  return chosen;
+}
+
+// Row j of `duals` is orthogonal to every chosen point but the j-th, so its product with a point is
+// proportional to that point's distance from the span of the others.
+void revisit(const Matrix& points, std::vector<std::size_t>& chosen, Workers& workers) {
+  constexpr float kClearlyFarther = 1.001F;
+  Table<double> duals = inverse(select_rows(points, chosen).cast<double>()).transposed();
+  std::vector<float> distances(points.rows());
+  for (std::size_t j = 0; j < chosen.size(); ++j) {
+    const std::vector<double> dual(duals.row(j).begin(), duals.row(j).end());
+    dot_with_rows(points, dual, distances, workers);
+    const auto farthest =
+        std::ranges::max_element(distances, {}, [](float x) { return std::abs(x); });
+    if (std::abs(*farthest) < kClearlyFarther * std::abs(distances[chosen[j]])) continue;
+    chosen[j] = farthest - distances.begin();
+    const auto point = points.row(chosen[j]);
+    const double pivot = dot(dual, point);
+    for (std::size_t i = 0; i < chosen.size(); ++i) {
+      const double excess = (dot(duals.row(i), point) - (i == j ? 1 : 0)) / pivot;
+      for (std::size_t c = 0; c < dual.size(); ++c) duals(i, c) -= excess * dual[c];
+    }
+  }
+}
+
+}  // namespace
+
+Matrix select_rows(const Matrix& matrix, const std::vector<std::size_t>& rows) {
+  Matrix selected(rows.size(), matrix.columns());
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    std::ranges::copy(matrix.row(rows[i]), selected.data(i));
+  }
+  return selected;
+}
+
+std::vector<std::size_t> anchor_candidates(const WordTotals& totals, std::size_t at_least) {
+  const double enough = std::clamp(totals.documents / 100, kLeastDocuments, kAlwaysEnoughDocuments);
+  const auto& documents = totals.occurrences;
+  std::vector<std::size_t> words(documents.size());
+  std::iota(words.begin(), words.end(), 0);
+  std::erase_if(words, [&](std::size_t w) { return documents[w] == 0; });
+  std::ranges::sort(words, {}, [&](std::size_t w) { return std::pair(-documents[w], w); });
+  const auto frequent = static_cast<std::size_t>(
+      std::ranges::count_if(documents, [&](double count) { return count >= enough; }));
+  words.resize(std::min(words.size(), std::max(frequent, at_least)));
+  return words;
+}
+
+std::vector<double> centre_of(const Matrix& points, const WordTotals& totals) {
+  const double all_tokens = totals.all_tokens();
+  std::vector<double> centre(points.columns());
+  for (std::size_t w = 0; w < points.rows(); ++w) {
+    const double share = totals.tokens[w] / all_tokens;
+    for (std::size_t j = 0; j < centre.size(); ++j) centre[j] += share * points(w, j);
+  }
+  return centre;
+}
+
+Matrix trusted_points(const Matrix& points, const std::vector<std::size_t>& candidates,
+                      const WordTotals& totals, const Subspace& subspace, Workers& workers) {
+  const double all_tokens = totals.all_tokens();
+  const std::vector<double> centre = centre_of(points, totals);
+  const double cell_tokens = all_tokens / static_cast<double>(points.rows() * points.columns());
+  Matrix trusted(candidates.size(), points.columns());
+  const auto draw_in = [&](std::size_t i) {
+    const std::size_t w = candidates[i];
+    double reach = 1e-9;  // Squared.
+    for (std::size_t j = 0; j < centre.size(); ++j) reach += std::pow(points(w, j) - centre[j], 2);
+    const double of_words =
+        std::pow(subspace.noise_ratio() / 2, 2) * cell_tokens / totals.tokens[w];
+    const double of_documents = 1 / (totals.occurrences[w] * reach);
+    double doubt = kStandardErrors * std::sqrt(of_words + of_documents);
+    if (!subspace.has_clear_gap()) doubt += kDocumentsForHalfTrust / totals.occurrences[w];
+    for (std::size_t j = 0; j < centre.size(); ++j) {
+      trusted(i, j) = static_cast<float>(centre[j] + ((points(w, j) - centre[j]) / (1 + doubt)));
+    }
+  };
+  workers.for_ranges(candidates.size(), 1024, [&](std::size_t begin, std::size_t end, std::size_t) {
+    for (std::size_t i = begin; i < end; ++i) draw_in(i);
+  });
+  return trusted;
+}
+
+std::vector<std::size_t> find_anchors(const Matrix& points, Workers& workers) {
+  auto chosen = choose_greedily(points, workers);
+  if (chosen.size() == points.columns()) revisit(points, chosen, workers);
+  return chosen;
+}
+
+std::vector<std::size_t> surviving_anchors(const Matrix& counts, const std::vector<double>& tokens,
+                                           std::vector<std::size_t> anchors) {
+  constexpr double kDoubt = 20;  // Tokens that are assumed to belong elsewhere.
+  const std::size_t k = anchors.size();
+  std::vector<bool> taken(tokens.size());
+  for (const auto anchor : anchors) taken[anchor] = true;
+  std::vector<std::size_t> best = anchors;
+  const auto sureness = [&](std::size_t w, std::size_t j) {
+    return counts(w, j) / (tokens[w] + kDoubt);
+  };
+  for (std::size_t w = 0; w < tokens.size(); ++w) {
+    const std::size_t owner = std::max_element(counts.data(w), counts.data(w) + k) - counts.data(w);
+    if (!taken[w] && sureness(w, owner) > sureness(best[owner], owner)) best[owner] = w;
+  }
+  for (std::size_t j = 0; j < k; ++j) {
+    if (counts(anchors[j], j) < tokens[anchors[j]] / 2) anchors[j] = best[j];
+  }
+  return anchors;
+}
+
+}  // namespace killick

@@ -1,0 +1,41 @@
+// The word co-occurrence Q = Σ_d w_d y_d y_dᵀ as an operator; the V×V matrix is never formed.
+//
+// Off its diagonal, Q is an unbiased estimate of A R Aᵀ times the number of tokens, for any
+// distribution of proportions and any lengths from two words up. Real words repeat within a
+// document more than topics explain, so the observed diagonal is removed and the caller supplies
+// one.
+//
+// The operator is M = S Q S + diag(d), with S = diag(p + 8 · mean p)^−½ and p each word's tokens.
+// Its norm is at most about 1. The added means keep rare junk, and cliques of names, from owning
+// eigenvectors.
+#pragma once
+
+#include <vector>
+
+#include "killick/workers.h"
+#include "passes/passes.h"
+#include "passes/word_totals.h"
+
+namespace killick {
+
+/// The diagonal of S.
+std::vector<double> word_scaling(const std::vector<double>& tokens);
+
+class Cooccurrence {
+ public:
+  /// The totals are those of the folds.
+  Cooccurrence(PassRunner& corpus, FoldSet folds, const WordTotals& totals, Workers& workers);
+
+  /// out = (S Q S + diag(diagonal)) in, for columns of length at most 1. Costs one pass.
+  void apply(const Matrix& in, const std::vector<double>& diagonal, Matrix& out);
+
+ private:
+  PassRunner& corpus_;
+  Workers& workers_;
+  std::vector<double> scaling_;
+  std::vector<double> observed_diagonal_;
+  PassRequest request_;
+  PassResult result_;
+};
+
+}  // namespace killick

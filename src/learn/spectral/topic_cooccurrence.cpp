@@ -1,0 +1,36 @@
+#include "learn/spectral/topic_cooccurrence.h"
+
+#include <cmath>
+
+#include "kernels/dense.h"
+#include "learn/spectral/cooccurrence.h"
+#include "learn/spectral/recovery.h"
+
+namespace killick {
+
+Table<double> estimate_topic_cooccurrence(PassRunner& corpus, const WordTotals& totals,
+                                          const std::vector<double>& diagonal, const Matrix& topics,
+                                          Workers& workers) {
+  constexpr double kRidge = 1e-6;  // Two topics may be the same.
+  const std::size_t k = topics.columns();
+  // Cᵀ Q C = (S A)ᵀ M (S A). The columns of S A are scaled to length 1, as the operator requires.
+  Matrix scaled = scale_rows(topics, word_scaling(totals.tokens), workers);
+  Table<double> gram = inner_products(view(scaled), view(scaled), workers);
+  std::vector<double> lengths(k);
+  for (std::size_t j = 0; j < k; ++j) lengths[j] = std::sqrt(gram(j, j));
+  for (std::size_t w = 0; w < scaled.rows(); ++w) {
+    for (std::size_t j = 0; j < k; ++j) scaled(w, j) /= static_cast<float>(lengths[j]);
+  }
+  Matrix applied(scaled.rows(), k);
+  Cooccurrence(corpus, kAllFolds, totals, workers).apply(scaled, diagonal, applied);
+
+  for (std::size_t i = 0; i < k; ++i) {
+    gram(i, i) *= 1 + kRidge;
+    for (double& x : gram.row(i)) x /= lengths[i];
+  }
+  const Table<double> left = inverse(gram);
+  const Table<double> middle = inner_products(view(scaled), view(applied), workers);
+  return as_joint_distribution(product(product(left, middle), left.transposed()));
+}
+
+}  // namespace killick

@@ -1,0 +1,67 @@
+#include "killick/stability.h"
+
+#include <algorithm>
+
+#include "killick/recorded_options.h"
+#include "learn/fitting.h"
+#include "learn/refits.h"
+#include "learn/spectral/anchors.h"
+#include "passes/shard_runner.h"
+
+namespace killick {
+namespace {
+
+// A merged theme's seeds stay together, and a theme whose words these documents lack is free.
+Seeds seeds_among(const Model& model, const std::vector<std::uint32_t>& columns) {
+  Seeds themes;
+  for (const auto& [id, rows] : model.seeds) {
+    std::vector<std::size_t> words;
+    for (const auto row : rows) {
+      const auto found = std::ranges::lower_bound(columns, row);
+      if (found != columns.end() && *found == row) words.push_back(found - columns.begin());
+    }
+    if (!words.empty()) themes.push_back(std::move(words));
+  }
+  return themes;
+}
+
+}  // namespace
+
+Stability stability(const Model& model, const StoredCounts& counts, Workers& workers,
+                    std::size_t resamples, const Storage& storage) {
+  static_assert(kHalves.size() == Stability::kMaxResamples);
+  if (resamples < 2 || resamples > kHalves.size()) throw Error("resamples must be from 2 to 14");
+  model.check_columns(counts.vocabulary_size());
+  const Model whole = model.with_dropped();
+  std::vector<std::size_t> parts(whole.topic_count(), 1);
+  for (const auto& [gone, into] : whole.merged_into) ++parts[whole.position_of(into)];
+  FitOptions options = recorded_options(model);
+  options.topics = whole.topic_count() + whole.merged_into.size();  // With any spare topic.
+  options.check(model.word_count());
+
+  const PreparedCorpus prepared = prepare(
+      counts, workers, storage, memory_demand(options, model.word_count(), workers.size(), 3));
+  ShardRunner runner(prepared.shard, workers);
+  const FoldTotals totals(runner);
+  const Matrix topics =
+      select_rows(whole.topics, {prepared.columns.begin(), prepared.columns.end()});
+  const Seeds themes = seeds_among(whole, prepared.columns);
+  const auto refits = static_cast<double>(resamples);
+  Stability result{.returned = std::vector<double>(model.topic_count()),
+                   .similarity = std::vector<double>(model.topic_count())};
+  for (std::size_t r = 0; r < resamples; ++r) {
+    const Workers::Stage stage(workers, "refitting", static_cast<double>(r) / refits);
+    const Matrix others =
+        Subsample(runner, totals, kHalves[r], options.topics, workers).fit(options, themes).counts;
+    const auto alike =
+        similarity_to_partners(topics, parts, others, totals.all().tokens, workers).similarity;
+    for (std::size_t j = 0; j < model.topic_count(); ++j) {
+      result.similarity[j] += alike[j] / refits;
+      if (alike[j] >= Stability::kSameTopic) ++result.returned[j];
+    }
+  }
+  for (double& times : result.returned) times /= refits;
+  return result;
+}
+
+}  // namespace killick

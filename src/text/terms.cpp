@@ -1,0 +1,198 @@
+#include "text/terms.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "base/random.h"
+#include "text/document_languages.h"
+#include "text/word_rules.h"
+
+namespace killick {
+namespace {
+
+constexpr std::uint32_t kAbsent = Interner::kAbsent;
+
+// The number in `distinct` of each word's stem, or of the word itself if there are no stems.
+std::vector<std::uint32_t> intern_stems(const std::vector<std::string_view>& words,
+                                        const std::vector<std::string>& stems, Interner& distinct) {
+  std::vector<std::uint32_t> ids(words.size());
+  if (stems.empty()) {
+    distinct.intern(words, ids.data());
+  } else {
+    distinct.intern(std::vector<std::string_view>(stems.begin(), stems.end()), ids.data());
+  }
+  return ids;
+}
+
+DocumentFilter language_filter(const TextSettings& settings, const Interner& words) {
+  if (settings.stop_lists.empty()) return {};
+  return [languages = DocumentLanguages(settings.stop_lists, words)](auto document) {
+    languages.remove_stop_words(document);
+  };
+}
+
+// How often each word occurs where the filter leaves it in.
+std::vector<double> tokens_after(const DocumentFilter& filter, const TokenStream& stream) {
+  if (!filter) return stream.tokens();
+  return stream.sum_over_documents(stream.words().size(), [&](auto document, auto tokens) {
+    filter(document);
+    for (const auto word : document) {
+      if (word != kAbsent) ++tokens[word];
+    }
+  });
+}
+
+// Finds those whose two stems hash to one part of so many.
+void add_phrases(const TokenStream& stream, const std::vector<double>& tokens, std::size_t part,
+                 std::size_t parts, Terms& terms, Interner& spellings) {
+  constexpr double kLeastTimes = 5;
+  constexpr double kLeastAssociation = 0.5;
+  const double total = std::reduce(stream.tokens().begin(), stream.tokens().end());
+  std::vector<double> stem_tokens(terms.column_of.size());
+  for (std::size_t word = 0; word < tokens.size(); ++word) {
+    if (terms.stem_of[word] != kAbsent) stem_tokens[terms.stem_of[word]] += tokens[word];
+  }
+  std::vector<bool> wanted(tokens.size());
+  for (std::size_t word = 0; word < tokens.size(); ++word) {
+    // A given token may be a phrase already.
+    wanted[word] = terms.stem_of[word] != kAbsent &&
+                   stem_tokens[terms.stem_of[word]] >= kLeastTimes &&
+                   stream.words()[word].find(' ') == std::string_view::npos;
+  }
+
+  // Each pair of words once, as its stems, the negated count, and the words.
+  std::vector<std::tuple<std::uint64_t, double, std::uint32_t, std::uint32_t>> forms;
+  const auto is_wanted = [&](std::uint32_t first, std::uint32_t second) {
+    return wanted[first] && wanted[second] &&
+           mix(pair_of(terms.stem_of[first], terms.stem_of[second])) % parts == part;
+  };
+  for (const auto pair : stream.neighbours(terms.filter, is_wanted)) {
+    const auto first = static_cast<std::uint32_t>(pair >> 32U);
+    const auto second = static_cast<std::uint32_t>(pair);
+    if (forms.empty() || pair_of(get<2>(forms.back()), get<3>(forms.back())) != pair) {
+      forms.emplace_back(pair_of(terms.stem_of[first], terms.stem_of[second]), 0, first, second);
+    }
+    --get<1>(forms.back());
+  }
+  std::ranges::sort(forms, {}, [](const auto& form) { return get<0>(form); });
+  const auto spelt = [&](const auto& form) {
+    return std::string(stream.words()[get<2>(form)])
+        .append(" ")
+        .append(stream.words()[get<3>(form)]);
+  };
+  for (auto begin = forms.begin(), end = begin; begin != forms.end(); begin = end) {
+    double together = 0;
+    for (; end != forms.end() && get<0>(*end) == get<0>(*begin); ++end) together -= get<1>(*end);
+    const auto first = terms.stem_of[get<2>(*begin)];
+    const auto second = terms.stem_of[get<3>(*begin)];
+    const double lift = together * total / (stem_tokens[first] * stem_tokens[second]);
+    if (first == second || together < kLeastTimes ||
+        std::log(lift) < kLeastAssociation * std::log(total / together))
+      continue;
+    const auto commonest = std::ranges::min_element(
+        begin, end, {}, [&](const auto& form) { return std::pair(get<1>(form), spelt(form)); });
+    terms.phrases.emplace(get<0>(*begin), spellings.intern(spelt(*commonest)));
+  }
+}
+
+}  // namespace
+
+Terms find_terms(const TokenStream& stream, const TextSettings& settings, const Language& language,
+                 const Stemmer& stemmer, const std::vector<std::string>& kept_words,
+                 Interner& spellings, std::vector<RemovedWord>& removed) {
+  const Interner& words = stream.words();
+  const auto strings = words.strings();
+  const auto stems = stems_of(strings, stemmer);
+  Terms terms;
+  terms.filter = language_filter(settings, words);
+  const auto tokens = tokens_after(terms.filter, stream);
+  if (stemmer) {
+    Interner distinct;
+    terms.stem_of = intern_stems(strings, stems, distinct);
+  } else {
+    terms.stem_of.resize(words.size());
+    std::iota(terms.stem_of.begin(), terms.stem_of.end(), 0);
+  }
+  const auto barred = barred_words(strings, stems, settings, language, kept_words);
+  for (std::uint32_t word = 0; word < words.size(); ++word) {
+    if (barred[word] || tokens[word] == 0) terms.stem_of[word] = kAbsent;
+  }
+  // A stem has the column of its commonest word, and the other words' columns stay empty.
+  spellings = words;
+  auto& commonest = terms.column_of;
+  commonest.assign(words.size(), kAbsent);
+  const auto rank = [&](std::uint32_t word) { return std::pair(-tokens[word], words[word]); };
+  for (std::uint32_t word = 0; word < words.size(); ++word) {
+    if (terms.stem_of[word] == kAbsent) continue;
+    auto& best = commonest[terms.stem_of[word]];
+    if (best == kAbsent || rank(word) < rank(best)) best = word;
+  }
+  for (std::uint32_t word = 0; word < words.size(); ++word) {
+    const auto stem = terms.stem_of[word];
+    if (stem != kAbsent && commonest[stem] == word) continue;
+    removed.push_back(
+        {.word = std::string(words[word]),
+         .reason = stem == kAbsent ? barred[word].value_or(Removal::kStopWord) : Removal::kStemmed,
+         .tokens = stem == kAbsent ? stream.tokens()[word] : tokens[word],
+         .counted_as = std::string(stem == kAbsent ? "" : words[commonest[stem]])});
+  }
+  // A token costs up to about 32 bytes here, and half of the memory is free for them.
+  const std::size_t parts =
+      1 + (static_cast<std::size_t>(std::reduce(tokens.begin(), tokens.end())) * 8 /
+           std::max<std::size_t>(stream.storage().for_one_store(), 1U << 16U));
+  for (std::size_t part = 0; settings.phrases && part < parts; ++part) {
+    add_phrases(stream, tokens, part, parts, terms, spellings);
+  }
+  terms.columns = spellings.size();
+  return terms;
+}
+
+Terms known_terms(const TokenStream& stream, const std::vector<std::string>& vocabulary,
+                  const TextSettings& settings, const Language& language, const Stemmer& stemmer) {
+  // Each entry is a word and its column. The two halves of each phrase follow them all.
+  std::vector<std::string_view> entries(vocabulary.begin(), vocabulary.end());
+  std::vector<std::uint32_t> columns(entries.size());
+  std::iota(columns.begin(), columns.end(), 0);
+  // Text could not otherwise meet a vocabulary from elsewhere where that has capitals.
+  const bool foreign = settings.language.empty() || settings.language == TextSettings::kTokens;
+  const auto normal =
+      foreign && !stream.of_tokens() ? language.words(entries) : std::vector<std::string>();
+  for (std::uint32_t column = 0; column < normal.size(); ++column) {
+    const std::string_view word = normal[column];
+    if (word.empty() || word.find(' ') + 1 < word.size() ||
+        word.size() <= vocabulary[column].size())
+      continue;
+    entries.push_back(word.substr(0, word.size() - 1));
+    columns.push_back(column);
+  }
+  const std::size_t whole = entries.size();
+  for (std::uint32_t column = 0; column < vocabulary.size() && settings.phrases; ++column) {
+    const std::string_view phrase = vocabulary[column];
+    if (const auto space = phrase.find(' '); space != std::string_view::npos) {
+      entries.insert(entries.end(), {phrase.substr(0, space), phrase.substr(space + 1)});
+      columns.insert(columns.end(), {column, column});
+    }
+  }
+
+  Interner distinct;
+  const auto ids = intern_stems(entries, stems_of(entries, stemmer), distinct);
+  const auto words = stream.words().strings();
+  const auto stems = stems_of(words, stemmer);
+  Terms terms;
+  terms.columns = vocabulary.size();
+  terms.filter = language_filter(settings, stream.words());
+  terms.stem_of = intern_stems(words, stems, distinct);
+  const StopWords stop_words(settings);
+  for (std::size_t word = 0; word < words.size(); ++word) {
+    if (stop_words.has(words[word], stemmer ? stems[word] : std::string_view()))
+      terms.stem_of[word] = kAbsent;
+  }
+  terms.column_of.assign(distinct.size(), kAbsent);
+  for (std::size_t i = whole; i-- > 0;) terms.column_of[ids[i]] = columns[i];
+  for (std::size_t i = whole; i < ids.size(); i += 2)
+    terms.phrases.emplace(pair_of(ids[i], ids[i + 1]), columns[i]);
+  return terms;
+}
+
+}  // namespace killick

@@ -1,0 +1,189 @@
+// The half of TokenStream that reads its runs back.
+#include <algorithm>
+#include <numeric>
+
+#include "base/bytes.h"
+#include "base/in_order.h"
+#include "text/pieces.h"
+#include "text/tally.h"
+#include "text/token_stream.h"
+
+namespace killick {
+namespace {
+
+constexpr std::uint32_t kAbsent = Interner::kAbsent;
+
+// Replaces a document's words by their columns.
+void join_phrases(const Terms& terms, std::vector<std::uint32_t>& words) {
+  const auto stem_at = [&](std::size_t i) {
+    return i < words.size() && words[i] != kAbsent ? terms.stem_of[words[i]] : kAbsent;
+  };
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    const std::uint32_t stem = stem_at(i);
+    if (stem == kAbsent) continue;
+    if (const auto phrase = terms.phrases.find(pair_of(stem, stem_at(i + 1)));
+        phrase != terms.phrases.end()) {
+      words[count++] = phrase->second;
+      ++i;
+    } else if (terms.column_of[stem] != kAbsent) {
+      words[count++] = terms.column_of[stem];
+    }
+  }
+  words.resize(count);
+}
+
+}  // namespace
+
+// Calls make(run, its expansion once adapted, worker) on all threads, and take(...) in order.
+template <class Make, class Take>
+void TokenStream::for_each_run(const std::function<Expansion(Expansion)>& adapt, Make make,
+                               Take take) const {
+  std::vector<std::string> buffers(workers_.size());
+  for (const Epoch& epoch : epochs_) {
+    std::vector<std::uint32_t> kept;
+    if (found_are_epochs_) {
+      kept.resize(epoch.listed);
+      std::iota(kept.begin(), kept.end(), 0);
+    } else {
+      for_each_packed(store_.get(epoch.words, buffers[0]),
+                      [&](std::string_view word, double) { kept.push_back(words().find(word)); });
+    }
+    std::vector<Expansion> expansions;
+    for (ByteReader reader(store_.get(epoch.expansions, buffers[0])); !reader.rest().empty();) {
+      Expansion own{.words = reader.vector<std::uint32_t>(),
+                    .starts = reader.vector<std::uint32_t>(),
+                    .only = {}};
+      for (auto& word : own.words) word = kept[word];
+      expansions.push_back(adapt(std::move(own)));
+    }
+    const auto load_and_make = [&](std::size_t task, std::size_t worker) {
+      ByteReader reader(store_.get(epoch.runs[task], buffers[worker]));
+      const Expansion& expansion = expansions[reader.value<std::size_t>()];
+      const Run run{.starts = reader.vector<std::size_t>(),
+                    .pieces = reader.vector<std::uint32_t>()};
+      return make(run, expansion, worker);
+    };
+    in_order(workers_, epoch.runs.size(), load_and_make, take);
+  }
+}
+
+// With kAbsent wherever two words are not side by side.
+void TokenStream::spell_out(const Run& run, const Expansion& expansion, std::size_t document,
+                            std::vector<std::uint32_t>& words) {
+  words.clear();
+  for (std::size_t token = run.starts[document]; token < run.starts[document + 1]; ++token) {
+    const auto some = expansion.of(run.pieces[token] & ~kAfterBreak);
+    if (some.empty() || (run.pieces[token] & kAfterBreak) != 0) words.push_back(kAbsent);
+    words.insert(words.end(), some.begin(), some.end());
+  }
+}
+
+std::vector<std::uint64_t> TokenStream::neighbours(
+    const DocumentFilter& filter,
+    const std::function<bool(std::uint32_t, std::uint32_t)>& wanted) const {
+  const auto make = [&](const Run& run, const Expansion& expansion, std::size_t) {
+    std::vector<std::uint64_t> some;
+    std::vector<std::uint32_t> words;
+    for (std::size_t d = 0; d + 1 < run.starts.size(); ++d) {
+      spell_out(run, expansion, d, words);
+      if (filter) filter(words);
+      for (std::size_t i = 1; i < words.size(); ++i) {
+        if (words[i - 1] != kAbsent && words[i] != kAbsent && wanted(words[i - 1], words[i]))
+          some.push_back(pair_of(words[i - 1], words[i]));
+      }
+    }
+    return some;
+  };
+  std::vector<std::uint64_t> pairs;
+  for_each_run(std::identity{}, make, [&](std::size_t, const auto& some) {
+    pairs.insert(pairs.end(), some.begin(), some.end());
+  });
+  std::ranges::sort(pairs);
+  return pairs;
+}
+
+std::vector<double> TokenStream::sum_over_documents(std::size_t size,
+                                                    const AddDocument& add) const {
+  std::vector<std::vector<double>> sums(workers_.size());
+  const auto make = [&](const Run& run, const Expansion& expansion, std::size_t worker) {
+    sums[worker].resize(size);
+    std::vector<std::uint32_t> words;
+    for (std::size_t d = 0; d + 1 < run.starts.size(); ++d) {
+      spell_out(run, expansion, d, words);
+      add(words, sums[worker]);
+    }
+    return 0;
+  };
+  for_each_run(std::identity{}, make, [](std::size_t, int) {});
+  std::vector<double> total(size);
+  for (const auto& own : sums) std::ranges::transform(own, total, total.begin(), std::plus{});
+  return total;
+}
+
+TokenStream::Expansion TokenStream::columns_of(const Expansion& words, const Terms& terms) {
+  Expansion columns;
+  for (std::uint32_t piece = 0; piece + 1 < words.starts.size(); ++piece) {
+    for (const auto word : words.of(piece)) {
+      const auto stem = word == kAbsent ? kAbsent : terms.stem_of[word];
+      if (stem != kAbsent && terms.column_of[stem] != kAbsent) {
+        columns.words.push_back(terms.column_of[stem]);
+      }
+    }
+    columns.starts.push_back(static_cast<std::uint32_t>(columns.words.size()));
+    const auto own = columns.of(piece);
+    const std::uint32_t first = own.empty() ? kAbsent : own.front();
+    columns.only.push_back(own.size() > 1 ? Expansion::kSeveral : first);
+  }
+  return columns;
+}
+
+// About half of all pieces are stop words, so a branch to pass over them would often go wrong.
+void TokenStream::Expansion::list_columns(std::span<const std::uint32_t> pieces,
+                                          std::vector<std::uint32_t>& columns) const {
+  columns.resize(pieces.size());
+  std::uint32_t* next = columns.data();
+  const std::uint32_t* column_of = only.data();
+  bool several = false;
+  for (const auto piece : pieces) {
+    const std::uint32_t column = *next = column_of[piece & ~kAfterBreak];
+    next += (~column) >> 31U;
+    several |= column == kSeveral;
+  }
+  columns.resize(next - columns.data());
+  for (const auto piece : several ? pieces : pieces.first(0)) {
+    if (column_of[piece & ~kAfterBreak] == kSeveral)
+      std::ranges::copy(of(piece & ~kAfterBreak), std::back_inserter(columns));
+  }
+}
+
+StoredCounts TokenStream::count(const Terms& terms) const {
+  // Otherwise a piece's columns are the same wherever it stands.
+  const bool context_matters = !terms.phrases.empty() || terms.filter;
+  const auto to_columns = [&](Expansion words) {
+    if (context_matters) return words;
+    return columns_of(words, terms);
+  };
+  Tallies tallies(terms.columns, workers_.size());
+  const auto make = [&](const Run& run, const Expansion& expansion, std::size_t worker) {
+    std::vector<std::uint32_t> words;
+    return tallies.block_of(run.starts.size() - 1, worker, [&](std::size_t d, Tally& tally) {
+      if (context_matters) {
+        spell_out(run, expansion, d, words);
+        if (terms.filter) terms.filter(words);
+        join_phrases(terms, words);
+        tally.set(words);
+        return;
+      }
+      expansion.list_columns(
+          std::span(run.pieces).subspan(run.starts[d], run.starts[d + 1] - run.starts[d]), words);
+      tally.set(words);
+    });
+  };
+  StoredCounts counts(terms.columns, storage_);
+  for_each_run(to_columns, make,
+               [&](std::size_t, StoredCounts::Block block) { counts.append(std::move(block)); });
+  return counts;
+}
+
+}  // namespace killick

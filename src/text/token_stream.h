@@ -1,0 +1,142 @@
+// Documents as sequences of interned pieces, and the words that those pieces stand for.
+//
+// Memory is bounded. The documents go to a store as they are split. So do the pieces' spellings,
+// whenever there are too many: that ends an "epoch", and the next one numbers its pieces afresh.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "base/blobs.h"
+#include "killick/stored.h"
+#include "text/interner.h"
+#include "text/word_list.h"
+
+namespace killick {
+
+/// Takes words out of one document, by replacing them with Interner::kAbsent.
+using DocumentFilter = std::function<void(std::span<std::uint32_t>)>;
+
+/// Where each word of a stream is counted. Any entry may be Interner::kAbsent.
+struct Terms {
+  std::size_t columns = 0;
+  std::vector<std::uint32_t> stem_of;    // For each word. Without a stemmer, each has its own.
+  std::vector<std::uint32_t> column_of;  // For each stem.
+  /// The column of two stems side by side. Pairs are taken from the left.
+  std::unordered_map<std::uint64_t, std::uint32_t> phrases;
+  DocumentFilter filter;  // If there is one, it comes first.
+};
+
+constexpr std::uint64_t pair_of(std::uint32_t first, std::uint32_t second) {
+  return (std::uint64_t{first} << 32U) | second;
+}
+
+/// Visits the words in one answer of a Language.
+template <class Visit>
+void for_each_word(std::string_view words, Visit visit) {
+  while (!words.empty()) {
+    const std::string_view word = words.substr(0, words.find(' '));
+    if (!word.empty()) visit(word);
+    words.remove_prefix(std::min(words.size(), word.size() + 1));
+  }
+}
+
+class TokenStream {
+ public:
+  TokenStream(Workers& workers, const Storage& storage);
+
+  void add(std::span<const std::string_view> documents);
+  void add_tokens(std::span<const std::vector<std::string_view>> documents);
+
+  [[nodiscard]] bool of_tokens() const { return of_tokens_; }
+  [[nodiscard]] const std::vector<bool>& blank() const { return blank_; }
+
+  /// Asks the language about each distinct piece, unless that is done, and keeps up to `most` of
+  /// the commonest words. All below needs it. The words' ids depend on the threads and the memory,
+  /// so nothing may be ordered by them.
+  void find_words(const Language& language, const Cleaning& cleaning, std::size_t most);
+
+  [[nodiscard]] const Interner& words() const { return found_.words; }
+
+  /// How often each word occurs.
+  [[nodiscard]] const std::vector<double>& tokens() const { return found_.tokens; }
+
+  /// Each occurrence of two words side by side that is wanted, sorted.
+  [[nodiscard]] std::vector<std::uint64_t> neighbours(
+      const DocumentFilter& filter,
+      const std::function<bool(std::uint32_t, std::uint32_t)>& wanted) const;
+
+  /// Calls add(a document's words, sums) for each. It must add whole numbers, whose total does not
+  /// depend on the order.
+  using AddDocument = std::function<void(std::span<std::uint32_t>, std::span<double>)>;
+  [[nodiscard]] std::vector<double> sum_over_documents(std::size_t size,
+                                                       const AddDocument& add) const;
+
+  [[nodiscard]] StoredCounts count(const Terms& terms) const;
+
+  [[nodiscard]] const Storage& storage() const { return storage_; }
+
+ private:
+  // Consecutive documents as the piece ids of the worker that split them.
+  struct Run {
+    std::vector<std::size_t> starts{0};
+    std::vector<std::uint32_t> pieces;
+  };
+
+  // The words of each of one worker's pieces.
+  struct Expansion {
+    std::vector<std::uint32_t> words;
+    std::vector<std::uint32_t> starts{0};
+    // Once the words are columns: each piece's one column, or kAbsent, or kSeveral.
+    std::vector<std::uint32_t> only;
+    static constexpr std::uint32_t kSeveral = Interner::kAbsent - 1;
+
+    void list_columns(std::span<const std::uint32_t> pieces,
+                      std::vector<std::uint32_t>& columns) const;
+
+    [[nodiscard]] std::span<const std::uint32_t> of(std::uint32_t piece) const {
+      return {words.data() + starts[piece], words.data() + starts[piece + 1]};
+    }
+  };
+
+  // Numbers in the store. The last three are set once the language has been asked.
+  struct Epoch {
+    std::vector<std::size_t> runs;
+    std::vector<std::size_t> pieces;  // A WordList for each worker, until then.
+    std::size_t words = 0;
+    std::size_t expansions = 0;
+    std::size_t listed = 0;  // How many words it has.
+  };
+
+  void settle_kind(bool tokens);
+  template <class Document, class Split>
+  void add_runs(std::span<const Document> documents, std::size_t run_size, Split split);
+  void end_epoch();
+  WordList ask_language(Epoch& epoch, std::vector<WordList> pieces, const Language& language,
+                        const Cleaning& cleaning);
+  void find_commonest_words(const Language& language, const Cleaning& cleaning, std::size_t most);
+  template <class Make, class Take>
+  void for_each_run(const std::function<Expansion(Expansion)>& adapt, Make make, Take take) const;
+  static Expansion columns_of(const Expansion& words, const Terms& terms);
+  static void spell_out(const Run& run, const Expansion& expansion, std::size_t document,
+                        std::vector<std::uint32_t>& words);
+
+  Workers& workers_;
+  Storage storage_;
+  Blobs store_;
+  bool of_tokens_ = false;
+  std::vector<WordList> pieces_;  // Each worker has its own.
+  std::vector<std::size_t> open_runs_;
+  std::vector<Epoch> epochs_;
+  std::vector<bool> blank_;
+  WordList found_;
+  bool found_are_epochs_ = false;  // Whether they are the only epoch's, with its ids.
+  std::size_t most_found_ = 0;     // Zero until words are found.
+};
+
+}  // namespace killick
