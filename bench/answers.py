@@ -1,4 +1,4 @@
-"""Measures the choice of k, seeds and labels, the level of `effects`, and the report's size.
+"""Measures the choice of k, labels, the level of `effects`, and the report's size.
 
 docs/benchmark.md lists what DATA holds.
 """
@@ -22,14 +22,6 @@ from killick.answers import collection, effects, shares
 from measures import least_seconds, print_table
 
 Rows = Iterator[list[object]]
-
-# The collection numbers its tags. These are their names, with a second word where one is natural.
-# It has no words of two letters, such as qt.
-TAGS = [
-    *("wordpress", "oracle", "svn subversion", "apache htaccess", "excel vba", "matlab"),
-    *("visual studio", "cocoa objective-c", "osx mac", "bash shell", "spring", "hibernate"),
-    *("scala", "sharepoint moss", "ajax", "qt4 qwidget", "drupal", "linq", "haskell", "magento"),
-]
 
 
 def planted_choices() -> Rows:
@@ -75,22 +67,13 @@ def labels(data: Path) -> Rows:
 
     with (data / "text/stackoverflow-titles.csv").open(newline="") as file:
         rows = [*csv.DictReader(file)]
-    texts, tags = [row["text"] for row in rows], [TAGS[int(row["tag"]) - 1] for row in rows]
+    texts, tags = [row["text"] for row in rows], [row["tag"] for row in rows]
     model = killick.TopicModel(20).fit(texts)
     themes = [label.theme for label in model.label(texts)]
     yield ["NMI of `theme`, unseeded", nmi(tags, themes)]
     yield ["NMI of the largest proportion", nmi(tags, model.transform(texts).argmax(axis=1))]
     factors = NMF(20, random_state=0).fit_transform(TfidfVectorizer().fit_transform(texts))
     yield ["NMI of NMF on TF-IDF", nmi(tags, factors.argmax(axis=1))]
-    for most in (1, 2):
-        seeds = {tag: tag.split()[:most] for tag in TAGS}
-        # A search gets the credit whenever the right tag's words are among those that match.
-        hits = [any(w in text for w in seeds[tag]) for text, tag in zip(texts, tags, strict=True)]
-        yield [f"right by searching for up to {most} words", float(np.mean(hits))]
-        for k in (20, 25):
-            found = killick.TopicModel(k, themes=seeds).fit(texts).label(texts)
-            right = np.mean([one.theme == tag for one, tag in zip(found, tags, strict=True)])
-            yield [f"right with those as seeds, k = {k}", float(right)]
 
 
 def false_findings(trials: int) -> Rows:

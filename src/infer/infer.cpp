@@ -246,6 +246,7 @@ Inferrer::Inferrer(const Model& model, const InferOptions& options, Workers& wor
                        : &plan.own_inverse.emplace(invert(whole, options.inverse, workers));
     plan.inverse->check(whole.topics);
   }
+  workers.report("inferring", 0);
   if (options.confidence != 0) plan.intervals.emplace(whole, *plan.inverse, options, workers);
   if (starts_from_tli(options.method)) plan.linear.emplace(*plan.inverse, options);
   if (is_least_squares(options.method)) plan.linear.emplace(whole, options, workers);

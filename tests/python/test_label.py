@@ -210,7 +210,9 @@ def test_text_cells_stay_text_in_other_formats(model, tmp_path):
 
 def test_a_failure_leaves_every_file_as_it_was(model, tmp_path):
     source, old = tmp_path / "in.csv", tmp_path / "old.xlsx"
-    old.write_text("kept")
+    source.write_text("id,text\n1,pear\n")
+    model.label_table(source, old)
+    earlier = old.read_bytes()
     (tmp_path / "link.csv").symlink_to(source)
     for content, target, message in [
         ("id,text\n1,apple\n", "link.csv", "also an input"),
@@ -222,7 +224,7 @@ def test_a_failure_leaves_every_file_as_it_was(model, tmp_path):
         source.write_text(content)
         with pytest.raises(KillickError, match=message):
             model.label_table(source, tmp_path / target)
-        assert (source.read_text(), old.read_text()) == (content, "kept")
+        assert (source.read_text(), old.read_bytes()) == (content, earlier)
     assert len([*tmp_path.iterdir()]) == 3
 
 
