@@ -18,7 +18,7 @@ import killick
 import numpy as np
 import scipy.sparse as sp
 from killick import demo
-from killick.answers import collection, effects, shares
+from killick._analysis import collection, effects, shares
 from measures import least_seconds, print_table
 
 Rows = Iterator[list[object]]

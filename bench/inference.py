@@ -16,7 +16,7 @@ from typing import Any
 import killick
 import numpy as np
 import scipy.sparse as sp
-from killick.inference import Bound
+from killick._analysis.inference import Bound
 from measures import Floats, l1_error, least_seconds, print_table, top_recall
 from scipy.optimize import linprog
 from tools import token_lists

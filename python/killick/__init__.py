@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING, Any
 from killick._core import KillickError, __version__, english_stop_words, simd_level
 
 if TYPE_CHECKING:
-    from killick.answers.choice import Candidate, Choice
-    from killick.answers.effects import Effect, Effects
-    from killick.diagnosis import Diagnosis, TopicCondition
-    from killick.estimator import TopicModel, import_model, load
-    from killick.files.counts import CountFile, read_counts, read_vocabulary
-    from killick.files.documents import Document, read_documents
-    from killick.jobs import choose_k, count_words, write_corpus
-    from killick.languages import stop_words
-    from killick.results import (
+    from killick._analysis.choice import Candidate, Choice
+    from killick._analysis.diagnosis import Diagnosis, TopicCondition
+    from killick._analysis.effects import Effect, Effects
+    from killick._data.stored import Corpus, open_corpus
+    from killick._io.counts import CountFile, read_counts, read_vocabulary
+    from killick._io.documents import Document, read_documents
+    from killick._jobs import choose_k, count_words, write_corpus
+    from killick._model import TopicModel, import_model, load
+    from killick._results import (
         Evaluation,
         Inference,
         Inverse,
@@ -25,9 +25,9 @@ if TYPE_CHECKING:
         TopicStability,
         Update,
     )
-    from killick.simulation import Simulation, hard_model, planted_model, simulate
-    from killick.splitting import Part, split_documents
-    from killick.stored import Corpus, open_corpus
+    from killick._simulation import Simulation, hard_model, planted_model, simulate
+    from killick._text.languages import stop_words
+    from killick._text.splitting import Part, split_documents
 
 __all__ = [
     "Candidate",
@@ -74,17 +74,18 @@ __all__ = [
 
 # Searched in order when a name is first used, so that a quick command never imports NumPy.
 _HOMES = (
-    *(
-        "results",
-        "stored",
-        "estimator",
-        "jobs",
-        "diagnosis",
-        "simulation",
-        "languages",
-        "splitting",
-    ),
-    *("files.documents", "files.counts", "answers.choice", "answers.effects"),
+    "_results",
+    "_data.stored",
+    "_model",
+    "_jobs",
+    "_analysis.diagnosis",
+    "_simulation",
+    "_text.languages",
+    "_text.splitting",
+    "_io.documents",
+    "_io.counts",
+    "_analysis.choice",
+    "_analysis.effects",
 )
 
 if not TYPE_CHECKING:

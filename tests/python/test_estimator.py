@@ -185,7 +185,7 @@ def test_stock_libraries_read_the_file_as_documented(themed, tmp_path):
 
 def test_a_file_of_format_version_3_opens_whole():
     """With a theme and one edit of each kind, as version 3 saved them. Never write it again."""
-    stored = killick.load(Path(__file__).with_name("version-3.killick"))
+    stored = killick.load(Path(__file__).parents[1] / "data/version-3.killick")
     labels = stored.label(["apple", "harp cello", "bus tram"])
     assert [label.theme for label in labels] == ["Fruit", "Music", "Unassigned"]
     assert labels[2].status == "dropped_topic"

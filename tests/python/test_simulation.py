@@ -2,7 +2,7 @@ import killick
 import numpy as np
 import pytest
 from killick import KillickError
-from killick.simulation import PROPORTIONS
+from killick._simulation import PROPORTIONS
 from scipy import stats
 
 K = 9

@@ -10,8 +10,9 @@ from typing import NoReturn
 
 import click
 
-from killick import __version__, terminal
+from killick import __version__
 from killick._core import KillickError
+from killick.cli import terminal
 
 # Each command's module and function. Only the one that runs is imported.
 _COMMANDS = {

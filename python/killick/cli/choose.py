@@ -7,8 +7,11 @@ from typing import Any
 
 import click
 
-from killick import _core, budget, jobs, output, output_kinds, terminal
-from killick.cli import arguments, settings
+from killick import _core
+from killick import _jobs as jobs
+from killick._base import budget
+from killick._io import output, output_kinds
+from killick.cli import arguments, settings, terminal
 from killick.cli.inputs import Inputs, data_of, takes_inputs
 
 

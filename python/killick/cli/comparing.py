@@ -7,11 +7,11 @@ from typing import Any
 
 import click
 
-from killick.answers import dates, effects
-from killick.answers.collection import Collection, Column, gather
+from killick._analysis import dates, effects
+from killick._analysis.collection import Collection, Column, gather
+from killick._data.stored import MANIFEST, Corpus, is_corpus, sha256_of
+from killick._fitted import Progress
 from killick.cli.inputs import Inputs
-from killick.fitted import Progress
-from killick.stored import MANIFEST, Corpus, is_corpus, sha256_of
 
 _COLUMNS = ("by", "date", "cluster")
 

@@ -6,11 +6,12 @@ from typing import Any
 
 import click
 
-from killick import budget, intake, stored, terminal
-from killick.cli import settings
+from killick._base import budget
+from killick._data import intake, stored
+from killick._io.documents import Record
+from killick._model import TopicModel
+from killick.cli import settings, terminal
 from killick.cli.inputs import Inputs, takes_inputs
-from killick.estimator import TopicModel
-from killick.files.documents import Record
 
 
 @click.command()

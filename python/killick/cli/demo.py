@@ -5,10 +5,10 @@ from pathlib import Path
 import click
 
 from killick import demo as example
-from killick import output, output_kinds, terminal
-from killick.cli import arguments
+from killick._io import output, output_kinds
+from killick._model import TopicModel
+from killick.cli import arguments, terminal
 from killick.cli.fit import fit_and_report
-from killick.estimator import TopicModel
 
 
 @click.command()

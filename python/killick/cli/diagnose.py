@@ -11,12 +11,12 @@ from typing import Any
 import click
 import numpy as np
 
-from killick import output, output_kinds, terminal
-from killick.cli import arguments
+from killick._analysis.diagnosis import Diagnosis
+from killick._analysis.inference import INVERSE_DEFAULTS
+from killick._io import output, output_kinds
+from killick._model import load
+from killick.cli import arguments, terminal
 from killick.cli.locking import changing
-from killick.diagnosis import Diagnosis
-from killick.estimator import load
-from killick.inference import INVERSE_DEFAULTS
 
 
 # Both round outward, so that what is printed still holds.

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import click
 
-from killick import output_kinds, terminal
 from killick._core import KillickError
-from killick.cli import arguments
+from killick._io import output_kinds
+from killick._io.output import check_destination
+from killick._model import TopicModel, load
+from killick.cli import arguments, terminal
 from killick.cli.locking import changing
-from killick.estimator import TopicModel, load
-from killick.output import check_destination
 
 
 def _topic(model: TopicModel, text: str) -> int:

@@ -5,15 +5,15 @@ from typing import Any
 
 import click
 
-from killick import output, output_kinds, terminal
+from killick._analysis import shares, tables
+from killick._analysis.collection import keep_groups
+from killick._analysis.effects import SUFFIXES, compare
 from killick._core import KillickError
-from killick.answers import shares, tables
-from killick.answers.collection import keep_groups
-from killick.answers.effects import SUFFIXES, compare
-from killick.cli import arguments, comparing
+from killick._io import output, output_kinds
+from killick._model import load
+from killick.cli import arguments, comparing, terminal
 from killick.cli.edit import topics_in
 from killick.cli.inputs import Inputs, takes_inputs
-from killick.estimator import load
 
 
 @click.command()

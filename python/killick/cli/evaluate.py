@@ -6,10 +6,9 @@ from pathlib import Path
 
 import click
 
-from killick import terminal
-from killick.cli import arguments
+from killick._model import load
+from killick.cli import arguments, terminal
 from killick.cli.inputs import Inputs, data_of, takes_inputs
-from killick.estimator import load
 
 
 @click.command()

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import click
 
-from killick import output, output_kinds, terminal
-from killick.cli import arguments
+from killick._data.stored import Corpus
+from killick._interop import exports, model_files
+from killick._io import output, output_kinds
+from killick._model import load
+from killick._results import topics_of
+from killick.cli import arguments, terminal
 from killick.cli.inputs import Inputs, batches_of, takes_inputs
-from killick.estimator import load
-from killick.peers import exports, model_files
-from killick.results import topics_of
-from killick.stored import Corpus
 
 
 @click.command("import")

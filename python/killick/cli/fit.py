@@ -8,14 +8,15 @@ from typing import Any
 
 import click
 
-from killick import budget, output, output_kinds, terminal
+from killick._base import budget
 from killick._core import KillickError
-from killick.cli import arguments, settings
+from killick._data.stored import Corpus
+from killick._io import output, output_kinds
+from killick._model import TopicModel, load
+from killick._results import KillickWarning, RemovedWord
+from killick.cli import arguments, settings, terminal
 from killick.cli.inputs import Inputs, data_of, takes_inputs
 from killick.cli.resuming import resumable
-from killick.estimator import TopicModel, load
-from killick.results import KillickWarning, RemovedWord
-from killick.stored import Corpus
 
 
 def fit_and_report(model: TopicModel, data: Any) -> tuple[Any, list[str]]:

@@ -6,13 +6,13 @@ from typing import Any
 
 import click
 
-from killick import output, output_kinds, terminal
+from killick._analysis.inference import BOUNDS, LIKELIHOOD_METHODS, METHODS, THRESHOLDS
 from killick._core import KillickError
-from killick.cli import arguments
+from killick._data.stored import Corpus
+from killick._io import output, output_kinds
+from killick._model import load
+from killick.cli import arguments, terminal
 from killick.cli.inputs import Inputs, batches_of, takes_inputs
-from killick.estimator import load
-from killick.inference import BOUNDS, LIKELIHOOD_METHODS, METHODS, THRESHOLDS
-from killick.stored import Corpus
 
 _INDEPENDENCE = "a document's words are independent draws from a mixture of exactly these topics"
 

@@ -12,14 +12,16 @@ from typing import Any
 
 import click
 
-from killick import _core, corpus, splitting, terminal
+from killick import _core
 from killick._core import KillickError
-from killick.cli import arguments
-from killick.files import counts, folders, formats
-from killick.files.documents import Reader, Record
-from killick.files.layout import TableOptions
-from killick.files.streams import Source, ignore, open_source
-from killick.stored import Corpus, is_corpus, open_corpus
+from killick._data import corpus
+from killick._data.stored import Corpus, is_corpus, open_corpus
+from killick._io import counts, folders, formats
+from killick._io.documents import Reader, Record
+from killick._io.layout import TableOptions
+from killick._io.streams import Source, ignore, open_source
+from killick._text import splitting
+from killick.cli import arguments, terminal
 
 _MOST_NOTES = 20
 

@@ -4,12 +4,13 @@ from pathlib import Path
 
 import click
 
-from killick import _core, output, terminal
+from killick import _core
+from killick._analysis import labels
 from killick._core import KillickError
-from killick.answers import labels
-from killick.cli import arguments
+from killick._io import output
+from killick._model import load
+from killick.cli import arguments, terminal
 from killick.cli.inputs import Inputs, takes_inputs
-from killick.estimator import load
 
 
 @click.command()

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from killick import terminal
+from killick.cli import terminal
 
 
 @contextmanager

@@ -5,11 +5,11 @@ from typing import Any
 
 import click
 
-from killick import output, output_kinds, terminal
-from killick.answers.report import page
-from killick.cli import arguments, comparing
+from killick._io import output, output_kinds
+from killick._model import load
+from killick._report import page
+from killick.cli import arguments, comparing, terminal
 from killick.cli.inputs import Inputs, takes_inputs
-from killick.estimator import load
 
 
 @click.command()

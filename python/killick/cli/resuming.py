@@ -4,8 +4,8 @@ import contextlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from killick import terminal
-from killick.estimator import TopicModel
+from killick._model import TopicModel
+from killick.cli import terminal
 
 
 @contextlib.contextmanager

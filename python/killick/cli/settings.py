@@ -6,11 +6,12 @@ from typing import Any
 
 import click
 
-from killick import _core, themes
+from killick import _core
 from killick._core import KillickError
+from killick._data.stored import Corpus
+from killick._io.streams import read_lines
+from killick._text import themes
 from killick.cli import arguments
-from killick.files.streams import read_lines
-from killick.stored import Corpus
 
 _OPTIONS = [
     click.option("--theme", multiple=True, metavar="NAME=WORD,...", help="Seed a topic."),

@@ -6,11 +6,12 @@ from typing import Any
 import click
 import numpy as np
 
-from killick import output, simulation, terminal
+from killick import _simulation as simulation
 from killick._core import KillickError
-from killick.cli import arguments
-from killick.estimator import TopicModel, load
-from killick.results import Inference
+from killick._io import output
+from killick._model import TopicModel, load
+from killick._results import Inference
+from killick.cli import arguments, terminal
 
 
 def _source(model_path: Path | None, hard: bool, seed: int, planting: dict[str, Any]) -> TopicModel:

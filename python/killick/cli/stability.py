@@ -5,10 +5,10 @@ from pathlib import Path
 
 import click
 
-from killick import _core, terminal
-from killick.cli import arguments
+from killick import _core
+from killick._model import load
+from killick.cli import arguments, terminal
 from killick.cli.inputs import Inputs, data_of, takes_inputs
-from killick.estimator import load
 
 
 @click.command()

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from killick import _core, terminal
-from killick.cli import arguments
-from killick.results import topics_of
+from killick import _core
+from killick._results import topics_of
+from killick.cli import arguments, terminal
 
 
 @click.command()

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import click
 
-from killick import output, output_kinds, terminal
-from killick.cli import arguments
+from killick._io import output, output_kinds
+from killick._model import load
+from killick._results import Update
+from killick.cli import arguments, terminal
 from killick.cli.inputs import Inputs, data_of, takes_inputs
 from killick.cli.locking import changing
 from killick.cli.resuming import resumable
-from killick.estimator import load
-from killick.results import Update
 
 
 def _print(summary: Update) -> None:

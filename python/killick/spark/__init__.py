@@ -1,7 +1,7 @@
 """Topic models in Spark ML pipelines. docs/spark.md is the guide."""
 
 try:
-    from killick.spark.ml import TopicEstimator, TopicTransformer
+    from killick.spark._ml import TopicEstimator, TopicTransformer
 except ModuleNotFoundError as error:
     if error.name != "pyspark":
         raise

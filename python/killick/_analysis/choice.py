@@ -1,0 +1,69 @@
+"""The choice of the number of topics."""
+
+from __future__ import annotations
+
+import itertools
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from killick import _core
+from killick._base import checks
+from killick._core import KillickError
+from killick._io import output, output_kinds
+from killick._results import warn
+
+
+class Candidate(NamedTuple):
+    k: int
+    log_likelihood: float
+    """Of a held-out token, given half of its document. Higher is better, as for all four."""
+    coherence: float
+    distinctiveness: float
+    """The share of distinct words among all topics' top ten."""
+    stability: float
+    """The topics' mean similarity to those from half of the documents."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    recommended: int
+    reason: str
+    candidates: list[Candidate]
+    unigram_log_likelihood: float
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """A figure (.svg or .png) or a table (.csv, .tsv or .parquet), by the suffix."""
+        path = Path(path)
+        output.check_destination(path, [], output_kinds.CHOICE)
+        if output.kind_of(path, output.FIGURES + output.TABLES) in output.FIGURES:
+            from killick._analysis import figures
+
+            figures.save(lambda: figures.of_choice(self), path, "choose-k")
+            return
+        with output.table_writer(path) as write:
+            write(output.columns_of(Candidate._fields, self.candidates))
+
+
+def sweep(
+    documents: _core.StoredCorpus,
+    values: Iterable[int] | None,
+    options: _core.FitOptions,
+    workers: _core.Workers,
+) -> Choice:
+    if values is not None and not isinstance(values, Iterable):
+        raise KillickError(f"the values of k must be a list or a range, not {values!r}")
+    some = () if values is None else itertools.islice(values, _core.MAX_TOPICS)
+    asked = [checks.whole("k", k, 1, _core.MAX_TOPICS) for k in some]
+    if values is not None and not asked:
+        raise KillickError("there are no values of k to try")
+    found = _core.choose_k(documents, asked, options, workers)
+    candidates = [
+        Candidate(c.topics, c.log_likelihood, c.coherence, c.distinctiveness, c.stability)
+        for c in found.candidates
+    ]
+    if lost := sorted(set(asked) - {candidate.k for candidate in candidates}):
+        warn(f"these documents cannot give {lost[0]} topics, so it and any larger k are left out")
+    return Choice(found.recommended, found.reason, candidates, found.unigram_log_likelihood)

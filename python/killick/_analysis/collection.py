@@ -1,0 +1,214 @@
+"""Documents together with what is known about each: its group, date and cluster."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from killick._core import KillickError
+from killick._data import corpus, intake
+from killick._data.stored import Corpus
+from killick._fitted import FittedModel
+from killick._io.cells import sample_text
+from killick._io.counts import CountFile
+from killick._text import splitting
+
+_MISSING = ("n/a", "#n/a", "<na>", "nan", "null")
+_LISTED_GROUPS = 20
+
+
+@dataclass
+class Column:
+    name: str
+    values: Sequence[Any]
+
+
+@dataclass
+class Collection:
+    data: Any
+    """Texts or tokens in a list, or counts."""
+    ids: Sequence[str]
+    sources: Sequence[int] | None = None
+    """For parts, the position of each one's document."""
+    group: Column | None = None
+    date: Column | None = None
+    cluster: Column | None = None
+    hashes: dict[str, str] = field(default_factory=dict)
+    """The SHA-256 of each file that it was read from."""
+    has_own_ids: bool = False
+    """Whether the user named the ids. If not, they may be the numbers of rows."""
+
+
+def category(value: Any) -> str:
+    """The name of a value's group; empty for a missing value."""
+    text = "" if type(value).__name__ == "NAType" else sample_text(value)
+    text = unicodedata.normalize("NFC", " ".join(text.split()))
+    return "" if text.lower() in _MISSING else text
+
+
+def several(given: Any) -> list[Any]:
+    """One value or many, as a list."""
+    return [*given] if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+
+
+def _kept_ids(documents: Collection, rows: list[int]) -> list[str]:
+    """Ids that only number the rows are numbered afresh, lest their gaps count the other rows."""
+    pairs = [id_.partition("#") for id_ in documents.ids]
+    places = documents.sources or range(len(pairs))
+    numbered = (pair[0] == str(place + 1) for pair, place in zip(pairs, places, strict=True))
+    if documents.has_own_ids or not all(numbered):
+        return [documents.ids[row] for row in rows]
+    fresh: dict[str, int] = {}
+    return [
+        f"{fresh.setdefault(number, len(fresh) + 1)}{mark}{part}"
+        for number, mark, part in (pairs[row] for row in rows)
+    ]
+
+
+def keep_groups(documents: Collection, only: Any, model: FittedModel) -> Collection:
+    """The documents of these groups, as if there had been no others. None keeps them all."""
+    if only is None:
+        return documents
+    if documents.group is None:
+        raise KillickError("--only and --reference name groups, so they need --by")
+    groups = [*map(category, documents.group.values)]
+    present, chosen = Counter(filter(None, groups)), set(map(category, several(only)))
+    if not chosen:
+        raise KillickError("only must name at least one group")
+    if unknown := sorted(chosen - set(present)):
+        listed = ", ".join(repr(group) for group, _ in present.most_common(_LISTED_GROUPS))
+        raise KillickError(f"{unknown[0]!r} is not among the groups; there are {listed}")
+    rows = [row for row, group in enumerate(groups) if group in chosen]
+
+    def kept(column: Column | None) -> Column | None:
+        return column and Column(column.name, [column.values[row] for row in rows])
+
+    if isinstance(documents.data, list):
+        data = [documents.data[row] for row in rows]
+    else:
+        counted = intake.for_model(documents.data, model._model, model._workers())
+        data = corpus.to_matrix(counted, counted.columns)[rows]
+    sources = None
+    if documents.sources is not None:
+        places: dict[int, int] = {}
+        sources = [places.setdefault(documents.sources[row], len(places)) for row in rows]
+    return replace(
+        documents,
+        data=data,
+        ids=_kept_ids(documents, rows),
+        sources=sources,
+        group=kept(documents.group),
+        date=kept(documents.date),
+        cluster=kept(documents.cluster),
+        hashes={},
+    )
+
+
+def _values(column: Any) -> list[Any]:
+    if hasattr(column, "to_pylist"):
+        return [*column.to_pylist()]
+    return [*column]
+
+
+def _named(frame: Any, name: str) -> Any:
+    if isinstance(frame, Corpus):
+        return frame.cells(name)
+    names = getattr(frame, "column_names", None) or [
+        *(frame if isinstance(frame, Mapping) else getattr(frame, "columns", ()))
+    ]
+    if name not in names:
+        have = f"the columns are {', '.join(map(repr, names))}" if names else "the data has none"
+        raise KillickError(f"there is no column {name!r}; {have}")
+    return frame[name]
+
+
+def _check_same_order(argument: str, column: Any, data: Any) -> None:
+    """Values go by position, where pandas would pair them by their labels."""
+    ours, theirs = (getattr(one, "index", None) for one in (column, data))
+    if (
+        ours is None
+        or theirs is None
+        or not hasattr(ours, "equals")
+        or not hasattr(theirs, "equals")
+    ):
+        return
+    if not ours.equals(theirs) and set(ours) == set(theirs):
+        raise KillickError(f"{argument} has the documents' index in another order; reindex it")
+
+
+def gather(
+    data: Any,
+    text: str | None,
+    split: splitting.Split | None,
+    by: Any,
+    date: Any,
+    cluster: Any,
+    ids: Any = None,
+) -> Collection:
+    frame, sources, numbers = data, None, None
+    has_own_ids = ids is not None
+    if (
+        text is None
+        and not isinstance(data, Corpus)
+        and any(isinstance(column, str) for column in (by, date, cluster, ids))
+    ):
+        raise KillickError("to name the columns of a table, name its text too, with text=")
+    data = corpus.as_columns(data if text is None else _named(frame, text))
+    if isinstance(data, Corpus):
+        if split is not None:
+            raise KillickError("counts cannot be split")
+        size, sources = len(data), data.sources()
+        ids = [id_ for some, _ in data.batches() for id_ in some] if ids is None else ids
+    elif isinstance(data, CountFile):
+        size, ids = data.counts.shape[0], (data.ids or None) if ids is None else ids
+    elif corpus.is_matrix(data):
+        size = data.shape[0] if hasattr(data, "shape") else len(data)
+        if split is not None:
+            raise KillickError("counts cannot be split")
+    else:
+        if isinstance(data, str | Mapping) or not isinstance(data, Iterable):
+            raise KillickError("expected texts or counts; for a table, name its column with text=")
+        given = [*data]
+        if split is not None:
+            if given and isinstance(given[0], splitting.Part):
+                raise KillickError("these documents are split already")
+            given = [*splitting.split_documents(given, split)]
+        if given and all(isinstance(document, splitting.Part) for document in given):
+            sources, numbers = [part.source for part in given], [part.number for part in given]
+            if len({*zip(sources, numbers, strict=True)}) < len(given):
+                raise KillickError(
+                    "these parts come from several splits; split all documents at once"
+                )
+        elif ids is None and given and all(hasattr(document, "id") for document in given):
+            ids = [document.id for document in given]
+        data, size = [*corpus.each_document(given)], len(given)
+
+    def column(argument: str, given: Any) -> Column | None:
+        if given is None:
+            return None
+        name = given if isinstance(given, str) else getattr(given, "name", None)
+        source = _named(frame, given) if isinstance(given, str) else given
+        if isinstance(source, Mapping | Set) or not isinstance(source, Iterable):
+            raise KillickError(f"{argument} must be a column's name, or a value for each document")
+        _check_same_order(argument, source, frame)
+        values = _values(source)
+        if sources and len(values) > max(sources) and (split is not None or len(values) != size):
+            values = [values[place] for place in sources]
+        if len(values) != size:
+            raise KillickError(f"{argument} has {len(values):,} values for {size:,} documents")
+        return Column(name if name and isinstance(name, str) else argument, values)
+
+    named = column("ids", ids)
+    own = [*map(str, named.values)] if named else [str(n + 1) for n in sources or range(size)]
+    return Collection(
+        data,
+        [f"{id_}#{number}" for id_, number in zip(own, numbers, strict=True)] if numbers else own,
+        sources,
+        column("group", by),
+        column("date", date),
+        column("cluster", cluster),
+        has_own_ids=has_own_ids,
+    )

@@ -1,0 +1,363 @@
+"""Topic shares by group and over time."""
+
+from __future__ import annotations
+
+import datetime
+import itertools
+import os
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from killick._analysis import copies, dates, intervals, shares
+from killick._analysis.collection import Collection, Column, category, several
+from killick._analysis.intervals import ClusteredMean, Floats, Integers
+from killick._analysis.sample import Sample
+from killick._analysis.shares import DocumentShares
+from killick._base import checks
+from killick._core import KillickError
+from killick._fitted import FittedModel
+from killick._io import output, output_kinds
+from killick._results import warn
+
+WEIGHTS = {
+    "documents": "Each document counts equally",
+    "tokens": "Each document counts by its number of known words",
+    "clusters": "Each cluster counts equally, and its documents by their numbers of known words",
+}
+ESTIMATOR = (
+    "Shares are means of a linear estimate that is unbiased at any document length (Arora et al., "
+    "2016)"
+)
+SUFFIXES = (*output.TABLES, ".tex", *output.FIGURES)
+
+_FEW_CLUSTERS = 10
+_MOST_GROUPS = 1000
+_MOST_ROWS = 2_000_000
+# Shares are of what the dropped topics leave. Under this part of a group's text, that is noise.
+_LEAST_KEPT = 0.01
+# Below this, a tenth of a change in a topic would be put down to others.
+_LEAST_RESOLUTION = 0.9
+# Copies of one text that make up this part of the documents are most of their uncertainty.
+_MOST_COPIED = 0.05
+
+Cell = tuple[str, str]
+"""A period and a group. Either is empty if the comparison has none."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    weight: str = "documents"
+    per: str | int | None = None
+    date_order: str | None = None
+    only: Iterable[Any] | None = None
+    reference: Any = None
+    confidence: float = 0.95
+
+    def __post_init__(self) -> None:
+        checks.one_of("weight", self.weight, WEIGHTS)
+        checks.chance("confidence", self.confidence)
+        if isinstance(self.per, str):
+            checks.one_of("per, if not a number of years,", self.per, dates.UNITS)
+        elif self.per is not None:
+            checks.whole("per", self.per, 1, 1000)
+
+
+class Effect(NamedTuple):
+    """One topic in one group and period. What cannot be estimated is NaN."""
+
+    topic: int
+    name: str
+    period: str | None
+    group: str | None
+    documents: int
+    """Whole ones, however they were split."""
+    clusters: int
+    share: float
+    low: float
+    high: float
+    difference: float
+    """From the reference group's share in the same period."""
+    difference_low: float
+    difference_high: float
+    p: float
+    q: float
+    """The p-value adjusted for the table's many comparisons, by Benjamini and Hochberg."""
+
+
+@dataclass
+class Effects:
+    rows: list[Effect] = field(default_factory=list, repr=False)
+    by: str | None = None
+    groups: list[str] = field(default_factory=list)
+    """The largest first."""
+    reference: str | None = None
+    periods: dict[str, datetime.date] = field(default_factory=dict)
+    """In order, each with its first day."""
+    confidence: float = 0.95
+    method: str = ""
+    left_out: dict[str, int] = field(default_factory=dict)
+    """The number of documents, for each reason."""
+    warnings: list[str] = field(default_factory=list)
+
+    def columns(self) -> dict[str, Any]:
+        """The rows as a table, without the columns that do not apply."""
+        unused = [] if self.periods else ["period"]
+        unused += [] if self.by else ["group"]
+        unused += [] if len(self.groups) > 1 else Effect._fields[-5:]
+        table = output.columns_of(Effect._fields, self.rows)
+        return {name: cells for name, cells in table.items() if name not in unused}
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """A table (.csv, .tsv, .parquet or .tex) or a figure (.svg or .png), by the suffix."""
+        path = Path(path)
+        suffix = output.kind_of(path, SUFFIXES)
+        output.check_destination(path, [], output_kinds.EFFECTS)
+        if suffix in output.FIGURES:
+            from killick._analysis import figures
+
+            figures.save(lambda: figures.of_effects(self), path, "effects")
+        elif suffix == ".tex":
+            from killick._analysis import tables
+
+            with output.replacing(path) as file:
+                file.write(tables.as_latex(self))
+        else:
+            with output.table_writer(path) as write:
+                write(self.columns())
+
+
+def _some(names: Sequence[str]) -> str:
+    more = f" and {len(names) - 3:,} more" if len(names) > 3 else ""
+    return ", ".join(names[:3]) + more
+
+
+def _plain(group: str) -> str:
+    """Without what a slip in typing changes. Signs stay, as in the grades A+ and A-."""
+    return unicodedata.normalize("NFKC", group).casefold().strip(" .,;:!?'\"。")
+
+
+def _groups(column: Column, settings: Settings, sample: Sample, result: Effects) -> list[str]:
+    groups = [*map(category, column.values)]
+    sample.keep([*map(bool, groups)], f"with no {column.name}")
+    present = Counter(itertools.compress(groups, sample.usable))
+    if "NA" in present and settings.only is None:
+        result.warnings.append("NA is taken for a group; if it means missing, see --only")
+    reference = None if settings.reference is None else category(settings.reference)
+    if reference and reference not in present:
+        listed = ", ".join(repr(group) for group, _ in present.most_common(20))
+        raise KillickError(f"{reference!r} is not among the groups compared; there are {listed}")
+    if len(present) > _MOST_GROUPS:
+        raise KillickError(
+            f"the column {column.name!r} has {len(present):,} values, over the limit of "
+            f"{_MOST_GROUPS:,} groups; is it an id?"
+        )
+    result.by = column.name
+    result.groups = sorted(present, key=lambda group: (-present[group], group))
+    result.reference = reference or result.groups[0]
+    spellings = Counter(map(_plain, present))
+    if alike := [repr(group) for group in result.groups if spellings[_plain(group)] > 1]:
+        result.warnings.append(
+            f"the groups {_some(alike)} differ only in case, width or punctuation"
+        )
+    return groups
+
+
+def _periods(column: Column, settings: Settings, sample: Sample, result: Effects) -> list[str]:
+    days = dates.read_dates(column.values, column.name, settings.date_order)
+    sample.keep([day is not None for day in days], f"with no {column.name}")
+    in_use = [day if usable else None for day, usable in zip(days, sample.usable, strict=True)]
+    if stray := dates.strays(in_use, sample.estimates.sources.tolist()):
+        sample.keep([day not in stray for day in days], f"with a stray {column.name}")
+        result.warnings.append(dates.stray_warning(stray, column.name))
+    used = set(filter(None, itertools.compress(days, sample.usable)))
+    one_cell = np.zeros(np.count_nonzero(sample.usable), np.intp)
+    clusters = len(np.unique(sample.observations(one_cell).clusters))
+    unit = dates.choose_unit(used, clusters, settings.per)
+    periods = {day: dates.period_of(day.day, unit) for day in used}
+    result.periods = {name: start for start, name in sorted(set(periods.values()))}
+    return [periods[day][1] if day in periods else "" for day in days]
+
+
+def _cells(
+    documents: Collection, sample: Sample, settings: Settings, result: Effects
+) -> tuple[list[Cell], Integers]:
+    """The cells in the table's order, and the number of each usable entry's."""
+    groups = periods = [""] * len(sample.usable)
+    if group := sample.estimates.column(documents.group):
+        groups = _groups(group, settings, sample, result)
+    if date := sample.estimates.column(documents.date):
+        periods = _periods(date, settings, sample, result)
+    own = [*itertools.compress(zip(periods, groups, strict=True), sample.usable)]
+    rank = {group: place for place, group in enumerate(result.groups)}
+    cells = sorted({*own}, key=lambda cell: (result.periods.get(cell[0], 0), rank.get(cell[1], 0)))
+    numbers = {cell: number for number, cell in enumerate(cells)}
+    return cells, np.array([numbers[cell] for cell in own])
+
+
+def _mean(
+    sample: Sample, entries: Integers, observed: copies.Observations, weight: str
+) -> ClusteredMean:
+    """Of one cell, given its entries and their observations."""
+    _, firsts, member = np.unique(observed.numbers, return_index=True, return_inverse=True)
+    own_weights = sample.estimates.weights(entries, weight, sample.clusters)
+    weights = np.asarray(np.bincount(member, own_weights), np.float64)
+    values = sample.estimates.values[entries[firsts]]
+    kept = values.sum(axis=1)
+    if not np.allclose(kept, 1):
+        # Shares of what the dropped topics leave are ratios, whose errors are these values'.
+        mean_kept = np.average(kept, weights=weights)
+        mean_kept = mean_kept if mean_kept >= _LEAST_KEPT else np.nan
+        ratios = np.average(values, axis=0, weights=weights) / mean_kept
+        values = ratios + (values - np.outer(kept, ratios)) / mean_kept
+    return ClusteredMean(values, weights, observed.clusters[firsts])
+
+
+def _figures(means: dict[Cell, ClusteredMean], places: Sequence[int], result: Effects) -> Floats:
+    """Cells x the last eight fields of an Effect x the topics in those places."""
+    from scipy.stats import false_discovery_control
+
+    dispersion = intervals.dispersion_of(means.values())
+    figures = np.full((len(means), 8, len(places)), np.nan)
+    for block, ((period, group), mean) in zip(figures, means.items(), strict=True):
+        share = intervals.share_of(mean, dispersion)
+        block[:3] = np.array([share.value, *share.interval(result.confidence, 0)])[:, places]
+        if group != result.reference and (base := means.get((period, result.reference or "?"))):
+            change = intervals.difference_of(mean, base, dispersion)
+            low, high = change.interval(result.confidence, -1)
+            block[3:7] = np.array([change.value, low, high, change.p_values()])[:, places]
+    if (tested := ~np.isnan(figures[:, 6])).any():
+        figures[:, 7][tested] = false_discovery_control(figures[:, 6][tested])
+    return figures
+
+
+def _warn_of_cells(means: dict[Cell, ClusteredMean], result: Effects) -> None:
+    found = {" ".join(filter(None, cell)): mean.estimate for cell, mean in means.items()}
+    if empty := [name for name, mean in found.items() if np.isnan(mean.value).any()]:
+        result.warnings.append(f"dropped topics leave no text to share out in {_some(empty)}")
+    if alone := [name for name, mean in found.items() if np.isnan(mean.freedom)]:
+        longer = "; longer periods would help" if result.periods else ""
+        result.warnings.append(f"one cluster gives no interval, as in {_some(alone)}{longer}")
+    if few := [name for name, mean in found.items() if mean.freedom + 1.001 < _FEW_CLUSTERS]:
+        result.warnings.append(
+            f"there are few clusters in {_some(few)} (as good as under {_FEW_CLUSTERS} of equal "
+            "size), so those intervals are rough"
+        )
+
+
+def _method(
+    model: FittedModel,
+    documents: Collection,
+    sample: Sample,
+    observed: copies.Observations,
+    weight: str,
+    result: Effects,
+) -> str:
+    less = ", less its share of dropped topics" if model._model.dropped_ids else ""
+    if documents.cluster:
+        clustering = f"Documents with the same {documents.cluster.name} are one cluster"
+    elif documents.sources:
+        clustering = "The parts of a document are one cluster"
+    else:
+        clustering = "Documents are independent"
+    moved = observed.clusters != sample.clusters[sample.usable]
+    if moved.any() or observed.numbers.max() + 1 < len(observed.numbers):
+        clustering += ", but the copies of a text are one piece of evidence"
+    sentences = [
+        ESTIMATOR,
+        WEIGHTS[weight] + less,
+        f"{clustering}: {sample.documents(sample.usable):,} documents in "
+        f"{len(np.unique(observed.clusters)):,} clusters",
+        f"The {100 * result.confidence:g}% intervals use CR2 errors and Satterthwaite's degrees "
+        "of freedom, and take the topics as given",
+    ]
+    if len(result.groups) > 1:
+        sentences.append(f"Differences are from {result.reference}")
+    if result.left_out:
+        counts = ", ".join(f"{count:,} {reason}" for reason, count in result.left_out.items())
+        sentences.append(f"Documents left out: {counts}")
+    return ". ".join(sentences) + "."
+
+
+def compare(
+    model: FittedModel,
+    documents: Collection,
+    estimates: DocumentShares,
+    settings: Settings,
+    topics: Iterable[int | str] | None = None,
+) -> Effects:
+    """Of documents that `keep_groups` has filtered. The warnings are left in the result."""
+    if documents.group is None and documents.date is None:
+        raise KillickError("there is nothing to compare by; give a group (--by) or a date (--date)")
+    if documents.group is None and (settings.only is not None or settings.reference is not None):
+        raise KillickError("--only and --reference name groups, so they need --by")
+    ids, names = model.topic_ids_, model.topic_names_
+    wanted = ids if topics is None else [*dict.fromkeys(map(model._id_of, several(topics)))]
+    places = [*map(ids.index, wanted)]
+    if not documents.ids:
+        raise KillickError("there are no documents")
+    sample = Sample(estimates, estimates.column(documents.cluster))
+    result = Effects(
+        confidence=settings.confidence, left_out=sample.left_out, warnings=sample.warnings
+    )
+    cells, cell_numbers = _cells(documents, sample, settings, result)
+    if len(cells) * len(places) > _MOST_ROWS:
+        raise KillickError(f"the table would have over {_MOST_ROWS:,} rows; use longer periods")
+
+    entries, observed = np.flatnonzero(sample.usable), sample.observations(cell_numbers)
+    ends = np.cumsum(np.bincount(cell_numbers))
+    members = np.split(np.argsort(cell_numbers, kind="stable"), ends[:-1])
+    means, sizes = {}, {}
+    for cell, own in zip(cells, members, strict=True):
+        own_observed = copies.Observations(observed.numbers[own], observed.clusters[own])
+        means[cell] = _mean(sample, entries[own], own_observed, settings.weight)
+        sizes[cell] = sample.documents(entries[own]), len(means[cell].clusters)
+    figures = _figures(means, places, result)
+    result.rows = [
+        Effect(
+            ids[place],
+            names[place],
+            cell[0] or None,
+            cell[1] or None,
+            *sizes[cell],
+            *block[:, column].tolist(),
+        )
+        for column, place in enumerate(places)
+        for cell, block in zip(cells, figures, strict=True)
+    ]
+
+    _warn_of_cells(means, result)
+    repeats = int(np.bincount(observed.numbers).max())
+    if repeats > max(_FEW_CLUSTERS, _MOST_COPIED * len(entries)):
+        result.warnings.append(
+            f"one text comes {repeats:,} times, which makes the intervals wide; if it is a form "
+            "letter or spam, remove it"
+        )
+    if alike := [str(ids[j]) for j in places if estimates.resolution[j] < _LEAST_RESOLUTION]:
+        result.warnings.append(
+            f"words can hardly tell topics {_some(alike)} from others, so what they share is "
+            "divided in the same ratio in every group; merging topics that are alike would help"
+        )
+    result.method = _method(model, documents, sample, observed, settings.weight, result)
+    return result
+
+
+def of_model(
+    model: FittedModel,
+    documents: Collection,
+    settings: Settings,
+    topics: Iterable[int | str] | None,
+) -> Effects:
+    """Compares the documents, and gives the warnings as Python's."""
+    result = compare(model, documents, shares.estimate(model, documents), settings, topics)
+    for column in filter(None, (documents.group, documents.date)):
+        if count := result.left_out.get(f"with no {column.name}"):
+            warn(f"{count:,} documents have no {column.name}, and were left out")
+    for message in result.warnings:
+        warn(message)
+    return result

@@ -1,0 +1,148 @@
+"""Figures for papers. The same results give the same bytes."""
+
+from __future__ import annotations
+
+import itertools
+import math
+import textwrap
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from matplotlib import dates, style, ticker
+from matplotlib.figure import Figure
+
+from killick._core import KillickError
+from killick._io import output
+from killick._results import warn
+
+if TYPE_CHECKING:
+    from killick._analysis.choice import Choice
+    from killick._analysis.effects import Effect, Effects
+
+# Okabe and Ito's colours, which people with any common colour blindness can tell apart.
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555")
+_MOST_TOPICS = 120
+_STYLE = {
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "axes.titlelocation": "left",
+    "axes.titlesize": 10,
+    "font.size": 9,
+    "legend.frameon": False,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "killick",
+    "text.parse_math": False,
+}
+
+
+def save(draw: Callable[[], Figure], path: Path, command: str) -> None:
+    """The file names the command that draws such figures, so that it may be replaced by another."""
+    kind = output.kind_of(path, output.FIGURES)[1:]
+    metadata: dict[str, str | None]
+    metadata = {"Date": None, "Creator": None} if kind == "svg" else {"Software": None}
+    metadata["Source"] = f"killick {command}"
+    with (
+        style.context(["default", _STYLE]),
+        warnings.catch_warnings(record=True, action="always") as caught,
+        output.replacing(path) as file,
+    ):
+        draw().savefig(file.buffer, format=kind, dpi=160, metadata=metadata)
+    if kind == "png" and any("missing from font" in str(one.message) for one in caught):
+        warn(f"the font of {path} lacks some of its characters; an .svg file will show them")
+
+
+def _short(text: str, length: int = 36) -> str:
+    text = "".join(mark if mark.isprintable() else " " for mark in text)
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def _title(row: Effect) -> str:
+    return _short(f"{row.topic} · {row.name}")
+
+
+def _trends(effects: Effects, topics: list[list[Effect]], groups: list[Any], figure: Figure) -> Any:
+    columns = min(len(topics), 3 if len(topics) < 10 else 4)
+    lines = math.ceil(len(topics) / columns)
+    figure.set_size_inches(max(7, 2.9 * columns), 1.3 + (1.9 if lines > 1 else 3) * lines)
+    handles = {}
+    for place, rows in enumerate(topics, 1):
+        axes = figure.add_subplot(lines, columns, place, title=_title(rows[0]))
+        for group, colour in zip(groups, COLOURS, strict=False):
+            own = {row.period: row for row in rows if row.group == group}
+            days = dates.date2num([*effects.periods.values()])
+            # NaN breaks the line where the group has no documents.
+            share, low, high = (
+                [getattr(own.get(period), name, math.nan) for period in effects.periods]
+                for name in ("share", "low", "high")
+            )
+            axes.fill_between(days, low, high, color=colour, alpha=0.16, linewidth=0)
+            (handles[group],) = axes.plot(days, share, ".-", color=colour, linewidth=1.2, ms=3)
+        locator = dates.AutoDateLocator(minticks=2, maxticks=6)
+        axes.xaxis.set(major_locator=locator, major_formatter=dates.ConciseDateFormatter(locator))
+        axes.yaxis.set_major_formatter(ticker.PercentFormatter(1))
+        # One very wide interval would flatten everything else.
+        largest = max((row.share for row in rows if row.share > 0), default=1)
+        axes.set_ylim(0, min(axes.get_ylim()[1], 1.6 * largest))
+    return handles
+
+
+def _comparison(topics: list[list[Effect]], groups: list[Any], figure: Figure) -> Any:
+    figure.set_size_inches(8, 1.8 + len(topics) * (0.16 + 0.09 * len(groups)))
+    axes = figure.add_subplot(xlabel="share of the text")
+    handles = {}
+    for number, (group, colour) in enumerate(zip(groups, COLOURS, strict=False)):
+        rows = [row for rows in topics for row in rows if row.group == group]
+        heights = [y + 0.6 * ((number + 0.5) / len(groups) - 0.5) for y in range(len(rows))]
+        axes.hlines(heights, [r.low for r in rows], [r.high for r in rows], colour, linewidth=1.4)
+        (handles[group],) = axes.plot([r.share for r in rows], heights, "o", color=colour, ms=4)
+    axes.set_yticks(range(len(topics)), [_title(rows[0]) for rows in topics])
+    axes.set(ylim=(len(topics) - 0.5, -0.5), xlim=(0, None))
+    axes.xaxis.set_major_formatter(ticker.PercentFormatter(1))
+    axes.grid(axis="x", color="#e6e6e6")
+    return handles
+
+
+def of_effects(effects: Effects) -> Figure:
+    topics = [[*rows] for _, rows in itertools.groupby(effects.rows, lambda row: row.topic)]
+    if len(topics) > _MOST_TOPICS:
+        raise KillickError(
+            f"a figure holds at most {_MOST_TOPICS} topics; choose some with --topic"
+        )
+    groups: list[Any] = [*effects.groups[: len(COLOURS)]] or [None]
+    figure = Figure(layout="constrained")
+    handles = (
+        _trends(effects, topics, groups, figure)
+        if effects.periods
+        else _comparison(topics, groups, figure)
+    )
+    if effects.by:
+        names = [_short(group, 24) for group in handles]
+        figure.legend(handles.values(), names, loc="outside upper center", ncols=min(4, len(names)))
+    caption = effects.method
+    if len(effects.groups) > len(groups):
+        caption += f" The {len(groups)} largest of {len(effects.groups)} groups are shown."
+    width = round(16 * figure.get_figwidth())
+    figure.supxlabel(textwrap.fill(_short(caption, 900), width), fontsize=7.5, color="#555555")
+    return figure
+
+
+def of_choice(choice: Choice) -> Figure:
+    figure = Figure(figsize=(8, 5.8), layout="constrained")
+    titles = {
+        "log_likelihood": "Held-out log-likelihood of a word",
+        "coherence": "Coherence (NPMI of the top ten words)",
+        "distinctiveness": "Distinctiveness (distinct top words)",
+        "stability": "Stability (likeness to a refit on half)",
+    }
+    values = [candidate.k for candidate in choice.candidates]
+    for axes, (name, title) in zip(figure.subplots(2, 2).flat, titles.items(), strict=True):
+        axes.axvline(choice.recommended, color=COLOURS[1], linewidth=1, linestyle="--")
+        axes.plot(
+            values, [getattr(c, name) for c in choice.candidates], "o-", color=COLOURS[0], ms=4
+        )
+        axes.set(title=title, xlabel="number of topics")
+        axes.xaxis.set_major_locator(ticker.MaxNLocator(integer=True))
+    figure.suptitle(textwrap.fill(f"k = {choice.recommended}: {choice.reason}.", 110), fontsize=9)
+    return figure

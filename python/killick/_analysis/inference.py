@@ -1,0 +1,156 @@
+"""Checks a request for proportions, and keeps what it prepared for the next one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Any, Literal, TypedDict
+
+import numpy as np
+
+from killick import _core
+from killick._base import checks
+from killick._core import KillickError
+from killick._results import Inference, warn
+
+METHODS = tuple(_core.Method.__members__)
+THRESHOLDS = tuple(_core.Threshold.__members__)
+BOUNDS = tuple(_core.Bound.__members__)
+INVERSE_DEFAULTS = _core.InverseOptions()
+
+_FROM_TLI = ("tli", "tli-mle", "map")
+_LINEAR = ("tli", "linear", "pseudoinverse")
+LIKELIHOOD_METHODS = ("tli-mle", "mle", "map")
+_KEPT_INVERSES = 3
+
+Bound = Literal["repeats", "theorem"]
+
+
+class Options(TypedDict, total=False):
+    """The settings of the methods; docs/inference.md says which takes which."""
+
+    bound: Bound
+    delta: float
+    threshold: Literal["practical", "theorem", "none"]
+    top: int | None
+    normalise: bool
+    tolerance: float
+    max_iterations: int
+    seed: int
+    burn_in: int
+    samples: int
+
+
+# For each option but bound and delta, the methods that take it and its check.
+_OPTIONS: dict[str, tuple[tuple[str, ...], Callable[[Any], Any]]] = {
+    "threshold": (
+        _LINEAR + _FROM_TLI[1:],
+        lambda value: _core.Threshold[checks.one_of("threshold", value, THRESHOLDS)],
+    ),
+    "top": (_LINEAR + _FROM_TLI[1:], lambda value: checks.whole("top", value, 1)),
+    "normalise": (_LINEAR, bool),
+    "tolerance": (LIKELIHOOD_METHODS, lambda value: checks.chance("tolerance", value)),
+    "max_iterations": (LIKELIHOOD_METHODS, lambda value: checks.whole("max_iterations", value, 1)),
+    "seed": (("gibbs",), checks.seed),
+    "burn_in": (("gibbs",), lambda value: checks.whole("burn_in", value, 0)),
+    "samples": (("gibbs",), lambda value: checks.whole("samples", value, 1)),
+}
+
+
+class Request:
+    """What is to be inferred, checked before any document is read."""
+
+    def __init__(
+        self, method: str, confidence: float | None, errors: bool, options: Mapping[str, Any]
+    ) -> None:
+        self.options = _core.InferOptions()
+        self.options.method = _core.Method[checks.one_of("method", method, METHODS)]
+        self.options.standard_errors = bool(errors)
+        if confidence is not None:
+            self.options.confidence = checks.chance("confidence", confidence)
+        given = {name: value for name, value in options.items() if value is not None}
+        if "bound" in given:
+            if confidence is None:
+                raise KillickError("bound is for intervals; give a confidence too, such as 0.95")
+            self.options.bound = _core.Bound[checks.one_of("bound", given.pop("bound"), BOUNDS)]
+        if "delta" in given and not self.options.needs_inverse():
+            raise KillickError(f"delta is for bounds and {', '.join(_FROM_TLI)}, not for {method}")
+        self.delta = checks.number("delta", given.pop("delta", 0))
+        self.options.inverse.delta = self.delta
+        if {"top", "threshold"} <= given.keys():
+            raise KillickError("top takes the place of a threshold; give one of the two")
+        for name, value in given.items():
+            methods, check = _OPTIONS[checks.one_of("an option", name, [*Options.__annotations__])]
+            if method not in methods:
+                raise KillickError(f"{name} is for {', '.join(methods)}, not for {method}")
+            setattr(self.options, name, check(value))
+        names = "method", "confidence", "bound", "standard_errors", *_OPTIONS
+        self.key = self.delta, *(getattr(self.options, name) for name in names)
+
+
+class Prepared:
+    """One model's latest inverses and estimator. What it keeps never changes an answer."""
+
+    def __init__(self, model: _core.Model) -> None:
+        self._model = model
+        self._inverses: dict[tuple[float, float, int], _core.Inverse] = {}
+        self._latest: tuple[object, _core.Inferrer] | None = None
+
+    def __reduce__(self) -> tuple[type[Prepared], tuple[_core.Model]]:
+        return Prepared, (self._model,)
+
+    def inverse(
+        self,
+        workers: _core.Workers,
+        delta: float,
+        tolerance: float = INVERSE_DEFAULTS.tolerance,
+        max_iterations: int = INVERSE_DEFAULTS.max_iterations,
+    ) -> _core.Inverse:
+        options = _core.InverseOptions()
+        options.delta = checks.number("delta", delta)
+        options.tolerance = checks.number("tolerance", tolerance)
+        options.max_iterations = checks.whole("max_iterations", max_iterations, 1)
+        stored = self._model.stored_inverse()
+        if stored and stored.meets(options):
+            return stored
+        key = options.delta, options.tolerance, options.max_iterations
+        found = self._inverses.get(key) or _core.invert(self._model, options, workers)
+        self._inverses = dict([*self._inverses.items(), (key, found)][-_KEPT_INVERSES:])
+        if not found.converged:
+            gap = np.max(np.divide(found.upper, np.maximum(found.lower, 1e-300))) - 1
+            warn(
+                f"the inverse's solver stopped after {max_iterations:,} iterations, and a row may "
+                f"be {gap:.2%} too large; its bounds still hold"
+            )
+        return found
+
+    def infer(self, request: Request, documents: _core.Corpus, workers: _core.Workers) -> Inference:
+        options, latest = request.options, self._latest
+        if latest is None or latest[0] != request.key:
+            # With dropped topics the core finds an inverse of its own, which covers them too.
+            wanted = options.needs_inverse() and not self._model.dropped_ids
+            inverse = self.inverse(workers, request.delta) if wanted else None
+            latest = request.key, _core.Inferrer(self._model, options, workers, inverse)
+            self._latest = latest
+        result = latest[1].infer(documents, workers)
+        converged = result.converged().astype(bool)
+        if not converged.all():
+            warn(
+                f"{np.count_nonzero(~converged):,} documents did not pass the optimality test and "
+                "keep their best proportions so far; raise max_iterations or tolerance"
+            )
+        if result.weighted:
+            warn("some counts are fractions, for which intervals and standard errors do not hold")
+        if request.delta >= 0.5:
+            warn("with a delta of 0.5 or more the inverse is a constant, and says nothing")
+        bounded = options.confidence > 0
+        return Inference(
+            proportions=result.proportions(),
+            tokens=result.tokens(),
+            status=result.status(),
+            dropped=result.dropped(),
+            converged=converged,
+            low=result.low() if bounded else None,
+            high=result.high() if bounded else None,
+            misfit=result.misfit().astype(bool) if bounded else None,
+            standard_errors=result.standard_errors() if options.standard_errors else None,
+        )

@@ -1,0 +1,63 @@
+"""The documents that an analysis uses, their clusters, and the count of those left out."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from killick._analysis import copies
+from killick._analysis.collection import Column, category
+from killick._analysis.intervals import Integers
+from killick._analysis.shares import DocumentShares
+from killick._core import KillickError
+
+
+class Sample:
+    """The entries of the estimates that are still to be compared, with their clusters."""
+
+    def __init__(self, estimates: DocumentShares, cluster: Column | None) -> None:
+        self.estimates = estimates
+        self.left_out: dict[str, int] = {}
+        self.warnings: list[str] = []
+        self.usable = np.ones(len(estimates.rows), bool)
+        self.keep(estimates.tokens > 0, "with no known words")
+        self._named = cluster is not None
+        self.clusters = estimates.sources if cluster is None else self._numbered(cluster)
+
+    def _numbered(self, column: Column) -> Integers:
+        from scipy.sparse import coo_array, csgraph
+
+        sources = self.estimates.sources
+        names = ["" if name == "NA" else name for name in map(category, column.values)]
+        if lacking := self.documents([not name for name in names]):
+            self.warnings.append(
+                f"{lacking:,} documents have no {column.name}, and are clustered by source"
+            )
+        # In the order of the names, so that the order of the rows decides nothing.
+        numbers = {name: number for number, name in enumerate(sorted({*names} - {""}))}
+        own = len(numbers) + sources
+        clusters = np.array([numbers.get(n, node) for n, node in zip(names, own, strict=True)])
+        # Parts of one document stay together even if their clusters are named differently.
+        links = coo_array((np.ones(len(own)), (clusters, own)), (own.max() + 1,) * 2)
+        return np.asarray(csgraph.connected_components(links, directed=False)[1][own], np.intp)
+
+    def documents(self, entries: Any) -> int:
+        """How many whole documents those entries come from."""
+        return len(np.unique(self.estimates.sources[entries]))
+
+    def keep(self, kept: Any, reason: str) -> None:
+        """Leaves the other entries out, and counts them under that reason."""
+        if lost := self.documents(self.usable & ~np.array(kept, bool)):
+            self.left_out[reason] = lost
+        self.usable &= np.array(kept, bool)
+        if not self.usable.any():
+            why = ", ".join(f"{count:,} {cause}" for cause, count in self.left_out.items())
+            raise KillickError(f"no documents are left to compare: {why}")
+
+    def observations(self, cells: Integers) -> copies.Observations:
+        """Given the number of each usable entry's cell."""
+        entries = np.flatnonzero(self.usable)
+        return copies.observations(
+            self.estimates, entries, cells, self.clusters[entries], named=self._named
+        )

@@ -1,0 +1,1 @@
+"""Takes the user's containers to the engine."""

@@ -1,0 +1,216 @@
+"""Splits the lines of a CSV or TSV file into records."""
+
+import csv
+import itertools
+import re
+from collections import deque
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from killick._core import KillickError
+from killick._io import streams
+from killick._io.layout import SAMPLE_ROWS, Records, TableOptions, is_blank, usual_width
+from killick._io.streams import Note
+
+_DELIMITERS = "\t,;|"
+_QUOTES = "\"'"
+_NO_DELIMITER = "\x00"  # Text never holds it.
+_NO_QUOTE = "\uffff"
+
+
+class Dialect(NamedTuple):
+    delimiter: str
+    quote: str
+    spaced: bool = False  # Whether a space follows each delimiter.
+    surely_quoted: bool = False  # Whether the user said so, or a quote is written twice.
+
+    @property
+    def can_hold_any_cell(self) -> bool:
+        return self.delimiter != _NO_DELIMITER and (
+            self.quote != _NO_QUOTE or self.delimiter == "\t"
+        )
+
+
+class _Fit(NamedTuple):
+    """How well a dialect explains the first lines; more is better."""
+
+    names_text: bool
+    regularity: float
+
+
+def take_head(lines: Iterator[str]) -> list[str]:
+    """The first lines, which are enough to tell how the rest is written."""
+    head, size = [], 0
+    for line in itertools.islice(lines, 2 * SAMPLE_ROWS):
+        head.append(line)
+        size += len(line)
+        if size > 300_000:
+            break
+    return head
+
+
+def _fit(head: list[str], dialect: Dialect, options: TableOptions) -> _Fit:
+    csv.field_size_limit(streams.MAX_CHARACTERS)
+    parsed = csv.reader(head, delimiter=dialect.delimiter, quotechar=dialect.quote)
+    rows = [row for row in parsed if not is_blank(row)]
+    width, times = usual_width(rows)
+    named = any(
+        len(row) > 1 and (place == 0 or len(row) == width) and options.names_text(row)
+        for place, row in enumerate(rows[:20])
+    )
+    return _Fit(named, times / len(rows) if width > 1 else 0)
+
+
+def _find_marks(head: list[str], options: TableOptions) -> Dialect:
+    """Apostrophes are quotes only if the table is more regular that way, and quotes whole cells."""
+    fits = {}
+    for delimiter in [options.delimiter] if options.delimiter else _DELIMITERS:
+        quoted = re.compile(f"(^|{re.escape(delimiter)})'.*'($|{re.escape(delimiter)})")
+        singles = sum(1 for line in head if quoted.search(line[:20_000]))
+        for quote in options.quote or _QUOTES[: 2 if singles else 1]:
+            fits[Dialect(delimiter, quote)] = _fit(head, Dialect(delimiter, quote), options)
+    best = max(fits, key=fits.__getitem__)
+    first = next((line for line in head if line.strip()), "")
+    if options.delimiter or fits[best].names_text:
+        return best
+    one_name = options.names_text([first.strip('"')])
+    if fits[best].regularity > 0.5 and not one_name:
+        return best
+    # The first line alone is left to judge by. Rows that disagree with it will be errors.
+    cells = {d: next(csv.reader([first], delimiter=d), []) for d in _DELIMITERS}
+    delimiter = max(cells, key=lambda d: len(cells[d]))
+    return Dialect(delimiter if len(cells[delimiter]) > 1 else _NO_DELIMITER, options.quote or '"')
+
+
+def find_dialect(head: list[str], options: TableOptions) -> Dialect:
+    given = (
+        (_NO_DELIMITER if options.delimiter == "none" else options.delimiter),
+        (_NO_QUOTE if options.quote == "none" else options.quote),
+    )
+    head = [*streams.without_breaks(iter(head))]
+    delimiter, quote, *_ = _find_marks(head, replace(options, delimiter=given[0], quote=given[1]))
+    first = next((line for line in head if delimiter in line), "")
+    spaced = 0 < first.count(delimiter + " ") == first.count(delimiter) and any(
+        f"{delimiter} {quote}" in line for line in head
+    )
+    return Dialect(
+        delimiter, quote, spaced, bool(options.quote) or any(2 * quote in line for line in head)
+    )
+
+
+def is_table(head: list[str]) -> bool:
+    """Whether text with no telling name has tabs throughout, or a header that names its text."""
+    rows = [line.rstrip("\r\n") for line in head if line.strip()]
+    tabs = {line.strip(" ").lstrip("\t").count("\t") for line in rows}
+    if len(rows) < 2:
+        return False
+    if len(tabs) == 1 and tabs != {0} and all("\t" in line.strip() for line in rows[:2]):
+        return True
+    fits = (_fit(rows, Dialect(d, '"'), TableOptions()) for d in _DELIMITERS)
+    return any(fit.names_text and fit.regularity > 0.9 for fit in fits)
+
+
+class _Parser:
+    """Gives `csv` one record at a time, so that a record can be read again in another way."""
+
+    def __init__(self, lines: Iterator[str], dialect: Dialect, name: str, note: Note) -> None:
+        self._lines, self._dialect, self._name, self._note = lines, dialect, name, note
+        self._ahead: deque[str] = deque()  # Lines that were looked at, and are not yet in a record.
+        self._warned = False
+        marks: dict[str, Any] = {
+            "delimiter": dialect.delimiter,
+            "quotechar": dialect.quote,
+            "skipinitialspace": dialect.spaced,
+            "strict": True,  # Otherwise a stray quote swallows later rows in silence.
+        }
+        self._standard = csv.reader([], **marks).dialect
+        self._backslashed = csv.reader([], **marks, escapechar="\\", doublequote=False).dialect
+
+    def __iter__(self) -> Records:
+        delimiter, quote, spaced, _ = self._dialect
+        ahead, lines = self._ahead, self._lines
+        number = width = 1
+        while line := ahead.popleft() if ahead else next(lines, ""):
+            taken = 1
+            if quote in line or spaced:
+                try:
+                    row = next(csv.reader((line,), self._standard))
+                except csv.Error:
+                    row = []
+                if len(row) != width:
+                    row, taken = self._with_care(line, width, number)
+            elif delimiter in line or line.strip():
+                row = line.rstrip("\r\n").split(delimiter)
+            else:
+                row = []
+            yield number, row
+            number, width = number + taken, len(row) or width
+
+    def _starting_with(self, first: str) -> Iterator[str]:
+        yield first
+        yield from self._ahead
+        for line in self._lines:
+            self._ahead.append(line)
+            if len(self._ahead) >= streams.MAX_LINES_IN_A_CELL:
+                raise csv.Error(f"it goes on past the limit of {len(self._ahead):,} lines")
+            yield line
+
+    def _parse(self, first: str, marks: Any) -> tuple[list[str], int]:
+        reader = csv.reader(self._starting_with(first), marks)
+        return next(reader), reader.line_num
+
+    def _with_care(self, first: str, width: int, number: int) -> tuple[list[str], int]:
+        """A record that may go on over later lines, and how many lines it takes."""
+        delimiter, quote, *_ = self._dialect
+        row: list[str] = []
+        taken, problem = 0, None
+        try:
+            row, taken = self._parse(first, self._standard)
+        except csv.Error as error:
+            problem = error
+        # Spark writes a quote inside a cell as \" where others write it twice.
+        seen = [first, *itertools.islice(self._ahead, taken - 1 if taken else None)]
+        if len(row) != width and any("\\" + quote in line for line in seen):
+            with suppress(csv.Error):
+                escaped, escaped_lines = self._parse(first, self._backslashed)
+                if len(escaped) == width:
+                    row, taken, problem = escaped, escaped_lines, None
+        if problem and delimiter == "\t":
+            # Many programs write TSV with no quoting, so a quote that breaks the rules is text.
+            return first.rstrip("\r\n").split("\t"), 1
+        if problem:
+            raise KillickError(
+                f"{self._name}, line {number}: a quoted cell is not closed properly ({problem}); "
+                f"put quotes around the whole cell and write each {quote} inside it twice, "
+                "or pass --quote none"
+            )
+        if later := [self._ahead.popleft() for _ in range(taken - 1)]:
+            self._check_for_stray_quotes(first, later, width, number)
+        return row, taken
+
+    def _check_for_stray_quotes(
+        self, first: str, later: list[str], width: int, number: int
+    ) -> None:
+        """Two stray quotes make one cell of all the rows between them."""
+        delimiter, quote, spaced, surely_quoted = self._dialect
+        rows = [line for line in later if line.strip()]
+        if self._warned or width == 1 or any(row.count(delimiter) != width - 1 for row in rows):
+            return
+        doubt = (
+            f"{self._name}, line {number}: this could be one quoted row or {len(later) + 1} rows "
+            "that hold quotes"
+        )
+        if delimiter == "\t":
+            if first.count("\t") == width - 1 and not surely_quoted:
+                raise KillickError(f"{doubt}; say which with --quote '{quote}' or --quote none")
+        elif spaced or not all(delimiter + " " in row for row in rows):  # Prose has a space there.
+            self._note(f"warning: {doubt}; it is read as one, unless you pass --quote none")
+            self._warned = True
+
+
+def records(lines: Iterator[str], dialect: Dialect, name: str, note: Note) -> Records:
+    """Takes lines with their breaks."""
+    csv.field_size_limit(streams.MAX_CHARACTERS)
+    return iter(_Parser(lines, dialect, name, note))

@@ -1,0 +1,353 @@
+"""Finds a table's header and its text column, or says why it cannot. Every cell stays text."""
+
+import itertools
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from statistics import fmean, median
+from typing import Any, NamedTuple
+
+from killick._core import KillickError
+from killick._io.streams import Note
+
+SAMPLE_ROWS = 200
+
+Row = Sequence[str]
+Records = Iterator[tuple[int, Row]]  # Each row with the number of its first line.
+Picked = tuple[str | None, str, Sequence[Any]]  # A row's id or None, text and further cells.
+Texts = Iterator[Picked]
+
+_MOST_TITLE_ROWS = 20
+# The text has so many times the words of any other column, such as a subject or an address.
+_TEXT_MARGIN = 2.5
+# Under this many words a cell, a column may hold names, and one with a usual name is preferred.
+_WORDS_IN_PROSE = 4
+_TEXT_NAMES = frozenset(
+    name + plural
+    for name in (
+        *("text", "body", "content", "document", "review", "comment", "abstract", "message"),
+        *("description", "response", "answer", "tweet", "feedback", "article", "transcript"),
+    )
+    for plural in ("", "s")
+)
+_NUMBER = re.compile(r"\s*[-+]?[\d.,]*\d([-/:T ][\d.:]+)*Z?\s*")
+_ID_NAME = re.compile(r"(?i:.*[ _-]id)|.*[a-z]I[Dd]")
+_TOTAL = re.compile(r"(?i)\s*((grand |sub-? ?)?totals?|sum|summe|gesamt|totale|totaal)[ :]*")
+_BRACKETED = re.compile(r"\s*(\(.*\)|\[.*\]|-)?\s*")
+# A word, or a character of a script that has no spaces.
+_WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]|(?<!\S)[^\W\d_]")
+
+
+@dataclass(frozen=True)
+class TableOptions:
+    """What is None is found out."""
+
+    text: str | None = None
+    id: str | None = None
+    header: bool | None = None
+    delimiter: str | None = None
+    quote: str | None = None
+    sheet: str | None = None
+    further: tuple[tuple[str, str], ...] = ()
+    """More columns to read, each after the option that named it."""
+    every_column: bool = field(default=False, compare=False)
+    """If so, a row's further cells are all of its cells, as pairs of a name and a value."""
+    text_of_parts: dict[tuple[str, ...], str] | None = field(default=None, compare=False)
+    """In a folder, the text column that was chosen for each set of columns so far."""
+
+    def __post_init__(self) -> None:
+        marks = [mark for mark in (self.delimiter, self.quote) if mark not in (None, "none")]
+        if (
+            any(len(str(mark)) != 1 or str(mark) in "\r\n " for mark in marks)
+            or len(set(marks)) < len(marks)
+            or self.delimiter in ('"', "'")
+        ):
+            raise KillickError("the delimiter and the quote must be two different single marks")
+
+    @property
+    def text_name(self) -> str | None:
+        return None if self.text is None or self.text.isdecimal() else self.text
+
+    def names_text(self, row: Row) -> bool:
+        names = {plain_name(self.text_name)} if self.text_name else _TEXT_NAMES
+        return any(plain_name(cell) in names for cell in row if len(cell) < 1000)
+
+
+def plain_name(name: str) -> str:
+    """Names of columns match if these do."""
+    return " ".join(name.replace("_", " ").split()).casefold()
+
+
+def is_blank(row: Row) -> bool:
+    return not any(map(str.strip, row))
+
+
+def usual_width(rows: Sequence[Row]) -> tuple[int, int]:
+    """The commonest number of cells, and how many rows have it."""
+    return max(Counter(map(len, rows)).items(), key=lambda item: item[::-1], default=(1, 0))
+
+
+def _is_name(cell: str) -> bool:
+    return len(cell.split()) <= 3 and len(cell.encode(errors="replace")) <= 30
+
+
+def _shape(cell: str) -> str:
+    return re.sub(r"[^\W\d]+", "a", re.sub(r"\d+", "9", cell.strip()))
+
+
+def _header_vote(first: str, below: Row) -> int:
+    """Above 0 if this column says that its first cell is a name, and below 0 if it says data."""
+    if len(first) > 200 or first in below:
+        return -2
+    if below and all(len(cell) < 40 and "9" in _shape(cell) for cell in below):
+        if "9" not in _shape(first):
+            return 2
+        if _NUMBER.fullmatch(first) or _shape(first) in map(_shape, below):
+            return -2
+    if not first.strip() or not below:
+        return 0
+    if _is_name(first):
+        return int(not _is_name(below[0]) and 2 * len(first) < median(map(len, below)))
+    return -2 if len(first.split()) > 15 and not first.rstrip().endswith(("?", ":")) else 0
+
+
+def _header_votes(first: Row, rest: Sequence[Row]) -> list[int]:
+    return [
+        _header_vote(cell, [row[j] for row in rest if len(row) == len(first) and row[j].strip()])
+        for j, cell in enumerate(first)
+    ]
+
+
+def _has_header(first: Row, rest: Sequence[Row]) -> bool | None:
+    if len(first) > 1 and [*first] == [str(number) for number in range(len(first))]:
+        return True  # As pandas names columns that have no names.
+    votes = sum(_header_votes(first, rest))
+    if votes == 0 and len(first) == 1 and _is_name(first[0]):
+        words = plain_name(first[0]).split()
+        return len(words) == 1 or not _TEXT_NAMES.isdisjoint(words) or None
+    return None if votes == 0 else votes > 0
+
+
+def _find_header(rows: Sequence[Row], name: str, options: TableOptions) -> int | None:
+    """Its position among rows that are not blank. What stands above it is a title."""
+    if options.header is False:
+        return None
+    if len(rows) == 1 and options.text_of_parts is not None and all(map(_is_name, rows[0])):
+        return 0  # A part that got no rows.
+    width, _ = usual_width(rows)
+    top = rows[:_MOST_TITLE_ROWS]
+    titles = sum(
+        1
+        for _ in itertools.takewhile(
+            lambda row: len(row) != width or (width > 1 and is_blank(row[1:])), top
+        )
+    )
+    for place, row in enumerate(top):
+        if len(row) != width or not options.names_text(row):
+            continue
+        if options.text_name and titles <= place < len(top):
+            if place == titles or not any(map(_NUMBER.fullmatch, row)):
+                return place
+        elif (place == titles and _has_header(row, rows[place + 1 :]) is not False) or (
+            place > titles and (_has_header(row, rows[place + 1 :]) if width > 1 else place < 3)
+        ):
+            return place
+    if options.names_text(rows[0]) and (options.text_name or len(rows[0]) != width):
+        return 0
+    if 0 < titles < len(top) and _has_header(rows[titles], rows[titles + 1 :]):
+        return titles
+    found = options.header or bool(options.text_name) or _has_header(rows[0], rows[1:])
+    if found is None:
+        raise KillickError(
+            f"{name}: the first row, {' | '.join(rows[0])[:80]!r}, could be a header or a "
+            "document; say which with --header or --no-header"
+        )
+    return 0 if found else None
+
+
+def _listed(names: Row) -> str:
+    return ", ".join(repr(cell[:40]) for cell in names[:50])
+
+
+def _column(names: Row, wanted: str, name: str, option: str) -> int:
+    matches = [i for i, cell in enumerate(names) if cell == wanted] or [
+        i for i, cell in enumerate(names) if plain_name(cell) == plain_name(wanted)
+    ]
+    if len(matches) == 1:
+        return matches[0]
+    if not matches and wanted.isdecimal() and 1 <= int(wanted) <= len(names):
+        return int(wanted) - 1
+    problem = f"{len(matches)} columns" if matches else "no column"
+    raise KillickError(
+        f"{name} has {problem} named {wanted!r}; its columns are {_listed(names)}. "
+        f"Choose one with {option}, by name or by number"
+    )
+
+
+def _wordiest(words: Sequence[float]) -> int | None:
+    second, most = sorted(words)[-2:]
+    return words.index(most) if most > 0 and most >= _TEXT_MARGIN * second else None
+
+
+def _obvious_text(names: Row, sample: Sequence[Row], name: str) -> int:
+    if len(names) == 1:
+        return 0
+    if "text" in map(plain_name, names):
+        return _column(names, "text", name, "--text")
+    counts = [[len(_WORD.findall(row[j], 0, 2000)) for row in sample] for j in range(len(names))]
+    words = [*map(fmean, counts)]
+    wordiest = _wordiest(words)
+    usual = [j for j, cell in enumerate(names) if plain_name(cell.split(".")[-1]) in _TEXT_NAMES]
+    if len(usual) == 1 and (wordiest is None or words[wordiest] < _WORDS_IN_PROSE):
+        return usual[0]
+    if wordiest is None:  # Many rows may have no text, so the better half of each is compared.
+        wordiest = _wordiest([fmean(sorted(column)[len(column) // 2 :]) for column in counts])
+    if wordiest is not None:
+        return wordiest
+    raise KillickError(
+        f"{name}: no one column is plainly the text; its columns are {_listed(names)}. "
+        "Choose one with --text, by name or by number"
+    )
+
+
+def _obvious_id(names: Row, sample: Sequence[Row], text: int) -> int | None:
+    """The column named id, or a first column such as ticket_id whose cells all differ."""
+    for place, name in enumerate(names):
+        if plain_name(name) == "id" and place != text:
+            return place
+    cells = [row[0] for row in sample if not is_blank(row)]
+    if text != 0 and _ID_NAME.fullmatch(names[0].strip()) and len({*cells} - {""}) == len(cells):
+        return 0
+    return None
+
+
+class Columns(NamedTuple):
+    """Positions in a row."""
+
+    text: int
+    id: int | None
+    further: list[int]
+
+    @property
+    def all(self) -> list[int]:
+        return [self.text, *([] if self.id is None else [self.id]), *self.further]
+
+    def pick(self, row: Row | Mapping[int, str]) -> Picked:
+        further = [row[place] for place in self.further] if self.further else ()
+        return None if self.id is None else row[self.id], row[self.text], further
+
+
+def choose_columns(
+    names: Row, sample: Sequence[Row], name: str, options: TableOptions, note: Note
+) -> Columns:
+    id_ = None if options.id is None else _column(names, options.id, name, "--id")
+    further = [_column(names, wanted, name, option) for option, wanted in options.further]
+    chosen = {} if options.text_of_parts is None else options.text_of_parts
+    if wanted := options.text or chosen.get(tuple(names)):
+        text = _column(names, wanted, name, "--text")
+    elif sample:
+        text = _obvious_text(names, sample, name)
+        chosen[tuple(names)] = names[text]
+        note(f"{name}: reading the column {names[text]!r}")
+    else:
+        text = 0  # There are no rows to read.
+    return Columns(text, _obvious_id(names, sample, text) if id_ is None else id_, further)
+
+
+def _is_doubtful_header(names: Row, sample: Sequence[Row], options: TableOptions) -> bool:
+    """Whether it was told from a document only by being short."""
+    if options.header or options.text_name or options.names_text(names) or not sample:
+        return False
+    return "id" not in map(plain_name, names) and max(_header_votes(names, sample)) < 2
+
+
+def _is_units(row: Row, below: Sequence[Row], text: int) -> bool:
+    """Whether a row under the header has no text, and has words where the others have numbers."""
+    if not _BRACKETED.fullmatch(row[text]):
+        return False
+    votes = [
+        vote for vote, cell in zip(_header_votes(row, below), row, strict=True) if cell.strip()
+    ]
+    return 2 in votes and min(votes) >= 0
+
+
+def _is_total(row: Row) -> bool:
+    words = [cell for cell in row if _WORD.search(cell)]
+    return len(words) == 1 and bool(_TOTAL.fullmatch(words[0]))
+
+
+class Grid:
+    """A table whose header, if it has one, is a row like any other. It can be read once."""
+
+    def __init__(self, records: Records, name: str, options: TableOptions, note: Note) -> None:
+        records = itertools.dropwhile(lambda record: is_blank(record[1]), records)
+        head = list(itertools.islice(records, SAMPLE_ROWS))
+        filled = [place for place, (_, row) in enumerate(head) if not is_blank(row)]
+        if not filled:
+            raise KillickError(f"{name}: there are no documents; the table is empty")
+        header = _find_header([head[place][1] for place in filled], name, options)
+        self.header_line: int | None = None
+        self.names: Row = [str(number + 1) for number in range(len(head[0][1]))]
+        if header is not None:
+            (line, self.names), head = head[filled[header]], head[filled[header] + 1 :]
+            self.header_line = line
+            if header > 0:
+                note(f"{name}: the header is on line {line}, and what stands above it is a title")
+        elif options.header is None:
+            note(f"{name}: it has no header; if it has, pass --header")
+        sample = [row for _, row in head if len(row) == len(self.names)]
+        if header is not None and _is_doubtful_header(self.names, sample, options):
+            note(
+                f"warning: {name}, line {self.header_line}: {' | '.join(self.names)[:80]!r} is "
+                "taken for the header; if it is a document, pass --no-header"
+            )
+        self.columns = choose_columns(self.names, sample, name, options, note)
+        if (
+            header is not None
+            and sample
+            and sample[0] is head[0][1]
+            and _is_units(sample[0], sample[1:], self.columns.text)
+        ):
+            note(f"{name}, line {head.pop(0)[0]}: passed over a row of units")
+        self._records, self._name, self._note = itertools.chain(head, records), name, note
+        self._every_column = options.every_column
+
+    def rows(self, keep_blank: bool = False) -> Records:
+        """Those below the header. Each has a cell for every name.
+
+        With `keep_blank`, a row of empty cells is among them if a filled row comes after it.
+        """
+        width, text, blank = len(self.names), self.columns.text, 0
+        waiting: list[tuple[int, Row]] = []
+        for line, row in self._records:
+            if len(row) != width or not row[text].strip():
+                # Under a single column, an empty cell is a document; elsewhere it is no row at all.
+                if not row or (width > 1 and is_blank(row)):
+                    blank += 1
+                    if keep_blank and len(row) == width:
+                        waiting.append((line, row))
+                    continue
+                if len(row) != width:
+                    raise KillickError(
+                        f"{self._name}, line {line}: {len(row)} cells, but the first row has "
+                        f"{width}; the line starts {row[0][:40]!r}. Put quotes around any cell "
+                        "that holds the delimiter or a line break, or see --delimiter and --quote"
+                    )
+                if _is_total(row):
+                    self._note(f"{self._name}, line {line}: passed over a row of totals")
+                    continue
+            if waiting:
+                yield from waiting
+                blank, waiting = blank - len(waiting), []
+            yield line, row
+        if blank:
+            self._note(f"{self._name}: passed over {blank:,} blank rows")
+
+    def texts(self) -> Texts:
+        pick = self.columns.pick
+        if self._every_column:
+            return (
+                (*pick(row)[:2], [*zip(self.names, row, strict=True)]) for _, row in self.rows()
+            )
+        return (pick(row) for _, row in self.rows())

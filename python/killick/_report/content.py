@@ -1,0 +1,176 @@
+"""What a report shows, as plain data."""
+
+from __future__ import annotations
+
+import json
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from killick import _core
+from killick._analysis import effects
+from killick._analysis.collection import Collection
+from killick._analysis.labels import label
+from killick._analysis.shares import DocumentShares
+from killick._core import KillickError
+from killick._fitted import FittedModel
+from killick._report import topic_map
+from killick._report.disclosure import Disclosure
+
+_WORDS, _LEADING_WORDS = 12, 8
+_MOST_GROUPS = 7
+_SAMPLED_CHARACTERS = 1500
+
+
+def as_json(value: Any) -> str:
+    """Safe inside a script element."""
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
+    return text.replace("<", "\\u003c").encode(errors="replace").decode()
+
+
+def topics(
+    model: FittedModel,
+    shown: Disclosure,
+    counted: _core.Corpus,
+    shares: Sequence[float],
+    best: list[list[dict[str, Any]]],
+    stability: bool,
+) -> list[dict[str, Any]]:
+    """`best` is from `excerpts.best_documents`."""
+    core, components = model._model, model.components_
+    k = len(core.ids)
+    lift = topic_map.lifts(model.topic_cooccurrence_)
+    points, neighbours = topic_map.positions(lift), topic_map.neighbours(lift)
+
+    def words(columns: Sequence[int]) -> list[str]:
+        return [core.word(column) for column in columns if shown.shows(column)]
+
+    frequent, distinctive = core.top_words(_WORDS, 0), core.top_words(_WORDS, 0.75)
+    leading = [*map(words, core.top_words(_LEADING_WORDS))]
+    names = shown.topic_names(leading)
+    coherence: Sequence[float | None] = [None] * k
+    returns: Sequence[Any] = [None] * k
+    try:
+        coherence = [round(c, 2) for c in model.evaluate(counted).topic_coherence]
+        returns = model.stability(counted) if stability else returns
+    except KillickError:  # There are too few words for either.
+        pass
+    return [
+        {
+            "id": id_,
+            "name": names[j],
+            "anchor": core.word(anchor) if anchor >= 0 and shown.shows(anchor) else None,
+            "words": leading[j],
+            "share": round(shares[j], 5),
+            "seeds": words(core.seeds.get(id_, [])),
+            "frequent": [
+                (core.word(w), round(components[j, w], 5)) for w in frequent[j] if shown.shows(w)
+            ],
+            "distinctive": words(distinctive[j]),
+            "coherence": coherence[j],
+            "returned": returns[j] and returns[j].returned,
+            "verdict": returns[j] and returns[j].verdict,
+            "point": (points[j].round(2) + 0).tolist(),
+            "neighbours": neighbours[j],
+            "documents": [
+                {"about": shown.about(one["row"]), "share": one["share"], "pieces": one["pieces"]}
+                for one in best[j]
+            ],
+        }
+        for j, (id_, anchor) in enumerate(zip(core.ids, core.anchors, strict=True))
+    ]
+
+
+def comparison(
+    model: FittedModel, documents: Collection, estimates: DocumentShares, settings: effects.Settings
+) -> dict[str, Any]:
+    """By the date if the documents have one, and otherwise by the group."""
+    result = effects.compare(model, documents, estimates, settings)
+    labels = [*result.periods] or result.groups[:_MOST_GROUPS]
+    if result.reference and result.reference not in labels:
+        labels[-1] = result.reference
+    figures: dict[int, dict[str | None, Any]] = {id_: {} for id_ in model.topic_ids_}
+    for row in result.rows:
+        numbers = row.share, row.low, row.high, row.q
+        figures[row.topic][row.period or row.group] = [
+            None if math.isnan(number) else round(number, 5) for number in numbers
+        ]
+    shown = f" The {len(labels)} largest of {len(result.groups):,} groups are shown."
+    return {
+        "by": result.by,
+        "labels": labels,
+        "starts": [day.isoformat() for day in result.periods.values()],
+        "reference": result.reference,
+        "figures": [[cells[label] for label in labels] for cells in figures.values()],
+        "method": result.method + (shown if len(result.groups) > len(labels) else ""),
+        "warnings": result.warnings,
+    }
+
+
+def comparisons(
+    model: FittedModel, shown: Disclosure, estimates: DocumentShares, settings: effects.Settings
+) -> dict[str, Any]:
+    """Between the groups and over time, as far as the documents have them."""
+    documents = shown.documents
+    if settings.reference is not None:
+        if documents.group is None:
+            raise KillickError("--reference names a group, so it needs --by")
+        settings = replace(settings, reference=shown.group_name(settings.reference))
+    found: dict[str, Any] = {"groups": None, "trends": None}
+    if documents.group:
+        found["groups"] = comparison(model, replace(documents, date=None), estimates, settings)
+    if documents.date:
+        pooled = replace(documents, group=None)
+        found["trends"] = comparison(model, pooled, estimates, replace(settings, reference=None))
+    for part in filter(None, found.values()):
+        part["method"] = shown.masked(part["method"])
+        part["warnings"] = [*map(shown.masked, part["warnings"])]
+    return found
+
+
+def searchable(
+    model: FittedModel,
+    shown: Disclosure,
+    counted: _core.Corpus,
+    quoted: set[int],
+    most: int | None,
+    room: int,
+) -> tuple[dict[int, list[Any]], str]:
+    """An entry for each row that can be searched, and a notice if that is not all of the text.
+
+    Every document is whole if they fit in so many bytes; otherwise a sample has its beginnings.
+    The `quoted` rows come first, since the page holds them anyway.
+    """
+    labels, size = label(model, counted, _core.DEFAULT_MIN_EVIDENCE), len(shown.documents.ids)
+    order = np.random.default_rng(0).permutation(size).tolist()
+    order = sorted(order, key=lambda row: row not in quoted)[:most]
+
+    def fill(limit: int | None) -> dict[int, list[Any]]:
+        rows, left = {}, room
+        for row in order:
+            text = shown.text(row)
+            cut = text[:limit] + " …" if limit and len(text) > limit else text
+            entry = [shown.about(row), labels[row].theme_id, cut]
+            if (left := left - len(as_json(entry).encode()) - 1) < 0:
+                break
+            rows[row] = entry
+        return rows
+
+    is_cut = False
+    if len(rows := fill(None)) < len(order):
+        rows = fill(_SAMPLED_CHARACTERS)
+        is_cut = any(len(shown.text(row)) > _SAMPLED_CHARACTERS for row in rows)
+    notices = []
+    if 0 < len(rows) < size:
+        others = ", and a random sample" if rows.keys() - quoted else ""
+        notices.append(
+            f"The search has {len(rows):,} of the {size:,} documents: the topics' best{others}."
+        )
+    if is_cut:
+        notices.append(f"Only the first {_SAMPLED_CHARACTERS:,} characters of each are there.")
+    if notices:
+        notices.append("The report's figures use all of the text.")
+    return rows, " ".join(notices)

@@ -1,0 +1,124 @@
+"""Each topic's best documents, cut down to where their evidence is, with that evidence marked."""
+
+from __future__ import annotations
+
+import bisect
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import regex
+
+from killick import _core
+from killick._data import corpus, intake
+from killick._fitted import FittedModel
+from killick._report import masking
+from killick._results import Inference
+from killick._text import words
+
+_LENGTH = 520
+_SEARCHED = 50_000
+_EVIDENCE_WORDS = 12
+# Quotations for each topic; fewer where five each would crowd the search out of the page.
+_PER_TOPIC, _PER_TOPIC_OF_MANY, _MANY_TOPICS = 5, 2, 300
+_LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{masking.UNSPACED}]]"
+
+
+def _spans(
+    text: str, evidence: Sequence[str], stemmer: str, normalise: words.Normalise
+) -> list[tuple[int, int]]:
+    """A word of the text is evidence if it comes to the same form as a word of the evidence."""
+    wanted = {part for word in evidence for part in word.split()}
+    stem = words.stemmer_named(stemmer) or (lambda same: same)
+
+    def forms(some: list[str]) -> list[str]:
+        return stem(normalise(some))
+
+    stems = set(forms(sorted(wanted))) - {""}
+    written = sorted(set(regex.findall(rf"(?V1){_LETTER}+", text)))
+    wanted |= {word for word, form in zip(written, forms(written), strict=True) if form in stems}
+    edge = rf"(?:(?<!{_LETTER})|(?!{_LETTER}))"
+    # A mask's own words are no evidence.
+    pattern = rf"(?V1i)\L<masks>(*SKIP)(*FAIL)|{edge}\L<words>{edge}"
+    masks = masking.ADDRESS, masking.NUMBER
+    found = regex.finditer(pattern, text, words=wanted, masks=masks) if wanted else ()
+    return [match.span() for match in found]
+
+
+def excerpt(
+    text: str, evidence: Sequence[str], stemmer: str, normalise: words.Normalise = corpus.normalise
+) -> list[str]:
+    """Plain and marked pieces in turn, from the stretch with the most marks."""
+    whole = " ".join(text[:_SEARCHED].split())
+    spans = _spans(whole, evidence, stemmer, normalise)
+    starts = [start for start, _ in spans]
+    begin = 0
+    if spans and len(whole) > _LENGTH:
+        best = max(
+            range(len(starts)), key=lambda i: bisect.bisect(starts, starts[i] + _LENGTH - 100) - i
+        )
+        begin = max(0, min(starts[best] - 70, len(whole) - _LENGTH))
+        begin = begin and max(begin, whole.find(" ", begin, starts[best]) + 1)
+    end = begin + _LENGTH
+    if end < len(whole):
+        end = max(whole.rfind(" ", end - 30, end), 0) or end
+    inside = [edge for span in spans if begin <= span[0] and span[1] <= end for edge in span]
+    pieces = [whole[a:b] for a, b in zip([begin, *inside], [*inside, end], strict=True)]
+    pieces[0] = "… " * (begin > 0) + pieces[0]
+    pieces[-1] += " …" * (end < len(whole))
+    return pieces
+
+
+def _of_at_most(
+    best: list[dict[str, int]], shares: Sequence[float], most: int | None
+) -> list[tuple[int, int, str]]:
+    """Topics, rows and texts. Every topic gets one before any gets two, the largest first."""
+    offered = [
+        (rank, -shares[topic], topic, row, text)
+        for topic, rows in enumerate(best)
+        for rank, (text, row) in enumerate(rows.items())
+    ]
+    offered.sort()
+    allowed = set([*dict.fromkeys(row for *_, row, _ in offered)][:most])
+    return [(topic, row, text) for *_, topic, row, text in offered if row in allowed]
+
+
+def best_documents(
+    model: FittedModel,
+    inference: Inference,
+    text_of: Callable[[int], str],
+    shares: Sequence[float],
+    most: int | None,
+) -> list[list[dict[str, Any]]]:
+    """For each topic: `row`, `share` and `pieces`. Copies of a text appear once.
+
+    At `most` so many documents are quoted in all. `shares` says which topics are the largest.
+    """
+    count = _PER_TOPIC if len(shares) <= _MANY_TOPICS else _PER_TOPIC_OF_MANY
+    tokens, core, workers = inference.tokens, model._model, model._workers()
+    # A text of a word or two is wholly about anything, and shows little.
+    fullness = (1 - inference.dropped) * tokens / (tokens + np.median(tokens[tokens > 0]) / 2)
+    candidates: list[dict[str, int]] = []
+    for topic, own in enumerate(inference.proportions.T):
+        rows: dict[str, int] = {}
+        for row in np.argsort(-own * fullness, kind="stable")[: 200 * count].tolist():
+            if len(rows) < count and tokens[row] > 0 and own[row] >= core.shares[topic] / 2:
+                rows.setdefault(text_of(row), row)
+        candidates.append(rows)
+    chosen = _of_at_most(candidates, shares, most)
+    evidence: list[list[int]] = [[] for _ in chosen]
+    if chosen and core.has_words:
+        counted = intake.for_model([text for *_, text in chosen], core, workers)
+        ids = [core.ids[topic] for topic, *_ in chosen]
+        evidence = _core.evidence_for(core, counted, ids, _EVIDENCE_WORDS, workers)
+    normalise = words.normaliser_of(core.text)
+    best: list[list[dict[str, Any]]] = [[] for _ in core.ids]
+    for (topic, row, text), columns in zip(chosen, evidence, strict=True):
+        best[topic].append(
+            {
+                "row": row,
+                "share": round(inference.proportions[row, topic], 3),
+                "pieces": excerpt(text, [*map(core.word, columns)], core.stemmer, normalise),
+            }
+        )
+    return best

@@ -1,0 +1,116 @@
+"""Puts a report together."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+import html
+import importlib.util
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from string import Template
+
+import numpy as np
+
+from killick._analysis import effects, shares
+from killick._analysis.collection import Collection, keep_groups
+from killick._base import checks
+from killick._core import KillickError
+from killick._data import intake
+from killick._fitted import FittedModel
+from killick._io import output, output_kinds
+from killick._report import content, excerpts, methods
+from killick._report.disclosure import Disclosure
+
+_BYTES = 14_000_000
+_LONGEST_DEFAULT_TITLE = 200
+_SCRIPTS = ("elements.js", "charts.js", "search.js", "report.js")
+
+
+@dataclass(frozen=True)
+class Settings:
+    title: str | None = None
+    documents: int | None = None
+    stability: bool = True
+    comparison: effects.Settings = field(default_factory=effects.Settings)
+    mask: bool = True
+
+    def __post_init__(self) -> None:
+        if self.documents is not None:
+            checks.whole("documents", self.documents, 0)
+
+
+def _own(name: str) -> str:
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+
+
+def _plotly() -> str:
+    """Plotly's Python package ships the library; importing it would only cost time."""
+    package = importlib.util.find_spec("plotly")
+    if package is None or package.origin is None:
+        raise KillickError("a report needs plotly; run `pip install plotly`")
+    return (Path(package.origin).parent / "package_data/plotly.min.js").read_text(encoding="utf-8")
+
+
+def _allowed(script: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}'"
+
+
+def _title(shown: Disclosure, given: str | None) -> str:
+    if given:
+        return shown.masked(given)
+    files = ", ".join(map(shown.masked, shown.documents.hashes))
+    return f"Topics in {files or 'these documents'}"[:_LONGEST_DEFAULT_TITLE]
+
+
+def write(model: FittedModel, documents: Collection, settings: Settings, path: Path) -> list[str]:
+    """Returns what the page says of its own contents and limits."""
+    output.check_destination(path, [], output_kinds.REPORT)
+    documents = keep_groups(documents, settings.comparison.only, model)
+    comparison = replace(settings.comparison, only=None)
+    counted = intake.for_model(documents.data, model._model, model._workers())
+    inference = model.infer(counted)
+    if not inference.tokens.any():
+        raise KillickError("these documents have none of the model's words")
+    shown = Disclosure(model, documents, counted, settings.mask)
+    stability = settings.stability and model._can_judge_stability(len(documents.ids))
+
+    estimates = shares.estimate(model, shown.documents, counted)
+    data = content.comparisons(model, shown, estimates, comparison)
+    compared = [*filter(None, data.values())]
+    overall = estimates.overall(comparison.weight).tolist()
+    best = excerpts.best_documents(model, inference, shown.text, overall, settings.documents)
+    data["topics"] = topics = content.topics(model, shown, counted, overall, best, stability)
+    data["documents"], data["words"] = len(documents.ids), round(inference.tokens.sum())
+    unread = int(np.count_nonzero(inference.tokens == 0))
+    data["methods"] = methods.paragraphs(
+        model, shown, unread, comparison.weight, has_stability=topics[0]["verdict"] is not None
+    )
+
+    library, script = _plotly(), "\n".join(map(_own, _SCRIPTS))
+    parts = {
+        "title": html.escape(_title(shown, settings.title)),
+        "style": _own("report.css"),
+        "allowed": f"{_allowed(library)} {_allowed(script)}",
+        "library": library,
+        "script": script,
+        "data": content.as_json(data),
+    }
+    room = _BYTES - sum(len(part.encode(errors="replace")) for part in parts.values())
+    quoted = {one["row"] for some in best for one in some}
+    rows, notice = content.searchable(model, shown, counted, quoted, settings.documents, room)
+    holdings = methods.holdings(shown, len(quoted | rows.keys()))
+    parts["holdings"] = html.escape(holdings)
+    parts["search"] = content.as_json({"rows": [rows[r] for r in sorted(rows)], "notice": notice})
+    with output.replacing(path) as file:
+        file.write(Template(_own("page.html")).substitute(parts))
+
+    lines = [f"Wrote {path}. {holdings} {notice}".strip()]
+    if shown.has_foreign_model:
+        lines.append(methods.FOREIGN_MODEL)
+    if stability != settings.stability:
+        lines.append(
+            "The report leaves stability out: the topics were learned from more documents."
+        )
+    lines += [part["method"] for part in compared]
+    return lines + [f"warning: {warning}" for part in compared for warning in part["warnings"]]

@@ -1,0 +1,1 @@
+"""What the engine borrows from Python to read text: Unicode, stop lists and stemmers."""

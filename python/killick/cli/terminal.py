@@ -1,0 +1,90 @@
+"""What the command shows a person. Results go to standard output and all else to standard error."""
+
+import sys
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
+
+from killick._results import Topic, TopicStability
+
+
+def printable(text: str) -> str:
+    """Keeps control characters in the user's words and file names from reaching the terminal."""
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+
+def note(message: str) -> None:
+    print(printable(message), file=sys.stderr)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[str, float], None]]:
+    """One bar that shows the present stage. It is drawn only on a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda stage, fraction: None
+        return
+    from rich import progress
+    from rich.console import Console
+
+    columns = "{task.description}", progress.BarColumn(), progress.TaskProgressColumn()
+    with progress.Progress(
+        *columns,
+        progress.TimeElapsedColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+    ) as display:
+        task = display.add_task("starting", total=1)
+        # A bar that reached its end would stop its clock, so none quite does.
+        yield lambda stage, fraction: display.update(
+            task, description=f"{stage:16}", completed=min(fraction, 0.999)
+        )
+
+
+def print_table(rows: Sequence[Sequence[str]], texts: Collection[int]) -> None:
+    """The first row is the header. Columns that are not among the texts are set to the right."""
+    header, *body = rows = [[*map(printable, row)] for row in rows]
+    if not sys.stdout.isatty():
+        # Unwrapped lines suit grep and diff.
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        for row in rows:
+            cells = (
+                c.ljust(widths[i]) if i in texts else c.rjust(widths[i]) for i, c in enumerate(row)
+            )
+            print("  ".join(cells).rstrip())
+        return
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    columns = (
+        Column(Text(name), justify="left" if i in texts else "right", overflow="fold")
+        for i, name in enumerate(header)
+    )
+    table = Table(*columns, box=None)
+    for row in body:
+        table.add_row(*map(Text, row))
+    Console().print(table)
+
+
+def print_topics(topics: Sequence[Topic], returns: Sequence[TopicStability] | None = None) -> None:
+    columns = {
+        "id": [str(topic.id) for topic in topics],
+        "share": [f"{topic.share:.1%}" for topic in topics],
+    }
+    if returns:
+        columns["returned"] = [f"{one.returned:.0%}" for one in returns]
+    figures = len(columns)
+    words = [" ".join(topic.words) for topic in topics]
+    # A name that is just the first words needs no column.
+    if not all(f"{w} ".startswith(f"{t.name} ") for t, w in zip(topics, words, strict=True)):
+        columns["name"] = [topic.name for topic in topics]
+    columns |= {"anchor": [topic.anchor or "" for topic in topics], "words": words}
+    print_table([[*columns], *zip(*columns.values(), strict=True)], range(figures, len(columns)))
+
+
+def stability_summary(returns: Sequence[TopicStability]) -> str:
+    stable = sum(one.verdict == "stable" for one in returns)
+    fragile = ", ".join(str(one.id) for one in returns if one.verdict == "fragile")
+    return f"{stable} of {len(returns)} topics return in at least three refits of four." + (
+        f" These are fragile, and may be an accident of the sample: {fragile}." if fragile else ""
+    )

@@ -1,0 +1,60 @@
+"""A column of texts, tokens or count vectors, as executors see it."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import scipy.sparse as sp
+from pyspark.ml.linalg import VectorUDT
+from pyspark.sql import Column, DataFrame, functions, types
+
+from killick import _core
+from killick._core import KillickError
+from killick._data import corpus, intake
+
+
+def documents_in(frame: DataFrame, name: str) -> tuple[Column, str]:
+    """The column in a form that Arrow can carry, and its kind: text, tokens or counts."""
+    column = frame[name]
+    kind = frame.select(column).schema[0].dataType
+    if isinstance(kind, types.StringType):
+        return column, "text"
+    if isinstance(kind, types.ArrayType) and isinstance(kind.elementType, types.StringType):
+        return functions.array_compact(column), "tokens"
+    if isinstance(kind, VectorUDT):
+        return functions.unwrap_udt(column), "counts"
+    raise KillickError(
+        f"the column {name!r} holds {kind.simpleString()}, and not text, tokens or count vectors"
+    )
+
+
+def size_of(vector: Column) -> Column:
+    return functions.coalesce(vector["size"], functions.array_size(vector["values"]))
+
+
+def _lengths(lists: Any) -> Any:
+    return lists.value_lengths().fill_null(0).to_numpy()
+
+
+def matrix_of(vectors: Any, columns: int) -> Any:
+    """Sparse and dense vectors may mix, and a null is an empty document."""
+    _, sizes, indices, values = vectors.flatten()
+    lengths, dense = _lengths(values), sizes.is_null().to_numpy(zero_copy_only=False)
+    found = np.where(dense, lengths, sizes.fill_null(0).to_numpy())
+    if len(wrong := found[(found != columns) & vectors.is_valid().to_numpy(zero_copy_only=False)]):
+        raise KillickError(f"a vector has {wrong[0]} entries, where {columns} were expected")
+    starts = np.concatenate([[0], np.cumsum(lengths)])
+    words = np.arange(starts[-1]) - np.repeat(starts[:-1], lengths)
+    words[np.repeat(~dense, lengths)] = indices.flatten().to_numpy()
+    return sp.csr_array((values.flatten().to_numpy(), words, starts), (len(lengths), columns))
+
+
+def counts_of(documents: Any, reader: _core.Model | int) -> _core.Corpus:
+    """`reader` is a model, or for vectors their size."""
+    if pa.types.is_struct(documents.type):
+        size = reader if isinstance(reader, int) else reader.word_count
+        return corpus.from_matrix(matrix_of(documents, size))
+    assert not isinstance(reader, int)
+    return intake.for_model(iter(documents.to_pylist()), reader, _core.Workers(1, None))

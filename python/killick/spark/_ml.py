@@ -1,0 +1,207 @@
+"""The estimator and the transformer."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, Self
+
+import numpy as np
+import pyarrow as pa
+from pyspark.ml import Estimator, Model
+from pyspark.ml.functions import array_to_vector
+from pyspark.ml.param import Param, Params, TypeConverters
+from pyspark.ml.param.shared import HasInputCol, HasOutputCol
+from pyspark.ml.util import (
+    DefaultParamsReadable,
+    DefaultParamsReader,
+    DefaultParamsWritable,
+    DefaultParamsWriter,
+    MLReadable,
+    MLReader,
+    MLWritable,
+    MLWriter,
+)
+from pyspark.sql import DataFrame, functions
+
+from killick import _core
+from killick._base import checks
+from killick._core import KillickError
+from killick._data.stored import Corpus
+from killick._model import TopicModel
+from killick._results import warn
+from killick._text import words
+from killick.spark import _columns as columns
+from killick.spark import _passes as passes
+from killick.spark import _preparation as preparation
+from killick.spark import _vocabulary as vocabulary
+
+_SETTINGS = (
+    *("themes", "refine", "recovery", "tolerance", "max_passes", "language", "stop_words"),
+    *("extra_stop_words", *words.LIMITS),
+)
+
+
+def _param(name: str, meaning: str, converter: Any = None) -> Any:
+    return Param(Params._dummy(), name, meaning, converter)
+
+
+class _Columns(HasInputCol, HasOutputCol):
+    def __init__(self) -> None:
+        super().__init__()
+        self._setDefault(inputCol="text", outputCol="topicDistribution")
+
+    def setParams(self, **params: Any) -> Self:
+        for name in params:
+            checks.one_of("a parameter", name, [param.name for param in self.params])
+        return self._set(**params)
+
+    def setInputCol(self, value: str) -> Self:
+        return self._set(inputCol=value)
+
+    def setOutputCol(self, value: str) -> Self:
+        return self._set(outputCol=value)
+
+
+class TopicEstimator(
+    _Columns,
+    Estimator["TopicTransformer"],
+    DefaultParamsReadable["TopicEstimator"],
+    DefaultParamsWritable,
+):
+    """Fits a column of texts, tokens or count vectors, with the passes run on the executors."""
+
+    k = _param("k", "the number of topics", TypeConverters.toInt)
+    foldsPerRound = _param(
+        "foldsPerRound", "1, 2 or 4; more take fewer rounds", TypeConverters.toInt
+    )
+    numPartitions = _param(
+        "numPartitions", "tasks in a round; 0 is Spark's default parallelism", TypeConverters.toInt
+    )
+    vocabulary = _param("vocabulary", "the words of count vectors", TypeConverters.toListString)
+    settings = _param("settings", f"a dict of TopicModel's {', '.join(_SETTINGS)}")
+
+    def __init__(self, **params: Any) -> None:
+        super().__init__()
+        self._setDefault(k=20, foldsPerRound=4, numPartitions=0, vocabulary=[], settings={})
+        self.setParams(**params)
+
+    def setK(self, value: int) -> Self:
+        return self._set(k=value)
+
+    def getK(self) -> int:
+        return self.getOrDefault(self.k)
+
+    def _partitions(self, documents: DataFrame) -> int:
+        if asked := checks.whole("numPartitions", self.getOrDefault(self.numPartitions), 0):
+            return asked
+        # Spark Connect has no context to ask.
+        context = getattr(documents.sparkSession, "_sc", None)
+        if context:
+            return int(context.defaultParallelism)
+        return max(1, documents.select(functions.spark_partition_id()).distinct().count())
+
+    def _words_of(
+        self, documents: DataFrame, kind: str, local: TopicModel
+    ) -> tuple[_core.StoredCorpus, _core.Model | int]:
+        """A corpus that holds just the words, and what reads the documents as counts of them."""
+        named = self.getOrDefault(self.vocabulary)
+        if kind != "counts":
+            if named:
+                raise KillickError("a vocabulary names the entries of vectors; text makes its own")
+            chosen = vocabulary.choose(documents, words.Rules(vars(local)), kind == "tokens")
+            return chosen, _core.reader_of(chosen)
+        first = documents.dropna().select(columns.size_of(documents["document"])).first()
+        if first is None:
+            raise KillickError("there are no documents to learn from")
+        if named and len(named) != first[0]:
+            raise KillickError(f"the vocabulary has {len(named)} words for vectors of {first[0]}")
+        given = _core.StoredCorpus(first[0], local._storage())
+        given.vocabulary = named
+        return given, int(first[0])
+
+    def _fit(self, dataset: DataFrame) -> TopicTransformer:
+        settings = self.getOrDefault(self.settings)
+        for name in settings:
+            checks.one_of("a setting on Spark", name, _SETTINGS)
+        local = TopicModel(folds_per_round=self.getOrDefault(self.foldsPerRound), **settings)
+        options = local._options()
+        options.topics = checks.whole("k", self.getK(), 1, _core.MAX_TOPICS)
+        column, kind = columns.documents_in(dataset, self.getInputCol())
+        documents = dataset.select(column.alias("document"))
+        named, reader = self._words_of(documents, kind, local)
+        local._add_themes(named, options)
+        partitions = self._partitions(documents)
+        with preparation.prepare(documents, reader, partitions) as prepared:
+            runner = passes.Runner(prepared, partitions)
+            model = _core.fit_by_passes(runner, prepared.summary, named, options, local._workers())
+        model.settings |= Corpus(named)._notes.get("settings", {})
+        fitted = TopicModel._wrapping(model)
+        for message in fitted.diagnostics_["warnings"]:
+            warn(message)
+        transformer = TopicTransformer(fitted, self.getInputCol(), self.getOutputCol())
+        transformer.rounds = runner.rounds
+        return transformer
+
+
+class TopicTransformer(_Columns, Model, MLReadable["TopicTransformer"], MLWritable):
+    """Adds a vector of topic proportions. `model` is an ordinary TopicModel, from any source."""
+
+    rounds = 0
+    """The passes that fitting it took, each one Spark job."""
+
+    def __init__(
+        self, model: TopicModel, inputCol: str = "text", outputCol: str = "topicDistribution"
+    ) -> None:
+        super().__init__()
+        self.model = model
+        self._set(inputCol=inputCol, outputCol=outputCol)
+
+    def _transform(self, dataset: DataFrame) -> DataFrame:
+        if self.getOutputCol() in dataset.columns:
+            raise KillickError(f"there is a column {self.getOutputCol()!r} already; set outputCol")
+        column, _ = columns.documents_in(dataset, self.getInputCol())
+        core = self.model._model
+
+        def proportions(batches: Iterator[pa.Array]) -> Iterator[pa.Array]:
+            model = TopicModel._wrapping(core).set_params(n_jobs=1)
+            for documents in batches:
+                found = model.infer(columns.counts_of(documents, core)).proportions
+                starts = np.arange(0, found.size + 1, found.shape[1], dtype=np.int32)
+                yield pa.ListArray.from_arrays(starts, found.ravel())
+
+        inferred = functions.arrow_udf(proportions, "array<double>")(column)
+        return dataset.withColumn(self.getOutputCol(), array_to_vector(inferred))
+
+    def write(self) -> MLWriter:
+        return _Writer(self)
+
+    @classmethod
+    def read(cls) -> MLReader[TopicTransformer]:
+        return _Reader()
+
+
+class _Writer(MLWriter):
+    """The model file's bytes go through Spark, so that they reach any file system that it can."""
+
+    def __init__(self, transformer: TopicTransformer) -> None:
+        super().__init__()
+        self._transformer = transformer
+
+    def saveImpl(self, path: str) -> None:
+        DefaultParamsWriter.saveMetadata(self._transformer, path, self.sparkSession)
+        whole, step = self._transformer.model._model.to_bytes(), 1 << 22
+        parts = [(start, whole[start : start + step]) for start in range(0, len(whole), step)]
+        self.sparkSession.createDataFrame(parts, "start long, bytes binary").write.parquet(
+            f"{path}/data"
+        )
+
+
+class _Reader(MLReader[TopicTransformer]):
+    def load(self, path: str) -> TopicTransformer:
+        metadata = DefaultParamsReader.loadMetadata(path, self.sparkSession)
+        parts = sorted(self.sparkSession.read.parquet(f"{path}/data").collect())
+        model = _core.Model.from_bytes(b"".join(part.bytes for part in parts))
+        transformer = TopicTransformer(TopicModel._wrapping(model))
+        transformer._resetUid(metadata["uid"])
+        DefaultParamsReader.getAndSetParams(transformer, metadata)
+        return transformer

@@ -1,0 +1,137 @@
+"""Real Spark, with two executor processes on loopback."""
+
+import os
+import sys
+import time
+import warnings
+from pathlib import Path
+
+import killick
+import numpy as np
+import psutil
+import pyspark
+import pytest
+from bilingual import bilingual_texts
+from killick import KillickError, TopicModel
+from killick.spark import TopicEstimator, TopicTransformer
+from killick.spark import _passes as passes
+from planted import draw, planted_topics, themed_texts
+from pyspark.ml import Pipeline, PipelineModel
+from pyspark.ml.linalg import Vectors, VectorUDT
+from pyspark.sql import SparkSession, types
+
+# PySpark warns of its own pandas version, and leaves its sockets to the collector.
+pytestmark = pytest.mark.filterwarnings(
+    "ignore::FutureWarning",
+    "ignore::ResourceWarning",
+    "ignore::pytest.PytestUnraisableExceptionWarning",
+)
+
+
+@pytest.fixture(scope="module")
+def spark(tmp_path_factory):
+    folder = str(tmp_path_factory.mktemp("spark"))
+    home = Path(pyspark.__file__).parent
+    with pytest.MonkeyPatch.context() as patch, warnings.catch_warnings(action="ignore"):
+        patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
+        patch.setenv("SPARK_HOME", str(home))
+        patch.setenv("SPARK_SCALA_VERSION", "2.13")
+        patch.setenv("PYSPARK_PYTHON", sys.executable)
+        settings = {
+            "spark.ui.enabled": "false",
+            "spark.ui.showConsoleProgress": "false",
+            "spark.driver.host": "127.0.0.1",
+            "spark.sql.shuffle.partitions": "2",
+            "spark.sql.warehouse.dir": folder,
+            "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1",
+            "spark.executor.extraJavaOptions": "-XX:TieredStopAtLevel=1",
+        }
+        session = (
+            SparkSession.builder.master("local-cluster[2,1,1024]")
+            .config(map=settings)
+            .getOrCreate()
+        )
+        yield session
+        session.stop()
+
+
+def test_counts_give_the_local_bytes_though_an_executor_dies_in_a_pass(
+    spark, monkeypatch, tmp_path
+):
+    counts, _ = draw(planted_topics(4, 120, 0.05), "dirichlet", 390, 40)
+    counts = counts[[*range(390), *[0] * 9]]
+    rows = [
+        (Vectors.dense(row) if i % 2 else Vectors.sparse(120, row.nonzero()[0], row[row > 0]),)
+        for i, row in enumerate(counts.toarray())
+    ]
+    schema = types.StructType([types.StructField("features", VectorUDT())])
+    frame = spark.createDataFrame([*rows, (None,)], schema)
+    run, mark, test_process = passes._run, tmp_path / "killed", os.getpid()
+
+    def run_and_die_once(request, words, giant_length, batches):
+        for slice_ in run(request, words, giant_length, batches):
+            yield slice_
+            if request[0] == 2 and not mark.exists():  # A pass of refinement, half answered.
+                executor = next(
+                    p
+                    for p in psutil.Process().parents()
+                    if "ExecutorBackend" in " ".join(p.cmdline())
+                )
+                assert test_process in [p.pid for p in executor.parents()]
+                mark.write_text(str(executor.pid))
+                executor.kill()
+                time.sleep(5)
+
+    monkeypatch.setattr(passes, "_run", run_and_die_once)
+    settings = {"tolerance": 0.1}
+    fitted = TopicEstimator(k=4, inputCol="features", settings=settings).fit(frame)
+    assert not psutil.pid_exists(int(mark.read_text()))
+    with_empty = np.vstack([counts.toarray(), np.zeros(120)])
+    local = TopicModel(4, folds_per_round=4, **settings).fit(with_empty)
+    assert fitted.model._model.to_bytes() == local._model.to_bytes()
+    found = [row.topicDistribution.toArray() for row in fitted.transform(frame).collect()]
+    np.testing.assert_array_equal(found, local.transform(with_empty))
+
+
+def test_a_pipeline_of_text_with_nulls_and_empty_partitions(spark, tmp_path):
+    texts = [*themed_texts(450), None, "", "the"]
+    frame = spark.createDataFrame([*enumerate(texts)], "id int, text string")
+    frame = frame.repartition(4, frame.id % 2)
+    settings = {"themes": {"Fruit": "Apple"}, "refine": False}
+    pipeline = Pipeline(stages=[TopicEstimator(k=3, numPartitions=3, settings=settings)])
+    pipeline.fit(frame).save(str(tmp_path / "p"))
+    loaded = PipelineModel.load(str(tmp_path / "p"))
+    loaded.stages[0].model.save(tmp_path / "m")
+    model = killick.load(tmp_path / "m")
+    local = TopicModel(3, folds_per_round=4, **settings).fit(texts)
+    assert model.topics() == local.topics()
+    rows = sorted(loaded.transform(frame).collect())
+    np.testing.assert_array_equal([row.topicDistribution for row in rows], local.transform(texts))
+
+
+def test_two_languages_addresses_and_the_users_stop_words_are_treated_as_locally(spark):
+    texts = [f"{text} Zorblat-Smith ann@example.com" for text in bilingual_texts(150)]
+    frame = spark.createDataFrame([(text,) for text in texts], "text string")
+    settings = {"extra_stop_words": ["Zorblat"], "refine": False}
+    fitted = TopicEstimator(k=3, settings=settings).fit(frame).model
+    local = TopicModel(3, folds_per_round=4, **settings).fit(texts)
+    assert "war" in fitted.vocabulary_
+    assert fitted._model.to_bytes() == local._model.to_bytes()
+
+
+def test_tokens_and_mistakes(spark, themed):
+    frame = spark.createDataFrame(
+        [(1, ["apple", None, "pear"]), (2, None)], "n int, words array<string>"
+    )
+    rows = TopicTransformer(themed, "words", "topics").transform(frame).collect()
+    np.testing.assert_array_equal(
+        [row.topics for row in rows], themed.transform(["apple pear", ""])
+    )
+    for estimator, message in [
+        (TopicEstimator(inputCol="n"), "holds int"),
+        (TopicEstimator(inputCol="words", settings={"stem": True}), "a setting on Spark"),
+    ]:
+        with pytest.raises(KillickError, match=message):
+            estimator.fit(frame)
+    with pytest.raises(KillickError, match="no words"):
+        TopicEstimator(inputCol="words").fit(frame.where("n = 2"))
