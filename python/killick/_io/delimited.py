@@ -196,18 +196,22 @@ class _Parser:
         """Two stray quotes make one cell of all the rows between them."""
         delimiter, quote, spaced, surely_quoted = self._dialect
         rows = [line for line in later if line.strip()]
-        if self._warned or width == 1 or any(row.count(delimiter) != width - 1 for row in rows):
+        wide = [row for row in rows if row.count(delimiter) >= width - 1]
+        if self._warned or 2 * len(wide) <= len(rows):
             return
         doubt = (
             f"{self._name}, line {number}: this could be one quoted row or {len(later) + 1} rows "
             "that hold quotes"
         )
-        if delimiter == "\t":
-            if first.count("\t") == width - 1 and not surely_quoted:
+        if width == 1 or delimiter == "\t":
+            if surely_quoted or first.count(delimiter) < width - 1:
+                return
+            if width > 1 and all(row.count("\t") == width - 1 for row in [first, *rows]):
                 raise KillickError(f"{doubt}; say which with --quote '{quote}' or --quote none")
-        elif spaced or not all(delimiter + " " in row for row in rows):  # Prose has a space there.
-            self._note(f"warning: {doubt}; it is read as one, unless you pass --quote none")
-            self._warned = True
+        elif not spaced and not any(re.search(re.escape(delimiter) + r"\S", row) for row in wide):
+            return  # Prose has a space after each comma.
+        self._note(f"warning: {doubt}; it is read as one, unless you pass --quote none")
+        self._warned = True
 
 
 def records(lines: Iterator[str], dialect: Dialect, name: str, note: Note) -> Records:

@@ -428,6 +428,23 @@ def test_rows_between_stray_quotes_are_pointed_out(read, caplog):
     assert len(read("t.csv", content, quote="none")) == 5
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        'text\nfine\n"Good she said\nlate\na screen of 15"\nlast\n',
+        'id,text\n1,fine\n2,"Good she said\n3,late, again\n4,a screen of 15"\n',
+        'id\ttext\n1\tfine\n2\t"Good she said\n3\tlate\tagain\n4\ta screen of 15"\n',
+    ],
+)
+def test_stray_quotes_are_pointed_out_in_one_column_and_among_uneven_rows(read, caplog, content):
+    with caplog.at_level(logging.INFO):
+        read("t.csv", 'text\n"Say ""hi""\nto Ann"\nfine\n')
+        read("t.csv", 'id,text\n1,"Dear Bo,\nit came, at last.\nYours,\nAnn"\n')
+        assert "warning" not in caplog.text
+        read("t.csv", content)
+    assert "line 3: this could be one quoted row or 3 rows" in caplog.text
+
+
 def test_a_header_that_may_be_a_document_is_pointed_out(read, caplog):
     rows = "".join(f"web,{text}\n" for text in LONG)
     with caplog.at_level(logging.INFO):
