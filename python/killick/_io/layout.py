@@ -53,6 +53,8 @@ class TableOptions:
     """More columns to read, each after the option that named it."""
     every_column: bool = field(default=False, compare=False)
     """If so, a row's further cells are all of its cells, as pairs of a name and a value."""
+    skip_hidden_rows: bool = field(default=False, compare=False)
+    """For an output that would show what a sheet hides or filters out."""
     text_of_parts: dict[tuple[str, ...], str] | None = field(default=None, compare=False)
     """In a folder, the text column that was chosen for each set of columns so far."""
 

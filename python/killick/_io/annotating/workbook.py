@@ -25,7 +25,7 @@ class Workbook(Table):
     def batches(self) -> Iterator[Batch]:
         """One batch, so that a column's type can be told from all of its cells."""
         table = self._table
-        rows = [*table.document_rows(keep_blank=True)]
+        rows = [*table.document_rows(keep_blank=True, skip_hidden=True)]
         if not rows:
             raise no_rows()
         texts = [table.text_at(row, table.text_column) for row in rows]

@@ -46,6 +46,7 @@ class SheetTable:
     def __init__(self, loaded: LoadedSheet, name: str, options: TableOptions, note: Note) -> None:
         self.sheet, self._rows = loaded
         self._name, self._note, self._every_column = name, note, options.every_column
+        self._skip_hidden_rows = options.skip_hidden_rows or options.every_column
         self._top, self._left = self.sheet.extent.top, self.sheet.extent.left
         self.columns, options = self._shown_columns(options)
         rows, options = self._rows_of_table(options)
@@ -156,15 +157,22 @@ class SheetTable:
             as_text = cell_text if count < layout.SAMPLE_ROWS else str
             yield row + 1, [as_text(values[place]) for place in places]
 
-    def document_rows(self, keep_blank: bool = False) -> Iterator[int]:
+    def document_rows(self, keep_blank: bool = False, skip_hidden: bool = False) -> Iterator[int]:
         header_merges = [area for area in self.sheet.merges if area.top == self.header_row]
         below_header = max((area.bottom + 1 for area in header_merges), default=0)
         hidden = 0
         for line, _ in self._grid.rows(keep_blank=keep_blank):
             if line - 1 >= below_header:
-                hidden += line - 1 in self.sheet.hidden_rows
-                yield line - 1
-        if hidden:
+                is_hidden = line - 1 in self.sheet.hidden_rows
+                hidden += is_hidden
+                if not (is_hidden and skip_hidden):
+                    yield line - 1
+        if hidden and skip_hidden:
+            self._note(
+                f"{self._name}: passed over rows that are hidden or filtered out ({hidden:,}); "
+                "unhide them to read them"
+            )
+        elif hidden:
             self._note(
                 f"{self._name}: rows that are hidden or filtered out were read too ({hidden:,}); "
                 "delete them to leave them out"
@@ -201,7 +209,7 @@ class SheetTable:
     def texts(self) -> Texts:
         chosen = self._grid.columns
         if self._every_column:
-            rows = [*self.document_rows()]
+            rows = [*self.document_rows(skip_hidden=self._skip_hidden_rows)]
             columns = (self.values_of(column, rows) for column in self.columns)
             for row, values in zip(rows, zip(*columns, strict=True), strict=True):
                 id_ = None if chosen.id is None else self.text_at(row, self.columns[chosen.id])
@@ -209,5 +217,5 @@ class SheetTable:
                 yield id_, self.text_at(row, self.text_column), cells
             return
         places = [(place, self.columns[place]) for place in chosen.all]
-        for row in self.document_rows():
+        for row in self.document_rows(skip_hidden=self._skip_hidden_rows):
             yield chosen.pick({place: self.text_at(row, column) for place, column in places})
