@@ -80,9 +80,9 @@ def false_findings(trials: int) -> Rows:
     import statsmodels.api as sm
 
     parts = [*killick.split_documents(demo.addresses()["text"])]
-    model = killick.TopicModel(15).fit(parts)
+    model = killick.TopicModel(15).fit(parts)._fitted
     random = np.random.default_rng(0)
-    whole = collection.gather(parts, None, None, None, None, None)
+    whole = collection.gather(parts)
     apart = replace(whole, sources=None)
     readings = [(documents, shares.estimate(model, documents)) for documents in (whole, apart)]
     speeches, paragraphs = np.array(whole.sources), readings[1][1]

@@ -1,15 +1,17 @@
 """The jobs that take a model's settings but make no model."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from killick._analysis.choice import Choice, sweep
+from killick import _learning
+from killick._analysis.choice import Choice
+from killick._base.resources import PathName
 from killick._core import KillickError
-from killick._data import corpus, intake
+from killick._data import corpus
 from killick._data.stored import Corpus, open_corpus, writing
-from killick._fitted import PathName
-from killick._model import TopicModel, Vocabulary
+from killick._learning import Settings, Vocabulary
 from killick._text import words
 
 
@@ -21,17 +23,14 @@ def choose_k(
     **settings: Any,
 ) -> Choice:
     """Scores each number of topics, and recommends one. The settings are those of TopicModel."""
-    model = TopicModel(**settings)
-    workers = model._workers()
-    documents, options, _ = model._prepare(data, vocabulary, workers)
-    return sweep(documents, values, options, workers)
+    return _learning.choose(data, vocabulary, values, Settings(**settings))
 
 
 def count_words(texts: Any, **settings: Any) -> tuple[Any, list[str]]:
     """The sparse counts and the vocabulary that `TopicModel(**settings)` makes of the texts."""
-    model = TopicModel(**settings)
-    workers = model._workers()
-    counted, _ = words.count_new(corpus.as_columns(texts), vars(model), model._storage(), workers)
+    chosen = Settings(**settings)
+    storage, workers = chosen.resources.storage(), chosen.resources.workers()
+    counted, _ = words.count_new(corpus.as_columns(texts), chosen.for_words(), storage, workers)
     return Corpus(counted)._matrix(workers), counted.vocabulary
 
 
@@ -42,11 +41,11 @@ def write_corpus(
 
     The data may also be a series of sparse matrices, each with some of the documents.
     """
-    model = TopicModel(**settings)
+    chosen = Settings(**settings)
     if isinstance(data, Corpus) and data._folder:
         raise KillickError("that is a corpus already; copy its folder")
-    model.work_dir, workers = model.work_dir or Path(path).parent, model._workers()
+    chosen = replace(chosen, work_dir=chosen.work_dir or Path(path).parent)
     with writing(Path(path)) as writer:
-        stored, _ = intake.for_fitting(data, vocabulary, vars(model), model._storage(), workers)
-        writer.finish(stored, workers)
+        stored, _ = _learning.count(data, vocabulary, chosen)
+        writer.finish(stored, chosen.resources.workers())
     return open_corpus(path)

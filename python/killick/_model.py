@@ -1,46 +1,63 @@
-"""The Python face of a topic model."""
+"""`TopicModel`, whose methods hand their work to the layers below, and the ways to load one.
+
+Methods that need SciPy, pyarrow or other slow imports load them when they are called.
+"""
 
 from __future__ import annotations
 
+import inspect
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import fields
 from pathlib import Path
-from typing import Any, Literal, Self, Unpack
+from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from killick import _core
-from killick._analysis.choice import Choice, sweep
-from killick._analysis.inference import Options
-from killick._answering import AnsweringModel
+from killick import _core, _learning
+from killick._analysis import diagnosis, quality
+from killick._analysis.choice import Choice
+from killick._analysis.diagnosis import Diagnosis
+from killick._analysis.fitted import FittedModel
+from killick._analysis.inference import INVERSE_DEFAULTS, Bound, Options, Request, certificate_of
 from killick._base import checks
+from killick._base.resources import PathName, Progress, Resources
 from killick._core import KillickError
-from killick._data import corpus, intake
+from killick._data import corpus
 from killick._data.stored import Corpus
-from killick._fitted import PathName, Progress
-from killick._interop import imported, live
-from killick._interop.sklearn_protocol import Transformer
-from killick._results import RemovedWord, Update, update_of, warn
-from killick._text import themes, words
+from killick._interop import exports, imported, live, sklearn_protocol
+from killick._learning import Settings, Vocabulary
+from killick._results import (
+    Evaluation,
+    Inference,
+    Inverse,
+    Label,
+    RemovedWord,
+    Topic,
+    TopicStability,
+    Update,
+    topics_of,
+)
+from killick._text import words
 from killick._text.themes import Themes
 
-Vocabulary = Iterable[str] | Mapping[str, int] | Mapping[int, str] | None
+if TYPE_CHECKING:
+    from killick._analysis.effects import Effects
+    from killick._text.splitting import Split
 
 
-class TopicModel(AnsweringModel, Transformer):
-    """Learns topics by anchor words and refines them. The same data always give the same model.
-
-    `data` is an iterable of strings or of lists of tokens, or a documents x words matrix of counts
-    whose columns are kept as given. docs/python.md describes each setting.
-    """
+class TopicModel:
+    """Learns topics by anchor words and refines them. The same data always give the same model."""
 
     languages_: list[str]
     feature_names_in_: NDArray[np.object_]
     n_features_in_: int
     choice_: Choice
-    _saves_every_pass = True
-    _keeps_checkpoints = False
+    _state: FittedModel
+    _removed_words: _core.RemovedWords | None = None
 
     def __init__(
         self,
@@ -87,31 +104,9 @@ class TopicModel(AnsweringModel, Transformer):
         self.n_jobs = n_jobs
         self.progress = progress
 
-    @classmethod
-    def from_topics(
-        cls, components: ArrayLike, vocabulary: Vocabulary = None, alpha: ArrayLike | None = None
-    ) -> Self:
-        """Wraps a k x V matrix of topics. `alpha` is one number or one a topic; 1/k by default."""
-        return cls._wrapping(
-            imported.wrap_topics(components, corpus.words_by_column(vocabulary), alpha)
-        )
-
-    @classmethod
-    def from_gensim(cls, model: Any, dictionary: Any = None) -> Self:
-        """Takes an LdaModel or LdaMulticore, with its own id2word unless given another."""
-        return cls._wrapping(live.from_gensim(model, dictionary))
-
-    @classmethod
-    def from_sklearn(cls, model: Any, vectorizer: Any = None) -> Self:
-        """Takes a LatentDirichletAllocation with its CountVectorizer, or a Pipeline of the two."""
-        return cls._wrapping(live.from_sklearn(model, vectorizer))
-
-    @classmethod
-    def from_tomotopy(cls, model: Any) -> Self:
-        return cls._wrapping(live.from_tomotopy(model))
+    # Learning
 
     def fit(self, data: Any, y: object = None, *, vocabulary: Vocabulary = None) -> Self:
-        """`vocabulary` names the columns of a matrix. `y` is ignored."""
         self._fit(data, vocabulary)
         return self
 
@@ -119,145 +114,385 @@ class TopicModel(AnsweringModel, Transformer):
         self, data: Any, y: object = None, *, vocabulary: Vocabulary = None
     ) -> NDArray[np.float64]:
         documents = self._fit(data, vocabulary)
-        return self._with_topic_names(self.infer(documents).proportions, data)
+        return self._as_output(self.infer(documents).proportions, data)
 
     def update(self, data: Any, *, vocabulary: Vocabulary = None) -> Update:
-        """Adds documents without the old ones. Ids and names stay, and new words enter."""
-        old, workers, options = self._model, self._workers(), self._options()
-        documents = intake.for_update(data, vocabulary, old, options.storage, workers)
-        found = _core.update(old, documents, options, workers)
-        self._adopt(found.take_model())
-        if hasattr(self, "n_features_in_") and self.n_features_in_ != self._model.word_count:
-            self.n_features_in_ = self._model.word_count
-            vars(self).pop("feature_names_in_", None)
-        if not self.diagnostics_["converged"]:
-            warn("the topics were still changing at the last pass allowed")
-        return update_of(old, self._model, found, documents.documents)
+        core, changes = _learning.update(self._model, data, vocabulary, self._settings())
+        self._adopt(core)
+        if hasattr(self, "n_features_in_") and self.n_features_in_ != core.word_count:
+            self.n_features_in_ = core.word_count
+            self._forget("feature_names_in_")
+        return changes
 
     def partial_fit(self, data: Any, y: object = None, *, vocabulary: Vocabulary = None) -> Self:
-        """`fit` the first time, and `update` after that."""
-        if not hasattr(self, "_fitted"):
+        if not self.__sklearn_is_fitted__():
             return self.fit(data, vocabulary=vocabulary)
         self.update(data, vocabulary=vocabulary)
         return self
 
+    # The topics
+
+    def topics(self, top: int = 10) -> list[Topic]:
+        return topics_of(self._model, checks.whole("top", top, 1))
+
+    def rename(self, topic: int | str, name: str) -> Self:
+        if not isinstance(name, str):
+            raise KillickError(f"a topic's name must be text, not {name!r}")
+        edited = self._model.copy()
+        edited.rename(self._fitted.id_of(topic), name.strip())
+        return self._adopt(edited)
+
+    def merge(self, *topics: int | str) -> Self:
+        edited = self._model.copy()
+        edited.merge([self._fitted.id_of(topic) for topic in topics])
+        return self._adopt(edited)
+
+    def drop(self, *topics: int | str) -> Self:
+        edited = self._model.copy()
+        edited.drop([self._fitted.id_of(topic) for topic in topics])
+        return self._adopt(edited)
+
+    def inherit(self, earlier: TopicModel) -> list[Topic]:
+        edited = self._model.copy()
+        lost = _core.inherit(edited, earlier._model, self._fitted.workers())
+        self._adopt(edited)
+        return [topic for topic in earlier.topics() if topic.id in lost]
+
+    # The topics of documents
+
     def transform(
         self, data: Any, method: str = "auto", **options: Unpack[Options]
     ) -> NDArray[np.float64]:
-        """Documents x topics. Every document has a row, and every row sums to 1.
+        return self._as_output(self.infer(data, method, **options).proportions, data)
 
-        `method` is auto, tli, linear, pseudoinverse, tli-mle, mle, map, variational or gibbs.
-        """
-        return self._with_topic_names(self.infer(data, method, **options).proportions, data)
+    def infer(
+        self,
+        data: Any,
+        method: str = "auto",
+        *,
+        confidence: float | None = None,
+        standard_errors: bool = False,
+        **options: Unpack[Options],
+    ) -> Inference:
+        request = Request(method, confidence, standard_errors, **options)
+        return self._fitted.infer(data, request)
 
-    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
-        names = [f"topic_{id_}" for id_ in self._model.ids]
-        if input_features is not None and hasattr(self, "n_features_in_"):
-            if [*input_features] != [*getattr(self, "feature_names_in_", input_features)]:
-                raise KillickError("input_features is not equal to feature_names_in_")
-            if len(input_features) != self.n_features_in_:
-                raise KillickError(
-                    f"input_features should have length equal to {self.n_features_in_}"
-                )
-        return np.array(names, dtype=object)
+    def bounds(
+        self, data: Any, confidence: float = 0.95, *, delta: float = 0.0, bound: Bound = "repeats"
+    ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        confidence = checks.chance("confidence", confidence)
+        result = self.infer(data, "tli", confidence=confidence, delta=delta, bound=bound)
+        assert result.low is not None
+        assert result.high is not None
+        return result.low, result.high
+
+    def label(self, data: Any, *, min_evidence: float = _core.DEFAULT_MIN_EVIDENCE) -> list[Label]:
+        from killick._analysis import labels
+
+        return labels.label(self._fitted, data, min_evidence)
+
+    def label_table(
+        self,
+        path: PathName,
+        destination: PathName,
+        text: str | int | None = None,
+        *,
+        min_evidence: float = _core.DEFAULT_MIN_EVIDENCE,
+        encoding: str | None = None,
+        format: str | None = None,
+        **layout: Any,
+    ) -> Counter[str]:
+        import logging
+
+        from killick._analysis import labels
+        from killick._io.documents import Reader
+        from killick._io.layout import TableOptions
+
+        table = TableOptions(None if text is None else str(text), **layout)
+        reader = Reader(table, format, encoding, on_note=logging.getLogger("killick").info)
+        statuses, _ = labels.label_table(
+            self._fitted, reader, Path(path), Path(destination), min_evidence
+        )
+        return statuses
+
+    def effects(
+        self,
+        data: Any,
+        by: Any = None,
+        date: Any = None,
+        cluster: Any = None,
+        *,
+        text: str | None = None,
+        split: Split | None = None,
+        topics: Iterable[int | str] | None = None,
+        **options: Any,
+    ) -> Effects:
+        from killick._analysis import collection, effects
+
+        if options.get("only") is not None:
+            options["only"] = collection.several(options["only"])
+        settings = effects.Settings(**options)
+        documents = collection.gather(
+            data, text=text, split=split, by=by, date=date, cluster=cluster
+        )
+        result = effects.of_model(self._fitted, documents, settings, topics)
+        effects.give_warnings(result, documents)
+        return result
+
+    def report(
+        self,
+        data: Any,
+        path: PathName,
+        by: Any = None,
+        date: Any = None,
+        cluster: Any = None,
+        *,
+        text: str | None = None,
+        split: Split | None = None,
+        ids: Any = None,
+        title: str | None = None,
+        documents: int | None = None,
+        stability: bool = True,
+        mask: bool = True,
+        **options: Any,
+    ) -> None:
+        from killick._analysis import collection, effects
+        from killick._report import page
+
+        settings = page.Settings(title, documents, stability, effects.Settings(**options), mask)
+        gathered = collection.gather(
+            data, text=text, split=split, by=by, date=date, cluster=cluster, ids=ids
+        )
+        page.write(self._fitted, gathered, settings, Path(path))
+
+    # How good the model is
+
+    def evaluate(self, data: Any, top: int = 10) -> Evaluation:
+        return quality.evaluate(self._fitted, data, top)
+
+    def score(self, data: Any, y: object = None) -> float:
+        return -float(np.log(self.evaluate(data, top=2).perplexity))
+
+    def stability(
+        self, data: Any, resamples: int = _core.DEFAULT_RESAMPLES
+    ) -> list[TopicStability]:
+        return quality.stability(self._fitted, data, resamples)
+
+    def diagnose(
+        self,
+        *,
+        accuracy: float = 0.1,
+        confidence: float = 0.95,
+        delta: float = 0.1,
+        topics_per_document: int = 5,
+        tolerance: float = INVERSE_DEFAULTS.tolerance,
+    ) -> Diagnosis:
+        return diagnosis.diagnose(
+            self._fitted, accuracy, confidence, delta, topics_per_document, tolerance
+        )
+
+    def inverse(
+        self,
+        delta: float = 0.0,
+        *,
+        tolerance: float = INVERSE_DEFAULTS.tolerance,
+        max_iterations: int = INVERSE_DEFAULTS.max_iterations,
+        store: bool = False,
+    ) -> Inverse:
+        model = self._fitted
+        found = model.prepared.inverse(model.workers(), delta, tolerance, max_iterations)
+        if store:
+            self._state = FittedModel(model.core.with_inverse(found))
+        return certificate_of(found)
+
+    # Files and other tools
+
+    def save(self, path: PathName) -> None:
+        self._fitted.save(path)
+
+    def export(
+        self,
+        path: PathName | None,
+        format: str | None = None,
+        data: Any = None,
+        ids: Sequence[str] | None = None,
+    ) -> None:
+        exports.write(self._fitted, None if path is None else Path(path), format, data, ids)
+
+    def to_pyldavis(self, data: Any) -> dict[str, Any]:
+        return exports.pyldavis_inputs(self._fitted, self.infer(data))
+
+    @classmethod
+    def from_topics(
+        cls, components: ArrayLike, vocabulary: Vocabulary = None, alpha: ArrayLike | None = None
+    ) -> Self:
+        return cls._wrapping(
+            imported.wrap_topics(components, corpus.words_by_column(vocabulary), alpha)
+        )
+
+    @classmethod
+    def from_gensim(cls, model: Any, dictionary: Any = None) -> Self:
+        return cls._wrapping(live.from_gensim(model, dictionary))
+
+    @classmethod
+    def from_sklearn(cls, model: Any, vectorizer: Any = None) -> Self:
+        return cls._wrapping(live.from_sklearn(model, vectorizer))
+
+    @classmethod
+    def from_tomotopy(cls, model: Any) -> Self:
+        return cls._wrapping(live.from_tomotopy(model))
+
+    # What was learned
+
+    @property
+    def components_(self) -> NDArray[np.float64]:
+        return self._fitted.components
+
+    @property
+    def vocabulary_(self) -> list[str]:
+        return self._fitted.vocabulary
+
+    @property
+    def topic_ids_(self) -> list[int]:
+        return self._model.ids
+
+    @property
+    def topic_names_(self) -> list[str]:
+        return self._model.names
+
+    @property
+    def anchors_(self) -> NDArray[np.int64]:
+        return np.array(self._model.anchors, dtype=np.int64)
+
+    @property
+    def topic_cooccurrence_(self) -> NDArray[np.float64]:
+        return self._model.topic_cooccurrence()
+
+    @property
+    def alpha_(self) -> NDArray[np.float64]:
+        return np.array(self._model.prior)
+
+    @property
+    def shares_(self) -> NDArray[np.float64]:
+        return np.array(self._model.shares)
+
+    @property
+    def diagnostics_(self) -> dict[str, Any]:
+        return self._model.diagnostics()
 
     @property
     def removed_words_(self) -> list[RemovedWord]:
-        """The words of the fitted text that are not columns, most frequent first.
-
-        Rare words can be private, so these are neither saved nor pickled.
-        """
-        if "removed" not in getattr(self, "_cache", {}):
+        if self._removed_words is None:
             raise AttributeError(
                 "only a model that was just fitted to text knows its removed words"
             )
-        return [RemovedWord(*row) for row in self._cache["removed"].rows()]
+        return [RemovedWord(*row) for row in self._removed_words.rows()]
+
+    # What scikit-learn, pickle and notebooks ask for
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
+
+    def set_params(self, **params: Any) -> Self:
+        if unknown := params.keys() - self.get_params().keys():
+            raise KillickError(f"{type(self).__name__} has no setting named {min(unknown)!r}")
+        for name, value in params.items():
+            setattr(self, name, value)
+        return self
+
+    def set_output(
+        self, *, transform: Literal["default", "pandas", "polars"] | None = None
+    ) -> Self:
+        if transform is not None:
+            kind = checks.one_of("transform", transform, ("default", "pandas", "polars"))
+            # The name that sklearn.clone copies.
+            self._sklearn_output_config = {"transform": kind}
+        return self
+
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+        names = [f"topic_{id_}" for id_ in self.topic_ids_]
+        if input_features is not None and hasattr(self, "n_features_in_"):
+            sklearn_protocol.check_input_features(
+                input_features, getattr(self, "feature_names_in_", None), self.n_features_in_
+            )
+        return np.array(names, dtype=object)
 
     def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "_fitted")
+        return hasattr(self, "_state")
+
+    def __sklearn_tags__(self) -> Any:
+        return sklearn_protocol.tags()
 
     def __getstate__(self) -> dict[str, Any]:
-        if not hasattr(self, "_fitted"):
-            return words.with_words_hidden(vars(self))
-        return words.with_words_hidden(vars(self), self._fitted.stemmer) | {"_cache": {}}
+        """The user's stop words and the removed words may be private, so neither can be read."""
+        stemmer = self._model.stemmer if self.__sklearn_is_fitted__() else ""
+        state = words.with_words_hidden(self.__dict__, stemmer)
+        state.pop("_removed_words", None)
+        return state
 
-    def _with_topic_names(self, proportions: NDArray[np.float64], data: Any) -> NDArray[np.float64]:
-        names = [*self.get_feature_names_out()]
-        return self._as_output(proportions, names, data)  # type: ignore[no-any-return]
+    def __repr__(self) -> str:
+        defaults = inspect.signature(type(self)).parameters
+        changed = (
+            f"{name}={value!r}"
+            for name, value in self.get_params().items()
+            if name == "n_components" or repr(value) != repr(defaults[name].default)
+        )
+        return f"{type(self).__name__}({', '.join(changed)})"
+
+    def _repr_html_(self) -> str | None:
+        from killick._report import notebook
+
+        return notebook.table_of(self.topics()) if self.__sklearn_is_fitted__() else None
+
+    # The values that the layers below take
+
+    def _settings(self) -> Settings:
+        # By these names and not by get_params, to which a subclass may add.
+        return Settings(**{field.name: getattr(self, field.name) for field in fields(Settings)})
+
+    @property
+    def _fitted(self) -> FittedModel:
+        if not self.__sklearn_is_fitted__():
+            raise sklearn_protocol.not_fitted()
+        resources = Resources(self.n_jobs, self.progress, self.memory, self.work_dir)
+        state = self._state
+        return FittedModel(state.core, resources, state.cache)
+
+    @property
+    def _model(self) -> _core.Model:
+        return self._fitted.core
 
     @classmethod
-    def _wrapping(cls, model: _core.Model) -> Self:
+    def _wrapping(cls, core: _core.Model) -> Self:
         """With the settings that the model was fitted with, so that a refit works the same way."""
-        options = _core.recorded_options(model)
-        wrapper = cls(
-            n_components=options.topics,
-            themes=dict(options.themes) or None,
-            refine=options.refine,
-            recovery="simplex" if options.recovery == _core.Recovery.simplex else "algebraic",
-            tolerance=options.tolerance,
-            max_passes=options.max_passes,
-            folds_per_round=options.folds_per_round,
-            **words.settings_of(model),
-        )
-        wrapper._adopt(model)
-        return wrapper
+        return cls(**_learning.recorded_settings(core))._adopt(core)
 
-    def _options(self) -> _core.FitOptions:
-        """All but the number of topics and the themes."""
-        options = _core.FitOptions()
-        options.refine = bool(self.refine)
-        recovery = checks.one_of("recovery", self.recovery, _core.Recovery.__members__)
-        options.recovery = _core.Recovery[recovery]
-        options.tolerance = checks.share("tolerance", self.tolerance)
-        options.max_passes = checks.whole("max_passes", self.max_passes, 1)
-        options.folds_per_round = checks.whole("folds_per_round", self.folds_per_round, 1, 4)
-        options.storage = self._storage()
-        if self.checkpoints is not None:
-            options.checkpoints = Path(self.checkpoints)
-            options.save_every_pass = self._saves_every_pass
-            options.keep_checkpoints = self._keeps_checkpoints
-        return options
+    def _adopt(self, core: _core.Model) -> Self:
+        """The old model is replaced and never changed, since another thread may be using it."""
+        self._state = FittedModel(core)
+        self._removed_words = None
+        return self
 
-    def _prepare(
-        self, data: Any, vocabulary: Vocabulary, workers: _core.Workers
-    ) -> tuple[_core.StoredCorpus, _core.FitOptions, dict[str, Any]]:
-        """The counts, the options but for k, and the attributes that tell what the data were."""
-        options = self._options()
-        documents, learned = intake.for_fitting(
-            data, vocabulary, vars(self), options.storage, workers
-        )
-        self._add_themes(documents, options)
-        return documents, options, learned
-
-    def _add_themes(self, documents: _core.StoredCorpus, options: _core.FitOptions) -> None:
-        seeded = themes.checked(self.themes)
-        known = set(documents.vocabulary if seeded else ())
-        for name, seeds in seeded:
-            options.add_theme(
-                name, [w for s in seeds for w in words.as_counted(s, documents, known)]
-            )
+    def _forget(self, *attributes: str) -> None:
+        for name in attributes:
+            with suppress(AttributeError):
+                delattr(self, name)
 
     def _fit(self, data: Any, vocabulary: Vocabulary) -> Corpus:
-        k, workers = self.n_components, self._workers()
-        if k != "auto":
-            k = checks.whole("the number of topics", k, 1, _core.MAX_TOPICS)
-        documents, options, learned = self._prepare(data, vocabulary, workers)
-        recorded = Corpus(documents)._notes.get("settings", {})
-        if k == "auto":
-            learned["choice_"] = choice = sweep(documents, None, options, workers)
-            k, recorded["choice"] = choice.recommended, choice.reason
-        options.topics = k
-        model = _core.fit(documents, options, workers)
-        model.settings |= recorded
-        self._adopt(model)
-        for name in ("n_features_in_", "feature_names_in_", "languages_", "choice_"):
-            vars(self).pop(name, None)
-        vars(self).update(learned)
-        if "languages_" in learned:
-            self._cache["removed"] = documents.take_removed()
-        for message in self.diagnostics_["warnings"]:
-            warn(message)
-        return Corpus(documents)
+        """Returns the counts, since the data may be readable only once."""
+        fit = _learning.fit(data, vocabulary, self._settings())
+        self._adopt(fit.core)
+        self._removed_words = fit.removed_words
+        self._forget("n_features_in_", "feature_names_in_", "languages_", "choice_")
+        for name, value in fit.attributes.items():
+            setattr(self, name, value)
+        _learning.give_warnings(fit.core)
+        return fit.documents
+
+    def _as_output(self, proportions: NDArray[np.float64], data: Any) -> NDArray[np.float64]:
+        kind = getattr(self, "_sklearn_output_config", {}).get("transform")
+        names = list(self.get_feature_names_out())
+        return sklearn_protocol.as_output(proportions, names, data, kind)  # type: ignore[no-any-return]
 
 
 def load(path: PathName) -> TopicModel:

@@ -41,7 +41,7 @@ class Topic:
     """Frequent in the topic and distinctive of it, best first."""
 
 
-def topics_of(model: _core.Model, top: int) -> list[Topic]:
+def topics_of(model: _core.Model, top: int = 10) -> list[Topic]:
     parts = model.ids, model.names, model.anchors, model.shares, model.top_words(top)
     return [
         Topic(

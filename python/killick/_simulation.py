@@ -95,13 +95,13 @@ def simulate(
         options.proportions = _core.Proportions[kind]
         if documents is not None:
             options.documents = checks.whole("documents", documents, 1)
-        drawn, truth = _core.simulate(model._model, options, model._workers())
+        drawn, truth = _core.simulate(model._model, options, model._fitted.workers())
     else:
         given = np.ascontiguousarray(proportions, dtype=float)
         if given.ndim != 2 or documents not in (None, len(given)):
             raise KillickError("proportions must be a name, or have one row for each document")
         drawn = _core.draw_documents(
-            model._model, given, options.length, options.seed, model._workers()
+            model._model, given, options.length, options.seed, model._fitted.workers()
         )
         truth = given / given.sum(axis=1, keepdims=True)
     return Simulation(corpus.to_matrix(drawn, model._model.word_count), truth)

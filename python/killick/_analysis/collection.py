@@ -8,10 +8,10 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from killick._analysis.fitted import FittedModel
 from killick._core import KillickError
-from killick._data import corpus, intake
+from killick._data import corpus
 from killick._data.stored import Corpus
-from killick._fitted import FittedModel
 from killick._io.cells import sample_text
 from killick._io.counts import CountFile
 from killick._text import splitting
@@ -89,7 +89,7 @@ def keep_groups(documents: Collection, only: Any, model: FittedModel) -> Collect
     if isinstance(documents.data, list):
         data = [documents.data[row] for row in rows]
     else:
-        counted = intake.for_model(documents.data, model._model, model._workers())
+        counted = model.count(documents.data)
         data = corpus.to_matrix(counted, counted.columns)[rows]
     sources = None
     if documents.sources is not None:
@@ -141,11 +141,12 @@ def _check_same_order(argument: str, column: Any, data: Any) -> None:
 
 def gather(
     data: Any,
-    text: str | None,
-    split: splitting.Split | None,
-    by: Any,
-    date: Any,
-    cluster: Any,
+    *,
+    text: str | None = None,
+    split: splitting.Split | None = None,
+    by: Any = None,
+    date: Any = None,
+    cluster: Any = None,
     ids: Any = None,
 ) -> Collection:
     frame, sources, numbers = data, None, None

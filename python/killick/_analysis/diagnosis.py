@@ -6,6 +6,9 @@ import math
 from dataclasses import dataclass
 
 from killick import _core
+from killick._analysis.fitted import FittedModel
+from killick._base import checks
+from killick._core import KillickError
 
 
 @dataclass(frozen=True)
@@ -51,22 +54,30 @@ class Diagnosis:
 
 
 def diagnose(
-    model: _core.Model,
-    exact: _core.Inverse | None,
-    biased: _core.Inverse,
+    model: FittedModel,
     accuracy: float,
     confidence: float,
+    delta: float,
     topics_per_document: int,
-    workers: _core.Workers,
+    tolerance: float,
 ) -> Diagnosis:
+    core, workers = model.core, model.workers()
+    accuracy = checks.chance("accuracy", accuracy)
+    confidence = checks.chance("confidence", confidence)
+    topics_per_document = checks.whole("topics_per_document", topics_per_document, 1)
+    biased = model.prepared.inverse(workers, delta, tolerance)
+    try:
+        exact = model.prepared.inverse(workers, 0, tolerance)
+    except KillickError:  # The topics are dependent, but not too much so for this delta.
+        exact = None
     used = exact or biased
-    found = _core.diagnose(model, used, accuracy, confidence, topics_per_document, workers)
-    ids = model.ids
+    found = _core.diagnose(core, used, accuracy, confidence, topics_per_document, workers)
+    ids = core.ids
     topics = [
         TopicCondition(id_, name, (low, high), [(ids[c.topic], c.weight) for c in others], words)
         for id_, name, low, high, others, words in zip(
             ids,
-            model.names,
+            core.names,
             used.lower,
             used.upper,
             found.confusions,
@@ -74,7 +85,7 @@ def diagnose(
             strict=True,
         )
     ]
-    fit = model.diagnostics()
+    fit = core.diagnostics()
     constants = "least_anchor_probability", "cooccurrence_condition", "imbalance"
     return Diagnosis(
         condition=(max(exact.lower), max(exact.upper)) if exact else (math.inf, math.inf),

@@ -15,13 +15,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from killick._analysis import copies, dates, intervals, shares
-from killick._analysis.collection import Collection, Column, category, several
+from killick._analysis.collection import Collection, Column, category, keep_groups, several
+from killick._analysis.fitted import FittedModel
 from killick._analysis.intervals import ClusteredMean, Floats, Integers
 from killick._analysis.sample import Sample
 from killick._analysis.shares import DocumentShares
 from killick._base import checks
 from killick._core import KillickError
-from killick._fitted import FittedModel
 from killick._io import output, output_kinds
 from killick._results import warn
 
@@ -258,7 +258,7 @@ def _method(
     weight: str,
     result: Effects,
 ) -> str:
-    less = ", less its share of dropped topics" if model._model.dropped_ids else ""
+    less = ", less its share of dropped topics" if model.core.dropped_ids else ""
     if documents.cluster:
         clustering = f"Documents with the same {documents.cluster.name} are one cluster"
     elif documents.sources:
@@ -296,8 +296,8 @@ def compare(
         raise KillickError("there is nothing to compare by; give a group (--by) or a date (--date)")
     if documents.group is None and (settings.only is not None or settings.reference is not None):
         raise KillickError("--only and --reference name groups, so they need --by")
-    ids, names = model.topic_ids_, model.topic_names_
-    wanted = ids if topics is None else [*dict.fromkeys(map(model._id_of, several(topics)))]
+    ids, names = model.core.ids, model.core.names
+    wanted = ids if topics is None else [*dict.fromkeys(map(model.id_of, several(topics)))]
     places = [*map(ids.index, wanted)]
     if not documents.ids:
         raise KillickError("there are no documents")
@@ -353,11 +353,14 @@ def of_model(
     settings: Settings,
     topics: Iterable[int | str] | None,
 ) -> Effects:
-    """Compares the documents, and gives the warnings as Python's."""
-    result = compare(model, documents, shares.estimate(model, documents), settings, topics)
+    documents = keep_groups(documents, settings.only, model)
+    return compare(model, documents, shares.estimate(model, documents), settings, topics)
+
+
+def give_warnings(result: Effects, documents: Collection) -> None:
+    """As Python's warnings."""
     for column in filter(None, (documents.group, documents.date)):
         if count := result.left_out.get(f"with no {column.name}"):
             warn(f"{count:,} documents have no {column.name}, and were left out")
     for message in result.warnings:
         warn(message)
-    return result

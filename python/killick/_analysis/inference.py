@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any, Literal, TypedDict
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from killick import _core
 from killick._base import checks
 from killick._core import KillickError
-from killick._results import Inference, warn
+from killick._results import Inference, Inverse, warn
 
 METHODS = tuple(_core.Method.__members__)
 THRESHOLDS = tuple(_core.Threshold.__members__)
@@ -60,11 +60,15 @@ class Request:
     """What is to be inferred, checked before any document is read."""
 
     def __init__(
-        self, method: str, confidence: float | None, errors: bool, options: Mapping[str, Any]
+        self,
+        method: str = "auto",
+        confidence: float | None = None,
+        standard_errors: bool = False,
+        **options: Any,
     ) -> None:
         self.options = _core.InferOptions()
         self.options.method = _core.Method[checks.one_of("method", method, METHODS)]
-        self.options.standard_errors = bool(errors)
+        self.options.standard_errors = bool(standard_errors)
         if confidence is not None:
             self.options.confidence = checks.chance("confidence", confidence)
         given = {name: value for name, value in options.items() if value is not None}
@@ -87,6 +91,18 @@ class Request:
         self.key = self.delta, *(getattr(self.options, name) for name in names)
 
 
+def certificate_of(inverse: _core.Inverse) -> Inverse:
+    return Inverse(
+        matrix=inverse.matrix(),
+        lower=np.array(inverse.lower),
+        upper=np.array(inverse.upper),
+        witnesses=inverse.witnesses(),
+        delta=inverse.delta,
+        bias=inverse.bias,
+        converged=inverse.converged,
+    )
+
+
 class Prepared:
     """One model's latest inverses and estimator. What it keeps never changes an answer."""
 
@@ -94,9 +110,6 @@ class Prepared:
         self._model = model
         self._inverses: dict[tuple[float, float, int], _core.Inverse] = {}
         self._latest: tuple[object, _core.Inferrer] | None = None
-
-    def __reduce__(self) -> tuple[type[Prepared], tuple[_core.Model]]:
-        return Prepared, (self._model,)
 
     def inverse(
         self,

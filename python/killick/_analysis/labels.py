@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from killick import _core
+from killick._analysis.fitted import FittedModel
 from killick._base import checks
-from killick._data import intake
-from killick._fitted import FittedModel
 from killick._io import output, output_kinds
 from killick._io.annotating import writing
 from killick._io.annotating.table import Added, Annotator, Listing
@@ -20,7 +19,7 @@ _COLUMNS = ("theme", "share", "theme_2", "evidence", "status")
 
 
 def label(model: FittedModel, data: Any, min_evidence: float) -> list[Label]:
-    core, workers, words = model._model, model._workers(), model.vocabulary_
+    core, workers, words = model.core, model.workers(), model.vocabulary
     least = checks.number("min_evidence", min_evidence)
     names = dict(zip(core.ids, core.names, strict=True))
     return [
@@ -34,7 +33,7 @@ def label(model: FittedModel, data: Any, min_evidence: float) -> list[Label]:
         )
         if found.status == "ok"
         else Label(_core.UNASSIGNED, None, None, [], found.status, None)
-        for found in _core.label(core, intake.for_model(data, core, workers), least, workers)
+        for found in _core.label(core, model.count(data), least, workers)
     ]
 
 

@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 
 from killick import _core
 from killick._analysis.collection import Collection, Column
+from killick._analysis.fitted import FittedModel
 from killick._analysis.intervals import Floats, Integers, as_shares
-from killick._data import corpus, intake
-from killick._fitted import FittedModel
+from killick._data import corpus
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,9 +76,9 @@ def estimate(
     model: FittedModel, documents: Collection, counted: _core.Corpus | None = None
 ) -> DocumentShares:
     """`counted` spares counting the documents' words again."""
-    core, workers = model._model, model._workers()
+    core, workers = model.core, model.workers()
     if counted is None:
-        counted = intake.for_model(documents.data, core, workers)
+        counted = model.count(documents.data)
     rows = sources = np.arange(counted.documents)
     if documents.sources:
         entries = _entry_of_each_part(documents)

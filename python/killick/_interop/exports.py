@@ -16,7 +16,7 @@ from killick._core import KillickError
 from killick._io import output, output_kinds
 
 if TYPE_CHECKING:
-    from killick._fitted import FittedModel
+    from killick._analysis.fitted import FittedModel
     from killick._results import Inference
 
 FORMATS = ("csv", "parquet", "mallet-keys", "mallet-doc-topics", "pyldavis")
@@ -52,7 +52,7 @@ def _field(text: str) -> str:
 
 
 def write_keys(model: FittedModel, path: Path | None, top: int = 20) -> None:
-    core = model._model
+    core = model.core
     with output.replacing(path) as file:
         for id_, alpha, columns in zip(core.ids, core.prior, core.top_words(top, 0), strict=True):
             words = "".join(_field(core.word(column)) + " " for column in columns)
@@ -61,7 +61,7 @@ def write_keys(model: FittedModel, path: Path | None, top: int = 20) -> None:
 
 def _by_id(model: FittedModel, rows: Any) -> Any:
     """MALLET numbers topics by position, so an id that an edit took away keeps its place."""
-    ids = model.topic_ids_
+    ids = model.core.ids
     if ids == [*range(len(ids))]:
         return rows
     placed = np.zeros((max(ids) + 1, rows.shape[1]))
@@ -76,9 +76,9 @@ def write_doc_topics(proportions: Any, ids: Sequence[str], path: Path | None) ->
 
 
 def write_topic_table(model: FittedModel, path: Path | None, parquet: bool) -> None:
-    topics = zip(model._model.ids, model.components_, strict=True)
+    topics = zip(model.core.ids, model.components, strict=True)
     with output.table_writer(path, parquet) as write:
-        write({"word": model.vocabulary_} | {f"topic_{id_}": row for id_, row in topics})
+        write({"word": model.vocabulary} | {f"topic_{id_}": row for id_, row in topics})
 
 
 def _map_without_removed(ids: list[int], topics: Any) -> Any:
@@ -115,16 +115,16 @@ def pyldavis_inputs(model: FittedModel, inference: Inference) -> dict[str, Any]:
     if not inference.tokens.any():
         raise KillickError("these documents have none of the model's words")
     inputs = {
-        "topic_term_dists": model.components_,
+        "topic_term_dists": model.components,
         "doc_topic_dists": inference.proportions,
         "doc_lengths": inference.tokens,
-        "vocab": model.vocabulary_,
-        "term_frequency": inference.tokens @ inference.proportions @ model.components_,
+        "vocab": model.vocabulary,
+        "term_frequency": inference.tokens @ inference.proportions @ model.components,
         # Otherwise it would number the topics by size, from 1.
         "sort_topics": False,
         "start_index": 0,
     }
-    ids = model.topic_ids_
+    ids = model.core.ids
     if ids == [*range(len(ids))]:
         return inputs
     return _with_removed_topics(inputs, ids)
@@ -133,13 +133,15 @@ def pyldavis_inputs(model: FittedModel, inference: Inference) -> dict[str, Any]:
 def write(
     model: FittedModel,
     path: Path | None,
-    format: str,
-    inference: Inference | None,
-    ids: Sequence[str] | None,
+    format: str | None,
+    data: Any = None,
+    ids: Sequence[str] | None = None,
 ) -> None:
+    """Writes the topics or, given `data`, its proportions."""
+    format = format_for(path, format)
     if path:
-        output.check_destination(path, [], kind_of(format, of_documents=inference is not None))
-    if inference is None:
+        output.check_destination(path, [], kind_of(format, of_documents=data is not None))
+    if data is None:
         if format in NEED_DOCUMENTS:
             raise KillickError(f"{format} needs documents")
         if format == "mallet-keys":
@@ -147,6 +149,7 @@ def write(
         else:
             write_topic_table(model, path, format == "parquet")
         return
+    inference = model.infer(data)
     names = [*map(str, range(1, len(inference.status) + 1) if ids is None else ids)]
     if len(names) != len(inference.status):
         raise KillickError(f"there are {len(names)} ids for {len(inference.status)} documents")
@@ -161,4 +164,4 @@ def write(
             json.dump(inputs, file, default=np.ndarray.tolist)
     else:
         with output.table_writer(path, format == "parquet") as write_rows:
-            write_rows({"id": names} | output.proportion_columns(inference, model._model.ids))
+            write_rows({"id": names} | output.proportion_columns(inference, model.core.ids))

@@ -11,12 +11,12 @@ from typing import Any
 import numpy as np
 
 from killick import _core
-from killick._analysis import effects
+from killick._analysis import effects, quality
 from killick._analysis.collection import Collection
+from killick._analysis.fitted import FittedModel
 from killick._analysis.labels import label
 from killick._analysis.shares import DocumentShares
 from killick._core import KillickError
-from killick._fitted import FittedModel
 from killick._report import topic_map
 from killick._report.disclosure import Disclosure
 
@@ -40,9 +40,9 @@ def topics(
     stability: bool,
 ) -> list[dict[str, Any]]:
     """`best` is from `excerpts.best_documents`."""
-    core, components = model._model, model.components_
+    core, components = model.core, model.components
     k = len(core.ids)
-    lift = topic_map.lifts(model.topic_cooccurrence_)
+    lift = topic_map.lifts(core.topic_cooccurrence())
     points, neighbours = topic_map.positions(lift), topic_map.neighbours(lift)
 
     def words(columns: Sequence[int]) -> list[str]:
@@ -54,8 +54,8 @@ def topics(
     coherence: Sequence[float | None] = [None] * k
     returns: Sequence[Any] = [None] * k
     try:
-        coherence = [round(c, 2) for c in model.evaluate(counted).topic_coherence]
-        returns = model.stability(counted) if stability else returns
+        coherence = [round(c, 2) for c in quality.evaluate(model, counted).topic_coherence]
+        returns = quality.stability(model, counted) if stability else returns
     except KillickError:  # There are too few words for either.
         pass
     return [
@@ -92,7 +92,7 @@ def comparison(
     labels = [*result.periods] or result.groups[:_MOST_GROUPS]
     if result.reference and result.reference not in labels:
         labels[-1] = result.reference
-    figures: dict[int, dict[str | None, Any]] = {id_: {} for id_ in model.topic_ids_}
+    figures: dict[int, dict[str | None, Any]] = {id_: {} for id_ in model.core.ids}
     for row in result.rows:
         numbers = row.share, row.low, row.high, row.q
         figures[row.topic][row.period or row.group] = [

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from killick import _core
 from killick._analysis.collection import Collection, Column, category
-from killick._data import corpus, intake
-from killick._fitted import FittedModel
+from killick._analysis.fitted import FittedModel
+from killick._data import corpus
 from killick._report import masking
 
 _LONGEST_LABEL = 100
@@ -57,7 +57,7 @@ class Disclosure:
     ) -> None:
         self.masks = masks
         self._model = model
-        self._words = model.vocabulary_
+        self._words = model.vocabulary
         self.original_text = _text_reader(documents, counted, self._words)
         self._group_names = self._name_groups(documents.group)
         self.documents = documents
@@ -70,7 +70,7 @@ class Disclosure:
         for row, source in enumerate(documents.sources or ()):
             self._parts[source].append(row)
         totals = _word_totals(counted)
-        learned_from = model.diagnostics_["documents"]
+        learned_from = model.core.diagnostics()["documents"]
         self.has_foreign_model = learned_from > len(documents.ids) or not totals.all()
         """Whether the topics may have been learned from other documents too."""
         self._held = totals > self._totals_in_addresses()
@@ -119,7 +119,7 @@ class Disclosure:
 
     def topic_names(self, top_words: Sequence[Sequence[str]]) -> list[str]:
         """A name that the fit made of words that may not be shown is made again from these."""
-        core = self._model._model
+        core = self._model.core
         known: set[str] = set()
         held: set[str] = set()
         for word, is_held in zip(self._words, self._held.tolist(), strict=True):
@@ -148,14 +148,13 @@ class Disclosure:
 
     def _totals_in_addresses(self) -> NDArray[np.float64] | float:
         """An older model has the halves of addresses as words, which no pattern could tell."""
-        core = self._model._model
         if not self.masks or not _has_text(self.documents):
             return 0.0
         texts = [*filter(masking.may_hold_address, corpus.each_text(self.documents.data))]
         if not texts:
             return 0.0
         with_them, without = (
-            _word_totals(intake.for_model(some, core, self._model._workers()))
+            _word_totals(self._model.count(some))
             for some in (texts, [*map(masking.without_addresses, texts)])
         )
         return np.maximum(with_them - without, 0)

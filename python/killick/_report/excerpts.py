@@ -10,8 +10,8 @@ import numpy as np
 import regex
 
 from killick import _core
-from killick._data import corpus, intake
-from killick._fitted import FittedModel
+from killick._analysis.fitted import FittedModel
+from killick._data import corpus
 from killick._report import masking
 from killick._results import Inference
 from killick._text import words
@@ -95,7 +95,7 @@ def best_documents(
     At `most` so many documents are quoted in all. `shares` says which topics are the largest.
     """
     count = _PER_TOPIC if len(shares) <= _MANY_TOPICS else _PER_TOPIC_OF_MANY
-    tokens, core, workers = inference.tokens, model._model, model._workers()
+    tokens, core, workers = inference.tokens, model.core, model.workers()
     # A text of a word or two is wholly about anything, and shows little.
     fullness = (1 - inference.dropped) * tokens / (tokens + np.median(tokens[tokens > 0]) / 2)
     candidates: list[dict[str, int]] = []
@@ -108,7 +108,7 @@ def best_documents(
     chosen = _of_at_most(candidates, shares, most)
     evidence: list[list[int]] = [[] for _ in chosen]
     if chosen and core.has_words:
-        counted = intake.for_model([text for *_, text in chosen], core, workers)
+        counted = model.count([text for *_, text in chosen])
         ids = [core.ids[topic] for topic, *_ in chosen]
         evidence = _core.evidence_for(core, counted, ids, _EVIDENCE_WORDS, workers)
     normalise = words.normaliser_of(core.text)

@@ -7,7 +7,7 @@ import re
 
 from killick import _core
 from killick._analysis import effects
-from killick._fitted import FittedModel
+from killick._analysis.fitted import FittedModel
 from killick._report.disclosure import Disclosure
 
 FOREIGN_MODEL = (
@@ -90,7 +90,7 @@ def paragraphs(
     model: FittedModel, shown: Disclosure, unread: int, weight: str, has_stability: bool
 ) -> list[str]:
     """On the documents, the model and the measures."""
-    core, documents = model._model, shown.documents
+    core, documents = model.core, shown.documents
     size = len(documents.ids)
     parts = f", which are parts of {len(set(documents.sources)):,}" if documents.sources else ""
     described = (

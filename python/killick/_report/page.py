@@ -12,12 +12,11 @@ from string import Template
 
 import numpy as np
 
-from killick._analysis import effects, shares
+from killick._analysis import effects, quality, shares
 from killick._analysis.collection import Collection, keep_groups
+from killick._analysis.fitted import FittedModel
 from killick._base import checks
 from killick._core import KillickError
-from killick._data import intake
-from killick._fitted import FittedModel
 from killick._io import output, output_kinds
 from killick._report import content, excerpts, methods
 from killick._report.disclosure import Disclosure
@@ -68,12 +67,12 @@ def write(model: FittedModel, documents: Collection, settings: Settings, path: P
     output.check_destination(path, [], output_kinds.REPORT)
     documents = keep_groups(documents, settings.comparison.only, model)
     comparison = replace(settings.comparison, only=None)
-    counted = intake.for_model(documents.data, model._model, model._workers())
+    counted = model.count(documents.data)
     inference = model.infer(counted)
     if not inference.tokens.any():
         raise KillickError("these documents have none of the model's words")
     shown = Disclosure(model, documents, counted, settings.mask)
-    stability = settings.stability and model._can_judge_stability(len(documents.ids))
+    stability = settings.stability and quality.can_judge_stability(model.core, len(documents.ids))
 
     estimates = shares.estimate(model, shown.documents, counted)
     data = content.comparisons(model, shown, estimates, comparison)

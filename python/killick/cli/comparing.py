@@ -9,8 +9,8 @@ import click
 
 from killick._analysis import dates, effects
 from killick._analysis.collection import Collection, Column, gather
+from killick._base.resources import Progress
 from killick._data.stored import MANIFEST, Corpus, is_corpus, sha256_of
-from killick._fitted import Progress
 from killick.cli.inputs import Inputs
 
 _COLUMNS = ("by", "date", "cluster")
@@ -62,7 +62,7 @@ def read(inputs: Inputs, given: dict[str, Any], words: int, progress: Progress) 
         inputs = replace(inputs, table=replace(inputs.table, further=further))
     with inputs.open(progress, words) as opened:
         if isinstance(opened, Corpus):
-            return gather(opened, None, None, *map(named.get, _COLUMNS))
+            return gather(opened, **named)
         records = [*opened]
     columns = {
         option: Column(name, [record.further[place] for record in records])

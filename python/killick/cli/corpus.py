@@ -6,10 +6,11 @@ from typing import Any
 
 import click
 
+from killick import _learning
 from killick._base import budget
-from killick._data import intake, stored
+from killick._data import stored
 from killick._io.documents import Record
-from killick._model import TopicModel
+from killick._learning import Settings
 from killick.cli import settings, terminal
 from killick.cli.inputs import Inputs, takes_inputs
 
@@ -35,11 +36,10 @@ def corpus(inputs: Inputs, destination: Path, keep: tuple[str, ...], **given: An
         given["work_dir"] = given["work_dir"] or destination.resolve().parent
         storage = budget.storage(given["memory"], given["work_dir"])
         with inputs.open(progress, storage=storage) as opened:
-            model = TopicModel(progress=progress, **settings.for_model(given, opened))
-            workers = model._workers()
+            chosen = Settings(progress=progress, **settings.for_model(given, opened))
             if not isinstance(opened, stored.Corpus):
                 texts = writer.texts_of(opened, keep, inputs.split is not None)
-                counted, _ = intake.for_fitting(texts, None, vars(model), storage, workers)
+                counted, _ = _learning.count(texts, None, chosen)
             elif opened._folder:
                 raise click.UsageError("that is a corpus already")
             else:
@@ -47,7 +47,7 @@ def corpus(inputs: Inputs, destination: Path, keep: tuple[str, ...], **given: An
                 named = (Record(id_, "", (), row) for row, id_ in enumerate(opened._ids or ()))
                 for _ in writer.texts_of(named, (), False) if opened._ids else ():
                     pass
-        writer.finish(counted, workers)
+        writer.finish(counted, chosen.resources.workers())
     size = sum(file.stat().st_size for file in destination.iterdir())
     terminal.note(
         f"Wrote {counted.documents:,} documents and {counted.columns:,} words to {destination}, "

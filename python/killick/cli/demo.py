@@ -6,6 +6,7 @@ import click
 
 from killick import demo as example
 from killick._io import output, output_kinds
+from killick._learning import Settings
 from killick._model import TopicModel
 from killick.cli import arguments, terminal
 from killick.cli.fit import fit_and_report
@@ -45,8 +46,9 @@ def demo(
     )
     addresses, parts = example.addresses(), example.paragraphs()
     with terminal.progress_bar() as progress:
-        model = TopicModel(topics, n_jobs=threads or -1, progress=progress)
-        _, lines = fit_and_report(model, (part.text for part in parts))
+        chosen = Settings(topics, n_jobs=threads or -1, progress=progress)
+        learned, lines = fit_and_report((part.text for part in parts), chosen)
+    model = TopicModel._wrapping(learned.core).set_params(n_jobs=chosen.n_jobs)
     if destination:
         model.save(destination)
     terminal.print_topics(model.topics())

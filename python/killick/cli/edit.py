@@ -16,7 +16,7 @@ from killick.cli.locking import changing
 def _topic(model: TopicModel, text: str) -> int:
     """A number is an id, even if some topic has it for a name."""
     text = text.strip()
-    return model._id_of(int(text) if text.isdecimal() and len(text) < 10 else text)
+    return model._fitted.id_of(int(text) if text.isdecimal() and len(text) < 10 else text)
 
 
 def topics_in(model: TopicModel, text: str) -> list[int]:

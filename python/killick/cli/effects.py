@@ -5,9 +5,8 @@ from typing import Any
 
 import click
 
-from killick._analysis import shares, tables
-from killick._analysis.collection import keep_groups
-from killick._analysis.effects import SUFFIXES, compare
+from killick._analysis import tables
+from killick._analysis.effects import SUFFIXES, of_model
 from killick._core import KillickError
 from killick._io import output, output_kinds
 from killick._model import load
@@ -44,8 +43,7 @@ def effects(
     with terminal.progress_bar() as progress:
         model.set_params(n_jobs=threads or -1, progress=progress)
         documents = comparing.read(inputs, given, len(model.vocabulary_), progress)
-        documents = keep_groups(documents, settings.only, model)
-        result = compare(model, documents, shares.estimate(model, documents), settings, topics)
+        result = of_model(model._fitted, documents, settings, topics)
     for path in destinations:
         result.save(path)
     if not destinations:

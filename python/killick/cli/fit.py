@@ -8,53 +8,59 @@ from typing import Any
 
 import click
 
+from killick import _core, _learning
+from killick._analysis import quality
+from killick._analysis.fitted import FittedModel
 from killick._base import budget
 from killick._core import KillickError
 from killick._data.stored import Corpus
 from killick._io import output, output_kinds
-from killick._model import TopicModel, load
-from killick._results import KillickWarning, RemovedWord
+from killick._learning import Settings
+from killick._results import KillickWarning, RemovedWord, topics_of
 from killick.cli import arguments, settings, terminal
 from killick.cli.inputs import Inputs, data_of, takes_inputs
 from killick.cli.resuming import resumable
 
 
-def fit_and_report(model: TopicModel, data: Any) -> tuple[Any, list[str]]:
-    """The counts, and what to tell the user once the topics are shown."""
+def fit_and_report(data: Any, chosen: Settings) -> tuple[_learning.Fit, list[str]]:
+    """The fit, and what to tell the user once the topics are shown."""
     start = time.perf_counter()
     with warnings.catch_warnings(record=True, action="always", category=KillickWarning) as caught:
-        documents = model._fit(data, None)
-    found = model.diagnostics_
+        learned = _learning.fit(data, None, chosen)
+        _learning.give_warnings(learned.core)
+    found = learned.core.diagnostics()
     report = [
-        f"Learned {len(model.topic_ids_)} topics from {found['documents']:,} documents and "
-        f"{len(model.vocabulary_):,} words in {time.perf_counter() - start:.1f} s."
+        f"Learned {len(learned.core.ids)} topics from {found['documents']:,} documents and "
+        f"{learned.core.word_count:,} words in {time.perf_counter() - start:.1f} s."
     ]
     if found["copies"]:
         report.append(f"{found['copies']:,} documents repeat another, which counted once.")
     if found["too_short"]:
         report.append(f"{found['too_short']:,} have under two kept words and added nothing.")
-    if hasattr(model, "choice_"):
-        report.append(f"Chose k = {model.choice_.recommended}: {model.choice_.reason}.")
-    return documents, report + [f"warning: {warning.message}" for warning in caught]
+    if choice := learned.attributes.get("choice_"):
+        report.append(f"Chose k = {choice.recommended}: {choice.reason}.")
+    return learned, report + [f"warning: {warning.message}" for warning in caught]
 
 
-def _inheritance_report(model: TopicModel, earlier: TopicModel) -> str:
-    lost = ", ".join(f"{topic.id} ({topic.name})" for topic in model.inherit(earlier))
-    new = ", ".join(str(id_) for id_ in model.topic_ids_ if id_ not in earlier.topic_ids_)
-    return f"Against the earlier model, new topics: {new or 'none'}; gone: {lost or 'none'}."
+def _inherit(model: FittedModel, earlier: _core.Model) -> str:
+    """Gives the model the earlier one's ids and names, and says which are new and which gone."""
+    lost = _core.inherit(model.core, earlier, model.workers())
+    gone = ", ".join(f"{one.id} ({one.name})" for one in topics_of(earlier) if one.id in lost)
+    new = ", ".join(str(id_) for id_ in model.core.ids if id_ not in earlier.ids)
+    return f"Against the earlier model, new topics: {new or 'none'}; gone: {gone or 'none'}."
 
 
-def _removal_report(model: TopicModel, path: Path | None) -> list[str]:
-    if not hasattr(model, "languages_"):
+def _removal_report(learned: _learning.Fit, path: Path | None) -> list[str]:
+    if learned.removed_words is None:
         return []
-    removed = model.removed_words_
+    removed = [RemovedWord(*row) for row in learned.removed_words.rows()]
     if path:
         with output.table_writer(path) as write:
-            write({name: [row[i] for row in removed] for i, name in enumerate(RemovedWord._fields)})
+            write(output.columns_of(RemovedWord._fields, removed))
     reasons = Counter(row.reason for row in removed)
     counted = ", ".join(f"{reason} {count:,}" for reason, count in reasons.most_common()) or "none"
     where = f"{path} lists them" if path else "--removed-words FILE lists them"
-    languages = ", ".join(model.languages_) or "not known, so no stop list applies"
+    languages = ", ".join(learned.attributes["languages_"]) or "not known, so no stop list applies"
     return [f"Language: {languages}. Words left out: {counted}; {where}."]
 
 
@@ -82,24 +88,25 @@ def fit(
         [(destination, output_kinds.MODEL), (removed_words, output_kinds.REMOVED_WORDS)],
         [*inputs.files, given["stop_words"]],
     )
-    earlier = load(like) if like else None
+    earlier = _core.Model.load(like) if like else None
     given["work_dir"] = given["work_dir"] or destination.resolve().parent
     storage = budget.storage(given["memory"], given["work_dir"])
     with terminal.progress_bar() as progress, inputs.open(progress, storage=storage) as opened:
         if removed_words and isinstance(opened, Corpus):
             raise KillickError("the columns of counts are kept as given, so none is removed")
-        chosen = settings.for_model(given, opened)
-        model = TopicModel("auto" if topics is None else topics, progress=progress, **chosen)
-        if earlier and not earlier._model.has_words and not isinstance(opened, Corpus):
+        k: Any = "auto" if topics is None else topics
+        chosen = Settings(progress=progress, **settings.for_model(given, opened), n_components=k)
+        if earlier and not earlier.has_words and not isinstance(opened, Corpus):
             raise KillickError(f"--like {like}: that model has no words to compare with text")
-        with resumable(model, checkpoints, destination):
-            documents, report = fit_and_report(model, data_of(opened))
-            removal = _removal_report(model, removed_words)
+        with resumable(chosen, checkpoints, destination) as chosen:
+            learned, report = fit_and_report(data_of(opened), chosen)
+            model = FittedModel(learned.core, chosen.resources)
+            removal = _removal_report(learned, removed_words)
             if earlier:
-                report.append(_inheritance_report(model, earlier))
+                report.append(_inherit(model, earlier))
             model.save(destination)
-        returns = model.stability(documents) if stability else None
-    terminal.print_topics(model.topics(), returns)
+        returns = quality.stability(model, learned.documents) if stability else None
+    terminal.print_topics(topics_of(model.core), returns)
     for line in removal + report:
         terminal.note(line)
     terminal.note(

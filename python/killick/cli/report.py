@@ -54,6 +54,6 @@ def report(
         model.set_params(n_jobs=threads or -1, progress=progress)
         gathered = comparing.read(inputs, given, len(model.vocabulary_), progress)
         gathered.hashes = comparing.hashes_of(inputs.paths)
-        lines = page.write(model, gathered, settings, destination)
+        lines = page.write(model._fitted, gathered, settings, destination)
     for line in lines:
         terminal.note(line)

@@ -2,29 +2,31 @@
 
 import contextlib
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
-from killick._model import TopicModel
+from killick._learning import Checkpoints, Settings
 from killick.cli import terminal
 
 
 @contextlib.contextmanager
-def resumable(model: TopicModel, checkpoints: Path | None, destination: Path) -> Iterator[None]:
-    """The saved passes go only if the block, which saves the model, ends well."""
-    model.checkpoints = folder = (checkpoints or destination.parent) / f"{destination.name}.resume"
-    model._saves_every_pass, model._keeps_checkpoints = checkpoints is not None, True
-    shown, told = model.progress, False
+def resumable(
+    settings: Settings, checkpoints: Path | None, destination: Path
+) -> Iterator[Settings]:
+    """Adds checkpoints, which are deleted only if the block, which saves the model, ends well."""
+    folder = (checkpoints or destination.parent) / f"{destination.name}.resume"
+    told = False
 
     def progress(stage: str, fraction: float) -> None:
         nonlocal told
         if stage == "resuming" and not told:
             terminal.note(f"Resuming from the passes in {folder}.")
             told = True
-        if shown:
-            shown(stage, fraction)
+        if settings.progress:
+            settings.progress(stage, fraction)
 
-    model.progress = progress
-    yield
+    saved = Checkpoints(folder, every_pass=checkpoints is not None, kept=True)
+    yield replace(settings, checkpoints=saved, progress=progress)
     with contextlib.suppress(OSError):
         for file in [*folder.glob("*.killick-pass"), *folder.glob(".killick-*.tmp")]:
             file.unlink()

@@ -6,8 +6,10 @@ from pathlib import Path
 
 import click
 
+from killick import _core, _learning
+from killick._analysis.fitted import FittedModel
 from killick._io import output, output_kinds
-from killick._model import load
+from killick._learning import Settings
 from killick._results import Update
 from killick.cli import arguments, terminal
 from killick.cli.inputs import Inputs, data_of, takes_inputs
@@ -56,15 +58,21 @@ def update(
     """Add documents to a model, without the old ones. Its ids and names stay."""
     output.check_destination(destination, inputs.files, output_kinds.MODEL)
     folder = work_dir or destination.resolve().parent
-    with changing(destination):
-        model = load(model_path).set_params(n_jobs=threads or -1, memory=memory, work_dir=folder)
+    with changing(destination), terminal.progress_bar() as progress:
+        old = _core.Model.load(model_path)
+        chosen = Settings(
+            **_learning.recorded_settings(old),
+            n_jobs=threads or -1,
+            progress=progress,
+            memory=memory,
+            work_dir=folder,
+        )
         with (
-            terminal.progress_bar() as model.progress,
-            inputs.open(model.progress, len(model.vocabulary_), model._storage()) as opened,
-            resumable(model, checkpoints, destination),
+            inputs.open(progress, old.word_count, chosen.resources.storage()) as opened,
+            resumable(chosen, checkpoints, destination) as chosen,
         ):
-            summary = model.update(data_of(opened))
-            model.save(destination)
+            new, summary = _learning.update(old, data_of(opened), None, chosen)
+            FittedModel(new).save(destination)
     if as_json:
         print(json.dumps(dataclasses.asdict(summary), indent=1))
     else:

@@ -23,12 +23,14 @@ from pyspark.ml.util import (
 )
 from pyspark.sql import DataFrame, functions
 
-from killick import _core
+from killick import _core, _learning
+from killick._analysis.fitted import FittedModel
 from killick._base import checks
+from killick._base.resources import Resources
 from killick._core import KillickError
 from killick._data.stored import Corpus
+from killick._learning import Settings
 from killick._model import TopicModel
-from killick._results import warn
 from killick._text import words
 from killick.spark import _columns as columns
 from killick.spark import _passes as passes
@@ -101,21 +103,21 @@ class TopicEstimator(
         return max(1, documents.select(functions.spark_partition_id()).distinct().count())
 
     def _words_of(
-        self, documents: DataFrame, kind: str, local: TopicModel
+        self, documents: DataFrame, kind: str, local: Settings
     ) -> tuple[_core.StoredCorpus, _core.Model | int]:
         """A corpus that holds just the words, and what reads the documents as counts of them."""
         named = self.getOrDefault(self.vocabulary)
         if kind != "counts":
             if named:
                 raise KillickError("a vocabulary names the entries of vectors; text makes its own")
-            chosen = vocabulary.choose(documents, words.Rules(vars(local)), kind == "tokens")
+            chosen = vocabulary.choose(documents, words.Rules(local.for_words()), kind == "tokens")
             return chosen, _core.reader_of(chosen)
         first = documents.dropna().select(columns.size_of(documents["document"])).first()
         if first is None:
             raise KillickError("there are no documents to learn from")
         if named and len(named) != first[0]:
             raise KillickError(f"the vocabulary has {len(named)} words for vectors of {first[0]}")
-        given = _core.StoredCorpus(first[0], local._storage())
+        given = _core.StoredCorpus(first[0], local.resources.storage())
         given.vocabulary = named
         return given, int(first[0])
 
@@ -123,21 +125,22 @@ class TopicEstimator(
         settings = self.getOrDefault(self.settings)
         for name in settings:
             checks.one_of("a setting on Spark", name, _SETTINGS)
-        local = TopicModel(folds_per_round=self.getOrDefault(self.foldsPerRound), **settings)
-        options = local._options()
+        local = Settings(folds_per_round=self.getOrDefault(self.foldsPerRound), **settings)
+        options = local.fit_options()
         options.topics = checks.whole("k", self.getK(), 1, _core.MAX_TOPICS)
         column, kind = columns.documents_in(dataset, self.getInputCol())
         documents = dataset.select(column.alias("document"))
         named, reader = self._words_of(documents, kind, local)
-        local._add_themes(named, options)
+        _learning.add_themes(options, local.themes, named)
         partitions = self._partitions(documents)
         with preparation.prepare(documents, reader, partitions) as prepared:
             runner = passes.Runner(prepared, partitions)
-            model = _core.fit_by_passes(runner, prepared.summary, named, options, local._workers())
+            model = _core.fit_by_passes(
+                runner, prepared.summary, named, options, local.resources.workers()
+            )
         model.settings |= Corpus(named)._notes.get("settings", {})
         fitted = TopicModel._wrapping(model)
-        for message in fitted.diagnostics_["warnings"]:
-            warn(message)
+        _learning.give_warnings(model)
         transformer = TopicTransformer(fitted, self.getInputCol(), self.getOutputCol())
         transformer.rounds = runner.rounds
         return transformer
@@ -163,7 +166,7 @@ class TopicTransformer(_Columns, Model, MLReadable["TopicTransformer"], MLWritab
         core = self.model._model
 
         def proportions(batches: Iterator[pa.Array]) -> Iterator[pa.Array]:
-            model = TopicModel._wrapping(core).set_params(n_jobs=1)
+            model = FittedModel(core, Resources(n_jobs=1))
             for documents in batches:
                 found = model.infer(columns.counts_of(documents, core)).proportions
                 starts = np.arange(0, found.size + 1, found.shape[1], dtype=np.int32)

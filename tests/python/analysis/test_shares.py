@@ -20,7 +20,7 @@ def model():
 
 
 def estimates(model, counts):
-    return shares.estimate(model, collection.gather(counts, None, None, None, None, None))
+    return shares.estimate(model._fitted, collection.gather(counts))
 
 
 def draw(lengths, random, mixes=MIX):

@@ -1,0 +1,104 @@
+"""A fitted model, as the layers below `TopicModel` see it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NoReturn
+
+import numpy as np
+from numpy.typing import NDArray
+
+from killick import _core
+from killick._analysis.inference import Prepared, Request
+from killick._base import checks
+from killick._base.resources import PathName, Resources
+from killick._core import KillickError
+from killick._data import intake
+from killick._io import output, output_kinds
+from killick._results import Inference
+
+
+class _ReadOnlyList(list[str]):
+    """Every caller gets the same list, because a copy for each would be slow in a loop."""
+
+    def _refuse(self, *_arguments: Any, **_options: Any) -> NoReturn:
+        raise TypeError("vocabulary_ cannot be changed; work on a copy, list(model.vocabulary_)")
+
+    append = extend = insert = remove = pop = clear = sort = reverse = _refuse
+    __setitem__ = __delitem__ = __iadd__ = __imul__ = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return list, ([*self],)
+
+
+@dataclass(eq=False)
+class Cache:
+    """What is worked out once for a model. It never changes an answer, and is not pickled."""
+
+    components: NDArray[np.float64] | None = None
+    vocabulary: list[str] | None = None
+    prepared: Prepared | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Cache, ()
+
+
+@dataclass(frozen=True, eq=False)
+class FittedModel:
+    """The engine's model, which is never changed, and what work on it may use."""
+
+    core: _core.Model
+    resources: Resources = field(default_factory=Resources)
+    cache: Cache = field(default_factory=Cache)
+
+    @property
+    def components(self) -> NDArray[np.float64]:
+        if self.cache.components is None:
+            topics = self.core.components()
+            topics /= topics.sum(axis=1, keepdims=True)
+            topics.flags.writeable = False
+            self.cache.components = topics
+        return self.cache.components
+
+    @property
+    def vocabulary(self) -> list[str]:
+        if self.cache.vocabulary is None:
+            words = self.core.vocabulary or map(str, range(self.core.word_count))
+            self.cache.vocabulary = _ReadOnlyList(words)
+        return self.cache.vocabulary
+
+    @property
+    def prepared(self) -> Prepared:
+        if self.cache.prepared is None:
+            self.cache.prepared = Prepared(self.core)
+        return self.cache.prepared
+
+    def workers(self) -> _core.Workers:
+        return self.resources.workers()
+
+    def count(self, data: Any) -> _core.Corpus:
+        """The data as counts of the model's words, in memory."""
+        return intake.for_model(data, self.core, self.workers())
+
+    def store(self, data: Any) -> _core.StoredCorpus:
+        """The same within the memory budget."""
+        return intake.stored_for_model(data, self.core, self.resources.storage(), self.workers())
+
+    def infer(self, data: Any, request: Request | None = None) -> Inference:
+        workers = self.workers()
+        documents = intake.for_model(data, self.core, workers)
+        return self.prepared.infer(request or Request(), documents, workers)
+
+    def id_of(self, topic: int | str) -> int:
+        """Of a topic that is given by its id or its name."""
+        core = self.core
+        if not isinstance(topic, str):
+            return core.ids[core.position_of(checks.whole("a topic's id", topic, 0))]
+        if topic not in core.names:
+            raise KillickError(f"no topic is named {topic!r}; `killick topics` lists them")
+        return core.ids[core.names.index(topic)]
+
+    def save(self, path: PathName) -> None:
+        output.check_destination(Path(path), [], output_kinds.MODEL)
+        self.core.save(path)

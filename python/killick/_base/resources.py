@@ -1,0 +1,27 @@
+"""What a job may use of the machine. None of it changes a result."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from killick import _core
+from killick._base import budget, checks
+
+PathName = str | os.PathLike[str]
+Progress = Callable[[str, float], None]
+
+
+@dataclass(frozen=True)
+class Resources:
+    """The settings of `TopicModel` that have these names. Each is checked when it is used."""
+
+    n_jobs: int | None = -1
+    progress: Progress | None = None
+    memory: int | str | None = None
+    work_dir: PathName | None = None
+
+    def workers(self) -> _core.Workers:
+        return _core.Workers(checks.threads(self.n_jobs), self.progress)
+
+    def storage(self) -> _core.Storage:
+        return budget.storage(self.memory, self.work_dir)
