@@ -11,17 +11,13 @@
 #include "killick/killick.h"
 #include "learn/fitting.h"
 #include "parts.h"
+#include "passes/messages.h"
 #include "passes/shard_runner.h"
 
 namespace killick::python {
 namespace {
 
 constexpr std::size_t kBlockEntries = 1U << 17U;
-
-template <class T>
-std::vector<T> to_vector(const Vector<T>& array) {
-  return {array.data(), array.data() + array.size()};
-}
 
 nb::bytes to_bytes(std::string_view bytes) { return nb::bytes(bytes.data(), bytes.size()); }
 
@@ -75,8 +71,9 @@ class PassTask {
   PassTask(const nb::bytes& request, std::size_t words, double giant_length)
       : request_(parse_request({request.c_str(), request.size()})),
         words_(words),
-        giant_length_(giant_length),
-        result_(result_for(request_, words)) {}
+        giant_length_(giant_length) {
+    std::visit([&](const auto& typed) { result_ = zeros_for(typed, words); }, request_);
+  }
 
   void add(std::size_t fold, const nb::bytes& block) {
     Shard shard{.blocks = {Storage::kUnlimited, {}},
@@ -85,23 +82,32 @@ class PassTask {
                 .block_entries = kBlockEntries,
                 .giant_length = giant_length_};
     shard.blocks.add({block.c_str(), block.size()});
-    ShardRunner(shard, alone_).run(request_, result_);
+    std::visit(
+        [&](const auto& typed) {
+          ShardRunner(shard, alone_).run(typed, get<decltype(result_type(typed))>(result_));
+        },
+        request_);
     FoldPart part{.counts = Counts(words_), .lengths = {}, .keys = {}};
     part.unpack({block.c_str(), block.size()});
     identities_.at(fold) = std::reduce(part.keys.begin(), part.keys.end(), identities_.at(fold));
   }
 
-  [[nodiscard]] nb::tuple result() const {
+  [[nodiscard]] nb::tuple result() {
+    const ResultParts parts = std::visit([](auto& typed) { return parts_of(typed); }, result_);
+    std::vector<std::int64_t> sums;
+    for (const auto part : parts.sums) {
+      for (const FixedSum sum : part) sums.push_back(sum.steps);
+    }
     std::string by_word;
-    append_rows(by_word, result_.by_word);
-    return nb::make_tuple(to_bytes(by_word), to_numpy(result_.sums), to_numpy(identities_));
+    if (parts.by_word != nullptr) append_rows(by_word, *parts.by_word);
+    return nb::make_tuple(to_bytes(by_word), to_numpy(sums), to_numpy(identities_));
   }
 
  private:
-  PassRequest request_;
+  AnyRequest request_;
   std::size_t words_;
   double giant_length_;
-  PassResult result_;
+  std::variant<TotalsResult, CooccurrenceResult, ExpectationResult, CompletionResult> result_;
   std::vector<std::uint64_t> identities_ = std::vector<std::uint64_t>(kFolds);  // What it saw.
   Workers alone_{1};
 };
@@ -113,20 +119,38 @@ class CallingRunner : public PassRunner {
 
   [[nodiscard]] std::size_t vocabulary_size() const override { return words_; }
 
-  void run(const PassRequest& request, PassResult& result) override {
-    const nb::gil_scoped_acquire gil;
-    const nb::object answer = run_(to_bytes(serialise(request)), request.folds);
-    PassResult sum = result_for(request, words_);
-    if (!answer.is_none()) {
-      const auto [by_word, sums] = nb::cast<std::pair<nb::bytes, Vector<std::int64_t>>>(answer);
-      sum.by_word = ByteReader({by_word.c_str(), by_word.size()})
-                        .table<std::uint32_t>(sum.by_word.rows(), sum.by_word.columns());
-      sum.sums = to_vector(sums);
-    }
-    result += sum;
+  void run(const TotalsRequest& request, TotalsResult& result) override { call(request, result); }
+  void run(const CooccurrenceRequest& request, CooccurrenceResult& result) override {
+    call(request, result);
+  }
+  void run(const ExpectationRequest& request, ExpectationResult& result) override {
+    call(request, result);
+  }
+  void run(const CompletionRequest& request, CompletionResult& result) override {
+    call(request, result);
   }
 
  private:
+  template <class Request, class Result>
+  void call(const Request& request, Result& result) {
+    const nb::gil_scoped_acquire gil;
+    const nb::object answer = run_(to_bytes(serialise(request)), request.folds);
+    shape_result(request, words_, result);
+    if (answer.is_none()) return;
+    const auto [by_word, sums] = nb::cast<std::pair<nb::bytes, Vector<std::int64_t>>>(answer);
+    Result own = zeros_for(request, words_);
+    const ResultParts parts = parts_of(own);
+    if (parts.by_word != nullptr) {
+      *parts.by_word = ByteReader({by_word.c_str(), by_word.size()})
+                           .table<std::uint32_t>(words_, parts.by_word->columns());
+    }
+    std::size_t next = 0;
+    for (const auto part : parts.sums) {
+      for (FixedSum& sum : part) sum.steps = sums(next++);
+    }
+    parts_of(result).add(parts);
+  }
+
   nb::handle run_;
   std::size_t words_;
 };

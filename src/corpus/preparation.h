@@ -17,10 +17,9 @@
 
 #include "base/blobs.h"
 #include "corpus/copies.h"
+#include "killick/folds.h"
 
 namespace killick {
-
-constexpr std::size_t kFolds = 8;
 
 /// Some documents of one fold, each at least two words long.
 struct FoldPart {

@@ -4,8 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "corpus/preparation.h"
 #include "killick/fit.h"
-#include "passes/passes.h"
+#include "killick/passes.h"
 
 namespace killick {
 

@@ -4,8 +4,10 @@
 #include <string>
 
 #include "base/bytes.h"
+#include "base/files.h"
 #include "base/random.h"
 #include "kernels/dispatch.h"
+#include "passes/messages.h"
 
 namespace killick {
 namespace {
@@ -17,9 +19,9 @@ constexpr std::string_view kSuffix = ".killick-pass";
 
 // Calls visit(chunk, offset in the file), and returns the size of them all.
 template <class Visit>
-std::uint64_t for_chunks(const Memory& memory, Visit visit) {
+std::uint64_t for_chunks(const CheckpointState& state, Visit visit) {
   std::uint64_t offset = 0;
-  for (auto part : memory.parts()) {
+  for (auto part : state.parts()) {
     while (!part.empty()) {
       const auto chunk = part.first(std::min(part.size(), kChunk));
       visit(chunk, offset);
@@ -51,30 +53,50 @@ fs::path Checkpoints::path_of(std::uint64_t key) const {
   return folder_ / std::to_string(mix(key ^ identity_)).append(kSuffix);
 }
 
-void Checkpoints::run(const PassRequest& request, PassResult& result) {
-  if (folder_.empty() || request.kind == PassKind::kExpectation) {
+template <class Request, class Result>
+void Checkpoints::replay_or_run(const Request& request, Result& result) {
+  if (folder_.empty()) {
     corpus_.run(request, result);
     return;
   }
-  PassResult own = result_for(request, vocabulary_size());
-  Memory memory;
-  memory.add(own.by_word);
-  memory.add(own.sums);
+  Result own = zeros_for(request, vocabulary_size());
+  const ResultParts parts = parts_of(own);
+  CheckpointState state;
+  if (parts.by_word != nullptr) state.add(*parts.by_word);
+  for (const auto sums : parts.sums) state.add(sums.data(), sums.size());
   const std::uint64_t key = xxh64(serialise(request));
-  if (!restore(key, memory)) {
+  if (!restore(key, state)) {
     corpus_.run(request, own);
-    offer(key, memory);
+    offer(key, state);
   }
-  result += own;
+  shape_result(request, vocabulary_size(), result);
+  parts_of(result).add(parts);
 }
 
-bool Checkpoints::restore(std::uint64_t key, const Memory& memory) {
+void Checkpoints::run(const TotalsRequest& request, TotalsResult& result) {
+  replay_or_run(request, result);
+}
+
+void Checkpoints::run(const CooccurrenceRequest& request, CooccurrenceResult& result) {
+  replay_or_run(request, result);
+}
+
+// Refinement saves its own state, which is smaller than all of its results.
+void Checkpoints::run(const ExpectationRequest& request, ExpectationResult& result) {
+  corpus_.run(request, result);
+}
+
+void Checkpoints::run(const CompletionRequest& request, CompletionResult& result) {
+  replay_or_run(request, result);
+}
+
+bool Checkpoints::restore(std::uint64_t key, const CheckpointState& state) {
   std::error_code absent;
   if (!fs::is_regular_file(path_of(key), absent)) return false;
   const File file = File::to_read(path_of(key));
   std::string buffer(kChunk, '\0');
   std::uint64_t checksum = key;
-  const std::uint64_t size = for_chunks(memory, [&](std::span<char> chunk, std::uint64_t offset) {
+  const std::uint64_t size = for_chunks(state, [&](std::span<char> chunk, std::uint64_t offset) {
     const std::size_t got = file.read({buffer.data(), chunk.size()}, offset);
     checksum = xxh64({buffer.data(), got}, checksum);
   });
@@ -83,17 +105,17 @@ bool Checkpoints::restore(std::uint64_t key, const Memory& memory) {
     return false;
   }
   if (used_.insert(key).second) workers_.report("resuming", 0);
-  for_chunks(memory, [&](std::span<char> chunk, std::uint64_t offset) {
+  for_chunks(state, [&](std::span<char> chunk, std::uint64_t offset) {
     if (file.read(chunk, offset) < chunk.size()) throw Error(file.path().string() + " has changed");
   });
   return true;
 }
 
-void Checkpoints::offer(std::uint64_t key, const Memory& memory) {
+void Checkpoints::offer(std::uint64_t key, const CheckpointState& state) {
   constexpr std::chrono::seconds kShortFit{10};
   constexpr double kBytesForEachSecondOfWork = 3e7;  // A few percent of what a disk takes.
   used_.insert(key);
-  const auto size = static_cast<double>(for_chunks(memory, [](auto, auto) {}));
+  const auto size = static_cast<double>(for_chunks(state, [](auto, auto) {}));
   const std::chrono::duration<double> at_stake = Clock::now() - last_saved_;
   if (!every_pass_ && (Clock::now() - started_ < kShortFit ||
                        size > kBytesForEachSecondOfWork * at_stake.count())) {
@@ -103,7 +125,7 @@ void Checkpoints::offer(std::uint64_t key, const Memory& memory) {
   fs::create_directories(folder_, told_by_the_write);
   const auto write = [&](const File& file) {
     std::uint64_t checksum = key;
-    for_chunks(memory, [&](std::span<char> chunk, std::uint64_t) {
+    for_chunks(state, [&](std::span<char> chunk, std::uint64_t) {
       checksum = xxh64({chunk.data(), chunk.size()}, checksum);
       file.append({chunk.data(), chunk.size()});
     });

@@ -14,12 +14,12 @@
 #include <vector>
 
 #include "killick/fit.h"
-#include "passes/passes.h"
+#include "killick/passes.h"
 
 namespace killick {
 
-/// Some objects' bytes, where they lie.
-class Memory {
+/// The objects that a checkpoint saves or restores. It points to their bytes and copies nothing.
+class CheckpointState {
  public:
   template <class T>
   void add(T* values, std::size_t count = 1) {
@@ -42,6 +42,7 @@ class Memory {
 
 std::uint64_t hash_of(const Matrix& table, std::uint64_t seed);
 
+/// Wraps any runner.
 class Checkpoints : public PassRunner {
  public:
   /// `identity` is the corpus's. Without a folder in the options, it only hands passes on.
@@ -49,14 +50,17 @@ class Checkpoints : public PassRunner {
               Workers& workers);
 
   [[nodiscard]] std::size_t vocabulary_size() const override { return corpus_.vocabulary_size(); }
-  void run(const PassRequest& request, PassResult& result) override;
+  void run(const TotalsRequest& request, TotalsResult& result) override;
+  void run(const CooccurrenceRequest& request, CooccurrenceResult& result) override;
+  void run(const ExpectationRequest& request, ExpectationResult& result) override;
+  void run(const CompletionRequest& request, CompletionResult& result) override;
   Checkpoints* checkpoints() override { return folder_.empty() ? nullptr : this; }
 
   /// Returns false, and changes nothing, unless a sound file has that key and size.
-  bool restore(std::uint64_t key, const Memory& memory);
+  bool restore(std::uint64_t key, const CheckpointState& state);
 
   /// Saves, unless that would cost much beside the work that it protects.
-  void offer(std::uint64_t key, const Memory& memory);
+  void offer(std::uint64_t key, const CheckpointState& state);
 
   /// Removes this run's checkpoints, unless the options keep them.
   void clear() const;
@@ -64,6 +68,8 @@ class Checkpoints : public PassRunner {
  private:
   using Clock = std::chrono::steady_clock;
 
+  template <class Request, class Result>
+  void replay_or_run(const Request& request, Result& result);
   [[nodiscard]] std::filesystem::path path_of(std::uint64_t key) const;
 
   PassRunner& corpus_;

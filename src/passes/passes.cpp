@@ -1,80 +1,42 @@
-#include "passes/passes.h"
+#include "killick/passes.h"
 
 #include <algorithm>
-#include <array>
-#include <functional>
-
-#include "base/bytes.h"
-#include "killick/error.h"
-#include "passes/word_totals.h"
 
 namespace killick {
-namespace {
 
-template <class T>
-void write_table(std::string& bytes, const Table<T>& table) {
-  append_value<std::uint64_t>(bytes, table.rows());
-  append_value<std::uint64_t>(bytes, table.columns());
-  append_rows(bytes, table);
-}
-
-template <class T>
-Table<T> read_table(ByteReader& reader) {
-  const auto rows = reader.value<std::uint64_t>();
-  return reader.table<T>(rows, reader.value<std::uint64_t>());
-}
-
-}  // namespace
-
-PassRequest expectation_request(const std::vector<double>& tokens) {
-  PassRequest request;
-  request.kind = PassKind::kExpectation;
+std::vector<float> expectation_units(const std::vector<double>& tokens) {
+  // A row adds up to its word's tokens, which leaves one bit to spare for rounding.
+  constexpr double kStepsInARow = 0x1p30;
+  std::vector<float> units;
+  units.reserve(tokens.size());
   for (const double count : tokens) {
-    request.units.push_back(static_cast<float>(0x1p30 / std::max(count, 1.0)));
+    units.push_back(static_cast<float>(kStepsInARow / std::max(count, 1.0)));
   }
-  return request;
+  return units;
 }
 
-PassResult result_for(const PassRequest& request, std::size_t words) {
-  const std::size_t k = request.state.columns();
-  PassResult result;
-  if (!request.units.empty()) result.by_word.reshape(words, k);
-  const std::array sums{kFolds * FoldTotals::sums_in_a_fold(words), std::size_t{0}, (2 * k) + 1,
-                        std::size_t{2}};
-  result.sums.resize(sums.at(static_cast<std::size_t>(request.kind)));
-  return result;
-}
-
-PassResult& PassResult::operator+=(const PassResult& other) {
-  if (by_word.rows() == 0) by_word.reshape(other.by_word.rows(), other.by_word.columns());
-  if (sums.empty()) sums.resize(other.sums.size());
-  if (by_word.rows() != other.by_word.rows() || by_word.columns() != other.by_word.columns() ||
-      sums.size() != other.sums.size()) {
-    throw Error("the results of one pass differ in shape");
+void shape_result(const TotalsRequest& /*request*/, std::size_t words, TotalsResult& result) {
+  for (TotalsResult::Fold& fold : result.folds) {
+    fold.tokens.resize(words);
+    fold.self_pairs.resize(words);
+    fold.repeats.resize(words);
+    fold.document_frequencies.resize(words);
   }
-  std::transform(by_word.data(), by_word.data(by_word.rows()), other.by_word.data(), by_word.data(),
-                 std::plus{});
-  std::ranges::transform(sums, other.sums, sums.begin(), std::plus{});
-  return *this;
 }
 
-std::string serialise(const PassRequest& request) {
-  std::string bytes;
-  append_value(bytes, request.kind);
-  append_value(bytes, request.folds);
-  write_table(bytes, request.state);
-  append_vector(bytes, request.units);
-  append_vector(bytes, request.prior);
-  return bytes;
+void shape_result(const CooccurrenceRequest& request, std::size_t words,
+                  CooccurrenceResult& result) {
+  result.product.reshape(words, request.vectors.columns());
 }
 
-PassRequest parse_request(std::string_view bytes) {
-  ByteReader reader(bytes);
-  return {.kind = reader.value<PassKind>(),
-          .folds = reader.value<FoldSet>(),
-          .state = read_table<float>(reader),
-          .units = reader.vector<float>(),
-          .prior = reader.vector<float>()};
+void shape_result(const ExpectationRequest& request, std::size_t words, ExpectationResult& result) {
+  const std::size_t topics = request.topics.columns();
+  result.counts.reshape(words, topics);
+  result.topic_tokens.resize(topics);
+  result.tables.resize(topics);
 }
+
+void shape_result(const CompletionRequest& /*request*/, std::size_t /*words*/,
+                  CompletionResult& /*result*/) {}
 
 }  // namespace killick

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "corpus/preparation.h"
+#include "killick/passes.h"
 #include "killick/workers.h"
-#include "passes/passes.h"
 
 namespace killick {
 
@@ -18,21 +18,35 @@ class ShardRunner : public PassRunner {
   ShardRunner(const Shard& shard, Workers& workers) : shard_(shard), workers_(workers) {}
 
   [[nodiscard]] std::size_t vocabulary_size() const override { return shard_.folds_of_word.size(); }
-  void run(const PassRequest& request, PassResult& result) override;
+  void run(const TotalsRequest& request, TotalsResult& result) override;
+  void run(const CooccurrenceRequest& request, CooccurrenceResult& result) override;
+  void run(const ExpectationRequest& request, ExpectationResult& result) override;
+  void run(const CompletionRequest& request, CompletionResult& result) override;
 
  private:
-  class Block;
-  class Accumulator;
-
   [[nodiscard]] std::vector<std::size_t> blocks_of(FoldSet folds) const;
-  void add_totals(FoldSet folds, PassResult& result);
-  template <class MakeVisitor>
-  void add_over_documents(const PassRequest& request, std::size_t columns, std::size_t sums,
-                          PassResult& result, MakeVisitor make_visitor);
+  template <class Adder, class Request, class Result>
+  void add_over_documents(const Request& request, WordSums& by_word, Result& result);
+  [[nodiscard]] std::size_t spare_tables_for(const WordSums& by_word, std::size_t blocks) const;
+  void merge(std::vector<WordSums>& spares, FoldSet folds, WordSums& by_word);
 
   const Shard& shard_;
   Workers& workers_;
-  std::vector<Table<std::uint32_t>> spare_tables_;  // All zeros between passes.
+  std::vector<WordSums> spare_tables_;  // All zeros between passes.
+};
+
+// The form in which learn/update.cpp still asks for its one pass.
+struct PassRequest : ExpectationRequest {
+  explicit PassRequest(const std::vector<double>& tokens) { units = expectation_units(tokens); }
+  Matrix& state = topics;
+};
+inline PassRequest expectation_request(const std::vector<double>& tokens) {
+  return PassRequest(tokens);
+}
+struct PassResult : ExpectationResult {
+  [[nodiscard]] double sum(std::size_t i) const {
+    return topic_tokens[i - tables.size() - 1].value();
+  }
 };
 
 }  // namespace killick

@@ -1,20 +1,19 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <vector>
 
-#include "passes/passes.h"
+#include "killick/passes.h"
 
 namespace killick {
 
-/// What some documents hold of each word, in the notation of passes.h.
+/// What some documents hold of each word, in the notation of killick/passes.h.
 struct WordTotals {
   double documents = 0;
   double fractions = 0;             // Counts that are not whole.
   std::vector<double> tokens;       // Σ ω y, which is also the row sum of the co-occurrence.
-  std::vector<double> self_pairs;   // Σ w_d y², the diagonal that a co-occurrence pass includes.
-  std::vector<double> repeats;      // Σ w_d y (y − 1), its unbiased form.
+  std::vector<double> self_pairs;   // Σ w y², the diagonal that a co-occurrence pass includes.
+  std::vector<double> repeats;      // Σ w y (y − 1), its unbiased form.
   std::vector<double> occurrences;  // The number of documents that use the word.
 
   [[nodiscard]] double all_tokens() const;
@@ -27,18 +26,13 @@ class FoldTotals {
 
   [[nodiscard]] WordTotals of(FoldSet folds) const;
   [[nodiscard]] double documents(std::size_t fold) const {
-    return result_.sum(fold * sums_in_a_fold(words_));
+    return result_.folds[fold].documents.value();
   }
   [[nodiscard]] const WordTotals& all() const { return all_; }
 
-  static constexpr std::size_t kSumsOfAWord = 4;
-
-  /// The number of sums that the pass returns for each fold.
-  static std::size_t sums_in_a_fold(std::size_t words) { return 2 + (kSumsOfAWord * words); }
-
  private:
   std::size_t words_;
-  PassResult result_;
+  TotalsResult result_;
   WordTotals all_;
 };
 

@@ -57,26 +57,25 @@ struct Company {
 Company company_of(const Seeds& themes, PassRunner& corpus, FoldSet folds,
                    const WordTotals& totals) {
   const std::size_t words = totals.tokens.size();
-  PassRequest request;
-  request.kind = PassKind::kCooccurrence;
+  CooccurrenceRequest request;
   request.folds = folds;
-  request.state = Matrix(words, themes.size());
+  request.vectors = Matrix(words, themes.size());
   for (std::size_t t = 0; t < themes.size(); ++t) {
-    for (const auto seed : themes[t]) request.state(seed, t) = 1;
+    for (const auto seed : themes[t]) request.vectors(seed, t) = 1;
   }
   // A word's sum is at most twice its tokens.
   for (const double tokens : totals.tokens) {
     request.units.push_back(static_cast<float>(0x1p29 / std::max(tokens, 1.0)));
   }
-  PassResult result;
+  CooccurrenceResult result;
   corpus.run(request, result);
 
   Company company{.counts = Matrix(words, themes.size()), .tokens = {}};
   for (std::size_t w = 0; w < words; ++w) {
     for (std::size_t t = 0; t < themes.size(); ++t) {
       const double pairs =
-          static_cast<std::int32_t>(result.by_word(w, t)) / double{request.units[w]};
-      const double with_itself = request.state(w, t) * totals.self_pairs[w];
+          static_cast<std::int32_t>(result.product(w, t)) / double{request.units[w]};
+      const double with_itself = request.vectors(w, t) * totals.self_pairs[w];
       company.counts(w, t) = static_cast<float>(std::max(0.0, pairs - with_itself));
     }
   }

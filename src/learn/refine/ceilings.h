@@ -20,9 +20,9 @@
 #include <cstddef>
 #include <vector>
 
+#include "killick/passes.h"
 #include "learn/spectral/anchor_topics.h"
 #include "learn/spectral/themes.h"
-#include "passes/passes.h"
 #include "passes/word_totals.h"
 
 namespace killick {

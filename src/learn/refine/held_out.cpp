@@ -10,14 +10,12 @@ namespace killick {
 
 Completion complete_folds(PassRunner& corpus, FoldSet folds, Matrix topics,
                           std::vector<float> prior) {
-  PassResult result;
-  corpus.run({.kind = PassKind::kCompletion,
-              .folds = folds,
-              .state = std::move(topics),
-              .units = {},
-              .prior = std::move(prior)},
-             result);
-  return {.log_likelihood = result.sum(0), .hidden_tokens = result.sum(1)};
+  const CompletionRequest request{
+      .folds = folds, .topics = std::move(topics), .prior = std::move(prior)};
+  CompletionResult result;
+  corpus.run(request, result);
+  return {.log_likelihood = result.log_likelihood.value(),
+          .hidden_tokens = result.hidden_tokens.value()};
 }
 
 HeldOutFold::HeldOutFold(PassRunner& corpus, const FoldTotals& totals, Workers& workers)

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "infer/completion.h"
+#include "killick/passes.h"
 #include "killick/workers.h"
-#include "passes/passes.h"
 #include "passes/word_totals.h"
 
 namespace killick {

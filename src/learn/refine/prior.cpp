@@ -16,25 +16,22 @@ constexpr double kMemory = 0.6;
 
 }  // namespace
 
-PriorEstimate::PriorEstimate(const std::vector<double>& topic_tokens, double strength)
-    : recent_sums_(topic_tokens.size() + 1) {
+PriorEstimate::PriorEstimate(const std::vector<double>& topic_tokens, double strength) {
   const double all = std::accumulate(topic_tokens.begin(), topic_tokens.end(), 0.0);
   for (const double tokens : topic_tokens) {
     prior_.push_back(static_cast<float>(std::max(kLeastPrior, strength * tokens / all)));
   }
   // One table for each topic, on average, stands for the start.
-  const double exposure = static_cast<double>(prior_.size()) / strength;
-  for (std::size_t j = 0; j < prior_.size(); ++j) recent_sums_[j] = prior_[j] * exposure;
-  recent_sums_.back() = exposure;
+  recent_exposure_ = static_cast<double>(prior_.size()) / strength;
+  for (const float prior : prior_) recent_tables_.push_back(prior * recent_exposure_);
 }
 
-void PriorEstimate::update(const PassResult& result) {
-  if (result.sums[prior_.size()] == 0) return;
-  for (std::size_t i = 0; i < recent_sums_.size(); ++i) {
-    recent_sums_[i] = (kMemory * recent_sums_[i]) + result.sum(i);
-  }
+void PriorEstimate::update(const ExpectationResult& result) {
+  if (result.exposure.steps == 0) return;
+  recent_exposure_ = (kMemory * recent_exposure_) + result.exposure.value();
   for (std::size_t j = 0; j < prior_.size(); ++j) {
-    prior_[j] = static_cast<float>(std::max(kLeastPrior, recent_sums_[j] / recent_sums_.back()));
+    recent_tables_[j] = (kMemory * recent_tables_[j]) + result.tables[j].value();
+    prior_[j] = static_cast<float>(std::max(kLeastPrior, recent_tables_[j] / recent_exposure_));
   }
 }
 

@@ -11,9 +11,9 @@
 #include <cstddef>
 #include <vector>
 
+#include "killick/passes.h"
 #include "killick/workers.h"
 #include "passes/checkpoints.h"
-#include "passes/passes.h"
 
 namespace killick {
 
@@ -33,16 +33,18 @@ class PriorEstimate {
   [[nodiscard]] const std::vector<float>& prior() const { return prior_; }
 
   /// Takes one step, given an expectation pass with the present prior.
-  void update(const PassResult& result);
+  void update(const ExpectationResult& result);
 
-  void add_to(Memory& memory) {
-    memory.add(prior_);
-    memory.add(recent_sums_);
+  void add_to(CheckpointState& saved) {
+    saved.add(prior_);
+    saved.add(recent_tables_);
+    saved.add(&recent_exposure_);
   }
 
  private:
   std::vector<float> prior_;
-  std::vector<double> recent_sums_;
+  std::vector<double> recent_tables_;
+  double recent_exposure_ = 0;
 };
 
 /// The Dirichlet prior with the row sums π and the trace of R: tr R − Σπ² = (1 − Σπ²) / (Σα + 1).

@@ -45,8 +45,8 @@ Refinement::Refinement(PassRunner& corpus, const FoldTotals& totals, FoldSet fol
       ceilings_(corpus, folds, totals.of(folds), start),
       largest_shares_(start.largest_shares),
       all_tokens_(totals.of(folds).all_tokens()),
-      has_background_(options.refine && tries_background(start)),
-      request_(expectation_request(totals.all().tokens)) {
+      has_background_(options.refine && tries_background(start)) {
+  request_.units = expectation_units(totals.all().tokens);
   Matrix changed;
   if (has_background_) {
     changed = with_background(start.memberships, totals.of(folds).tokens, workers);
@@ -89,19 +89,19 @@ void Refinement::build_on(Matrix counts, const std::vector<float>& prior, double
   smoothing_ = smoothing;
 }
 
-Memory Refinement::state(Summary& summary) {
-  Memory memory;
-  memory.add(&summary.passes);
-  memory.add(&summary.converged);
-  memory.add(&smoothing_);
-  prior_.add_to(memory);
-  memory.add(counts_);
-  memory.add(request_.state);
+CheckpointState Refinement::state(Summary& summary) {
+  CheckpointState saved;
+  saved.add(&summary.passes);
+  saved.add(&summary.converged);
+  saved.add(&smoothing_);
+  prior_.add_to(saved);
+  saved.add(counts_);
+  saved.add(request_.topics);
   for (std::size_t g = 0; g < rounds_; ++g) {
-    memory.add(groups_[g].counts);
-    memory.add(groups_[g].tokens);
+    saved.add(groups_[g].counts);
+    saved.add(groups_[g].tokens);
   }
-  return memory;
+  return saved;
 }
 
 Refinement::Summary Refinement::run() {
@@ -118,14 +118,14 @@ Refinement::Summary Refinement::run() {
 }
 
 void Refinement::pass_until(int passes, Summary& summary) {
-  request_.state.reshape(counts_.rows(), counts_.columns());
-  result_.by_word.reshape(counts_.rows(), counts_.columns());
+  request_.topics.reshape(counts_.rows(), counts_.columns());
+  result_.counts.reshape(counts_.rows(), counts_.columns());
   request_.prior = working_prior();  // The number of topics may have changed since the last pass.
   exchange(nullptr, groups_.front(), 0);
   Checkpoints* checkpoints = corpus_.checkpoints();
   std::uint64_t key = mix(mix(std::bit_cast<std::uint64_t>(tolerance_)) + passes) + rounds_;
   if (checkpoints != nullptr) {
-    key = hash_of(request_.state, hash_of(counts_, key));
+    key = hash_of(request_.topics, hash_of(counts_, key));
     checkpoints->restore(key, state(summary));
   }
   while (!summary.converged && summary.passes < passes) {
@@ -141,7 +141,7 @@ void Refinement::pass_until(int passes, Summary& summary) {
 
 void Refinement::settle_background() {
   const Group& test = groups_.front();
-  Matrix others = std::exchange(request_.state, {});
+  Matrix others = std::exchange(request_.topics, {});
   std::transform(counts_.data(), counts_.data(counts_.rows()), test.counts.data(), others.data(),
                  [](float all, float own) { return std::max(all - own, 0.0F); });
   const auto reductions = likely_reductions(counts_, workers_);
@@ -207,11 +207,14 @@ double Refinement::pass(float momentum) {
     Group& group = groups_[round];
     request_.folds = group.folds;
     request_.prior = working_prior();
-    result_.sums.clear();
+    // The last exchange has set the table of counts back to zero.
+    result_.topic_tokens.clear();
+    result_.tables.clear();
+    result_.exposure = {};
     corpus_.run(request_, result_);
     prior_.update(result_);
     for (std::size_t j = 0; j < k; ++j) {
-      const double tokens = result_.sum(k + 1 + j);
+      const double tokens = result_.topic_tokens[j].value();
       group.tokens[j] = std::max(0.0, tokens + (momentum * (tokens - group.tokens[j])));
     }
     change += exchange(&group, groups_[(round + 1) % rounds_], momentum);
@@ -222,7 +225,7 @@ double Refinement::pass(float momentum) {
 Matrix Refinement::topics_without(std::size_t fold) {
   const auto holds_it = [&](const Group& group) { return has_fold(group.folds, fold); };
   exchange(nullptr, *std::ranges::find_if(groups_, holds_it), 0);
-  return std::exchange(request_.state, {});
+  return std::exchange(request_.topics, {});
 }
 
 // One sweep over the words both takes in a fold's result and builds the topics for the next fold.
@@ -244,7 +247,7 @@ double Refinement::exchange(Group* replaced, const Group& next, float momentum) 
         {.words = end - begin,
          .columns = k,
          .stride = counts_.stride(),
-         .fresh = replaced != nullptr ? result_.by_word.data(begin) : nullptr,
+         .fresh = replaced != nullptr ? result_.counts.data(begin) : nullptr,
          .units = &request_.units[begin],
          .tokens = &own.word_tokens[begin],
          .prior = prior.data(),
@@ -255,11 +258,11 @@ double Refinement::exchange(Group* replaced, const Group& next, float momentum) 
          .next_tokens = &next.word_tokens[begin],
          .smoothing = static_cast<float>(smoothing_),
          .topic_scales = scales.data(),
-         .topics = request_.state.data(begin),
+         .topics = request_.topics.data(begin),
          .fold_sums = sums.data(begin / kGrain)});
   });
-  ceilings_.lower(request_.state);
-  confine_seeds(seeds_, request_.state);
+  ceilings_.lower(request_.topics);
+  confine_seeds(seeds_, request_.topics);
   if (replaced != nullptr) own.tokens = column_sums(sums);
   return std::accumulate(changes.begin(), changes.end(), 0.0);
 }

@@ -16,11 +16,11 @@
 #include <vector>
 
 #include "killick/fit.h"
+#include "killick/passes.h"
 #include "learn/refine/ceilings.h"
 #include "learn/refine/prior.h"
 #include "learn/spectral/anchor_topics.h"
 #include "passes/checkpoints.h"
-#include "passes/passes.h"
 #include "passes/word_totals.h"
 
 namespace killick {
@@ -73,7 +73,7 @@ class Refinement {
   double pass(float momentum);
   double exchange(Group* replaced, const Group& next, float momentum);
   [[nodiscard]] std::vector<double> tokens_by_topic(const Group* without = nullptr) const;
-  Memory state(Summary& summary);
+  CheckpointState state(Summary& summary);
 
   PassRunner& corpus_;
   Workers& workers_;
@@ -89,8 +89,8 @@ class Refinement {
   Matrix counts_;
   PriorEstimate prior_;
   double smoothing_ = kFirstSmoothing;
-  PassRequest request_;
-  PassResult result_;
+  ExpectationRequest request_;
+  ExpectationResult result_;
 };
 
 }  // namespace killick

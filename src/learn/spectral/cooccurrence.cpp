@@ -26,7 +26,6 @@ std::vector<double> word_scaling(const std::vector<double>& tokens) {
 Cooccurrence::Cooccurrence(PassRunner& corpus, FoldSet folds, const WordTotals& totals,
                            Workers& workers)
     : corpus_(corpus), workers_(workers), scaling_(word_scaling(totals.tokens)) {
-  request_.kind = PassKind::kCooccurrence;
   request_.folds = folds;
   for (std::size_t w = 0; w < scaling_.size(); ++w) {
     observed_diagonal_.push_back(totals.self_pairs[w] * scaling_[w] * scaling_[w]);
@@ -37,12 +36,12 @@ Cooccurrence::Cooccurrence(PassRunner& corpus, FoldSet folds, const WordTotals& 
 void Cooccurrence::apply(const Matrix& in, const std::vector<double>& diagonal, Matrix& out) {
   const std::size_t words = scaling_.size();
   const std::size_t stride = in.stride();
-  request_.state.reshape(words, in.columns());
-  result_.by_word.reshape(words, in.columns());
+  request_.vectors.reshape(words, in.columns());
+  result_.product.reshape(words, in.columns());
   workers_.for_ranges(words, kGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
     for (std::size_t w = begin; w < end; ++w) {
       const auto scale = static_cast<float>(scaling_[w]);
-      std::transform(in.data(w), in.data(w) + stride, request_.state.data(w),
+      std::transform(in.data(w), in.data(w) + stride, request_.vectors.data(w),
                      [scale](float x) { return x * scale; });
     }
   });
@@ -50,13 +49,13 @@ void Cooccurrence::apply(const Matrix& in, const std::vector<double>& diagonal, 
   workers_.for_ranges(words, kGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
     for (std::size_t w = begin; w < end; ++w) {
       const auto change = static_cast<float>(diagonal[w] - observed_diagonal_[w]);
-      std::transform(in.data(w), in.data(w) + stride, result_.by_word.data(w), out.data(w),
+      std::transform(in.data(w), in.data(w) + stride, result_.product.data(w), out.data(w),
                      [change](float x, std::uint32_t sum) {
                        return (static_cast<float>(static_cast<std::int32_t>(sum)) / kUnit) +
                               (change * x);
                      });
     }
-    std::fill(result_.by_word.data(begin), result_.by_word.data(end), 0U);
+    std::fill(result_.product.data(begin), result_.product.data(end), 0U);
   });
 }
 

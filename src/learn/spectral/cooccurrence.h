@@ -12,8 +12,8 @@
 
 #include <vector>
 
+#include "killick/passes.h"
 #include "killick/workers.h"
-#include "passes/passes.h"
 #include "passes/word_totals.h"
 
 namespace killick {
@@ -34,8 +34,8 @@ class Cooccurrence {
   Workers& workers_;
   std::vector<double> scaling_;
   std::vector<double> observed_diagonal_;
-  PassRequest request_;
-  PassResult result_;
+  CooccurrenceRequest request_;
+  CooccurrenceResult result_;
 };
 
 }  // namespace killick

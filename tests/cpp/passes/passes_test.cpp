@@ -1,9 +1,10 @@
-#include "passes/passes.h"
+#include "killick/passes.h"
 
 #include <set>
 
 #include "learn/learner.h"
 #include "learn/spectral/cooccurrence.h"
+#include "passes/messages.h"
 #include "passes/shard_runner.h"
 #include "support.h"
 
@@ -37,22 +38,31 @@ class SerialisingRunner : public PassRunner {
 
   [[nodiscard]] std::size_t vocabulary_size() const override { return first_.vocabulary_size(); }
 
-  void run(const PassRequest& request, PassResult& result) override {
-    kinds.insert(request.kind);
-    const std::string sent = serialise(request);
-    PassResult sum = serve(second_, sent);
-    EXPECT_EQ(serve(second_, sent).by_word, sum.by_word);
-    sum += serve(first_, sent);
-    result += sum;
+  void run(const TotalsRequest& request, TotalsResult& result) override { send(request, result); }
+  void run(const CooccurrenceRequest& request, CooccurrenceResult& result) override {
+    send(request, result);
+  }
+  void run(const ExpectationRequest& request, ExpectationResult& result) override {
+    send(request, result);
+  }
+  void run(const CompletionRequest& request, CompletionResult& result) override {
+    send(request, result);
   }
 
-  std::set<PassKind> kinds;
+  std::set<std::size_t> kinds;
 
  private:
-  static PassResult serve(ShardRunner& shard, const std::string& request) {
-    PassResult result;
-    shard.run(parse_request(request), result);
-    return result;
+  template <class Request, class Result>
+  void send(const Request& request, Result& result) {
+    const AnyRequest received = parse_request(serialise(request));
+    kinds.insert(received.index());
+    Result once;
+    Result again;
+    second_.run(get<Request>(received), once);
+    second_.run(get<Request>(received), again);
+    EXPECT_TRUE(once == again);
+    first_.run(get<Request>(received), result);
+    parts_of(result).add(parts_of(once));
   }
 
   ShardRunner first_;
@@ -81,8 +91,8 @@ TEST_P(TwoShards, GiveTheSameBitsAsOne) {
 INSTANTIATE_TEST_SUITE_P(Topics, TwoShards, testing::Values(4, 8, 50));
 
 TEST(Passes, ATruncatedMessageIsRefused) {
-  PassRequest request;
-  request.state = random_matrix(3, 2, 1);
+  ExpectationRequest request;
+  request.topics = random_matrix(3, 2, 1);
   const std::string bytes = serialise(request);
   for (std::size_t size = 0; size < bytes.size(); ++size) {
     EXPECT_THROW(parse_request(bytes.substr(0, size)), Error);
