@@ -4,7 +4,7 @@ export PATH := $(CURDIR)/$(VENV)/bin:$(PATH)
 PIP := $(VENV)/bin/python -m pip install --quiet
 CPP_FILES = $(shell find include src bindings tests examples bench -name '*.cpp' -o -name '*.h')
 
-.PHONY: demo install test lint format sanitize fuzz packages emulate bench bench-loops bench-inference bench-formats bench-answers bench-scale bench-spark paper googletest chromium java qemu clean
+.PHONY: demo install test lint format docs sanitize fuzz packages emulate bench bench-loops bench-inference bench-formats bench-answers bench-scale bench-spark paper googletest chromium java qemu clean
 
 demo: install
 	$(VENV)/bin/killick demo --report build/demo.html
@@ -37,6 +37,11 @@ format: $(VENV)/.lint
 	ruff check --fix-only
 	ruff format
 	clang-format -i $(CPP_FILES)
+
+# The references come from the installed package. It is built as for the tests, so only once.
+docs: googletest $(VENV)/.docs
+	$(MAKE) install KILLICK_DEVELOPER=ON
+	mkdocs build
 
 COMMA := ,
 SANITIZED = cmake -S . -B build/$(1) -G Ninja --log-level=WARNING -DKILLICK_TESTS=ON \
@@ -87,7 +92,7 @@ bench-loops: install
 	  build/release/libkillick.a -o build/loops
 	build/loops $(CORPUS) $(K)
 
-# DATA is a folder of corpora, laid out as docs/paper.md says.
+# DATA is a folder of corpora, laid out as docs/benchmark.md says.
 bench-inference: install $(VENV)/.bench
 	OPENBLAS_NUM_THREADS=1 python bench/inference.py $(DATA)/bench/nips $(BENCH)
 
