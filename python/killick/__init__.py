@@ -1,103 +1,50 @@
 """Fast, repeatable topic models by anchor words."""
 
-from typing import TYPE_CHECKING, Any
+from importlib import import_module
+from typing import Any
 
 from killick._core import KillickError, __version__, english_stop_words, simd_level
 
-if TYPE_CHECKING:
-    from killick._analysis.choice import Candidate, Choice
-    from killick._analysis.diagnosis import Diagnosis, TopicCondition
-    from killick._analysis.effects import Effect, Effects
-    from killick._data.stored import Corpus, open_corpus
-    from killick._io.counts import CountFile, read_counts, read_vocabulary
-    from killick._io.documents import Document, read_documents
-    from killick._jobs import choose_k, count_words, write_corpus
-    from killick._model import TopicModel, import_model, load
-    from killick._results import (
-        Evaluation,
-        Inference,
-        Inverse,
-        KillickWarning,
-        Label,
-        RemovedWord,
-        Topic,
-        TopicChange,
-        TopicStability,
-        Update,
-    )
-    from killick._simulation import Simulation, hard_model, planted_model, simulate
-    from killick._text.languages import stop_words
-    from killick._text.splitting import Part, split_documents
+KillickError.__module__ = __name__
 
-__all__ = [
-    "Candidate",
-    "Choice",
-    "Corpus",
-    "CountFile",
-    "Diagnosis",
-    "Document",
-    "Effect",
-    "Effects",
-    "Evaluation",
-    "Inference",
-    "Inverse",
-    "KillickError",
-    "KillickWarning",
-    "Label",
-    "Part",
-    "RemovedWord",
-    "Simulation",
-    "Topic",
-    "TopicChange",
-    "TopicCondition",
-    "TopicModel",
-    "TopicStability",
-    "Update",
-    "__version__",
-    "choose_k",
-    "count_words",
-    "english_stop_words",
-    "hard_model",
-    "import_model",
-    "load",
-    "open_corpus",
-    "planted_model",
-    "read_counts",
-    "read_documents",
-    "read_vocabulary",
-    "simd_level",
-    "simulate",
-    "split_documents",
-    "stop_words",
-    "write_corpus",
-]
+# Each name is imported when it is first used, so that a quick command never imports NumPy.
+# __init__.pyi lists the same names for type checkers.
+_NAMES_BY_MODULE = {
+    "_analysis.choice": ["Candidate", "Choice"],
+    "_analysis.diagnosis": ["Diagnosis", "TopicCondition"],
+    "_analysis.effects": ["Effect", "Effects"],
+    "_data.stored": ["Corpus", "open_corpus"],
+    "_io.counts": ["CountFile", "read_counts", "read_vocabulary"],
+    "_io.documents": ["Document", "read_documents"],
+    "_jobs": ["choose_k", "count_words", "write_corpus"],
+    "_model": ["TopicModel", "import_model", "load"],
+    "_results": [
+        "Evaluation",
+        "Inference",
+        "Inverse",
+        "KillickWarning",
+        "Label",
+        "RemovedWord",
+        "Topic",
+        "TopicChange",
+        "TopicStability",
+        "Update",
+    ],
+    "_simulation": ["Simulation", "hard_model", "planted_model", "simulate"],
+    "_text.languages": ["stop_words"],
+    "_text.splitting": ["Part", "split_documents"],
+}
+_MODULES = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names}
 
-# Searched in order when a name is first used, so that a quick command never imports NumPy.
-_HOMES = (
-    "_results",
-    "_data.stored",
-    "_model",
-    "_jobs",
-    "_analysis.diagnosis",
-    "_simulation",
-    "_text.languages",
-    "_text.splitting",
-    "_io.documents",
-    "_io.counts",
-    "_analysis.choice",
-    "_analysis.effects",
-)
+__all__ = ["KillickError", "__version__", "english_stop_words", "simd_level", *_MODULES]
 
-if not TYPE_CHECKING:
 
-    def __getattr__(name: str) -> Any:
-        from importlib import import_module
-
-        for home in _HOMES if name in __all__ else ():
-            if found := getattr(import_module(f"killick.{home}"), name, None):
-                globals()[name] = found
-                return found
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
         raise AttributeError(f"module 'killick' has no attribute {name!r}")
+    globals()[name] = getattr(import_module(f"killick.{_MODULES[name]}"), name)
+    return globals()[name]
 
-    def __dir__() -> list[str]:
-        return __all__
+
+def __dir__() -> list[str]:
+    return __all__

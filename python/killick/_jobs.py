@@ -22,12 +22,65 @@ def choose_k(
     vocabulary: Vocabulary = None,
     **settings: Any,
 ) -> Choice:
-    """Scores each number of topics, and recommends one. The settings are those of TopicModel."""
+    """Score several numbers of topics, and recommend one.
+
+    If the documents really have some number of topics, that number is recommended. Most text has
+    none, and the recommendation then balances prediction, distinctiveness and stability. The whole
+    sweep costs a few fits.
+
+    Parameters
+    ----------
+    data : texts, lists of tokens or counts
+        The documents, in any form that `TopicModel.fit` takes.
+    values : iterable of int, optional
+        The numbers of topics to try. The default is up to ten values from 2 to 100, and at most a
+        tenth of the number of documents.
+    vocabulary : sequence of str or mapping, optional
+        The word of each column, when the data are counts. A mapping may lead from words to columns,
+        as scikit-learn's `vocabulary_` does, or from columns to words.
+    **settings
+        Any parameters of `TopicModel`, such as `stem` or `n_jobs`.
+
+    Returns
+    -------
+    Choice
+        The recommendation, its reason and the scores.
+
+    Examples
+    --------
+    >>> import killick
+    >>> truth = killick.planted_model(topics=4, words=100)
+    >>> counts = killick.simulate(truth, 500, topics_per_document=2).counts
+    >>> killick.choose_k(counts, range(2, 7)).recommended
+    4
+    """
     return _learning.choose(data, vocabulary, values, Settings(**settings))
 
 
 def count_words(texts: Any, **settings: Any) -> tuple[Any, list[str]]:
-    """The sparse counts and the vocabulary that `TopicModel(**settings)` makes of the texts."""
+    """Count the words of texts as `TopicModel.fit` would.
+
+    Parameters
+    ----------
+    texts : iterable of str or of lists of str
+        The documents.
+    **settings
+        Any parameters of `TopicModel`, such as `stop_words` or `min_documents`.
+
+    Returns
+    -------
+    counts : scipy.sparse.csr_matrix of shape (documents, words)
+        How often each word is in each document.
+    vocabulary : list of str
+        The word of each column.
+
+    Examples
+    --------
+    >>> import killick
+    >>> counts, vocabulary = killick.count_words(["The cat saw a cat.", "The dog"], language="en")
+    >>> int(counts[0, vocabulary.index("cat")]), "the" in vocabulary
+    (2, False)
+    """
     chosen = Settings(**settings)
     storage, workers = chosen.resources.storage(), chosen.resources.workers()
     counted, _ = words.count_new(corpus.as_columns(texts), chosen.for_words(), storage, workers)
@@ -37,9 +90,31 @@ def count_words(texts: Any, **settings: Any) -> tuple[Any, list[str]]:
 def write_corpus(
     data: Any, path: PathName, *, vocabulary: Vocabulary = None, **settings: Any
 ) -> Corpus:
-    """Counts the data once, as `TopicModel(**settings)` would, into a new folder of shards.
+    """Count documents once, into a folder that any later job can use in bounded memory.
 
-    The data may also be a series of sparse matrices, each with some of the documents.
+    Parameters
+    ----------
+    data : texts, lists of tokens or counts
+        The documents, in any form that `TopicModel.fit` takes. They may also be a series of sparse
+        matrices, each with some of the documents.
+    path : str or path
+        A new or empty folder. The corpus appears there only when it is whole.
+    vocabulary : sequence of str or mapping, optional
+        The word of each column, when the data are counts. A mapping may lead from words to columns,
+        as scikit-learn's `vocabulary_` does, or from columns to words.
+    **settings
+        Any parameters of `TopicModel`, such as `stem` or `memory`.
+
+    Returns
+    -------
+    Corpus
+        The stored counts, which every method takes as its data.
+
+    Examples
+    --------
+    >>> import killick
+    >>> len(killick.write_corpus(["apples and pears", "buses and trains"], "example.corpus"))
+    2
     """
     chosen = Settings(**settings)
     if isinstance(data, Corpus) and data._folder:

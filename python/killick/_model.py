@@ -24,6 +24,7 @@ from killick._analysis.diagnosis import Diagnosis
 from killick._analysis.fitted import FittedModel
 from killick._analysis.inference import INVERSE_DEFAULTS, Bound, Options, Request, certificate_of
 from killick._base import checks
+from killick._base.public import public
 from killick._base.resources import PathName, Progress, Resources
 from killick._core import KillickError
 from killick._data import corpus
@@ -49,8 +50,122 @@ if TYPE_CHECKING:
     from killick._text.splitting import Split
 
 
+@public
 class TopicModel:
-    """Learns topics by anchor words and refines them. The same data always give the same model."""
+    """A topic model that is learned from anchor words, and is the same every time.
+
+    A topic is a probability for each word, and each document is a mixture of topics. An anchor is a
+    word that belongs almost entirely to one topic. The fit finds an anchor for each topic, works
+    out the topics from how words occur with the anchors, and then refines them. It needs no random
+    seed and no prior. The same documents and settings give the same model, whatever the number of
+    threads or the memory.
+
+    The model works in scikit-learn's pipelines and searches, and can be cloned and pickled. Bad
+    input raises `KillickError`, and a doubtful result gives a `KillickWarning`. Long work releases
+    the GIL and stops on Ctrl-C.
+
+    Parameters
+    ----------
+    n_components : int or "auto", default=20
+        The number of topics, k. With "auto", the fit first chooses it as `choose_k` does.
+    themes : mapping of str to str or list of str, optional
+        Topics that you name and seed with words, such as `{"Login": ["login", "password"]}`. Each
+        learns its other words from the documents that hold its seeds. Themes count among the k
+        topics.
+    refine : bool, default=True
+        Whether to refine the topics that the anchors give. Leaving that out is faster, and worse on
+        real text.
+    recovery : {"simplex", "algebraic"}, default="simplex"
+        How topics are worked out from the anchors. "simplex" writes each word as the nearest
+        mixture of the anchors. "algebraic" inverts a matrix, as the 2012 paper does, and needs far
+        more documents.
+    tolerance : float, default=0.02
+        Refinement ends when a pass over the documents moves less than this share of the tokens to
+        other topics.
+    max_passes : int, default=50
+        Refinement ends after this many passes in any case, with a warning.
+    language : str or list of str, default="auto"
+        The languages of the text, by name or code, such as "german" or "de". They decide the stop
+        words and the stemmer. By default they are detected.
+    stop_words : str, list of str or None, default="auto"
+        The words to leave out. With "auto", each document loses the function words of its own
+        language. You can instead name one language, give a list to use in their place, or keep them
+        all with None.
+    extra_stop_words : list of str, optional
+        Further words to leave out, such as people's names. A saved or pickled model holds only
+        their hashes.
+    stem : bool, default=False
+        Whether to count all words with one stem as the commonest of them, so that "army" and
+        "armies" are one word.
+    phrases : bool, default=False
+        Whether to make one word of two that often stand side by side, such as "social security".
+    min_documents : int, optional
+        Words that are in fewer documents are left out. The default is 5, and is lower for under
+        2,500 documents.
+    max_document_share : float, optional
+        Words that are in more than this share of the documents are left out. By default, words that
+        are in over half of them go, if there are at least ten such words and they make up under
+        half of the text.
+    max_words : int, default=100_000
+        The largest size of the vocabulary. The most frequent words are kept.
+    memory : str or int, optional
+        The most memory to use, such as "512M" or "4G", or a number of bytes. It does not cover data
+        that you hold yourself. Documents that do not fit go to temporary files. The default is 80%
+        of the machine's or the container's memory.
+    work_dir : str or path, optional
+        The folder for those temporary files. The default is the system's.
+    checkpoints : str or path, optional
+        A folder in which every pass is saved until the fit ends. A fit that was stopped then
+        resumes from there, and gives the same model.
+    folds_per_round : {1, 2, 4}, default=1
+        Refinement takes the documents in folds, and updates the topics after this many. More need
+        less memory, and fewer rounds on Spark, but give slightly different topics.
+    n_jobs : int or None, default=-1
+        The number of threads. -1 is one for each processor that the process may use, -2 is one
+        fewer, and None is 1.
+    progress : callable, optional
+        It is called with the name of a stage and the fraction of it that is done. It may raise an
+        exception to cancel the work.
+
+    Attributes
+    ----------
+    languages_ : list of str
+        The languages of the text. It is set only by a fit to text.
+    choice_ : Choice
+        The score of each number of topics. It is set only by a fit with `n_components="auto"`.
+    n_features_in_ : int
+        The number of columns. It is set only by a fit to counts.
+    feature_names_in_ : ndarray of str
+        The names of the columns. It is set only by a fit to a data frame of counts.
+
+    See Also
+    --------
+    load : Opens a saved model.
+    choose_k : Compares numbers of topics.
+
+    References
+    ----------
+    Arora, Ge and Moitra, "Learning Topic Models: Going beyond SVD", 2012.
+
+    Arora, Ge, Koehler, Ma and Moitra, "Provable Algorithms for Inference in Topic Models", 2016.
+
+    Examples
+    --------
+    >>> import itertools
+    >>> import killick
+    >>> fruit = ["apple", "pear", "plum", "cherry", "grape", "melon", "peach", "lemon"]
+    >>> travel = ["bus", "train", "tram", "ferry", "taxi", "plane", "coach", "bicycle"]
+    >>> texts = [
+    ...     " ".join(words)
+    ...     for subject in (fruit, travel)
+    ...     for words in itertools.combinations(subject, 5)
+    ... ]
+    >>> model = killick.TopicModel(n_components=2).fit(texts)
+    >>> sorted(sorted(topic.words)[:3] for topic in model.topics(top=8))
+    [['apple', 'cherry', 'grape'], ['bicycle', 'bus', 'coach']]
+    >>> model.transform(["We took the train, and then a bus."]).shape
+    (1, 2)
+    """
 
     languages_: list[str]
     feature_names_in_: NDArray[np.object_]
@@ -107,16 +222,96 @@ class TopicModel:
     # Learning
 
     def fit(self, data: Any, y: object = None, *, vocabulary: Vocabulary = None) -> Self:
+        """Learn topics from documents, in place of any that the model had.
+
+        Parameters
+        ----------
+        data : texts, lists of tokens or counts
+            The documents, in one of these forms:
+
+            - Any iterable of strings, such as a list, a generator, or a pandas, Polars or Arrow
+              column. None and NaN are empty documents.
+            - The same with a list of tokens for each document. Tokens keep their spelling.
+            - A documents × words matrix of counts from SciPy, NumPy or pandas, or gensim's bags of
+              words. The columns are kept as they are given, and one that no document uses gets
+              probability 0.
+            - A `Corpus`, or what `read_documents`, `read_counts` or `split_documents` returns.
+        y : None
+            Ignored. It is there for scikit-learn's pipelines.
+        vocabulary : sequence of str or mapping, optional
+            The word of each column, when the data are counts. A mapping may lead from words to
+            columns, as scikit-learn's `vocabulary_` does, or from columns to words. A model of
+            counts can read text only if it has a vocabulary.
+
+        Returns
+        -------
+        TopicModel
+            This model.
+
+        Examples
+        --------
+        >>> import killick
+        >>> counts = killick.simulate(killick.planted_model(topics=3, words=50), 500).counts
+        >>> killick.TopicModel(3).fit(counts).components_.shape
+        (3, 50)
+        """
         self._fit(data, vocabulary)
         return self
 
     def fit_transform(
         self, data: Any, y: object = None, *, vocabulary: Vocabulary = None
     ) -> NDArray[np.float64]:
+        """Learn topics, and estimate their proportions in the same documents.
+
+        The documents are read once, so they may come from a generator.
+
+        Parameters
+        ----------
+        data : texts, lists of tokens or counts
+            The documents, in any form that `fit` takes.
+        y : None
+            Ignored. It is there for scikit-learn's pipelines.
+        vocabulary : sequence of str or mapping, optional
+            The word of each column, when the data are counts. A mapping may lead from words to
+            columns, as scikit-learn's `vocabulary_` does, or from columns to words.
+
+        Returns
+        -------
+        ndarray of shape (documents, topics)
+            The proportions. Each row sums to 1.
+        """
         documents = self._fit(data, vocabulary)
         return self._as_output(self.infer(documents).proportions, data)
 
     def update(self, data: Any, *, vocabulary: Vocabulary = None) -> Update:
+        """Add documents to the model, without needing the old ones.
+
+        The topics keep their ids, names, seeds and edits. New words enter once they pass the
+        model's own limits, and take the last columns. An update adds no topic and forgets nothing,
+        so fit again when much of the new text is unexplained. A model from another tool cannot be
+        updated.
+
+        Parameters
+        ----------
+        data : texts, lists of tokens or counts
+            The new documents. Counts without a vocabulary must have the model's columns.
+        vocabulary : sequence of str or mapping, optional
+            The word of each column, when the data are counts. A mapping may lead from words to
+            columns, as scikit-learn's `vocabulary_` does, or from columns to words.
+
+        Returns
+        -------
+        Update
+            How each topic changed, which words are new, and what no topic explained.
+
+        Examples
+        --------
+        >>> import killick
+        >>> counts = killick.simulate(killick.planted_model(topics=3, words=50), 600).counts
+        >>> model = killick.TopicModel(3).fit(counts[:500])
+        >>> model.update(counts[500:]).documents
+        100
+        """
         core, changes = _learning.update(self._model, data, vocabulary, self._settings())
         self._adopt(core)
         if hasattr(self, "n_features_in_") and self.n_features_in_ != core.word_count:
@@ -125,6 +320,23 @@ class TopicModel:
         return changes
 
     def partial_fit(self, data: Any, y: object = None, *, vocabulary: Vocabulary = None) -> Self:
+        """Call `fit` if the model has no topics yet, and otherwise `update`.
+
+        Parameters
+        ----------
+        data : texts, lists of tokens or counts
+            The documents, in any form that `fit` takes.
+        y : None
+            Ignored. It is there for scikit-learn's pipelines.
+        vocabulary : sequence of str or mapping, optional
+            The word of each column, when the data are counts. A mapping may lead from words to
+            columns, as scikit-learn's `vocabulary_` does, or from columns to words.
+
+        Returns
+        -------
+        TopicModel
+            This model.
+        """
         if not self.__sklearn_is_fitted__():
             return self.fit(data, vocabulary=vocabulary)
         self.update(data, vocabulary=vocabulary)
@@ -133,9 +345,51 @@ class TopicModel:
     # The topics
 
     def topics(self, top: int = 10) -> list[Topic]:
+        """List the topics, with their best words.
+
+        Parameters
+        ----------
+        top : int, default=10
+            The number of words for each topic.
+
+        Returns
+        -------
+        list of Topic
+            One for each row of `components_`, in that order.
+
+        Examples
+        --------
+        >>> import killick
+        >>> words = ["apple", "pear", "bus", "train"]
+        >>> model = killick.TopicModel.from_topics([[3, 2, 0, 0], [0, 0, 3, 2]], words)
+        >>> [(topic.id, topic.words) for topic in model.topics(top=2)]
+        [(0, ['apple', 'pear']), (1, ['bus', 'train'])]
+        """
         return topics_of(self._model, checks.whole("top", top, 1))
 
     def rename(self, topic: int | str, name: str) -> Self:
+        """Give a topic a name.
+
+        Parameters
+        ----------
+        topic : int or str
+            The topic's id or its present name.
+        name : str
+            Any one line of text that no other topic has, except "Unassigned".
+
+        Returns
+        -------
+        TopicModel
+            This model.
+
+        Examples
+        --------
+        >>> import killick
+        >>> words = ["apple", "pear", "bus", "train"]
+        >>> model = killick.TopicModel.from_topics([[3, 2, 0, 0], [0, 0, 3, 2]], words)
+        >>> model.rename(0, "Fruit").rename(1, "Travel").topic_names_
+        ['Fruit', 'Travel']
+        """
         if not isinstance(name, str):
             raise KillickError(f"a topic's name must be text, not {name!r}")
         edited = self._model.copy()
@@ -143,16 +397,61 @@ class TopicModel:
         return self._adopt(edited)
 
     def merge(self, *topics: int | str) -> Self:
+        """Make one topic of several. The other topics keep their ids and names.
+
+        Parameters
+        ----------
+        *topics : int or str
+            Their ids or names. The first keeps its id, name and anchor, and becomes the mixture of
+            them all, weighted by their shares.
+
+        Returns
+        -------
+        TopicModel
+            This model.
+        """
         edited = self._model.copy()
         edited.merge([self._fitted.id_of(topic) for topic in topics])
         return self._adopt(edited)
 
     def drop(self, *topics: int | str) -> Self:
+        """Remove topics from every output. The other topics keep their ids and names.
+
+        A dropped topic still accounts for its own words, so that they cannot distort the other
+        topics. Proportions become shares of what remains, and a document that is mostly about a
+        dropped topic is labelled "Unassigned".
+
+        Parameters
+        ----------
+        *topics : int or str
+            Their ids or names.
+
+        Returns
+        -------
+        TopicModel
+            This model.
+        """
         edited = self._model.copy()
         edited.drop([self._fitted.id_of(topic) for topic in topics])
         return self._adopt(edited)
 
     def inherit(self, earlier: TopicModel) -> list[Topic]:
+        """Take the ids and names of an earlier model's topics, after a refit.
+
+        The topics of the two models are paired one to one. A topic whose similarity to its partner
+        is at least 0.5 takes the partner's id and name, and is dropped if the partner was. Any
+        other topic gets an id that was never used. Seeds and merges are not carried over.
+
+        Parameters
+        ----------
+        earlier : TopicModel
+            The earlier model, which is not changed.
+
+        Returns
+        -------
+        list of Topic
+            The earlier topics that have no successor.
+        """
         edited = self._model.copy()
         lost = _core.inherit(edited, earlier._model, self._fitted.workers())
         self._adopt(edited)
@@ -163,6 +462,32 @@ class TopicModel:
     def transform(
         self, data: Any, method: str = "auto", **options: Unpack[Options]
     ) -> NDArray[np.float64]:
+        """Estimate how much of each topic is in each document.
+
+        Parameters
+        ----------
+        data : texts, lists of tokens or counts
+            The documents, in any form that `fit` takes. Counts must have the model's columns.
+        method : str, default="auto"
+            The estimator. `infer` describes each.
+        **options
+            The estimator's options, which `infer` lists.
+
+        Returns
+        -------
+        ndarray of shape (documents, topics)
+            The proportions. Each row sums to 1, and a document with no known word gets the model's
+            `shares_`. After `set_output` it is a data frame.
+
+        Examples
+        --------
+        >>> import killick
+        >>> words = ["apple", "pear", "bus", "train"]
+        >>> model = killick.TopicModel.from_topics([[3, 2, 0, 0], [0, 0, 3, 2]], words)
+        >>> texts = ["An apple and a pear on the train", "The bus"]
+        >>> model.transform(texts, method="mle").round(2).tolist()
+        [[0.67, 0.33], [0.0, 1.0]]
+        """
         return self._as_output(self.infer(data, method, **options).proportions, data)
 
     def infer(
@@ -174,12 +499,104 @@ class TopicModel:
         standard_errors: bool = False,
         **options: Unpack[Options],
     ) -> Inference:
+        """Estimate topic proportions, with each document's status and optional intervals.
+
+        Parameters
+        ----------
+        data : texts, lists of tokens or counts
+            The documents, in any form that `fit` takes. Counts must have the model's columns.
+        method : str, default="auto"
+            The estimator. Use "auto" unless you have a reason.
+
+            - "auto" is collapsed variational inference with the model's prior. For a model from
+              gensim or scikit-learn, it is "variational".
+            - "tli" is the 2016 paper's thresholded linear inverse, which multiplies the counts by
+              the matrix that `inverse` finds.
+            - "linear" uses the unbiased inverse that has the least variance for an evenly mixed
+              document, and "pseudoinverse" uses the pseudoinverse.
+            - "mle" is maximum likelihood, and "tli-mle" is the same over the topics that "tli"
+              keeps.
+            - "map" climbs the Dirichlet posterior from the "tli" estimate.
+            - "variational" is mean-field inference, as in gensim and scikit-learn.
+            - "gibbs" is the posterior mean from collapsed Gibbs sampling. It needs whole counts.
+        confidence : float, optional
+            Adds intervals that hold with this probability, such as 0.95. `bounds` describes them.
+        standard_errors : bool, default=False
+            Whether to add standard errors. They assume that a document's words are independent
+            draws from these topics, so they are too small for short documents and for real text
+            that repeats its words. They are slow, and are refused for the three linear methods.
+        **options
+            Giving an option to a method that has no use for it is an error.
+
+            - `bound`, for intervals: "repeats" (the default) or "theorem", as in `bounds`.
+            - `delta`, for intervals, "tli", "tli-mle" and "map": the bias allowed to the inverse.
+              The default is 0.
+            - `threshold`, for the linear methods, "tli-mle" and "map": how small an estimate is set
+              to 0. "theorem" is the paper's threshold, "practical" (the default) is lower, and
+              "none" keeps every estimate.
+            - `top`, for the same methods: keep this many topics, in place of a threshold.
+            - `normalise`, for the linear methods: whether to remove negative estimates and scale
+              each row to sum to 1. The default is True.
+            - `tolerance` and `max_iterations`, for "mle", "tli-mle" and "map": the search stops
+              when no direction gains this much log-likelihood for each token (1e-7), or after this
+              many steps (2,000).
+            - `seed`, `burn_in` and `samples`, for "gibbs": the random seed (0), the sweeps that are
+              discarded (200) and the sweeps that are averaged (1,000).
+
+        Returns
+        -------
+        Inference
+            The proportions, and what else is known of each document.
+
+        Examples
+        --------
+        >>> import killick
+        >>> words = ["apple", "pear", "bus", "train"]
+        >>> model = killick.TopicModel.from_topics([[3, 2, 0, 0], [0, 0, 3, 2]], words)
+        >>> model.infer(["An apple", "", "Zebras"]).status
+        ['ok', 'empty', 'no_known_words']
+        """
         request = Request(method, confidence, standard_errors, **options)
         return self._fitted.infer(data, request)
 
     def bounds(
         self, data: Any, confidence: float = 0.95, *, delta: float = 0.0, bound: Bound = "repeats"
     ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """Give an interval for each topic's share of each document.
+
+        A topic whose interval excludes 0 is certainly present, but one whose interval includes 0
+        may be present too. Below about 50 words, the intervals say almost nothing.
+
+        Parameters
+        ----------
+        data : texts, lists of tokens or counts
+            The documents, in any form that `fit` takes. Counts must have the model's columns.
+        confidence : float, default=0.95
+            The probability that all of one document's true shares lie within their intervals. The
+            error of the topics themselves is not counted.
+        delta : float, default=0.0
+            The bias allowed to the inverse. Topics that are nearly mixtures of other topics need it
+            to be above 0.
+        bound : {"repeats", "theorem"}, default="repeats"
+            "repeats" allows for words that come in bursts, as they do in real text. "theorem" is
+            the 2016 paper's narrower bound, which holds only if every token is an independent draw.
+
+        Returns
+        -------
+        low : ndarray of shape (documents, topics)
+            The lower ends.
+        high : ndarray of shape (documents, topics)
+            The upper ends.
+
+        Examples
+        --------
+        >>> import killick
+        >>> words = ["apple", "pear", "bus", "train"]
+        >>> model = killick.TopicModel.from_topics([[3, 2, 0, 0], [0, 0, 3, 2]], words)
+        >>> low, high = model.bounds([[60, 40, 0, 0]])
+        >>> (low > 0).tolist()
+        [[True, False]]
+        """
         confidence = checks.chance("confidence", confidence)
         result = self.infer(data, "tli", confidence=confidence, delta=delta, bound=bound)
         assert result.low is not None
@@ -187,6 +604,34 @@ class TopicModel:
         return result.low, result.high
 
     def label(self, data: Any, *, min_evidence: float = _core.DEFAULT_MIN_EVIDENCE) -> list[Label]:
+        """Give each document one theme, with the words that show it.
+
+        A document's theme is the topic that it is mainly about. Among topics whose shares are too
+        close to call, it is the one with the most evidence, which comes from words that point to
+        that topic alone.
+
+        Parameters
+        ----------
+        data : texts, lists of tokens or counts
+            The documents, in any form that `fit` takes. Counts must have the model's columns.
+        min_evidence : float, default=0.35
+            A document is `too_mixed` if its theme has less than this share of its evidence, and no
+            more than half of its words.
+
+        Returns
+        -------
+        list of Label
+            One for each document, in order. `pandas.DataFrame` makes a table of them.
+
+        Examples
+        --------
+        >>> import killick
+        >>> words = ["apple", "pear", "bus", "train"]
+        >>> model = killick.TopicModel.from_topics([[3, 2, 0, 0], [0, 0, 3, 2]], words)
+        >>> label = model.rename(1, "Travel").label(["The bus was late again"])[0]
+        >>> label.theme, label.evidence, label.status
+        ('Travel', ['bus'], 'ok')
+        """
         from killick._analysis import labels
 
         return labels.label(self._fitted, data, min_evidence)
@@ -202,6 +647,35 @@ class TopicModel:
         format: str | None = None,
         **layout: Any,
     ) -> Counter[str]:
+        """Write a copy of a table, with each row's theme in five more columns.
+
+        The columns are `theme`, `share`, `theme_2`, `evidence` and `status`, as in `Label`. The
+        input is never changed, and the output appears only when it is complete.
+
+        Parameters
+        ----------
+        path : str or path
+            The table, in any format that `read_documents` reads.
+        destination : str or path
+            The file to write. Its suffix chooses the format: .csv, .tsv, .xlsx, .parquet, .json or
+            .jsonl. An existing file is replaced only if killick labelled it.
+        text : str or int, optional
+            The name or number of the column of text. By default it is detected.
+        min_evidence : float, default=0.35
+            A document is `too_mixed` if its theme has less than this share of its evidence, and no
+            more than half of its words.
+        encoding : str, optional
+            The table's encoding, such as "cp1250". By default it is detected.
+        format : str, optional
+            The table's format, as in `read_documents`. By default it is detected.
+        **layout
+            `header`, `delimiter`, `quote` and `sheet`, as in `read_documents`.
+
+        Returns
+        -------
+        collections.Counter
+            The number of rows with each status.
+        """
         import logging
 
         from killick._analysis import labels
@@ -227,6 +701,60 @@ class TopicModel:
         topics: Iterable[int | str] | None = None,
         **options: Any,
     ) -> Effects:
+        """Compare topic shares between groups, over time or both, with intervals.
+
+        A group's share does not depend on how long its documents are. Duplicates of a text count as
+        one piece of evidence. Documents with no known word, no group or no date are left out and
+        counted. The intervals take the topics as given, and do not adjust for other ways in which
+        the groups differ.
+
+        Parameters
+        ----------
+        data : texts, lists of tokens, counts or data frame
+            The documents, in any form that `fit` takes, or a data frame with `text`.
+        by : str or sequence, optional
+            Each document's group, or the name of the column that holds it. There may be 1,000
+            groups.
+        date : str or sequence, optional
+            Each document's date, or the name of the column that holds it.
+        cluster : str or sequence, optional
+            What related documents share, such as a speaker or a customer, or the name of the column
+            that holds it. Documents of one cluster are not counted as independent evidence.
+        text : str, optional
+            The name of the column of text, when `data` is a data frame.
+        split : "paragraphs" or int, optional
+            Cuts each document into paragraphs, or into windows of this many words. The parts of a
+            document are always one cluster.
+        topics : list of int or str, optional
+            The ids or names of the topics to compare. The default is all of them.
+        **options
+            How to compare.
+
+            - `weight`: what counts equally, which is "documents" (the default), "tokens" or
+              "clusters".
+            - `per`: the length of a period, which is "day", "week", "month", "quarter", "year",
+              "decade" or a number of years. The default gives at most 36 periods.
+            - `date_order`: how to read a date such as 03/04/2024, which is "dmy", "mdy" or "ymd".
+            - `only`: the groups to keep, as if there were no others.
+            - `reference`: the group from which differences are measured. The default is the
+              largest.
+            - `confidence`: that of the intervals. The default is 0.95.
+
+        Returns
+        -------
+        Effects
+            A row for each topic, group and period, which can be saved as a table or a figure.
+
+        Examples
+        --------
+        >>> import killick
+        >>> words = ["apple", "pear", "bus", "train"]
+        >>> model = killick.TopicModel.from_topics([[3, 2, 0, 0], [0, 0, 3, 2]], words)
+        >>> texts = ["apple"] * 37 + ["bus"] * 13 + ["apple"] * 12 + ["bus"] * 38
+        >>> effects = model.effects(texts, by=["north"] * 50 + ["south"] * 50, topics=[0])
+        >>> [(row.group, round(row.share, 2)) for row in effects.rows]
+        [('north', 0.74), ('south', 0.24)]
+        """
         from killick._analysis import collection, effects
 
         if options.get("only") is not None:
@@ -256,6 +784,47 @@ class TopicModel:
         mask: bool = True,
         **options: Any,
     ) -> None:
+        """Write one HTML file that shows the topics of these documents, and works offline.
+
+        The page has each topic's share, words and best documents, a map of the topics, any
+        comparisons, a search and the methods. **It holds the documents' text**, with their ids,
+        groups and dates, unless `documents` is 0. It stays under 15 MB.
+
+        Parameters
+        ----------
+        data : texts, lists of tokens, counts or data frame
+            The documents, in any form that `fit` takes, or a data frame with `text`.
+        path : str or path
+            The file to write. An existing file is replaced only if it is such a report.
+        by : str or sequence, optional
+            Each document's group, or the name of the column that holds it. There may be 1,000
+            groups.
+        date : str or sequence, optional
+            Each document's date, or the name of the column that holds it.
+        cluster : str or sequence, optional
+            What related documents share, such as a speaker or a customer, or the name of the column
+            that holds it. Documents of one cluster are not counted as independent evidence.
+        text : str, optional
+            The name of the column of text, when `data` is a data frame.
+        split : "paragraphs" or int, optional
+            Cuts each document into paragraphs, or into windows of this many words. The parts of a
+            document are always one cluster.
+        ids : str or sequence, optional
+            A name for each document, or the name of the column that holds it. By default the
+            documents are numbered.
+        title : str, optional
+            The heading of the page.
+        documents : int, optional
+            The most documents whose text the page may hold, quotations included.
+        stability : bool, default=True
+            Whether to say how reliably each topic returns. It costs about four fits.
+        mask : bool, default=True
+            Whether to mask e-mail addresses and phone, card and account numbers. Names and postal
+            addresses are never masked.
+        **options
+            `weight`, `per`, `date_order`, `only`, `reference` and `confidence`, as in `effects`.
+            With `only`, the page holds nothing of the other groups.
+        """
         from killick._analysis import collection, effects
         from killick._report import page
 
@@ -268,14 +837,78 @@ class TopicModel:
     # How good the model is
 
     def evaluate(self, data: Any, top: int = 10) -> Evaluation:
+        """Score the model on documents, which should not be those that it learned from.
+
+        Parameters
+        ----------
+        data : texts, lists of tokens or counts
+            The documents, in any form that `fit` takes. Counts must have the model's columns.
+        top : int, default=10
+            The number of each topic's most probable words from which coherence and diversity are
+            measured.
+
+        Returns
+        -------
+        Evaluation
+            The perplexity, coherence and diversity.
+
+        Examples
+        --------
+        >>> import killick
+        >>> model = killick.planted_model(topics=10, words=200)
+        >>> scores = model.evaluate(killick.simulate(model, 100).counts)
+        >>> scores.perplexity < scores.unigram_perplexity
+        True
+        """
         return quality.evaluate(self._fitted, data, top)
 
     def score(self, data: Any, y: object = None) -> float:
+        """Measure how well the model predicts half of each document from the other half.
+
+        Compare scores only between models that have the same vocabulary.
+
+        Parameters
+        ----------
+        data : texts, lists of tokens or counts
+            The documents, in any form that `fit` takes. Counts must have the model's columns.
+        y : None
+            Ignored. It is there for scikit-learn's pipelines.
+
+        Returns
+        -------
+        float
+            The mean log-likelihood of a predicted token. Higher is better.
+        """
         return -float(np.log(self.evaluate(data, top=2).perplexity))
 
     def stability(
         self, data: Any, resamples: int = _core.DEFAULT_RESAMPLES
     ) -> list[TopicStability]:
+        """Measure how reliably each topic returns when halves of the documents are fitted afresh.
+
+        A fit gives the same topics every time, but that does not make them real. A topic that
+        seldom returns may be two subjects joined by chance, a part of one, or noise.
+
+        Parameters
+        ----------
+        data : texts, lists of tokens or counts
+            The documents that the model learned from. With far fewer, sound topics look fragile.
+        resamples : int, default=8
+            The number of halves. Each costs about half a fit.
+
+        Returns
+        -------
+        list of TopicStability
+            One for each topic.
+
+        Examples
+        --------
+        >>> import killick
+        >>> counts = killick.simulate(killick.planted_model(topics=3, words=50), 500).counts
+        >>> model = killick.TopicModel(3).fit(counts)
+        >>> [topic.verdict for topic in model.stability(counts, resamples=2)]
+        ['stable', 'stable', 'stable']
+        """
         return quality.stability(self._fitted, data, resamples)
 
     def diagnose(
@@ -287,6 +920,26 @@ class TopicModel:
         topics_per_document: int = 5,
         tolerance: float = INVERSE_DEFAULTS.tolerance,
     ) -> Diagnosis:
+        """Say how well the topics can be told apart, and how many words a document needs.
+
+        Parameters
+        ----------
+        accuracy : float, default=0.1
+            The error that is acceptable in each of a document's shares.
+        confidence : float, default=0.95
+            The probability with which all its shares should be that accurate.
+        delta : float, default=0.1
+            The bias that is allowed in `biased_condition`.
+        topics_per_document : int, default=5
+            The number of topics in a document that `restricted_kappa` assumes.
+        tolerance : float, default=0.01
+            The relative gap that is allowed between the two bounds on a condition number.
+
+        Returns
+        -------
+        Diagnosis
+            The condition numbers, the lengths, and the topics that are most easily confused.
+        """
         return diagnosis.diagnose(
             self._fitted, accuracy, confidence, delta, topics_per_document, tolerance
         )
@@ -299,6 +952,31 @@ class TopicModel:
         max_iterations: int = INVERSE_DEFAULTS.max_iterations,
         store: bool = False,
     ) -> Inverse:
+        """Find the matrix that turns word frequencies into topic shares with the least noise.
+
+        It is the B with the smallest entries such that every entry of BA − I is within `delta` of
+        0, where A is `components_.T`. The intervals and the method "tli" use it, and find it
+        themselves when they need it.
+
+        Parameters
+        ----------
+        delta : float, default=0.0
+            The bias that is allowed. Topics that are mixtures of other topics need it to be above
+            0, and the error then says how far.
+        tolerance : float, default=0.01
+            Each row's largest entry may exceed the best possible by this share. It may be as low as
+            1e-5.
+        max_iterations : int, default=20_000
+            The solver stops after this many steps, with a warning. The certificate still holds.
+        store : bool, default=False
+            Whether the model keeps this inverse, in place of any other, so that `save` writes it. A
+            merge or a drop discards it.
+
+        Returns
+        -------
+        Inverse
+            The matrix, and a certificate of how near it is to the best.
+        """
         model = self._fitted
         found = model.prepared.inverse(model.workers(), delta, tolerance, max_iterations)
         if store:
@@ -308,6 +986,14 @@ class TopicModel:
     # Files and other tools
 
     def save(self, path: PathName) -> None:
+        """Write the model to one file, which `killick.load` and the command can open.
+
+        Parameters
+        ----------
+        path : str or path
+            The file, whose name usually ends in .killick. An earlier model is replaced whole, and
+            any other existing file is refused.
+        """
         self._fitted.save(path)
 
     def export(
@@ -317,71 +1003,202 @@ class TopicModel:
         data: Any = None,
         ids: Sequence[str] | None = None,
     ) -> None:
+        """Write the topics, or the proportions of some documents, for another tool.
+
+        Parameters
+        ----------
+        path : str, path or None
+            The file to write, or None for standard output.
+        format : str, optional
+            By default it is "parquet" for a .parquet file, "pyldavis" for a .json file, and
+            otherwise "csv".
+
+            - "csv" and "parquet" have a row for each word or, with `data`, for each document.
+            - "mallet-keys" has each topic's id, prior and 20 most probable words.
+            - "mallet-doc-topics" has each document's index, name and proportions. It needs `data`.
+            - "pyldavis" is JSON for `pyLDAvis.prepare(**json.load(file))`. It needs `data`.
+        data : texts, lists of tokens or counts, optional
+            The documents whose proportions are written.
+        ids : sequence of str, optional
+            A name for each document. By default they are numbered from 1.
+        """
         exports.write(self._fitted, None if path is None else Path(path), format, data, ids)
 
     def to_pyldavis(self, data: Any) -> dict[str, Any]:
+        """Make the arguments of `pyLDAvis.prepare`, which then shows the topics under their ids.
+
+        Parameters
+        ----------
+        data : texts, lists of tokens or counts
+            The documents, in any form that `fit` takes. Counts must have the model's columns.
+
+        Returns
+        -------
+        dict
+            The keyword arguments. An id that a merge or a drop took away is a topic of no size.
+        """
         return exports.pyldavis_inputs(self._fitted, self.infer(data))
 
     @classmethod
     def from_topics(
         cls, components: ArrayLike, vocabulary: Vocabulary = None, alpha: ArrayLike | None = None
     ) -> Self:
+        """Make a model of a matrix of topics from any source.
+
+        Parameters
+        ----------
+        components : array-like of shape (topics, words)
+            The weight of each word in each topic. Each row is scaled to sum to 1.
+        vocabulary : sequence of str or mapping, optional
+            The word of each column. Without it, the model takes counts and cannot read text.
+        alpha : float or array-like of shape (topics,), optional
+            The Dirichlet prior on a document's proportions. The default is 1 over the number of
+            topics.
+
+        Returns
+        -------
+        TopicModel
+            A model that can do everything but `update`.
+
+        Examples
+        --------
+        >>> import killick
+        >>> words = ["apple", "pear", "bus", "train"]
+        >>> model = killick.TopicModel.from_topics([[3, 2, 0, 0], [0, 0, 3, 2]], words)
+        >>> model.components_.round(2).tolist()
+        [[0.6, 0.4, 0.0, 0.0], [0.0, 0.0, 0.6, 0.4]]
+        """
         return cls._wrapping(
             imported.wrap_topics(components, corpus.words_by_column(vocabulary), alpha)
         )
 
     @classmethod
     def from_gensim(cls, model: Any, dictionary: Any = None) -> Self:
+        """Make a model of gensim's topics, which gives the proportions that gensim does.
+
+        Parameters
+        ----------
+        model : gensim.models.LdaModel or LdaMulticore
+            A trained model.
+        dictionary : gensim.corpora.Dictionary, optional
+            Its words. The default is the model's own `id2word`.
+
+        Returns
+        -------
+        TopicModel
+            It guesses how text was split into words. If you stemmed or lemmatised, give it tokens.
+        """
         return cls._wrapping(live.from_gensim(model, dictionary))
 
     @classmethod
     def from_sklearn(cls, model: Any, vectorizer: Any = None) -> Self:
+        """Make a model of scikit-learn's topics, which gives the proportions that it does.
+
+        Parameters
+        ----------
+        model : LatentDirichletAllocation or Pipeline
+            A fitted model, or a pipeline of a vectorizer and the model.
+        vectorizer : CountVectorizer, optional
+            The fitted vectorizer, which gives the words and the way to split text.
+
+        Returns
+        -------
+        TopicModel
+            If the vectorizer has code of its own or reweights its counts, give it tokens or counts.
+        """
         return cls._wrapping(live.from_sklearn(model, vectorizer))
 
     @classmethod
     def from_tomotopy(cls, model: Any) -> Self:
+        """Make a model of tomotopy's topics.
+
+        Parameters
+        ----------
+        model : tomotopy.LDAModel
+            A trained model.
+
+        Returns
+        -------
+        TopicModel
+            It guesses how text was split into words. If you stemmed or lemmatised, give it tokens.
+        """
         return cls._wrapping(live.from_tomotopy(model))
 
     # What was learned
 
     @property
     def components_(self) -> NDArray[np.float64]:
+        """The probability of each word in each topic, as a read-only topics × words array.
+
+        Each row sums to 1.
+        """
         return self._fitted.components
 
     @property
     def vocabulary_(self) -> list[str]:
+        """The word of each column, or its number as text if the counts came without words."""
         return self._fitted.vocabulary
 
     @property
     def topic_ids_(self) -> list[int]:
+        """The id of each row of `components_`. Merges and drops leave gaps between the ids."""
         return self._model.ids
 
     @property
     def topic_names_(self) -> list[str]:
+        """The name of each row of `components_`. Unless you gave one, it is the top words."""
         return self._model.names
 
     @property
     def anchors_(self) -> NDArray[np.int64]:
+        """The column of each topic's anchor word, or -1 for a topic from another tool."""
         return np.array(self._model.anchors, dtype=np.int64)
 
     @property
     def topic_cooccurrence_(self) -> NDArray[np.float64]:
+        """The topics × topics matrix R.
+
+        Entry (i, j) is the probability that two tokens of one document come from topics i and j.
+        """
         return self._model.topic_cooccurrence()
 
     @property
     def alpha_(self) -> NDArray[np.float64]:
+        """The Dirichlet prior on a document's proportions, with one value for each topic."""
         return np.array(self._model.prior)
 
     @property
     def shares_(self) -> NDArray[np.float64]:
+        """Each topic's share of the tokens that the model learned from."""
         return np.array(self._model.shares)
 
     @property
     def diagnostics_(self) -> dict[str, Any]:
+        """What the fit found on its way, as a dictionary. These are the main keys.
+
+        - `documents`, `copies` and `too_short` count the documents given, the duplicates among
+          them, and those with under two words.
+        - `eigenvalues` is the part of the spectrum that was kept, and `next_eigenvalue` is the
+          first that was left out. A gap between them says that the number of topics fits.
+        - `anchor_separations` says how far each starting anchor is from any mixture of the others.
+          One near 0 is no true anchor.
+        - `least_anchor_probability`, `cooccurrence_condition` and `imbalance` are the constants of
+          the 2012 theorem, as in `Diagnosis`.
+        - `refined`, `passes` and `converged` say whether the refined topics were kept, and how the
+          refinement ended.
+        - `held_out_perplexity` is that of a trial fit. If it is no lower than `unigram_perplexity`,
+          the topics may be noise.
+        - `warnings` lists what the fit warned of.
+        """
         return self._model.diagnostics()
 
     @property
     def removed_words_(self) -> list[RemovedWord]:
+        """The words of the fitted text that are not in the vocabulary, most frequent first.
+
+        Rare words can be private, so the list is neither saved nor pickled. Only a model that was
+        just fitted to text has it.
+        """
         if self._removed_words is None:
             raise AttributeError(
                 "only a model that was just fitted to text knows its removed words"
@@ -391,9 +1208,33 @@ class TopicModel:
     # What scikit-learn, pickle and notebooks ask for
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """Get the model's parameters.
+
+        Parameters
+        ----------
+        deep : bool, default=True
+            Ignored, since no parameter is itself an estimator.
+
+        Returns
+        -------
+        dict
+            The value of each parameter of `TopicModel`.
+        """
         return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
 
     def set_params(self, **params: Any) -> Self:
+        """Change parameters. Those that decide the topics take effect at the next fit.
+
+        Parameters
+        ----------
+        **params
+            Any parameters of `TopicModel`.
+
+        Returns
+        -------
+        TopicModel
+            This model.
+        """
         if unknown := params.keys() - self.get_params().keys():
             raise KillickError(f"{type(self).__name__} has no setting named {min(unknown)!r}")
         for name, value in params.items():
@@ -403,6 +1244,18 @@ class TopicModel:
     def set_output(
         self, *, transform: Literal["default", "pandas", "polars"] | None = None
     ) -> Self:
+        """Choose what `transform` and `fit_transform` return.
+
+        Parameters
+        ----------
+        transform : {"default", "pandas", "polars"}, optional
+            An array, or a data frame of that library. None changes nothing.
+
+        Returns
+        -------
+        TopicModel
+            This model.
+        """
         if transform is not None:
             kind = checks.one_of("transform", transform, ("default", "pandas", "polars"))
             # The name that sklearn.clone copies.
@@ -410,6 +1263,18 @@ class TopicModel:
         return self
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+        """Name the columns that `transform` returns.
+
+        Parameters
+        ----------
+        input_features : sequence of str, optional
+            The names of the columns of the input. They are only checked against those of the fit.
+
+        Returns
+        -------
+        ndarray of str
+            `topic_0`, `topic_1` and so on, by the topics' ids.
+        """
         names = [f"topic_{id_}" for id_ in self.topic_ids_]
         if input_features is not None and hasattr(self, "n_features_in_"):
             sklearn_protocol.check_input_features(
@@ -496,7 +1361,25 @@ class TopicModel:
 
 
 def load(path: PathName) -> TopicModel:
-    """Opens a model file, with the settings that it was fitted with. Nothing in the file is run."""
+    """Open a model file. Nothing in the file is ever run as code.
+
+    Parameters
+    ----------
+    path : str or path
+        A file that `TopicModel.save` or the command wrote.
+
+    Returns
+    -------
+    TopicModel
+        The model, with the settings that decided its topics, so that a refit works the same way.
+
+    Examples
+    --------
+    >>> import killick
+    >>> killick.planted_model(topics=3, words=50).save("topics.killick")
+    >>> killick.load("topics.killick").topic_ids_
+    [0, 1, 2]
+    """
     return TopicModel._wrapping(_core.Model.load(path))
 
 
@@ -508,7 +1391,31 @@ def import_model(
     beta: float | None = None,
     token_pattern: str | None = None,
 ) -> TopicModel:
-    """Reads what `killick import` reads. What it assumes is logged to `killick` at level INFO."""
+    """Read the topics that another tool wrote to a file. Pickles are never opened.
+
+    Whatever has to be assumed is logged to the logger `killick` at the level INFO.
+
+    Parameters
+    ----------
+    path : str or path
+        MALLET's state, word-topic counts or topic-word weights; gensim's NAME.expElogbeta.npy; or a
+        matrix of topics, either way round, as .npy, .npz, text or Parquet.
+    vocabulary : str or path, optional
+        A file of the words, for a matrix that has none.
+    alpha : float, array-like, str or path, optional
+        The Dirichlet prior on proportions, if the file lacks it: one number, one for each topic, a
+        file of them, or MALLET's topic keys.
+    beta : float, optional
+        The prior on words, if the file lacks it. MALLET calls it beta, and gensim calls it eta.
+    token_pattern : str, optional
+        A regular expression for what the tool took as a word. By default it is guessed from the
+        vocabulary.
+
+    Returns
+    -------
+    TopicModel
+        A model that can do everything but `update`.
+    """
     import logging
 
     from killick._interop import model_files

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from killick._base.public import public
+
 if TYPE_CHECKING:
     from types import FrameType
 
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
     from killick import _core
 
 
+@public
 class KillickWarning(UserWarning):
     """The work ended, but its result should not be taken at face value."""
 
@@ -30,15 +33,30 @@ def warn(message: str) -> None:
     warnings.warn(message, KillickWarning, stacklevel=level)
 
 
+@public
 @dataclass(frozen=True)
 class Topic:
+    """One topic of a model, as `TopicModel.topics` lists it.
+
+    Attributes
+    ----------
+    id : int
+        The number by which the topic is known everywhere. Edits and updates do not change it.
+    name : str
+        The name that you gave it, or else its top words.
+    anchor : str or None
+        A word that belongs almost entirely to this topic. A topic from another tool has none.
+    share : float
+        Its share of the tokens that the model learned from.
+    words : list of str
+        Words that are frequent in the topic and distinctive of it, best first.
+    """
+
     id: int
     name: str
     anchor: str | None
     share: float
-    """Of the training tokens."""
     words: list[str]
-    """Frequent in the topic and distinctive of it, best first."""
 
 
 def topics_of(model: _core.Model, top: int = 10) -> list[Topic]:
@@ -55,124 +73,266 @@ def topics_of(model: _core.Model, top: int = 10) -> list[Topic]:
     ]
 
 
+@public
 class RemovedWord(NamedTuple):
+    """A word of the fitted text that is not in the vocabulary.
+
+    Attributes
+    ----------
+    word : str
+        The word.
+    reason : str
+        "stop word", "rare", "common", "past max_words" or "stemmed".
+    tokens : int
+        How often it occurred.
+    counted_as : str
+        For a stemmed word, the word of the vocabulary that it counts as.
+    """
+
     word: str
     reason: str
-    """`stop word`, `rare`, `common`, `past max_words` or `stemmed`."""
     tokens: int
     counted_as: str
-    """For a stemmed word."""
 
 
+@public
 @dataclass(frozen=True, eq=False)
 class Inference:
-    """One entry for each document, in the order given."""
+    """What `TopicModel.infer` found, with an entry for each document in the order given.
+
+    Attributes
+    ----------
+    proportions : ndarray of shape (documents, topics)
+        How much of each topic is in each document.
+    tokens : ndarray of shape (documents,)
+        The number of tokens of words that the model knows.
+    status : list of str
+        "ok", "empty" or "no_known_words". The last two get the model's shares as proportions.
+    dropped : ndarray of shape (documents,)
+        The share that went to dropped topics. The proportions are shares of the rest.
+    converged : ndarray of bool of shape (documents,)
+        False where a likelihood method ran out of iterations.
+    low : ndarray of shape (documents, topics) or None
+        The lower ends of the intervals, if a confidence was given. See `TopicModel.bounds`.
+    high : ndarray of shape (documents, topics) or None
+        Their upper ends.
+    misfit : ndarray of bool of shape (documents,) or None
+        If a confidence was given, True where the words plainly are not independent draws from the
+        topics, so that the bound "theorem" does not hold.
+    standard_errors : ndarray of shape (documents, topics) or None
+        The standard errors, if they were asked for. They come from the Fisher information, and are
+        too small for short documents.
+    """
 
     proportions: NDArray[np.float64]
     tokens: NDArray[np.float64]
-    """Of words that the model knows."""
     status: list[str]
-    """`ok`, `empty` or `no_known_words`. The last two get the model's shares as proportions."""
     dropped: NDArray[np.float64]
-    """The share that went to dropped topics. The proportions are of the rest."""
     converged: NDArray[np.bool_]
-    """False where a likelihood method ran out of iterations."""
     low: NDArray[np.float64] | None = None
-    """With `high`, the intervals, if a confidence was given. See `TopicModel.bounds`."""
     high: NDArray[np.float64] | None = None
     misfit: NDArray[np.bool_] | None = None
-    """Where the words plainly are not independent draws, so that the theorem's bound fails."""
     standard_errors: NDArray[np.float64] | None = None
-    """From the Fisher information at the proportions: approximate, and small for short texts."""
 
     @property
     def certain(self) -> NDArray[np.bool_] | None:
-        """The topics that are present with that confidence: those whose `low` is above 0."""
+        """Which topics are certainly present in each document: those whose `low` is above 0.
+
+        It is None unless a confidence was given.
+        """
         return None if self.low is None else self.low > 0
 
 
+@public
 @dataclass(frozen=True, eq=False)
 class Inverse:
-    """A certificate, which holds whether or not the solver converged."""
+    """What `TopicModel.inverse` found. It holds whether or not the solver converged.
+
+    Here A is the words × topics matrix of the topics, and B is its approximate inverse.
+
+    Attributes
+    ----------
+    matrix : ndarray of shape (topics, words)
+        B.
+    lower : ndarray of shape (topics,)
+        For each row, a proven lower bound on the largest entry that it could have at best.
+    upper : ndarray of shape (topics,)
+        Each row's largest entry in magnitude.
+    witnesses : ndarray of shape (topics, topics)
+        The proofs. Row i is an x for which (x[i] − δ‖x‖₁) / ‖Ax‖₁ is at least `lower[i]`.
+    delta : float
+        The bias δ that was allowed.
+    bias : float
+        The largest entry of BA − I in magnitude, which exceeds δ by rounding at most.
+    converged : bool
+        Whether `upper` is within the tolerance of `lower` in every row.
+    """
 
     matrix: NDArray[np.float64]
-    """B, k x V."""
     lower: NDArray[np.float64]
-    """With `upper`, it brackets each row's optimum. The largest optimum is λ_δ."""
     upper: NDArray[np.float64]
-    """Each row's largest entry in magnitude."""
     witnesses: NDArray[np.float64]
-    """Row i is an x for which (x[i] - δ‖x‖₁) / ‖Ax‖₁ is at least lower[i]."""
     delta: float
     bias: float
-    """The largest entry of |BA - I|, which exceeds delta by rounding at most."""
     converged: bool
 
 
+@public
 @dataclass(frozen=True)
 class Evaluation:
+    """The scores that `TopicModel.evaluate` gives.
+
+    Attributes
+    ----------
+    documents : int
+        The number of documents.
+    scored_tokens : float
+        The number of tokens that were predicted.
+    perplexity : float
+        How surprising half of each document's tokens are, given the other half. Lower is better.
+    unigram_perplexity : float
+        The same for word frequencies alone, which a useful model beats.
+    coherence : float
+        The mean of `topic_coherence`.
+    topic_coherence : list of float
+        For each topic, how much its most probable words occur together in these documents. It is
+        their mean normalised pointwise mutual information (NPMI), from -1 to 1.
+    diversity : float
+        The share of distinct words among the most probable words of all the topics.
+    absent_words : list of str
+        Those of the most probable words that none of these documents holds.
+    """
+
     documents: int
     scored_tokens: float
     perplexity: float
-    """Of half of each document's tokens, given the other half. Lower is better."""
     unigram_perplexity: float
-    """The same for word frequencies alone."""
     coherence: float
-    """The mean of `topic_coherence`."""
     topic_coherence: list[float]
-    """The NPMI of each topic's most probable words in these documents, from -1 to 1."""
     diversity: float
-    """The share of distinct words among all topics' most probable ones."""
     absent_words: list[str]
-    """Top words that none of these documents holds."""
 
 
+@public
 @dataclass(frozen=True)
 class TopicStability:
+    """How reliably one topic returned in the refits of `TopicModel.stability`.
+
+    Attributes
+    ----------
+    id : int
+        The topic's id.
+    name : str
+        The topic's name.
+    returned : float
+        The share of the refits that had a topic with a similarity of at least 0.75 to this one.
+    similarity : float
+        Its mean similarity to its counterpart in each refit, from 0 to 1.
+    """
+
     id: int
     name: str
     returned: float
-    """The share of the refits in which the topic came back."""
     similarity: float
-    """The mean, to its nearest counterpart in each refit, from 0 to 1."""
 
     @property
     def verdict(self) -> str:
+        """One of "stable", "unsure" and "fragile".
+
+        A stable topic returned in at least three refits of four, and a fragile one in at most 40%.
+        """
         return "stable" if self.returned >= 0.75 else "unsure" if self.returned > 0.4 else "fragile"
 
 
+@public
 class Label(NamedTuple):
+    """One document's theme, as `TopicModel.label` gives it.
+
+    Attributes
+    ----------
+    theme : str
+        The name of the topic that the document is mainly about, or "Unassigned".
+    share : float or None
+        That topic's proportion in the document.
+    theme_2 : str or None
+        The name of another topic, if it has a fifth of the evidence.
+    evidence : list of str
+        Up to five words that show the theme, the strongest first.
+    status : str
+        "ok", or why there is no theme:
+
+        - "empty" and "no_known_words": the model has nothing to go by.
+        - "too_mixed": no topic has enough of the evidence.
+        - "little_evidence": only everyday words lean to a seeded theme, and no other topic fits.
+        - "dropped_topic": the document is mainly about a topic that was dropped.
+    theme_id : int or None
+        The id of the topic that `theme` names.
+    """
+
     theme: str
-    """A topic's name, or `Unassigned`."""
     share: float | None
     theme_2: str | None
     evidence: list[str]
     status: str
-    """`ok`, or why there is no theme: `empty`, `no_known_words`, `too_mixed`,
-    `little_evidence` or `dropped_topic`."""
     theme_id: int | None
 
 
+@public
 @dataclass(frozen=True)
 class TopicChange:
+    """How an update changed one topic.
+
+    Attributes
+    ----------
+    id : int
+        The topic's id.
+    name : str
+        The topic's name.
+    share_before : float
+        Its share of the tokens before the update.
+    share : float
+        Its share of all the tokens, old and new.
+    share_of_new : float
+        Its share of the new tokens.
+    moved : float
+        The share of its probability that went to other words.
+    gained : list of str
+        Its top words that were not among them before.
+    """
+
     id: int
     name: str
     share_before: float
     share: float
     share_of_new: float
     moved: float
-    """The share of its probability that went to other words."""
     gained: list[str]
-    """Its top words that were not among them before."""
 
 
+@public
 @dataclass(frozen=True)
 class Update:
+    """What `TopicModel.update` changed.
+
+    Attributes
+    ----------
+    documents : int
+        The number of documents that were added.
+    topics : list of TopicChange
+        The change in each topic.
+    new_words : list of str
+        The words that entered the vocabulary.
+    unexplained : float
+        The share of the new tokens that the topics, as they were, did not account for. More text of
+        the same kind leaves a few percent, and a new subject leaves more.
+    unexplained_words : list of str
+        The words with the most of those tokens.
+    """
+
     documents: int
     topics: list[TopicChange]
     new_words: list[str]
     unexplained: float
-    """The share of the new tokens that the topics, as they were, did not account for."""
     unexplained_words: list[str]
 
 

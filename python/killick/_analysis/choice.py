@@ -11,31 +11,67 @@ from typing import NamedTuple
 
 from killick import _core
 from killick._base import checks
+from killick._base.public import public
 from killick._core import KillickError
 from killick._io import output, output_kinds
 from killick._results import warn
 
 
+@public
 class Candidate(NamedTuple):
+    """The scores of one number of topics in `choose_k`. Higher is better for all four.
+
+    Attributes
+    ----------
+    k : int
+        The number of topics.
+    log_likelihood : float
+        The mean log-likelihood of a held-out token, given half of its document.
+    coherence : float
+        How much each topic's top words occur together, as in `Evaluation`.
+    distinctiveness : float
+        The share of distinct words among the top ten of all the topics.
+    stability : float
+        The topics' mean similarity to those that half of the documents give.
+    """
+
     k: int
     log_likelihood: float
-    """Of a held-out token, given half of its document. Higher is better, as for all four."""
     coherence: float
     distinctiveness: float
-    """The share of distinct words among all topics' top ten."""
     stability: float
-    """The topics' mean similarity to those from half of the documents."""
 
 
+@public
 @dataclass(frozen=True)
 class Choice:
+    """The number of topics that `choose_k` recommends, and why.
+
+    Attributes
+    ----------
+    recommended : int
+        The number of topics. It may lie between the values that were asked for.
+    reason : str
+        Why it was chosen.
+    candidates : list of Candidate
+        The scores of each number that was tried.
+    unigram_log_likelihood : float
+        The log-likelihood that word frequencies alone give, which a useful model beats.
+    """
+
     recommended: int
     reason: str
     candidates: list[Candidate]
     unigram_log_likelihood: float
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """A figure (.svg or .png) or a table (.csv, .tsv or .parquet), by the suffix."""
+        """Write the scores as a figure or a table.
+
+        Parameters
+        ----------
+        path : str or path
+            The suffix chooses a figure (.svg or .png) or a table (.csv, .tsv or .parquet).
+        """
         path = Path(path)
         output.check_destination(path, [], output_kinds.CHOICE)
         if output.kind_of(path, output.FIGURES + output.TABLES) in output.FIGURES:

@@ -8,49 +8,97 @@ from dataclasses import dataclass
 from killick import _core
 from killick._analysis.fitted import FittedModel
 from killick._base import checks
+from killick._base.public import public
 from killick._core import KillickError
 
 
+@public
 @dataclass(frozen=True)
 class TopicCondition:
+    """How well one topic can be told from the others.
+
+    Attributes
+    ----------
+    id : int
+        The topic's id.
+    name : str
+        The topic's name.
+    condition : tuple of float
+        A lower and an upper bound on the topic's own condition number λ. The width of its intervals
+        is in proportion to it.
+    confused_with : list of (int, float)
+        The ids and weights of the main topics in the combination that is nearest to this one.
+    guaranteed_words : float
+        The number of known words that guarantees the accuracy for this topic.
+    """
+
     id: int
     name: str
     condition: tuple[float, float]
-    """These bracket the topic's own λ. The width of its interval is in proportion."""
     confused_with: list[tuple[int, float]]
-    """Topic ids, and their weights in the combination of other topics that is nearest to it."""
     guaranteed_words: float
 
 
+@public
 @dataclass(frozen=True)
 class Diagnosis:
-    """docs/inference.md explains each figure."""
+    """How well a model's topics can be told apart, as `TopicModel.diagnose` finds it.
+
+    Here A is the words × topics matrix of the topics. For every condition number, 1 is best.
+
+    Attributes
+    ----------
+    condition : tuple of float
+        A lower and an upper bound on λ = max ‖x‖∞ / ‖Ax‖₁. One of a document's n words can move a
+        share by at most λ/n. If a topic is a combination of others, both are infinite, and the
+        lengths are for shares that may be biased by `delta`.
+    delta : float
+        The bias that was allowed in `biased_condition`.
+    biased_condition : tuple of float
+        The same bounds for shares that may be biased by `delta`.
+    kappa : float
+        A proven lower bound on κ = max ‖x‖₁ / ‖Ax‖₁, which is large if two different mixtures of
+        topics can give nearly the same words.
+    topics_per_document : int
+        The number of topics that `restricted_kappa` assumes.
+    restricted_kappa : float
+        The same bound for mixtures of that many topics.
+    least_anchor_probability : float or None
+        The probability of the weakest anchor in its topic. The lower it is, the more documents a
+        fit needs. This and the next two are None unless killick learned the topics.
+    cooccurrence_condition : float or None
+        The condition number of `topic_cooccurrence_`. It is large when topics nearly always occur
+        together.
+    imbalance : float or None
+        The largest topic's share over the smallest's.
+    accuracy : float
+        The error in a share that was asked for.
+    confidence : float
+        The confidence that was asked for.
+    guaranteed_words : float
+        With this many known words, all the intervals of the bound "theorem" are as narrow as ±
+        `accuracy`. The default intervals need at least as many, and more if words repeat.
+    typical_words : float
+        The words that the worst topic usually needs for that accuracy, when its share is about a
+        half. It is no guarantee.
+    topics : list of TopicCondition
+        Each topic's own figures, the worst first.
+    """
 
     condition: tuple[float, float]
-    """These bracket λ. For dependent topics it is infinite, and the rest is for λ_δ."""
     delta: float
     biased_condition: tuple[float, float]
-    """These bracket λ_δ."""
     kappa: float
-    """A proven lower bound on κ."""
     topics_per_document: int
     restricted_kappa: float
-    """The same for documents with that many topics."""
     least_anchor_probability: float | None
-    """This and the next two are the 2012 theorem's, and None unless killick learned the topics."""
     cooccurrence_condition: float | None
     imbalance: float | None
     accuracy: float
     confidence: float
     guaranteed_words: float
-    """With this many known words, the theorem's intervals are as narrow as ± `accuracy`.
-
-    The default intervals need at least as many, and more if words repeat.
-    """
     typical_words: float
-    """What the worst topic's share needs when it is about a half. It is no guarantee."""
     topics: list[TopicCondition]
-    """The worst conditioned first."""
 
 
 def diagnose(

@@ -21,6 +21,7 @@ from killick._analysis.intervals import ClusteredMean, Floats, Integers
 from killick._analysis.sample import Sample
 from killick._analysis.shares import DocumentShares
 from killick._base import checks
+from killick._base.public import public
 from killick._core import KillickError
 from killick._io import output, output_kinds
 from killick._results import warn
@@ -68,45 +69,104 @@ class Settings:
             checks.whole("per", self.per, 1, 1000)
 
 
+@public
 class Effect(NamedTuple):
-    """One topic in one group and period. What cannot be estimated is NaN."""
+    """One topic's share in one group and period. What cannot be estimated is NaN.
+
+    Attributes
+    ----------
+    topic : int
+        The topic's id.
+    name : str
+        The topic's name.
+    period : str or None
+        The period, if there are dates.
+    group : str or None
+        The group, if there are groups.
+    documents : int
+        The number of whole documents, however they were split.
+    clusters : int
+        The number of independent clusters that they form.
+    share : float
+        The topic's mean share of these documents.
+    low : float
+        The lower end of the share's interval.
+    high : float
+        Its upper end.
+    difference : float
+        The share, less that of the reference group in the same period.
+    difference_low : float
+        The lower end of the difference's interval.
+    difference_high : float
+        Its upper end.
+    p : float
+        The two-sided p-value of the difference.
+    q : float
+        That p-value adjusted for all the table's comparisons, by Benjamini and Hochberg's method.
+    """
 
     topic: int
     name: str
     period: str | None
     group: str | None
     documents: int
-    """Whole ones, however they were split."""
     clusters: int
     share: float
     low: float
     high: float
     difference: float
-    """From the reference group's share in the same period."""
     difference_low: float
     difference_high: float
     p: float
     q: float
-    """The p-value adjusted for the table's many comparisons, by Benjamini and Hochberg."""
 
 
+@public
 @dataclass
 class Effects:
+    """Topic shares by group and period, as `TopicModel.effects` gives them.
+
+    Attributes
+    ----------
+    rows : list of Effect
+        One for each topic, period and group. `pandas.DataFrame` makes a table of them.
+    by : str or None
+        The name of the column of groups, if there are groups.
+    groups : list of str
+        The groups, the largest first.
+    reference : str or None
+        The group from which differences are measured.
+    periods : dict of str to datetime.date
+        The periods in order, each with its first day.
+    confidence : float
+        The confidence of the intervals.
+    method : str
+        A paragraph that states the estimator, the weights, the clusters and what was left out.
+    left_out : dict of str to int
+        The number of documents that were left out for each reason.
+    warnings : list of str
+        Reasons to read the figures with care.
+    """
+
     rows: list[Effect] = field(default_factory=list, repr=False)
     by: str | None = None
     groups: list[str] = field(default_factory=list)
-    """The largest first."""
     reference: str | None = None
     periods: dict[str, datetime.date] = field(default_factory=dict)
-    """In order, each with its first day."""
     confidence: float = 0.95
     method: str = ""
     left_out: dict[str, int] = field(default_factory=dict)
-    """The number of documents, for each reason."""
     warnings: list[str] = field(default_factory=list)
 
     def columns(self) -> dict[str, Any]:
-        """The rows as a table, without the columns that do not apply."""
+        """Arrange the rows as columns, without those that do not apply.
+
+        Returns
+        -------
+        dict
+            The values of each field of `Effect`. There is no period without dates, no group without
+            groups, and no difference unless there are two groups or more.
+        """
         unused = [] if self.periods else ["period"]
         unused += [] if self.by else ["group"]
         unused += [] if len(self.groups) > 1 else Effect._fields[-5:]
@@ -114,7 +174,14 @@ class Effects:
         return {name: cells for name, cells in table.items() if name not in unused}
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """A table (.csv, .tsv, .parquet or .tex) or a figure (.svg or .png), by the suffix."""
+        """Write the comparison as a table or a figure.
+
+        Parameters
+        ----------
+        path : str or path
+            The suffix chooses a table (.csv, .tsv, .parquet or .tex) or a figure (.svg or .png). A
+            figure shows the seven largest groups.
+        """
         path = Path(path)
         suffix = output.kind_of(path, SUFFIXES)
         output.check_destination(path, [], output_kinds.EFFECTS)

@@ -1,0 +1,69 @@
+# The public names, for type checkers and the reference. __init__.py imports each on first use.
+
+from killick._analysis.choice import Candidate, Choice
+from killick._analysis.diagnosis import Diagnosis, TopicCondition
+from killick._analysis.effects import Effect, Effects
+from killick._core import KillickError, __version__, english_stop_words, simd_level
+from killick._data.stored import Corpus, open_corpus
+from killick._io.counts import CountFile, read_counts, read_vocabulary
+from killick._io.documents import Document, read_documents
+from killick._jobs import choose_k, count_words, write_corpus
+from killick._model import TopicModel, import_model, load
+from killick._results import (
+    Evaluation,
+    Inference,
+    Inverse,
+    KillickWarning,
+    Label,
+    RemovedWord,
+    Topic,
+    TopicChange,
+    TopicStability,
+    Update,
+)
+from killick._simulation import Simulation, hard_model, planted_model, simulate
+from killick._text.languages import stop_words
+from killick._text.splitting import Part, split_documents
+
+__all__ = [
+    "Candidate",
+    "Choice",
+    "Corpus",
+    "CountFile",
+    "Diagnosis",
+    "Document",
+    "Effect",
+    "Effects",
+    "Evaluation",
+    "Inference",
+    "Inverse",
+    "KillickError",
+    "KillickWarning",
+    "Label",
+    "Part",
+    "RemovedWord",
+    "Simulation",
+    "Topic",
+    "TopicChange",
+    "TopicCondition",
+    "TopicModel",
+    "TopicStability",
+    "Update",
+    "__version__",
+    "choose_k",
+    "count_words",
+    "english_stop_words",
+    "hard_model",
+    "import_model",
+    "load",
+    "open_corpus",
+    "planted_model",
+    "read_counts",
+    "read_documents",
+    "read_vocabulary",
+    "simd_level",
+    "simulate",
+    "split_documents",
+    "stop_words",
+    "write_corpus",
+]
