@@ -645,7 +645,10 @@ class TopicModel:
         min_evidence: float = _core.DEFAULT_MIN_EVIDENCE,
         encoding: str | None = None,
         format: str | None = None,
-        **layout: Any,
+        header: bool | None = None,
+        delimiter: str | None = None,
+        quote: str | None = None,
+        sheet: str | None = None,
     ) -> Counter[str]:
         """Write a copy of a table, with each row's theme in five more columns.
 
@@ -668,24 +671,30 @@ class TopicModel:
             The table's encoding, such as "cp1250". By default it is detected.
         format : str, optional
             The table's format, as in `read_documents`. By default it is detected.
-        **layout
-            `header`, `delimiter`, `quote` and `sheet`, as in `read_documents`.
+        header, delimiter, quote, sheet : optional
+            How the table is laid out, as in `read_documents`. By default each is detected.
 
         Returns
         -------
         collections.Counter
             The number of rows with each status.
         """
-        import logging
-
         from killick._analysis import labels
-        from killick._io.documents import Reader
-        from killick._io.layout import TableOptions
+        from killick._io.options import ReadOptions
+        from killick._io.streams import log
 
-        table = TableOptions(None if text is None else str(text), **layout)
-        reader = Reader(table, format, encoding, on_note=logging.getLogger("killick").info)
+        options = ReadOptions(
+            text=None if text is None else str(text),
+            header=header,
+            delimiter=delimiter,
+            quote=quote,
+            sheet=sheet,
+            encoding=encoding,
+            format=format,
+            note=log,
+        )
         statuses, _ = labels.label_table(
-            self._fitted, reader, Path(path), Path(destination), min_evidence
+            self._fitted, options, Path(path), Path(destination), min_evidence
         )
         return statuses
 

@@ -9,13 +9,12 @@ from typing import Any
 from killick import _core
 from killick._analysis.fitted import FittedModel
 from killick._base import checks
-from killick._io import output, output_kinds
-from killick._io.annotating import writing
-from killick._io.annotating.table import Added, Annotator, Listing
-from killick._io.documents import Reader
+from killick._io.annotating import write_annotated
+from killick._io.options import ReadOptions
+from killick._io.table import Added, Annotator
 from killick._results import Label
 
-_COLUMNS = ("theme", "share", "theme_2", "evidence", "status")
+_COLUMNS = {"theme": str, "share": float, "theme_2": str, "evidence": str, "status": str}
 
 
 def label(model: FittedModel, data: Any, min_evidence: float) -> list[Label]:
@@ -38,11 +37,9 @@ def label(model: FittedModel, data: Any, min_evidence: float) -> list[Label]:
 
 
 def label_table(
-    model: FittedModel, reader: Reader, path: Path, destination: Path, min_evidence: float
+    model: FittedModel, options: ReadOptions, path: Path, destination: Path, min_evidence: float
 ) -> tuple[Counter[str], Counter[str]]:
     """The number of rows with each status, and with each theme."""
-    output.check_destination(destination, [path], output_kinds.LABELS)
-    output.kind_of(destination, writing.SUFFIXES)
     statuses: Counter[str] = Counter()
     themes: Counter[str] = Counter()
 
@@ -55,14 +52,7 @@ def label_table(
             for theme, share, second, evidence, status, _ in found
         ]
 
-    with writing.open_table(reader, path) as table:
-        names = writing.free_names(_COLUMNS, table.names)
-        for usual, name in zip(_COLUMNS, names, strict=True):
-            if name != usual:
-                reader.on_note(f"{path} has a column {usual!r} already, so ours is {name!r}")
-        if isinstance(table, Listing):
-            reader.on_note(f"{path} has no columns, so id and text are written")
-        writing.write(
-            table, destination, Annotator(names, [n == "share" for n in _COLUMNS], cells_for)
-        )
+    write_annotated(
+        path, destination, options, Annotator([*_COLUMNS], [*_COLUMNS.values()], cells_for)
+    )
     return statuses, themes

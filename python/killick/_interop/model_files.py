@@ -15,7 +15,6 @@ from killick import _core
 from killick._core import KillickError
 from killick._interop.gensim_matrix import topics_behind
 from killick._interop.imported import learned_prior, with_source, wrap_topics
-from killick._io import archives
 from killick._io.counts import read_vocabulary
 from killick._io.streams import Note, Source, open_source, read_lines, without_compression
 from killick._text.tokeniser import MALLET_PATTERN, USUAL_PATTERNS, Tokeniser
@@ -27,6 +26,7 @@ _MALLET_ALPHA_SUM = 5
 _KEYS_ROUNDING = 5e-6  # The topic keys give alpha to five decimals.
 _WORD_COUNTS = re.compile(r"\d+ (.+?)((?: \d{1,9}:\d{1,12})*) *")
 _WEIGHT = re.compile(r"(\d{1,9})\t(.+)\t(\d[\d.]*(?:[eE][-+]?\d+)?)")
+_TOPIC_NAME = re.compile(r"(?i)(topic|v|x)?[ _]?\d+")
 _MOST_ENTRIES = 1_000_000_000
 
 
@@ -164,22 +164,16 @@ def _are_labels(cells: NDArray[np.str_]) -> bool:
 
 def _without_labels(cells: NDArray[np.str_]) -> tuple[Floats, list[str] | None]:
     """Labels that are neither numbers nor names of topics are the words."""
-    corner = _are_labels(cells[0, :1])
-    top = int(
-        _are_labels(cells[0, int(corner and cells.shape[1] > 2) :])
-        or (corner and cells[0, 0] in ("", "word"))
-    )
+    corner_is_label = _are_labels(cells[0, :1])
+    first_row = cells[0, 1:] if corner_is_label and cells.shape[1] > 2 else cells[0]
+    top = int(_are_labels(first_row) or cells[0, 0] in ("", "word"))
     left = int(_are_labels(cells[top:, 0]))
     matrix = cells[top:, left:].astype(float)
     if not matrix.size:
         raise ValueError("it has no numbers")
-    for present, labels, oriented in (
-        (left, cells[top:, 0], matrix.T),
-        (top, cells[0, left:], matrix),
-    ):
-        if present and not all(
-            re.fullmatch(r"(?i)(topic|v|x)?[ _]?\d+", label) for label in labels
-        ):
+    sides = [(left, cells[top:, 0], matrix.T), (top, cells[0, left:], matrix)]
+    for is_labelled, labels, oriented in sides:
+        if is_labelled and not all(map(_TOPIC_NAME.fullmatch, labels)):
             return oriented, [re.sub(r"^'(?=[-+=@])", "", label) for label in labels]
     return matrix, None
 
@@ -188,23 +182,20 @@ def _read_matrix(source: Source) -> tuple[Floats, list[str] | None]:
     """And its words, if it is a table that has them."""
     try:
         if source.head.startswith((b"\x93NUMPY", b"PK\x03\x04")):
-            with source.seekable() as file:
-                if source.head.startswith(b"PK"):
-                    archives.open_zip(source, file)
-                    file.seek(0)
-                loaded: Any = np.load(file)
-                if not isinstance(loaded, np.ndarray):
-                    (name,) = ["components"] if "components" in loaded else loaded.files
-                    loaded = loaded[name]
-                return np.asarray(loaded, float), None
+            file = source.seekable()
+            if source.head.startswith(b"PK"):
+                source.archive(file)  # It checks the limit on unpacking.
+            loaded: Any = np.load(file)
+            if not isinstance(loaded, np.ndarray):
+                (name,) = ["components"] if "components" in loaded else loaded.files
+                loaded = loaded[name]
+            return np.asarray(loaded, float), None
         if source.head.startswith(b"PAR1"):
             import pyarrow.parquet as pq
 
-            with source.seekable() as file:
-                columns = pq.read_table(file).to_pydict()
-            return _without_labels(
-                np.array([[name, *cells] for name, cells in columns.items()], str).T
-            )
+            columns = pq.read_table(source.seekable()).to_pydict()
+            with_names = [[name, *cells] for name, cells in columns.items()]
+            return _without_labels(np.array(with_names, str).T)
         lines = [line for line in source.lines() if line.strip()] or [""]
         mark = next((mark for mark in "\t;," if mark in lines[0]), None)
         rows = csv.reader(lines, delimiter=mark) if mark else map(str.split, lines)

@@ -1,15 +1,61 @@
-"""Cells that have types become text, as they look."""
+"""The types of cells, and how each becomes text."""
 
+import datetime
 import json
+from decimal import Decimal
 from typing import Any
 
 from killick._core import KillickError
+
+# A double, and so a spreadsheet, holds every whole number of up to 15 digits.
+EXACT_IN_A_DOUBLE = 10**15
+
+
+class ShownNumber(float):
+    """A number whose text is the one that its file shows, such as 000017 or 2024.10."""
+
+    __slots__ = ("text",)
+    text: str
+
+    def __new__(cls, value: float, text: str = "") -> "ShownNumber":
+        number = super().__new__(cls, value)
+        number.text = text
+        return number
+
+    def __str__(self) -> str:
+        return self.text
 
 
 class JsonNumber(str):
     """A number as a JSON file spells it, so that 1.10 and long ids lose nothing."""
 
     __slots__ = ()
+
+
+def lossless_type(value: Any) -> type:
+    """The simplest type that holds the value with nothing lost."""
+    if value is None or isinstance(value, bool):
+        return type(value)
+    if isinstance(value, float):
+        return float
+    if not isinstance(value, JsonNumber | int):
+        return str
+    try:
+        if str(value).lstrip("-").isdecimal():
+            return int if abs(int(value)) < EXACT_IN_A_DOUBLE else str
+        return float if Decimal(repr(float(value))) == Decimal(value) else str
+    except (ValueError, ArithmeticError):
+        return str
+
+
+def common_type(types: set[type]) -> type:
+    """A column is text if no other type suits all of its values."""
+    types = types - {type(None)}
+    if types == {int, float}:
+        return float
+    if types == {datetime.date, datetime.datetime}:
+        return datetime.datetime
+    return types.pop() if len(types) == 1 else str
 
 
 def json_text(value: Any) -> str:

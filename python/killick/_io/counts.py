@@ -15,10 +15,11 @@ from killick._base import budget, checks
 from killick._core import KillickError
 from killick._data import corpus
 from killick._data.stored import Corpus
-from killick._io import archives, formats
+from killick._io import formats
 from killick._io.streams import (
     Note,
     Source,
+    log,
     open_source,
     read_lines,
     suffix_of,
@@ -33,11 +34,21 @@ _COMPRESSIONS = ("", ".gz", ".bz2", ".xz", ".zst")
 
 @dataclass(frozen=True, eq=False)
 class CountFile:
+    """The counts that `read_counts` found. A model takes it wherever it takes a matrix.
+
+    Attributes
+    ----------
+    counts : scipy.sparse matrix of shape (n_documents, n_words)
+        How often each document uses each word.
+    vocabulary : list of str or None
+        The word of each column, or None if the file has no vocabulary.
+    ids : list of str or None
+        The name of each document. Only a 10x matrix has them: they are its cells' barcodes.
+    """
+
     counts: Any
-    """A SciPy sparse matrix, documents x words."""
     vocabulary: list[str] | None
     ids: list[str] | None
-    """The barcodes of a 10x matrix."""
 
 
 def _are_ids_and_symbols(rows: list[list[str]]) -> bool:
@@ -52,7 +63,20 @@ def _are_ids_and_symbols(rows: list[list[str]]) -> bool:
 
 
 def read_vocabulary(path: str | os.PathLike[str]) -> list[str]:
-    """One word a line, gensim's Dictionary.save_as_text, or the genes of a 10x matrix."""
+    """Read the words that name the columns of a matrix.
+
+    Parameters
+    ----------
+    path : path
+        A text file with one word on each line, perhaps beside its id or its count. It may also be
+        from gensim's ``Dictionary.save_as_text``, or the ``features.tsv`` of a 10x matrix, and it
+        may be compressed.
+
+    Returns
+    -------
+    list of str
+        The words in the order of their ids, or else of their lines. Genes are named by symbol.
+    """
     lines = read_lines(Path(path))
     while lines and not lines[-1].strip():
         lines.pop()
@@ -109,19 +133,18 @@ def _find_vocabulary(path: Path, kind: str) -> Path | None:
 def _read_npz(source: Source, words: int, rows: str | None, storage: _core.Storage | None) -> Any:
     import scipy.sparse as sp
 
-    with source.seekable() as file:
-        unpacked = sum(member.file_size for member in archives.open_zip(source, file).infolist())
-        if storage:  # SciPy reads it whole.
-            storage.left_after(unpacked)
-        file.seek(0)
-        try:
-            matrix = sp.load_npz(file)
-            if hasattr(matrix, "check_format"):
-                matrix.check_format()
-        except Exception as error:  # NumPy, zipfile and zlib each have their own.
-            raise KillickError(
-                f"{source.name} is truncated, or is not from scipy.sparse.save_npz ({error})"
-            ) from None
+    file = source.seekable()
+    unpacked = sum(member.file_size for member in source.archive(file).infolist())
+    if storage:  # SciPy reads it whole.
+        storage.left_after(unpacked)
+    try:
+        matrix = sp.load_npz(file)
+        if hasattr(matrix, "check_format"):
+            matrix.check_format()
+    except Exception as error:  # NumPy, zipfile and zlib each have their own.
+        raise KillickError(
+            f"{source.name} is truncated, or is not from scipy.sparse.save_npz ({error})"
+        ) from None
     if matrix.ndim == 2 and (
         rows == "words" or (not rows and matrix.shape[0] == words != matrix.shape[1])
     ):
@@ -223,9 +246,33 @@ def read_counts(
     rows: Literal["documents", "words"] | None = None,
     format: str | None = None,
 ) -> CountFile:
-    """Reads UCI, LDA-C, Matrix Market or npz counts. A vocabulary beside them is found."""
-    import logging
+    """Read a file of word counts in the UCI, LDA-C, Matrix Market or SciPy's npz format.
 
+    The choices that are made for you are logged to the logger ``killick`` at level INFO.
+
+    Parameters
+    ----------
+    path : path
+        The file, which may be compressed, or a folder that Cell Ranger wrote.
+    vocabulary : path, optional
+        A file with the word of each column; see `read_vocabulary`. By default one is looked for
+        beside the counts, under a name such as ``NAME.vocab`` or ``vocab.txt``.
+    rows : {"documents", "words"}, optional
+        What the rows of a Matrix Market or npz file stand for, if the size of the vocabulary does
+        not tell.
+    format : {"uci", "lda-c", "mtx", "npz"}, optional
+        What kind of file it is, if its name and first bytes do not tell.
+
+    Returns
+    -------
+    CountFile
+        The counts, with a row for each document, and their vocabulary.
+
+    Raises
+    ------
+    KillickError
+        If the file is damaged, or does not match its vocabulary.
+    """
     file = Path(path)
     with open_source((matrix_in(file) if file.is_dir() else None) or file) as source:
         kind = checks.one_of(
@@ -234,7 +281,7 @@ def read_counts(
         if rows is not None:
             checks.one_of("rows", rows, ("documents", "words"))
         words = None if vocabulary is None else Path(vocabulary)
-        found = read_count_source(source, kind, words, rows, logging.getLogger("killick").info)
+        found = read_count_source(source, kind, words, rows, log)
     return CountFile(
         found.counts(), found.vocabulary or None, [*found._ids] if found._ids else None
     )

@@ -1,50 +1,79 @@
-"""Tells what kind of file an input is, by its first bytes and then by its name."""
+"""The kinds of input, how each is recognised, and its reader.
 
+To add one, write a `Table` in `readers/` and give it a line in `FORMATS`.
+"""
+
+import codecs
+import pkgutil
 import re
+from typing import NamedTuple
 
 from killick._core import KillickError
+from killick._io.options import ReadOptions
 from killick._io.streams import Source
+from killick._io.table import Table
 
-COUNT_FORMATS = ("uci", "lda-c", "mtx", "npz")
-FORMATS = ("lines", "csv", "xlsx", "json", "parquet", "zip", *COUNT_FORMATS)
 
-BY_SUFFIX = {
-    **dict.fromkeys((".csv", ".tsv", ".tab"), "csv"),
-    **dict.fromkeys((".json", ".jsonl", ".ndjson"), "json"),
-    **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods"), "xlsx"),
-    **dict.fromkeys((".parquet", ".pq"), "parquet"),
-    **dict.fromkeys((".mtx", ".mm"), "mtx"),
-    **dict.fromkeys((".lda-c", ".ldac"), "lda-c"),
-    ".uci": "uci",
-    ".npz": "npz",
-    ".zip": "zip",
+class Format(NamedTuple):
+    reader: str | None
+    """What makes a `Table` of a `Source` and `ReadOptions`, or None for a file of counts. It is
+    imported when it is needed, since its libraries take time to load."""
+    suffixes: tuple[str, ...] = ()
+    start: bytes | None = None
+    """A pattern for the first bytes, for a file whose name does not tell. The first match wins."""
+
+
+_ZIP = rb"(?s)PK\x03\x04"
+PARQUET_START = rb"PAR1\x15"
+_NPZ_START = _ZIP + rb".{26}(indices|indptr|row|col|data|format|offsets|shape)\.npy"
+_XLSX_START = _ZIP + rb".*?xl/(workbook|worksheets|_rels|theme)"
+_UCI_START = rb"(\s*\d+[ \t\r]*\n){3}\s*(\d+[ \t]+\d+[ \t]+[-+.\deE]+\s*(\n|\Z)|\Z)"
+_LDA_C_START = rb"(\s*0[ \t\r]*\n)*+\s*\d++([ \t]+\d+:[-+.\deE]+)++[ \t\r]*(\n|\Z|\d*:?\Z)"
+_JSON_START = rb'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:|\s*\[\s*"([^"\\\n]|\\.)*+"\s*[],]'
+_SEARCHED_BYTES = 100_000
+
+FORMATS = {
+    "lines": Format("readers.delimited:Lines"),
+    "csv": Format("readers.delimited:open_text", (".csv", ".tsv", ".tab")),
+    "json": Format("readers.json_records:open_json", (".json", ".jsonl", ".ndjson"), _JSON_START),
+    "parquet": Format("readers.parquet:open_file", (".parquet", ".pq"), PARQUET_START),
+    "npz": Format(None, (".npz",), _NPZ_START),
+    "xlsx": Format("workbooks.table:SheetTable", (".xlsx", ".xlsm", ".xls", ".ods"), _XLSX_START),
+    "zip": Format("readers.folders:open_archive", (".zip",), _ZIP),
+    "mtx": Format(None, (".mtx", ".mm"), rb"(?i)%%MatrixMarket"),
+    "uci": Format(None, (".uci",), _UCI_START),
+    "lda-c": Format(None, (".lda-c", ".ldac"), _LDA_C_START),
 }
+COUNT_FORMATS = tuple(name for name, kind in FORMATS.items() if kind.reader is None)
+BY_SUFFIX = {suffix: name for name, kind in FORMATS.items() for suffix in kind.suffixes}
 # Read as lines, these would give topics made of their markup.
 _UNREADABLE = {".xml", ".html", ".htm", ".rtf", ".pdf", ".doc", ".docx", ".odt", ".tar", ".tgz"}
-_BY_CONTENT = {
-    "parquet": rb"PAR1\x15",
-    "npz": rb"(?s)PK\x03\x04.{26}(indices|indptr|row|col|data|format|offsets|shape)\.npy",
-    "xlsx": rb"(?s)PK\x03\x04.*?xl/(workbook|worksheets|_rels|theme)",
-    "zip": rb"PK\x03\x04",
-    "mtx": rb"(?i)%%MatrixMarket",
-    "uci": rb"(\s*\d+[ \t\r]*\n){3}\s*(\d+[ \t]+\d+[ \t]+[-+.\deE]+\s*(\n|\Z)|\Z)",
-    "lda-c": rb"(\s*0[ \t\r]*\n)*+\s*\d++([ \t]+\d+:[-+.\deE]+)++[ \t\r]*(\n|\Z|\d*:?\Z)",
-    "json": rb'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:|\s*\[\s*"([^"\\\n]|\\.)*+"\s*[],]',
-}
 
 
 def format_of(source: Source) -> str | None:
-    """None for text that may be lines or a table."""
+    """By its name, and then by its first bytes. None for text that may be lines or a table."""
+    if source.suffix in BY_SUFFIX:
+        return BY_SUFFIX[source.suffix]
     if source.suffix in _UNREADABLE:
         raise KillickError(
             f"{source.name}: killick cannot read {source.suffix} files; "
             "save it as text or CSV, or pack several in a zip archive"
         )
-    if source.suffix in BY_SUFFIX:
-        return BY_SUFFIX[source.suffix]
-    head = source.head[:100_000].removeprefix(b"\xef\xbb\xbf")
-    return next((name for name, start in _BY_CONTENT.items() if re.match(start, head)), None)
+    head = source.head[:_SEARCHED_BYTES].removeprefix(codecs.BOM_UTF8)
+    for name, kind in FORMATS.items():
+        if kind.start and re.match(kind.start, head):
+            return name
+    return None
 
 
-def starts_like_parquet(start: bytes) -> bool:
-    return bool(re.match(_BY_CONTENT["parquet"], start))
+def open_table(source: Source, options: ReadOptions) -> Table:
+    """It can be read for as long as the source is open."""
+    name = options.format or format_of(source) or "csv"
+    if name not in FORMATS:
+        raise KillickError(f"the format must be one of {', '.join(FORMATS)}, not {name!r}")
+    if (reader := FORMATS[name].reader) is None:
+        if options.for_labelling:
+            raise KillickError(f"{source.name} holds counts and no table; use `killick infer`")
+        raise KillickError(f"{source.name} holds counts, which must be the only input, unzipped")
+    table: Table = pkgutil.resolve_name(f"killick._io.{reader}")(source, options)
+    return table

@@ -3,22 +3,20 @@
 import itertools
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
 from statistics import fmean, median
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from killick._core import KillickError
-from killick._io.streams import Note
+from killick._io.options import ReadOptions
+from killick._io.table import Documents, Table
 
 SAMPLE_ROWS = 200
 
 Row = Sequence[str]
-Records = Iterator[tuple[int, Row]]  # Each row with the number of its first line.
-Picked = tuple[str | None, str, Sequence[Any]]  # A row's id or None, text and further cells.
-Texts = Iterator[Picked]
+NumberedRows = Iterator[tuple[int, Row]]  # Each row after the number of its first line.
 
-_MOST_TITLE_ROWS = 20
+MOST_TITLE_ROWS = 20
 # The text has so many times the words of any other column, such as a subject or an address.
 _TEXT_MARGIN = 2.5
 # Under this many words a cell, a column may hold names, and one with a usual name is preferred.
@@ -33,52 +31,21 @@ _TEXT_NAMES = frozenset(
 )
 _NUMBER = re.compile(r"\s*[-+]?[\d.,]*\d([-/:T ][\d.:]+)*Z?\s*")
 _ID_NAME = re.compile(r"(?i:.*[ _-]id)|.*[a-z]I[Dd]")
-_TOTAL = re.compile(r"(?i)\s*((grand |sub-? ?)?totals?|sum|summe|gesamt|totale|totaal)[ :]*")
+TOTAL = re.compile(r"(?i)\s*((grand |sub-? ?)?totals?|sum|summe|gesamt|totale|totaal)[ :]*")
 _BRACKETED = re.compile(r"\s*(\(.*\)|\[.*\]|-)?\s*")
 # A word, or a character of a script that has no spaces.
 _WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]|(?<!\S)[^\W\d_]")
 
 
-@dataclass(frozen=True)
-class TableOptions:
-    """What is None is found out."""
-
-    text: str | None = None
-    id: str | None = None
-    header: bool | None = None
-    delimiter: str | None = None
-    quote: str | None = None
-    sheet: str | None = None
-    further: tuple[tuple[str, str], ...] = ()
-    """More columns to read, each after the option that named it."""
-    every_column: bool = field(default=False, compare=False)
-    """If so, a row's further cells are all of its cells, as pairs of a name and a value."""
-    skip_hidden_rows: bool = field(default=False, compare=False)
-    """For an output that would show what a sheet hides or filters out."""
-    text_of_parts: dict[tuple[str, ...], str] | None = field(default=None, compare=False)
-    """In a folder, the text column that was chosen for each set of columns so far."""
-
-    def __post_init__(self) -> None:
-        marks = [mark for mark in (self.delimiter, self.quote) if mark not in (None, "none")]
-        if (
-            any(len(str(mark)) != 1 or str(mark) in "\r\n " for mark in marks)
-            or len(set(marks)) < len(marks)
-            or self.delimiter in ('"', "'")
-        ):
-            raise KillickError("the delimiter and the quote must be two different single marks")
-
-    @property
-    def text_name(self) -> str | None:
-        return None if self.text is None or self.text.isdecimal() else self.text
-
-    def names_text(self, row: Row) -> bool:
-        names = {plain_name(self.text_name)} if self.text_name else _TEXT_NAMES
-        return any(plain_name(cell) in names for cell in row if len(cell) < 1000)
-
-
 def plain_name(name: str) -> str:
     """Names of columns match if these do."""
     return " ".join(name.replace("_", " ").split()).casefold()
+
+
+def names_text(row: Row, options: ReadOptions | None = None) -> bool:
+    """Whether a cell is the name that the options give the text, or else a usual name for it."""
+    names = {plain_name(options.text_name)} if options and options.text_name else _TEXT_NAMES
+    return any(plain_name(cell) in names for cell in row if len(cell) < 1000)
 
 
 def is_blank(row: Row) -> bool:
@@ -131,31 +98,31 @@ def _has_header(first: Row, rest: Sequence[Row]) -> bool | None:
     return None if votes == 0 else votes > 0
 
 
-def _find_header(rows: Sequence[Row], name: str, options: TableOptions) -> int | None:
+def _find_header(rows: Sequence[Row], name: str, options: ReadOptions) -> int | None:
     """Its position among rows that are not blank. What stands above it is a title."""
     if options.header is False:
         return None
     if len(rows) == 1 and options.text_of_parts is not None and all(map(_is_name, rows[0])):
         return 0  # A part that got no rows.
     width, _ = usual_width(rows)
-    top = rows[:_MOST_TITLE_ROWS]
-    titles = sum(
-        1
-        for _ in itertools.takewhile(
-            lambda row: len(row) != width or (width > 1 and is_blank(row[1:])), top
-        )
-    )
-    for place, row in enumerate(top):
-        if len(row) != width or not options.names_text(row):
+    top = rows[:MOST_TITLE_ROWS]
+    titles = 0
+    for row in top:
+        if len(row) == width and (width == 1 or not is_blank(row[1:])):
+            break
+        titles += 1
+    for place, row in enumerate(top[titles:], titles):
+        if len(row) != width or not names_text(row, options):
             continue
-        if options.text_name and titles <= place < len(top):
-            if place == titles or not any(map(_NUMBER.fullmatch, row)):
-                return place
-        elif (place == titles and _has_header(row, rows[place + 1 :]) is not False) or (
-            place > titles and (_has_header(row, rows[place + 1 :]) if width > 1 else place < 3)
-        ):
+        if options.text_name:
+            is_header = place == titles or not any(map(_NUMBER.fullmatch, row))
+        elif place == titles:
+            is_header = _has_header(row, rows[place + 1 :]) is not False
+        else:  # In a single column, only its place tells a header from a document.
+            is_header = bool(_has_header(row, rows[place + 1 :])) if width > 1 else place < 3
+        if is_header:
             return place
-    if options.names_text(rows[0]) and (options.text_name or len(rows[0]) != width):
+    if names_text(rows[0], options) and (options.text_name or len(rows[0]) != width):
         return 0
     if 0 < titles < len(top) and _has_header(rows[titles], rows[titles + 1 :]):
         return titles
@@ -235,14 +202,8 @@ class Columns(NamedTuple):
     def all(self) -> list[int]:
         return [self.text, *([] if self.id is None else [self.id]), *self.further]
 
-    def pick(self, row: Row | Mapping[int, str]) -> Picked:
-        further = [row[place] for place in self.further] if self.further else ()
-        return None if self.id is None else row[self.id], row[self.text], further
 
-
-def choose_columns(
-    names: Row, sample: Sequence[Row], name: str, options: TableOptions, note: Note
-) -> Columns:
+def choose_columns(names: Row, sample: Sequence[Row], name: str, options: ReadOptions) -> Columns:
     id_ = None if options.id is None else _column(names, options.id, name, "--id")
     further = [_column(names, wanted, name, option) for option, wanted in options.further]
     chosen = {} if options.text_of_parts is None else options.text_of_parts
@@ -251,15 +212,15 @@ def choose_columns(
     elif sample:
         text = _obvious_text(names, sample, name)
         chosen[tuple(names)] = names[text]
-        note(f"{name}: reading the column {names[text]!r}")
+        options.note(f"{name}: reading the column {names[text]!r}")
     else:
         text = 0  # There are no rows to read.
     return Columns(text, _obvious_id(names, sample, text) if id_ is None else id_, further)
 
 
-def _is_doubtful_header(names: Row, sample: Sequence[Row], options: TableOptions) -> bool:
+def _is_doubtful_header(names: Row, sample: Sequence[Row], options: ReadOptions) -> bool:
     """Whether it was told from a document only by being short."""
-    if options.header or options.text_name or options.names_text(names) or not sample:
+    if options.header or options.text_name or names_text(names, options) or not sample:
         return False
     return "id" not in map(plain_name, names) and max(_header_votes(names, sample)) < 2
 
@@ -276,53 +237,54 @@ def _is_units(row: Row, below: Sequence[Row], text: int) -> bool:
 
 def _is_total(row: Row) -> bool:
     words = [cell for cell in row if _WORD.search(cell)]
-    return len(words) == 1 and bool(_TOTAL.fullmatch(words[0]))
+    return len(words) == 1 and bool(TOTAL.fullmatch(words[0]))
 
 
-class Grid:
-    """A table whose header, if it has one, is a row like any other. It can be read once."""
+class Grid(Table):
+    """Rows of text, among which the header, if there is one, is a row like any other."""
 
-    def __init__(self, records: Records, name: str, options: TableOptions, note: Note) -> None:
-        records = itertools.dropwhile(lambda record: is_blank(record[1]), records)
-        head = list(itertools.islice(records, SAMPLE_ROWS))
+    has_columns = True
+
+    def __init__(self, rows: NumberedRows, name: str, options: ReadOptions) -> None:
+        self._name, self._note = name, options.note
+        rows = itertools.dropwhile(lambda numbered: is_blank(numbered[1]), rows)
+        head = list(itertools.islice(rows, SAMPLE_ROWS))
         filled = [place for place, (_, row) in enumerate(head) if not is_blank(row)]
         if not filled:
             raise KillickError(f"{name}: there are no documents; the table is empty")
         header = _find_header([head[place][1] for place in filled], name, options)
         self.header_line: int | None = None
-        self.names: Row = [str(number + 1) for number in range(len(head[0][1]))]
+        self.names = [str(number + 1) for number in range(len(head[0][1]))]
         if header is not None:
-            (line, self.names), head = head[filled[header]], head[filled[header] + 1 :]
-            self.header_line = line
-            if header > 0:
-                note(f"{name}: the header is on line {line}, and what stands above it is a title")
+            self.header_line, self.names = head[filled[header]]
+            del head[: filled[header] + 1]
         elif options.header is None:
-            note(f"{name}: it has no header; if it has, pass --header")
+            self._note(f"{name}: it has no header; if it has, pass --header")
+        if header:
+            self._note(
+                f"{name}: the header is on line {self.header_line}, and what stands above it is a "
+                "title"
+            )
         sample = [row for _, row in head if len(row) == len(self.names)]
         if header is not None and _is_doubtful_header(self.names, sample, options):
-            note(
+            self._note(
                 f"warning: {name}, line {self.header_line}: {' | '.join(self.names)[:80]!r} is "
                 "taken for the header; if it is a document, pass --no-header"
             )
-        self.columns = choose_columns(self.names, sample, name, options, note)
-        if (
-            header is not None
-            and sample
-            and sample[0] is head[0][1]
-            and _is_units(sample[0], sample[1:], self.columns.text)
-        ):
-            note(f"{name}, line {head.pop(0)[0]}: passed over a row of units")
-        self._records, self._name, self._note = itertools.chain(head, records), name, note
-        self._every_column = options.every_column
+        self.columns = choose_columns(self.names, sample, name, options)
+        follows_header = header is not None and sample and sample[0] is head[0][1]
+        if follows_header and _is_units(sample[0], sample[1:], self.columns.text):
+            self._note(f"{name}, line {head.pop(0)[0]}: passed over a row of units")
+        self._rows = itertools.chain(head, rows)
 
-    def rows(self, keep_blank: bool = False) -> Records:
+    def numbered_rows(self, keep_blank: bool = False) -> NumberedRows:
         """Those below the header. Each has a cell for every name.
 
         With `keep_blank`, a row of empty cells is among them if a filled row comes after it.
         """
         width, text, blank = len(self.names), self.columns.text, 0
         waiting: list[tuple[int, Row]] = []
-        for line, row in self._records:
+        for line, row in self._rows:
             if len(row) != width or not row[text].strip():
                 # Under a single column, an empty cell is a document; elsewhere it is no row at all.
                 if not row or (width > 1 and is_blank(row)):
@@ -346,10 +308,11 @@ class Grid:
         if blank:
             self._note(f"{self._name}: passed over {blank:,} blank rows")
 
-    def texts(self) -> Texts:
-        pick = self.columns.pick
-        if self._every_column:
-            return (
-                (*pick(row)[:2], [*zip(self.names, row, strict=True)]) for _, row in self.rows()
-            )
-        return (pick(row) for _, row in self.rows())
+    def documents(self) -> Documents:
+        text, id_, further = self.columns
+        for _, row in self.numbered_rows():
+            cells = [row[place] for place in further] if further else ()
+            yield None if id_ is None else row[id_], row[text], cells
+
+    def rows(self) -> Iterator[tuple[str, Row]]:
+        return ((row[self.columns.text], row) for _, row in self.numbered_rows(keep_blank=True))

@@ -1,21 +1,22 @@
-"""Writes result files safely."""
+"""Writes result files safely. Readers import this, so NumPy is loaded only where it is used."""
+
+from __future__ import annotations
 
 import csv
 import os
 import re
-import secrets
 import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any, TextIO
-
-import numpy as np
+from typing import TYPE_CHECKING, Any, TextIO
 
 from killick._core import KillickError
 from killick._io.output_kinds import Kind
-from killick._results import Inference
+
+if TYPE_CHECKING:
+    from killick._results import Inference
 
 FIGURES = (".svg", ".png")
 TABLES = (".csv", ".tsv", ".parquet")
@@ -87,7 +88,7 @@ def _is_open_as(path: Path, stream: TextIO | None) -> bool:
 
 
 def _temporary_beside(target: Path) -> Path:
-    return target.with_name(f".killick-{secrets.token_hex(8)}.tmp")
+    return target.with_name(f".killick-{os.urandom(8).hex()}.tmp")
 
 
 @contextmanager
@@ -139,6 +140,8 @@ def proportion_columns(
     inference: Inference, topic_ids: Sequence[int], convergence: bool = False
 ) -> dict[str, Any]:
     """The columns of `killick infer` after the id. The numbers are arrays, and the rest lists."""
+    import numpy as np
+
     columns: dict[str, Any] = {"tokens": inference.tokens, "status": inference.status}
     for prefix, block in [
         ("topic", inference.proportions),
@@ -159,6 +162,8 @@ def proportion_columns(
 
 def columns_of(names: Sequence[str], rows: Sequence[Sequence[Any]]) -> dict[str, Any]:
     """Rows as `table_writer` takes them. A number that is None is left blank."""
+    import numpy as np
+
     columns = {name: [row[place] for row in rows] for place, name in enumerate(names)}
     return {
         name: np.array(cells, float) if any(isinstance(c, float) for c in cells) else cells
@@ -167,7 +172,7 @@ def columns_of(names: Sequence[str], rows: Sequence[Sequence[Any]]) -> dict[str,
 
 
 def _cells(column: Any) -> list[str]:
-    if isinstance(column, np.ndarray):
+    if hasattr(column, "dtype"):
         # Eight digits keep each row's sum within 1e-7 of 1.
         return ("%.8g " * len(column) % tuple(column.tolist())).replace("nan", "").split(" ")[:-1]
     return ["" if cell is None else as_spreadsheet_text(str(cell)) for cell in column]

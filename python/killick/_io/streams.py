@@ -5,11 +5,13 @@ from __future__ import annotations
 import codecs
 import io
 import itertools
+import os
 import re
 import sys
 import tempfile
+import zipfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 from typing import IO, Any, cast
@@ -46,13 +48,22 @@ def ignore(_: object) -> None:
     pass
 
 
+def log(message: str) -> None:
+    """Where notes go when the caller is a Python program."""
+    import logging
+
+    logging.getLogger("killick").info(message)
+
+
 def without_compression(name: str) -> PurePath:
     path = PurePath(name)
     return path.with_suffix("") if path.suffix.lower() in _COMPRESSED else path
 
 
 def suffix_of(name: str) -> str:
-    return without_compression(name).suffix.lower()
+    """As `without_compression(name).suffix`, in lower case. Paths would slow a large folder."""
+    stem, suffix = os.path.splitext(name.lower())  # noqa: PTH122
+    return os.path.splitext(stem)[1] if suffix in _COMPRESSED else suffix  # noqa: PTH122
 
 
 def without_breaks(lines: Iterator[str]) -> Iterator[str]:
@@ -162,6 +173,8 @@ class Source:
     ) -> None:
         self.name, self.suffix, self.budget = name, suffix_of(name), budget
         self._file, self._packed = file, False
+        self.resources = ExitStack()
+        """Whoever made the source closes these, and so whatever was opened from it."""
         self.encoding: str | None = None  # Known once a byte has told.
         rest = self._unpack(on_read)
         # Most input that unpacks without end is then refused before any of it is worked on.
@@ -188,18 +201,26 @@ class Source:
         except Exception as error:  # Each unpacker has errors of its own.
             raise KillickError(f"{self.name} is truncated or cannot be unpacked: {error}") from None
 
-    @contextmanager
-    def seekable(self) -> Iterator[IO[bytes]]:
-        """For the formats that keep their index at the end."""
-        if not self._packed and isinstance(self._file, io.BufferedReader) and self._file.seekable():
-            self.budget.packed = max(self.budget.packed, self._file.seek(0, io.SEEK_END))
-            self._file.seek(0)
-            yield self._file
-            return
-        with tempfile.TemporaryFile() as copy:
-            copy.writelines(self.chunks)
-            copy.seek(0)
-            yield copy
+    def seekable(self) -> IO[bytes]:
+        """The bytes from their start, for the formats that keep their index at the end."""
+        file = self._file
+        if not self._packed and isinstance(file, io.BufferedReader) and file.seekable():
+            self.budget.packed = max(self.budget.packed, file.seek(0, io.SEEK_END))
+        else:
+            file = self.resources.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+            file.writelines(self.chunks)
+        file.seek(0)
+        return file
+
+    def archive(self, file: IO[bytes]) -> zipfile.ZipFile:
+        """Opens `seekable()` as a zip, which cannot unpack to more than its index says."""
+        try:
+            archive = zipfile.ZipFile(file)
+        except (zipfile.BadZipFile, ValueError, NotImplementedError) as error:
+            raise KillickError(f"{self.name} is truncated or damaged: {error}") from None
+        self.budget.spend(sum(member.file_size for member in archive.infolist()))
+        file.seek(0)
+        return archive
 
     @contextmanager
     def located(self) -> Iterator[None]:
@@ -271,7 +292,9 @@ def open_source(path: Path, on_read: Callable[[int], None] = ignore) -> Iterator
         on_read(size)
 
     with open(sys.stdin.fileno() if piped else path, "rb", closefd=not piped) as file:
-        yield Source(budget.name, file, budget, count)
+        source = Source(budget.name, file, budget, count)
+        with source.resources:
+            yield source
 
 
 def read_lines(path: Path) -> list[str]:

@@ -1,7 +1,6 @@
 """The options that say what to compare, which `effects` and `report` share."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -59,7 +58,7 @@ def read(inputs: Inputs, given: dict[str, Any], words: int, progress: Progress) 
     named = {name: given[name] for name in _COLUMNS if given[name] is not None}
     further = tuple((f"--{option}", column) for option, column in named.items())
     if not is_corpus(inputs.paths[0]):
-        inputs = replace(inputs, table=replace(inputs.table, further=further))
+        inputs = inputs.with_options(further=further, skip_hidden_rows=True)
     with inputs.open(progress, words) as opened:
         if isinstance(opened, Corpus):
             return gather(opened, **named)
@@ -75,7 +74,7 @@ def read(inputs: Inputs, given: dict[str, Any], words: int, progress: Progress) 
         columns.get("by"),
         columns.get("date"),
         columns.get("cluster"),
-        has_own_ids=inputs.table.id is not None,
+        has_own_ids=inputs.options.id is not None,
     )
 
 

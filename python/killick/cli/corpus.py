@@ -1,6 +1,5 @@
 """`killick corpus`."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -29,9 +28,7 @@ from killick.cli.inputs import Inputs, takes_inputs
 @settings.takes_word_settings
 def corpus(inputs: Inputs, destination: Path, keep: tuple[str, ...], **given: Any) -> None:
     """Count the words once, into shards that every other command takes as its INPUT."""
-    inputs = replace(
-        inputs, table=replace(inputs.table, further=tuple(("--keep", k) for k in keep))
-    )
+    inputs = inputs.with_options(further=tuple(("--keep", column) for column in keep))
     with stored.writing(destination) as writer, terminal.progress_bar() as progress:
         given["work_dir"] = given["work_dir"] or destination.resolve().parent
         storage = budget.storage(given["memory"], given["work_dir"])

@@ -6,7 +6,7 @@ import functools
 import io
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,9 +16,10 @@ from killick import _core
 from killick._core import KillickError
 from killick._data import corpus
 from killick._data.stored import Corpus, is_corpus, open_corpus
-from killick._io import counts, folders, formats
-from killick._io.documents import Reader, Record
-from killick._io.layout import TableOptions
+from killick._io import counts, formats
+from killick._io.documents import Record, read_records
+from killick._io.options import ReadOptions
+from killick._io.readers import folders
 from killick._io.streams import Source, ignore, open_source
 from killick._text import splitting
 from killick.cli import arguments, terminal
@@ -48,35 +49,78 @@ def _check_split(_context: click.Context, _option: click.Parameter, by: str | No
     return int(by)
 
 
-_OPTIONS = [
-    click.option("--text", metavar="COLUMN", help="A table's text column, by name or number."),
+_TEXT_OPTION = click.option(
+    "--text",
+    metavar="COLUMN",
+    help="The column of a table that holds the text, by name or by number from 1. By default, the "
+    "column named text, or the one with by far the most words.",
+)
+_ID_OPTION = click.option(
+    "--id",
+    metavar="COLUMN",
+    help="The column that names each row. By default, the column named id, or else row numbers.",
+)
+_FILE_OPTIONS = [
     click.option(
-        "--header/--no-header", default=None, help="Whether a table's first row is names."
+        "--header/--no-header",
+        default=None,
+        help="Whether a table's first row holds the names of its columns. Found if not given.",
     ),
-    click.option("--delimiter", metavar="MARK", help="Between cells; \\t is a tab."),
-    click.option("--quote", metavar="MARK", help="Around cells, or none."),
-    click.option("--sheet", help="Of a workbook."),
     click.option(
-        "--encoding", callback=_check_encoding, help="Of text, such as cp1250; found if not given."
+        "--delimiter",
+        metavar="MARK",
+        callback=lambda _context, _option, mark: "\t" if mark == "\\t" else mark,
+        help="The mark between the cells of a CSV file, or \\t for a tab. Found if not given.",
     ),
-    click.option("--format", type=click.Choice(formats.FORMATS), help="If it is not plain to see."),
     click.option(
-        "--split", metavar="paragraphs|N", callback=_check_split, help="Cut documents up."
+        "--quote",
+        metavar="MARK",
+        help="The mark around CSV cells that hold the delimiter, or none if quotes are plain text.",
     ),
-    click.option("--vocab", type=arguments.FILE, help="The words of a file of counts."),
-    click.option("--rows", type=click.Choice(["documents", "words"]), help="Of a matrix."),
+    click.option(
+        "--sheet", metavar="NAME", help="The sheet to read, in a workbook that has several tables."
+    ),
+    click.option(
+        "--encoding",
+        metavar="NAME",
+        callback=_check_encoding,
+        help="The encoding of text files, such as utf-8 or cp1250. Found if not given.",
+    ),
+    click.option(
+        "--format",
+        type=click.Choice([*formats.FORMATS]),
+        help="What kind of file the input is, if its name and first bytes do not tell.",
+    ),
+]
+_CORPUS_OPTIONS = [
+    click.option(
+        "--split",
+        metavar="paragraphs|N",
+        callback=_check_split,
+        help="Cut each document into paragraphs, or into parts of N words, and treat each part as "
+        "a document.",
+    ),
+    click.option(
+        "--vocab",
+        type=arguments.FILE,
+        help="For a file of counts, a file with the word of each column, one on each line. By "
+        "default, a vocabulary beside the counts is used.",
+    ),
+    click.option(
+        "--rows",
+        type=click.Choice(["documents", "words"]),
+        help="For a matrix of counts, what its rows stand for, if its vocabulary does not tell.",
+    ),
 ]
 
 
 @dataclass
 class Inputs:
     paths: tuple[Path, ...]
-    table: TableOptions
-    encoding: str | None
-    format: str | None
-    split: splitting.Split | None
-    vocab: Path | None
-    rows: str | None
+    options: ReadOptions
+    split: splitting.Split | None = None
+    vocab: Path | None = None
+    rows: str | None = None
 
     def __post_init__(self) -> None:
         self._notes = 0
@@ -92,7 +136,11 @@ class Inputs:
         elif self._notes == _MOST_NOTES + 1:
             terminal.note("Further notes on the inputs are left out.")
 
-    def _meter(self, progress: Callable[[str, float], None]) -> Callable[[int], None]:
+    def with_options(self, **changes: Any) -> Inputs:
+        return replace(self, options=replace(self.options, **changes))
+
+    def reporting_to(self, progress: Callable[[str, float], None]) -> ReadOptions:
+        """The options, set to print their notes and to show how much has been read."""
         total, done = max(1, sum(map(_size_of, self.paths))), 0
 
         def on_read(size: int) -> None:
@@ -100,10 +148,7 @@ class Inputs:
             done += size
             progress("reading", done / total)
 
-        return on_read
-
-    def reader(self, progress: Callable[[str, float], None]) -> Reader:
-        return Reader(self.table, self.format, self.encoding, self._meter(progress), self._note)
+        return replace(self.options, note=self._note, on_read=on_read)
 
     @contextmanager
     def open(
@@ -114,21 +159,21 @@ class Inputs:
     ) -> Iterator[Corpus | Iterator[Record]]:
         """`columns` is the model's number of words, if there is a model."""
         if any(map(is_corpus, self.paths)):
-            if self != Inputs(self.paths[:1], TableOptions(), None, None, None, None, None):
+            if self != Inputs(self.paths[:1], ReadOptions()):
                 raise KillickError(
                     "a corpus must be the only input, and takes no options for reading"
                 )
             yield open_corpus(self.paths[0])
             return
-        first, reader = self.paths[0], self.reader(progress)
+        first, options = self.paths[0], self.reporting_to(progress)
         first = (counts.matrix_in(first) if first.is_dir() else None) or first
         sources: list[Path | Source] = [*self.paths]
         with ExitStack() as stack:
             if len(sources) == 1 and not first.is_dir():
-                sources[0] = source = stack.enter_context(open_source(first, reader.on_read))
-                kind = self.format or formats.format_of(source)
+                sources[0] = source = stack.enter_context(open_source(first, options.on_read))
+                kind = options.format or formats.format_of(source)
                 if kind and kind in formats.COUNT_FORMATS:
-                    if self.table != TableOptions() or self.split:
+                    if options.describe_a_table or self.split:
                         raise KillickError(
                             f"{source.name} holds counts, so it has no columns or paragraphs"
                         )
@@ -140,7 +185,7 @@ class Inputs:
                 raise KillickError(
                     "--vocab and --rows are for one file of counts; text makes its own words"
                 )
-            yield self._in_parts(reader.records(sources))
+            yield self._in_parts(read_records(sources, options))
 
     def _in_parts(self, documents: Iterator[Record]) -> Iterator[Record]:
         if self.split is None:
@@ -172,30 +217,28 @@ def takes_inputs(
     A `table` is neither split nor counts.
     """
 
+    paths = click.argument(
+        "paths",
+        metavar="TABLE" if table else "INPUT..." if required else "[INPUT]...",
+        nargs=-1,
+        required=required,
+        type=click.Path(exists=True, allow_dash=True, path_type=Path),
+    )
+    parameters = [paths, _TEXT_OPTION]
+    if ids:
+        parameters.append(_ID_OPTION)
+    parameters += _FILE_OPTIONS if table else _FILE_OPTIONS + _CORPUS_OPTIONS
+
     def decorate(command: Callable[..., None]) -> Any:
         @functools.wraps(command)
         def gathered(**given: Any) -> None:
-            given["delimiter"] = "\t" if given["delimiter"] == "\\t" else given["delimiter"]
-            names = [f.name for f in fields(TableOptions) if f.name in given]
-            layout = TableOptions(**{name: given.pop(name) for name in names})
-            rest = {f.name: given.pop(f.name, None) for f in fields(Inputs) if f.name != "table"}
-            command(inputs=Inputs(table=layout, **rest), **given)
+            def taken_for(kind: type) -> dict[str, Any]:
+                return {f.name: given.pop(f.name) for f in fields(kind) if f.name in given}
 
-        paths = click.argument(
-            "paths",
-            metavar="TABLE" if table else "INPUT..." if required else "[INPUT]...",
-            nargs=-1,
-            required=required,
-            type=click.Path(exists=True, allow_dash=True, path_type=Path),
-        )
-        id_ = click.option(
-            "--id",
-            metavar="COLUMN",
-            help="The column that names each row; one named id by default.",
-        )
-        for add in reversed(
-            [paths, _OPTIONS[0], *([id_] if ids else []), *_OPTIONS[1 : -3 if table else None]]
-        ):
+            inputs = Inputs(options=ReadOptions(**taken_for(ReadOptions)), **taken_for(Inputs))
+            command(inputs=inputs, **given)
+
+        for add in reversed(parameters):
             add(gathered)
         return gathered
 

@@ -41,7 +41,7 @@ def label(
     model = load(model_path).set_params(n_jobs=threads or -1)
     with terminal.progress_bar() as progress:
         statuses, themes = labels.label_table(
-            model._fitted, inputs.reader(progress), inputs.paths[0], destination, min_evidence
+            model._fitted, inputs.reporting_to(progress), inputs.paths[0], destination, min_evidence
         )
     ids = dict(zip(model.topic_names_, map(str, model.topic_ids_), strict=True))
     rows = [

@@ -8,8 +8,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from killick import KillickError, TopicModel, read_documents
-from killick._io.documents import Reader
-from killick._io.layout import TableOptions
+from killick._io.documents import read_records
+from killick._io.options import ReadOptions
 
 SAID = ["apple and pear and plum", "the bus or the tram"]
 
@@ -74,7 +74,7 @@ def test_parts_share_their_text_column_and_get_their_partitions(folder, tmp_path
             f"party=c/part-00000.{suffix}": part("please help me", None),
         }
     )
-    records = Reader(TableOptions(further=(("--by", "party"),))).records([path])
+    records = read_records([path], ReadOptions(further=(("--by", "party"),)))
     assert [(r.text, *r.further) for r in records] == [(" ".join(SAID * 2), "a b"), ("", "c")]
     model = TopicModel.from_topics([[0.9, 0.1], [0.1, 0.9]], ["apple", "bus"])
     model.label_table(path, tmp_path / "out.csv")
@@ -92,7 +92,7 @@ def test_unrelated_tables_are_each_read_by_themselves(folder):
 
 def test_a_column_that_only_a_later_part_has_is_kept(folder):
     path = folder({"a.parquet": WHOLE, "b.parquet": parquet(text=["harp"], team=["x"])})
-    records = Reader(TableOptions(further=(("--by", "team"),))).records([path])
+    records = read_records([path], ReadOptions(further=(("--by", "team"),)))
     assert [record.further[0] for record in records] == ["", "", "x"]
 
 

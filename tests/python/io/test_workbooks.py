@@ -211,11 +211,17 @@ def test_hidden_rows_are_read_and_counted(model, caplog):
     assert (sheet["D3"].value, sheet.row_dimensions[3].hidden) == ("Travel", True)
 
 
-def test_hidden_rows_stay_out_of_outputs_that_would_show_them(model, caplog):
+def test_hidden_rows_stay_out_of_outputs_that_would_show_them(model, run, caplog):
     with xlsx([*TICKETS, [4, "apple CONFIDENTIAL", "bob"], *TICKETS[1:] * 10]) as (_, sheet):
         sheet.set_row(4, options={"hidden": True})
     assert [row[1] for row in as_csv(model)[1:]] == TEXTS * 11
     assert "passed over rows that are hidden or filtered out (1)" in caplog.text
+    model.save("m")
+    result = run("report", "m", "in.xlsx", "-o", "r.html", "--no-stability")
+    assert "passed over rows that are hidden" in result.stderr
+    page = Path("r.html").read_text()
+    assert "plum" in page
+    assert "CONFIDENTIAL" not in page
 
 
 def test_labels_are_visible_where_every_spare_column_is_hidden(model):

@@ -6,7 +6,11 @@ import decimal
 import functools
 import operator
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import regex
+
+from killick._io.cells import ShownNumber
 
 _TOKEN = re.compile(r'"[^"]*"|[\\_*].|\[[^]]*\]|.', re.DOTALL)
 _CONDITION = re.compile(r"\[([<>=]{1,2})(-?\d+(?:\.\d+)?)\]")
@@ -23,6 +27,9 @@ _PADDING = {"0": "0", "?": " ", "#": ""}
 # were alike, as would fractions and the commas that count in thousands.
 _READ_AS_VALUE = re.compile(r"general|e[-+]|[ymdhs]|\?/|#/|,(?![0#?])|^@?$")
 _LONGEST_FORMAT = 255  # Excel's limit.
+_DECIMAL = re.compile(r"-?(0|[1-9]\d*)\.\d+")
+# With a percent or currency sign, or a number that at most has its digits grouped.
+_AMOUNT = regex.compile(r"[%\p{Sc}]|^[-(]?(0|[1-9]\d*([,.\s']\d{3})*)([.,]\d+)?\)?$|^-?$")
 _ROUNDING = decimal.Context(prec=1000, rounding=decimal.ROUND_HALF_UP)  # Room for any number.
 
 
@@ -121,3 +128,22 @@ def format_number(value: float, code: str) -> str:
     for token in fraction:
         shown.append(next(decimals, _PADDING[token]) if token in _PADDING else _literal(token))
     return (sign if rounded else "") + "".join(shown).strip()
+
+
+def without_loss(column: list[Any]) -> list[Any]:
+    """A column's values for another kind of file. Codes such as 000017 and 555-0100 become text.
+    Amounts stay numbers with every digit, and keep trailing zeros when written as text."""
+    all_whole = all(value.is_integer() for value in column if isinstance(value, float))
+
+    def kept(value: float) -> Any:
+        if isinstance(value, ShownNumber):
+            if all_whole and not _AMOUNT.search(value.text):
+                return value.text
+            if _DECIMAL.fullmatch(value.text) and float(value.text) == value:
+                return value
+        return int(value) if value.is_integer() else float(value)
+
+    column = [kept(value) if isinstance(value, float) else value for value in column]
+    if any(isinstance(value, ShownNumber) for value in column):  # One type for the whole column.
+        return [ShownNumber(v, str(v)) if type(v) in (int, float) else v for v in column]
+    return column

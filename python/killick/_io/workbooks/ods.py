@@ -6,13 +6,13 @@ from __future__ import annotations
 import datetime
 import re
 import zipfile
-from typing import Any, NamedTuple
+from typing import Any
 
 from lxml import etree
 
+from killick._io.cells import ShownNumber
 from killick._io.streams import Budget
-from killick._io.workbooks.numbers import ShownNumber
-from killick._io.workbooks.sheet import MOST_COLUMNS, MOST_ROWS, Area, Sheet
+from killick._io.workbooks.sheet import MOST_COLUMNS, Area, Sheet
 
 _OFFICE, _STYLE, _TABLE, _TEXT = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}"
@@ -20,6 +20,7 @@ _OFFICE, _STYLE, _TABLE, _TEXT = (
 )
 # The names that are looked up for every cell.
 _REPEATS = f"{_TABLE}number-columns-repeated"
+_ROW_REPEATS = f"{_TABLE}number-rows-repeated"
 _FORMULA = f"{_TABLE}formula"
 _ROWS_SPANNED = f"{_TABLE}number-rows-spanned"
 _CELL = f"{_TABLE}table-cell"
@@ -32,16 +33,6 @@ _MARKS = {f"{_TEXT}s": " ", f"{_TEXT}tab": "\t", f"{_TEXT}line-break": "\n"}
 _DURATION = re.compile(r"(-?)P(?:(\d+)D)?T?(?:(\d+)H)?(?:(\d+)M)?(?:([\d.]+)S)?")
 # What a repeated cell costs beyond its text: about the XML that it would take if written out.
 _BYTES_FOR_A_CELL = 8
-
-
-class _Run(NamedTuple):
-    """Equal cells, which the file holds once."""
-
-    top: int
-    left: int
-    rows: int
-    columns: int
-    value: Any
 
 
 class OdsBook:
@@ -84,7 +75,8 @@ class OdsSheet(Sheet):
     def __init__(self, budget: Budget) -> None:
         super().__init__("")
         self._budget = budget
-        self._runs: list[_Run] = []
+        # Equal cells, which the file holds once: their rows, first column, number and value.
+        self._runs: list[tuple[range, int, int, Any]] = []
         self._next_row = self._next_column = 0
 
     def add_columns(self, element: Any) -> None:
@@ -94,33 +86,36 @@ class OdsSheet(Sheet):
             self.hidden_columns.update(range(first, min(self._next_column, MOST_COLUMNS)))
 
     def add_rows(self, element: Any) -> None:
-        row, rows = self._next_row, _count(element, f"{_TABLE}number-rows-repeated")
-        self._next_row += rows
-        column, runs = 0, []
+        row = self._next_row
+        self._next_row += _count(element, _ROW_REPEATS)
+        rows, column, filled = range(row, self._next_row), 0, 0
         for cell in element:
             attributes = dict(cell.items())
             columns = _count(attributes, _REPEATS) if _REPEATS in attributes else 1
             value = self._value_of(cell, attributes)
+            is_filled = value != ""
             if _FORMULA in attributes:
                 self.formulas[column].add(row)
-                if value == "" and not len(cell) and _KIND not in attributes:
+                if not is_filled and not len(cell) and _KIND not in attributes:
                     self.uncalculated[column].add(row)
-                    runs.append(_Run(row, column, 1, 1, ""))
-            if value != "":
-                runs.append(_Run(row, column, rows, columns, value))
-                if rows * columns > 1:
-                    self._budget.spend(rows * columns * (_BYTES_FOR_A_CELL + len(str(value))))
+                    is_filled = True
+            if is_filled:
+                if len(rows) * columns > 1:
+                    self._budget.spend(len(rows) * columns * (_BYTES_FOR_A_CELL + len(str(value))))
+                    self.filled_columns.update(range(column, column + columns))
+                self.filled_columns.add(column)
+                self._runs.append((rows, column, columns, value))
+                filled += columns
             if _ROWS_SPANNED in attributes:
                 bottom = row + _count(attributes, _ROWS_SPANNED) - 1
                 right = column + _count(attributes, f"{_TABLE}number-columns-spanned") - 1
                 self.merges.append(Area(row, column, bottom, right))
             column += columns
-        if runs:
-            area = Area(row, runs[0].left, row + rows - 1, runs[-1].left + runs[-1].columns - 1)
-            self.count_filled(area, rows * sum(run.columns for run in runs))
-            self._runs += runs
+        if filled:
+            self.filled_cells += filled * len(rows)
+            self.filled_rows.update(rows)
             if _is_hidden(element):
-                self.hidden_rows.update(range(row, min(row + rows, MOST_ROWS)))
+                self.hidden_rows.update(rows)
 
     def _value_of(self, cell: Any, attributes: dict[str, str]) -> Any:
         if cell.tag != _CELL:  # A merged cell covers it.
@@ -135,7 +130,10 @@ class OdsSheet(Sheet):
             days, hours, minutes, seconds = (float(part or 0) for part in found.groups()[1:])
             length = datetime.timedelta(days, hours=hours, minutes=minutes, seconds=seconds)
             return -length if found[1] else length
-        text = "\n".join([self._text_of(part) for part in cell if part.tag == _PARAGRAPH])
+        if len(cell) == 1 and (only := cell[0]).tag == _PARAGRAPH:  # The usual case, done quickly.
+            text = self._text_of(only)
+        else:
+            text = "\n".join(map(self._text_of, cell.iterchildren(_PARAGRAPH)))
         if kind in ("float", "percentage", "currency") and attributes.get(_ERROR) != "error":
             number = float(attributes[_NUMBER])
             loses_digits = not text or text.startswith("#") or "E+" in text or "E-" in text
@@ -160,8 +158,7 @@ class OdsSheet(Sheet):
     def load(self) -> list[list[Any]]:
         top, left, bottom, right = self.extent
         rows = [[""] * (right - left + 1) for _ in range(top, bottom + 1)]
-        for run in self._runs:
-            first = run.left - left
-            for row in range(run.top - top, run.top - top + run.rows):
-                rows[row][first : first + run.columns] = [run.value] * run.columns
+        for run_rows, column, columns, value in self._runs:
+            for row in run_rows:
+                rows[row - top][column - left : column - left + columns] = [value] * columns
         return rows

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import posixpath
 import re
 import zipfile
@@ -39,6 +40,11 @@ def area_of(reference: str) -> Area:
 
     first, _, last = reference.replace("$", "").upper().partition(":")
     return Area(*corner(first, 0, 0), *corner(last or first, MOST_ROWS - 1, MOST_COLUMNS - 1))
+
+
+@functools.lru_cache(maxsize=MOST_COLUMNS)
+def column_of(letters: str) -> int:
+    return area_of(letters).left
 
 
 def _key(name: str) -> str:

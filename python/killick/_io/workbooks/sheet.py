@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
+import functools
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from typing import Any, NamedTuple
-
-from xlsxwriter.utility import xl_rowcol_to_cell
 
 MOST_ROWS = 1_048_576
 MOST_COLUMNS = 16_384
@@ -44,9 +43,8 @@ class Sheet(ABC):
     def __init__(self, name: str) -> None:
         self.name = name
         self.filled_cells = 0
-        self.filled_rows = 0
-        self.extent = Area(0, 0, -1, -1)
-        """The smallest area that holds every filled cell."""
+        self.filled_rows: set[int] = set()
+        self.filled_columns: set[int] = set()
         self.hidden_rows: set[int] = set()
         self.hidden_columns: set[int] = set()
         self.merges: list[Area] = []
@@ -62,22 +60,16 @@ class Sheet(ABC):
     def load(self) -> list[list[Any]]:
         """The values within `extent`, row by row. An empty cell is the empty string."""
 
-    def count_filled(self, area: Area, cells: int) -> None:
-        """Takes in the next rows that hold something."""
-        old = self.extent if self.filled_cells else area
-        self.extent = Area(
-            top=min(old.top, area.top),
-            left=min(old.left, area.left),
-            bottom=max(old.bottom, area.bottom),
-            right=max(old.right, area.right),
-        )
-        self.filled_cells += cells
-        self.filled_rows += area.bottom - area.top + 1
+    @functools.cached_property
+    def rows(self) -> list[list[Any]]:
+        return self.load()
+
+    @functools.cached_property
+    def extent(self) -> Area:
+        """The smallest area that holds every filled cell."""
+        rows, columns = self.filled_rows, self.filled_columns
+        return Area(min(rows), min(columns), max(rows), max(columns))
 
     @property
     def is_too_sparse(self) -> bool:
         return self.extent.size > max(_FREE_CELLS, _CELLS_FOR_EACH_FILLED * self.filled_cells)
-
-    @property
-    def last_cell(self) -> str:
-        return str(xl_rowcol_to_cell(self.extent.bottom, self.extent.right))

@@ -2,27 +2,32 @@
 
 from __future__ import annotations
 
-import dataclasses
 import datetime
+import functools
+import itertools
 import math
-import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from xlsxwriter.utility import xl_col_to_name, xl_rowcol_to_cell
 
 from killick._core import KillickError
 from killick._io import layout
-from killick._io.cells import cell_text
-from killick._io.layout import TableOptions, Texts, plain_name
-from killick._io.streams import Note
-from killick._io.workbooks.choice import LoadedSheet
-from killick._io.workbooks.number_formats import format_number, is_for_amounts
-from killick._io.workbooks.numbers import ShownNumber, without_loss
+from killick._io.cells import ShownNumber, cell_text, common_type, lossless_type
+from killick._io.layout import MOST_TITLE_ROWS, plain_name
+from killick._io.options import ReadOptions
+from killick._io.streams import Source
+from killick._io.table import Annotator, Documents, Table
+from killick._io.workbooks import copying
+from killick._io.workbooks.choice import find_sheet
+from killick._io.workbooks.number_formats import format_number, is_for_amounts, without_loss
+from killick._io.workbooks.xlsx import XlsxSheet
 
-_TOTAL = re.compile(r"\s*(grand |sub)?totals?:?\s*", re.IGNORECASE)
-_ROWS_THAT_MAY_NAME_A_COLUMN = 20
 _MOST_LISTED = 10
+_DATES_AND_TIMES = (datetime.date, datetime.time)
 
 
 def _as_text(value: Any) -> str:
@@ -35,187 +40,207 @@ def _as_text(value: Any) -> str:
     return str(value)
 
 
-def _named_columns(options: TableOptions) -> list[str]:
-    wanted = [options.text, options.id, *(column for _, column in options.further)]
-    return [column for column in wanted if column is not None]
+def _with_its_type(value: Any) -> Any:
+    if isinstance(value, (str, float, bool, *_DATES_AND_TIMES)):
+        return None if value == "" else value
+    return _as_text(value)
 
 
-class SheetTable:
-    """It can be read once. Rows and columns are the sheet's own, from 0."""
+def _type_of(value: Any) -> type:
+    return type(value) if isinstance(value, _DATES_AND_TIMES) else lossless_type(value)
 
-    def __init__(self, loaded: LoadedSheet, name: str, options: TableOptions, note: Note) -> None:
-        self.sheet, self._rows = loaded
-        self._name, self._note, self._every_column = name, note, options.every_column
-        self._skip_hidden_rows = options.skip_hidden_rows or options.every_column
-        self._top, self._left = self.sheet.extent.top, self.sheet.extent.left
-        self.columns, options = self._shown_columns(options)
+
+class SheetTable(Table):
+    """Rows and columns are the sheet's own, from 0."""
+
+    has_columns = True
+
+    def __init__(self, source: Source, options: ReadOptions) -> None:
+        self._source, self._name, self._options = source, source.name, options
+        self._sheet = find_sheet(source, options)
+        self._top, self._left, self._bottom, self._right = self._sheet.extent
+        self._columns, options = self._shown_columns(options)
         rows, options = self._rows_of_table(options)
-        self._merged_into = self._vertical_merges()
-        self._grid = layout.Grid(self._records(rows), name, options, note)
-        self.names = self._grid.names
-        self.header_row = None if self._grid.header_line is None else self._grid.header_line - 1
-        self.text_column = self.columns[self._grid.columns.text]
+        self._grid = layout.Grid(self._rows_as_text(rows), source.name, options)
+        self.names, self.has_header = self._grid.names, self._grid.header_line is not None
+        self._header_row = None if self._grid.header_line is None else self._grid.header_line - 1
+        self._text_column = self._columns[self._grid.columns.text]
 
-    def _shown_columns(self, options: TableOptions) -> tuple[list[int], TableOptions]:
+    def _note(self, message: str) -> None:
+        self._options.note(f"{self._name}: {message}")
+
+    def _shown_columns(self, options: ReadOptions) -> tuple[list[int], ReadOptions]:
         """A hidden column is read only if an option names it. Numbers count hidden columns too."""
-        every = range(self._left, self.sheet.extent.right + 1)
-        top = self._rows[:_ROWS_THAT_MAY_NAME_A_COLUMN]
+        every, top = range(self._left, self._right + 1), self._sheet.rows[:MOST_TITLE_ROWS]
+        headings = {
+            column: {plain_name(_as_text(row[column - self._left])) for row in top}
+            for column in every
+        }
         # A header such as 2024 comes before the column of that number.
-        headings = {plain_name(_as_text(value)) for value in self._rows[0]}
+        first_row = {plain_name(_as_text(value)) for value in top[0]}
         numbered = {
             name: every[int(name) - 1]
-            for name in _named_columns(options)
-            if name.isdecimal() and 1 <= int(name) <= len(every) and name not in headings
+            for name in options.named_columns
+            if name.isdecimal() and 1 <= int(name) <= len(every) and name not in first_row
         }
-        names = {plain_name(name) for name in _named_columns(options) if name not in numbered}
-
-        def is_among(column: int, wanted: set[str]) -> bool:
-            return any(plain_name(_as_text(row[column - self._left])) in wanted for row in top)
-
-        hidden = self.sheet.hidden_columns.intersection(every) - set(numbered.values())
-        if hidden:
-            visible = [column for column in every if column not in hidden]
-            unmet = {name for name in names if not any(is_among(c, {name}) for c in visible)}
-            hidden = {column for column in hidden if not is_among(column, unmet)}
+        hidden = self._sheet.hidden_columns.intersection(every) - set(numbered.values())
+        unmet = {plain_name(name) for name in options.named_columns if name not in numbered}
+        unmet.difference_update(*(headings[column] for column in every if column not in hidden))
+        hidden = {column for column in hidden if unmet.isdisjoint(headings[column])}
         if not hidden:
             return [*every], options
         letters = [xl_col_to_name(column) for column in sorted(hidden)]
         listed = ", ".join(letters[:_MOST_LISTED]) + (", …" if len(letters) > _MOST_LISTED else "")
-        self._note(f"{self._name}: passed over hidden columns ({listed}); unhide one to read it")
-        columns = [column for column in every if column not in hidden]
+        self._note(f"passed over hidden columns ({listed}); unhide one to read it")
+        shown = [column for column in every if column not in hidden]
 
         def renumbered(name: Any) -> Any:
-            return str(columns.index(numbered[name]) + 1) if name in numbered else name
+            return str(shown.index(numbered[name]) + 1) if name in numbered else name
 
-        return columns, dataclasses.replace(
-            options,
-            text=renumbered(options.text),
-            id=renumbered(options.id),
-            further=tuple((option, renumbered(name)) for option, name in options.further),
-        )
+        further = tuple((option, renumbered(name)) for option, name in options.further)
+        text, id_ = renumbered(options.text), renumbered(options.id)
+        return shown, replace(options, text=text, id=id_, further=further)
 
-    def _rows_of_table(self, options: TableOptions) -> tuple[list[int], TableOptions]:
+    def _rows_of_table(self, options: ReadOptions) -> tuple[list[int], ReadOptions]:
         """Without totals, or the rows above the header of a table that the workbook declares."""
-        rows = [*range(self._top, self.sheet.extent.bottom + 1)]
-        totals = {rows[-1]} if self._ends_in_totals() else set()
-        for area, has_header, totals_rows in self.sheet.tables:
-            if 2 * area.size <= self.sheet.filled_cells or area.top not in rows:
+        rows = [*range(self._top, self._bottom + 1)]
+        totals = {self._bottom} if self._ends_in_totals() else set()
+        for area, has_header, totals_rows in self._sheet.tables:
+            if 2 * area.size <= self._sheet.filled_cells or area.top not in rows:
                 continue  # It is a small table beside ours.
             totals |= {row for row in rows if area.bottom - totals_rows < row <= area.bottom}
             if has_header and options.header is not False:
-                header = self._row_with_names(area.top, options)
                 if area.top > self._top:
-                    self._note(f"{self._name}: the table starts below row {area.top + 1}")
-                rows = [header, *(row for row in rows if row > area.top)]
-                options = dataclasses.replace(options, header=True)
+                    self._note(f"the table starts below row {area.top + 1}")
+                rows = [self._row_with_names(area.top), *range(area.top + 1, self._bottom + 1)]
+                options = replace(options, header=True)
             break
         if totals:
-            self._note(f"{self._name}: row {min(totals) + 1:,} holds totals, and is no document")
+            self._note(f"row {min(totals) + 1:,} holds totals, and is no document")
         return [row for row in rows if row not in totals], options
 
-    def _row_with_names(self, header: int, options: TableOptions) -> int:
+    def _row_with_names(self, header: int) -> int:
         """A row of short codes may stand above the header, and the options may use either."""
-        wanted = {plain_name(name) for name in _named_columns(options) if not name.isdecimal()}
+        wanted = {plain_name(name) for name in self._options.named_columns if not name.isdecimal()}
         for row in range(header, self._top - 1, -1):
-            if wanted <= {plain_name(str(cell)) for cell in self._rows[row - self._top]}:
+            if wanted <= {plain_name(str(cell)) for cell in self._sheet.rows[row - self._top]}:
                 return row
         return header
 
     def _ends_in_totals(self) -> bool:
         """Whether the last row holds numbers and at most a label, and is marked as a sum."""
-        last = self.sheet.extent.bottom
-        filled = [value for value in self._rows[-1] if value != ""]
+        filled = [value for value in self._sheet.rows[-1] if value != ""]
         labels = [value for value in filled if not isinstance(value, float)]
-        if len(labels) > 1 or len(labels) == len(filled):
-            return False
-        if labels and filled[0] == labels[0] and _TOTAL.fullmatch(str(labels[0])):
-            return True
-        starts_formulas = any(
-            last in rows and last - 1 not in rows for rows in self.sheet.formulas.values()
-        )
         # A label in front is the name of the sum. Anywhere else it may be a document.
-        is_labelled = labels == filled[:1] and len(str(labels[0]).split()) == 1
-        return starts_formulas and (not labels or is_labelled)
+        if labels not in ([], filled[:1]) or labels == filled:
+            return False
+        if labels and layout.TOTAL.fullmatch(str(labels[0])):
+            return True
+        last, formulas = self._bottom, self._sheet.formulas.values()
+        starts_formulas = any(last in rows and last - 1 not in rows for rows in formulas)
+        return starts_formulas and all(len(str(label).split()) == 1 for label in labels)
 
-    def _vertical_merges(self) -> dict[tuple[int, int], int]:
-        """For each cell that a merge from above covers, the row that holds the value."""
-        merged_into = {}
-        for top, left, bottom, _ in self.sheet.merges:
-            if top >= self._top and self._left <= left <= self.sheet.extent.right:
-                for row in range(top + 1, min(bottom, self.sheet.extent.bottom) + 1):
-                    if (row, left) in merged_into:  # Only a damaged file has merges that overlap.
-                        break
-                    merged_into[row, left] = top
-        return merged_into
-
-    def _records(self, rows: Sequence[int]) -> layout.Records:
+    def _rows_as_text(self, rows: Sequence[int]) -> layout.NumberedRows:
         """Enough to find the header and the text by. Formats are applied to what is then read."""
-        places = [column - self._left for column in self.columns]
+        places = [column - self._left for column in self._columns]
         for count, row in enumerate(rows):
-            values = self._rows[row - self._top]
+            values = self._sheet.rows[row - self._top]
             # Below the rows that may be a header, 17.0 serves as well as 17, and is much quicker.
             as_text = cell_text if count < layout.SAMPLE_ROWS else str
             yield row + 1, [as_text(values[place]) for place in places]
 
-    def document_rows(self, keep_blank: bool = False, skip_hidden: bool = False) -> Iterator[int]:
-        header_merges = [area for area in self.sheet.merges if area.top == self.header_row]
+    def _document_rows(self, keep_blank: bool, skip_hidden: bool) -> list[int]:
+        header_merges = [area for area in self._sheet.merges if area.top == self._header_row]
         below_header = max((area.bottom + 1 for area in header_merges), default=0)
-        hidden = 0
-        for line, _ in self._grid.rows(keep_blank=keep_blank):
-            if line - 1 >= below_header:
-                is_hidden = line - 1 in self.sheet.hidden_rows
-                hidden += is_hidden
-                if not (is_hidden and skip_hidden):
-                    yield line - 1
+        rows = [line - 1 for line, _ in self._grid.numbered_rows(keep_blank) if line > below_header]
+        hidden = self._sheet.hidden_rows.intersection(rows)
         if hidden and skip_hidden:
             self._note(
-                f"{self._name}: passed over rows that are hidden or filtered out ({hidden:,}); "
+                f"passed over rows that are hidden or filtered out ({len(hidden):,}); "
                 "unhide them to read them"
             )
-        elif hidden:
+            return [row for row in rows if row not in hidden]
+        if hidden:
             self._note(
-                f"{self._name}: rows that are hidden or filtered out were read too ({hidden:,}); "
+                f"rows that are hidden or filtered out were read too ({len(hidden):,}); "
                 "delete them to leave them out"
             )
+        return rows
 
-    def _value(self, row: int, column: int, format_amounts: bool) -> Any:
-        row = self._merged_into.get((row, column), row)
-        if row in self.sheet.uncalculated.get(column, ()):
+    @functools.cached_property
+    def _merged_into(self) -> dict[int, dict[int, int]]:
+        """By column, for each row that a merge from above covers, the row that holds the value."""
+        merged_into: dict[int, dict[int, int]] = defaultdict(dict)
+        for top, left, bottom, _ in self._sheet.merges:
+            if top >= self._top and self._left <= left <= self._right:
+                for row in range(top + 1, min(bottom, self._bottom) + 1):
+                    if row in merged_into[left]:  # Only a damaged file has merges that overlap.
+                        break
+                    merged_into[left][row] = top
+        return merged_into
+
+    def _values(self, column: int, rows: Sequence[int], format_amounts: bool) -> list[Any]:
+        if merged_into := self._merged_into[column]:
+            rows = [merged_into.get(row, row) for row in rows]
+        if uncalculated := self._sheet.uncalculated[column].intersection(rows):
             raise KillickError(
-                f"{self._name}: the formula in {xl_rowcol_to_cell(row, column)} was saved without "
-                "its result; open the workbook in a spreadsheet, recalculate it and save it"
+                f"{self._name}: the formula in {xl_rowcol_to_cell(min(uncalculated), column)} was "
+                "saved without its result; open the workbook in a spreadsheet, recalculate it and "
+                "save it"
             )
-        value = self._rows[row - self._top][column - self._left]
-        if type(value) in (float, int):
-            value, code = float(value), self.sheet.number_formats[column].get(row)
-            if code and math.isfinite(value) and (format_amounts or not is_for_amounts(code)):
-                return ShownNumber(value, format_number(value, code))
-        return value
+        cells, formats = self._sheet.rows, self._sheet.number_formats[column]
+        values = [cells[row - self._top][column - self._left] for row in rows]
+        for place, value in enumerate(values):
+            if type(value) in (float, int):
+                values[place], code = float(value), formats.get(rows[place])
+                if code and math.isfinite(value) and (format_amounts or not is_for_amounts(code)):
+                    values[place] = ShownNumber(value, format_number(float(value), code))
+        return values
 
-    def text_at(self, row: int, column: int) -> str:
-        return _as_text(self._value(row, column, format_amounts=True))
+    def _texts(self, column: int, rows: Sequence[int]) -> list[str]:
+        values = self._values(column, rows, format_amounts=True)
+        return [value if type(value) is str else _as_text(value) for value in values]
 
-    def values_of(self, column: int, rows: Sequence[int]) -> list[Any]:
-        """The column's cells with their types, for another kind of file."""
+    def documents(self) -> Documents:
+        rows = self._document_rows(keep_blank=False, skip_hidden=self._options.skip_hidden_rows)
+        text, id_, further = self._grid.columns
+        texts = {place: self._texts(self._columns[place], rows) for place in self._grid.columns.all}
+        ids: Any = itertools.repeat(None) if id_ is None else texts[id_]
+        cells = zip(*map(texts.get, further), strict=True) if further else itertools.repeat(())
+        return zip(ids, texts[text], cells, strict=False)
 
-        def typed(value: Any) -> Any:
-            if isinstance(value, str | float | bool | datetime.date | datetime.time):
-                return None if value == "" else value
-            return _as_text(value)
+    @functools.cached_property
+    def _texts_and_columns(self) -> tuple[list[str], list[list[Any]]]:
+        """For another kind of file, which could not hide a row."""
+        rows = self._document_rows(keep_blank=True, skip_hidden=True)
+        columns = (self._values(column, rows, format_amounts=False) for column in self._columns)
+        typed = [without_loss([*map(_with_its_type, column)]) for column in columns]
+        return self._texts(self._text_column, rows), typed
 
-        values = [typed(self._value(row, column, format_amounts=False)) for row in rows]
-        return without_loss(values)
+    def rows(self) -> Iterator[tuple[str, Sequence[Any]]]:
+        texts, columns = self._texts_and_columns
+        return zip(texts, zip(*columns, strict=True), strict=True)
 
-    def texts(self) -> Texts:
-        chosen = self._grid.columns
-        if self._every_column:
-            rows = [*self.document_rows(skip_hidden=self._skip_hidden_rows)]
-            columns = (self.values_of(column, rows) for column in self.columns)
-            for row, values in zip(rows, zip(*columns, strict=True), strict=True):
-                id_ = None if chosen.id is None else self.text_at(row, self.columns[chosen.id])
-                cells = [*zip(self.names, values, strict=True)]
-                yield id_, self.text_at(row, self.text_column), cells
-            return
-        places = [(place, self.columns[place]) for place in chosen.all]
-        for row in self.document_rows(skip_hidden=self._skip_hidden_rows):
-            yield chosen.pick({place: self.text_at(row, column) for place, column in places})
+    def types(self) -> list[type]:
+        return [common_type({*map(_type_of, column)}) for column in self._texts_and_columns[1]]
+
+    def copy_to(self, path: Path, annotator: Annotator) -> bool:
+        if path.suffix.lower() != (".xlsm" if self._source.suffix == ".xlsm" else ".xlsx"):
+            return False
+        if not isinstance(self._sheet, XlsxSheet):
+            self._note(
+                "only the table's values are written; save it as xlsx first to keep its formats, "
+                "formulas and other sheets"
+            )
+            return False
+        rows = self._document_rows(keep_blank=True, skip_hidden=False)
+        texts = self._texts(self._text_column, rows)
+        additions = copying.Additions(
+            names=annotator.names,
+            header_row=self._header_row,
+            text_column=self._text_column,
+            cells=dict(annotator.annotate(zip(texts, rows, strict=True))),
+            heading_at=lambda row, column: self._texts(column, [row])[0],
+        )
+        copying.write_copy(self._sheet, additions, self._name, path)
+        return True

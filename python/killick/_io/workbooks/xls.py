@@ -45,7 +45,11 @@ class XlsSheet(Sheet):
         for row in range(sheet.nrows):
             kinds = sheet.row_types(row)
             if filled := [column for column, kind in enumerate(kinds) if kind not in _EMPTY]:
-                self.count_filled(Area(row, filled[0], row, filled[-1]), len(filled))
+                self.filled_cells += len(filled)
+                self.filled_rows.add(row)
+                self.filled_columns.update(filled)
+        formats = (sheet.book.format_map.get(style.format_key) for style in sheet.book.xf_list)
+        self._codes = [getattr(found, "format_str", None) or "" for found in formats]
 
     def load(self) -> list[list[Any]]:
         top, left, bottom, right = self.extent
@@ -63,14 +67,12 @@ class XlsSheet(Sheet):
             return bool(value)
         if kind == xlrd.XL_CELL_ERROR:
             return xlrd.error_text_from_code.get(value, "#N/A")
-        book = self._sheet.book
-        style = book.xf_list[self._sheet.cell_xf_index(row, column)]
-        code = getattr(book.format_map.get(style.format_key), "format_str", None) or ""
+        code = self._codes[self._sheet.cell_xf_index(row, column)]
         if code.lower().startswith(("[h", "[m]", "[mm]", "[s")):
             return datetime.timedelta(seconds=round(value * 86_400))
         if kind == xlrd.XL_CELL_DATE:
             try:
-                moment = xlrd.xldate_as_datetime(value, book.datemode)
+                moment = xlrd.xldate_as_datetime(value, self._sheet.book.datemode)
             except OverflowError:  # The sheet shows ####.
                 return value
             if 0 <= value < 1:

@@ -5,6 +5,7 @@ from __future__ import annotations
 
 import datetime
 import functools
+import re
 import string
 import zipfile
 from collections import defaultdict
@@ -16,11 +17,19 @@ from xlrd.formatting import FDT, std_format_code_types, std_format_strings
 from xlrd.xldate import xldate_as_datetime
 
 from killick._io.workbooks.number_formats import changes_the_look
-from killick._io.workbooks.package import Package, area_of, is_set
-from killick._io.workbooks.sheet import MOST_COLUMNS, Area, DeclaredTable, Sheet
+from killick._io.workbooks.package import Package, area_of, column_of, is_set
+from killick._io.workbooks.sheet import MOST_COLUMNS, DeclaredTable, Sheet
 
 # Stands for the built-in date formats of East Asia and Thailand, which calamine takes for numbers.
 _LOCAL_DATE = "local date"
+# A value with no formula, spelled as the usual programs spell it, gives its column, row and style.
+# Taking such cells out spares the XML parser most of its work, and it sees whatever is spelled
+# otherwise. What follows must not be a cell that takes its place from this one.
+_PLAIN_CELL = re.compile(
+    rb'<c r="([A-Z]{1,3})(\d{1,7})"(?: s="(\d+)")?(?: t="\w+")?>'
+    rb"(?:<v>[^<]*</v>|<is><t[^<>]*>[^<]*</t></is>)</c>(?=<c r=|</row>)"
+)
+_CHUNK_BYTES = 1 << 20
 
 
 class XlsxBook:
@@ -80,45 +89,44 @@ class XlsxSheet(Sheet):
                 )
             )
 
-    def _scan(self, xml: IO[bytes]) -> None:
-        """`start` runs for every element of the sheet, so it keeps its state in local names."""
-        local_name = functools.cache(lambda tag: tag.rpartition(":")[2])
-        column_of = functools.cache(lambda letters: area_of(letters).left)
-        format_of_style, number_formats = self._book.format_of_style, self.number_formats
-        row = column = -1
-        cell: dict[str, str] = {}
-        counted = True
-        filled: list[int] = []  # The columns of this row.
+    def _take_plain_cells(self, xml: bytes) -> bytes:
+        """Returns the rest of the XML."""
+        parts = _PLAIN_CELL.split(xml)
+        letters, digits, styles = parts[1::4], parts[2::4], parts[3::4]
+        columns = {name: column_of(name.decode()) for name in set(letters)}
+        self.filled_cells += len(letters)
+        self.filled_columns.update(columns.values())
+        self.filled_rows.update(int(row) - 1 for row in set(digits))
+        if formats := {style.encode(): code for style, code in self._book.format_of_style.items()}:
+            for name, row, style in zip(letters, digits, styles, strict=True):
+                if style in formats:
+                    self.number_formats[columns[name]][int(row) - 1] = formats[style]
+        return b"".join(parts[::4])
 
-        def end_row() -> None:
-            if filled:
-                self.count_filled(Area(row, min(filled), row, max(filled)), len(filled))
-                filled.clear()
+    def _scan(self, xml: IO[bytes]) -> None:
+        row = column = -1
+        cell: dict[str, str] | None = None  # Its attributes, until it is known to be filled.
 
         def start(tag: str, attributes: dict[str, str]) -> None:
-            nonlocal row, column, cell, counted
-            tag = local_name(tag)
+            nonlocal row, column, cell
+            tag = tag.rpartition(":")[2]
             if tag == "c":
-                cell, counted = attributes, False
+                cell, column = attributes, column + 1
                 if reference := cell.get("r"):
                     letters = reference.rstrip(string.digits)
-                    column, own_row = column_of(letters), int(reference[len(letters) :]) - 1
-                    if own_row != row:
-                        end_row()
-                        row = own_row
-                else:
-                    column += 1
-            elif not counted and tag in ("v", "is", "f"):
-                counted = True
-                filled.append(column)
-                if cell.get("s") in format_of_style and cell.get("t", "n") == "n":
-                    number_formats[column][row] = format_of_style[cell["s"]]
+                    column, row = column_of(letters), int(reference[len(letters) :]) - 1
+            elif cell is not None and tag in ("v", "is", "f"):
+                self.filled_cells += 1
+                self.filled_rows.add(row)
+                self.filled_columns.add(column)
+                if code := self._book.format_of_style.get(cell.get("s", "")):
+                    self.number_formats[column][row] = code
                 if tag == "f":
                     self.formulas[column].add(row)
                     if cell.get("t") != "str":  # Text that is empty is a result too.
                         self._without_text[column].add(row)
+                cell = None
             elif tag == "row":
-                end_row()
                 row, column = int(attributes.get("r", row + 2)) - 1, -1
                 if is_set(attributes.get("hidden")):
                     self.hidden_rows.add(row)
@@ -130,8 +138,9 @@ class XlsxSheet(Sheet):
 
         parser = expat.ParserCreate()
         parser.StartElementHandler = start
-        parser.ParseFile(xml)
-        end_row()
+        while chunk := xml.read(_CHUNK_BYTES):
+            parser.Parse(self._take_plain_cells(chunk))
+        parser.Parse(b"", True)
 
     def load(self) -> list[list[Any]]:
         found = self._book.values.get_sheet_by_name(self.name, load_merged_cells=False)

@@ -7,16 +7,22 @@ from collections.abc import Iterator
 from typing import Any
 
 from killick._core import KillickError
-from killick._io import folders, layout, streams
+from killick._io import streams
 from killick._io.cells import JsonNumber, checked_text, id_text, plain_text, sample_text
-from killick._io.layout import SAMPLE_ROWS, TableOptions, Texts
-from killick._io.streams import Note
+from killick._io.layout import SAMPLE_ROWS, Grid, choose_columns, names_text
+from killick._io.options import ReadOptions
+from killick._io.readers import folders
+from killick._io.readers.ragged import NamedRows, RaggedTable
+from killick._io.streams import Source
+from killick._io.table import Documents
+
+_Values = Iterator[tuple[int, Any]]  # Each record after its line, or in an array its position.
 
 # Keys that hold a document's text in a record, but a remark in an object around the records.
 _REMARK_KEYS = {"message", "description", "response", "comment"}
+_SURE_PAYLOAD_KEYS = {"data", "results"}  # A record may have items or rows, but never these.
 _PAYLOAD_KEYS = {
-    "data",
-    "results",
+    *_SURE_PAYLOAD_KEYS,
     "items",
     "records",
     "rows",
@@ -29,11 +35,9 @@ _PAYLOAD_KEYS = {
 _PAYLOAD_SHARE = 0.8
 
 
-def _json_values(
-    lines: Iterator[str], name: str, options: TableOptions, note: Note
-) -> Iterator[tuple[int, Any]]:
-    """Each record with its line, or in an array its position. Numbers keep their spelling."""
-    spelled = JsonNumber if options.every_column else str
+def _json_values(lines: Iterator[str], name: str, options: ReadOptions) -> _Values:
+    """Numbers keep their spelling."""
+    spelled = JsonNumber if options.for_labelling else str
     decode = json.JSONDecoder(parse_int=spelled, parse_float=spelled, strict=False).decode
     numbered = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
     head = list(itertools.islice(numbered, 2))
@@ -52,7 +56,7 @@ def _json_values(
                     f"{name} is over the limit of {streams.MAX_CHARACTERS:,} characters for one "
                     "JSON value; save it as JSON Lines"
                 )
-        records = _records_in(decode(whole.getvalue()), name, options, note) if head else []
+        records = _records_in(decode(whole.getvalue()), name, options) if head else []
     except json.JSONDecodeError as error:
         line_number = number + error.lineno - 1
         raise KillickError(
@@ -92,8 +96,7 @@ def _payload_of(value: dict[str, Any], own_texts: set[str]) -> tuple[str, list[A
     array = arrays[path]
     if path.lower() in _PAYLOAD_KEYS and all(isinstance(record, dict) for record in array[:1]):
         rivals = sum(words.values()) - words[path]
-        # A record may have its own items or rows, but data and results are always the payload.
-        if not only_remarks or path.lower() not in ("data", "results"):
+        if not only_remarks or path.lower() not in _SURE_PAYLOAD_KEYS:
             rivals += sum(_words_in(value[key]) for key in own_texts)
         if words[path] >= rivals:
             return path, array
@@ -110,7 +113,7 @@ def _with_keys(records: dict[str, dict[str, Any]]) -> list[Any]:
     return [{"key" if "id" in record else "id": key} | record for key, record in records.items()]
 
 
-def _records_in(value: Any, name: str, options: TableOptions, note: Note) -> list[Any]:
+def _records_in(value: Any, name: str, options: ReadOptions) -> list[Any]:
     """An array, an object around one, or any of the forms of pandas' to_json."""
     if not isinstance(value, dict):
         return value if isinstance(value, list) else [value]
@@ -124,21 +127,21 @@ def _records_in(value: Any, name: str, options: TableOptions, note: Note) -> lis
     if len(parts) == len(tables) == 1:
         return tables[0]
     strings = [key for key, part in value.items() if isinstance(part, str)]
-    own_texts = {key for key in strings if TableOptions().names_text([key])}
+    own_texts = {key for key in strings if names_text([key])}
     if payload := _payload_of(value, own_texts):
         path, records = payload
         inner = [*_flattened(records[0])] if records else []
-        if not (options.text_name and options.names_text(strings)) or options.names_text(inner):
-            note(f"{name}: reading the records in {path!r}")
+        if not (options.text_name and names_text(strings, options)) or names_text(inner, options):
+            options.note(f"{name}: reading the records in {path!r}")
             return records
-    if own_texts or options.names_text(strings):
+    if own_texts or names_text(strings, options):
         if tables:
-            note(f"{name}: reading it as one record, and not the records inside it")
+            options.note(f"{name}: reading it as one record, and not the records inside it")
         return [value]
     if len(tables) == 1:
         return tables[0]
     if parts and all(isinstance(part, dict) for part in parts):
-        if all(key.isdecimal() for key in parts[0]) or options.names_text([*value]):
+        if all(key.isdecimal() for key in parts[0]) or names_text([*value], options):
             by_row = {row: {key: part.get(row) for key, part in value.items()} for row in parts[0]}
             return _with_keys(by_row)
         return _with_keys(value)
@@ -156,32 +159,37 @@ def _flattened(record: Any) -> dict[str, Any]:
     return flat
 
 
-def read_json(lines: Iterator[str], name: str, options: TableOptions, note: Note) -> Texts:
-    values = _json_values(lines, name, options, note)
+def _are_rows_of_cells(values: list[Any], options: ReadOptions) -> bool:
+    """Arrays are rows if they are regular and hold sentences, and otherwise they are tokens."""
+    if not all(isinstance(value, list) for value in values) or len({*map(len, values)}) != 1:
+        return False
+    cells = itertools.chain.from_iterable(values)
+    return bool(options.text) or any(isinstance(c, str) and c.count(" ") > 1 for c in cells)
+
+
+def _cells_of(row: Any) -> list[str]:
+    return [sample_text(c) or plain_text(c) for c in (row if isinstance(row, list) else [row])]
+
+
+def open_json(source: Source, options: ReadOptions) -> RaggedTable:
+    values = _json_values(source.lines(options.encoding, options.note), source.name, options)
     first = list(itertools.islice(values, SAMPLE_ROWS))
     values = itertools.chain(first, values)
-    # Arrays are rows of cells if they are regular and hold sentences, and otherwise tokens.
-    arrays = [value for _, value in first if isinstance(value, list)]
-    if (
-        len(arrays) == len(first)
-        and len({*map(len, arrays)}) == 1
-        and (
-            options.text
-            or any(isinstance(cell, str) and cell.count(" ") > 1 for row in arrays for cell in row)
-        )
-    ):
-        cells = (
-            (
-                n,
-                [
-                    sample_text(c) or plain_text(c)
-                    for c in (row if isinstance(row, list) else [row])
-                ],
-            )
-            for n, row in values
-        )
-        yield from layout.Grid(cells, name, options, note).texts()
-        return
+    if _are_rows_of_cells([value for _, value in first], options):
+        grid = Grid(((number, _cells_of(row)) for number, row in values), source.name, options)
+        return RaggedTable(grid.documents(), grid.named_rows())
+    return RaggedTable(
+        _documents(values, source.name, options), _named_rows(values, source.name, options)
+    )
+
+
+def _named_rows(values: _Values, name: str, options: ReadOptions) -> NamedRows:
+    values, again = itertools.tee(values)
+    for (_, text, _), (_, value) in zip(_documents(values, name, options), again, strict=True):
+        yield text, value if isinstance(value, dict) else {}
+
+
+def _documents(values: _Values, name: str, options: ReadOptions) -> Documents:
     head = list(itertools.islice(values, 5 * SAMPLE_ROWS))
     flat = [_flattened(value) for _, value in head]
     if not (names := [*dict.fromkeys(key for row in flat for key in row)]):
@@ -190,7 +198,7 @@ def read_json(lines: Iterator[str], name: str, options: TableOptions, note: Note
     if folders.is_part(name):
         names = next(([*k] for k in options.text_of_parts or () if {*names} <= {*k}), names)
     sample = [[sample_text(row.get(key)) for key in names] for row in flat[:SAMPLE_ROWS]]
-    columns = layout.choose_columns(names, sample, name, options, note)
+    columns = choose_columns(names, sample, name, options)
     text_key, further_keys = names[columns.text], [names[place] for place in columns.further]
     id_key = None if columns.id is None else names[columns.id]
     is_inner = any("." in names[place] for place in columns.all)
@@ -199,15 +207,11 @@ def read_json(lines: Iterator[str], name: str, options: TableOptions, note: Note
         row = value if isinstance(value, dict) and not is_inner else _flattened(value)
         if text_key not in row:
             lacking.append(number)
-        further: list[Any]
-        if options.every_column:
-            further = [*value.items()] if isinstance(value, dict) else []
-        else:
-            further = [checked_text(row.get(key), name, "record", number) for key in further_keys]
+        further = [checked_text(row.get(key), name, "record", number) for key in further_keys]
         text = checked_text(row.get(text_key), name, "record", number)
         yield None if id_key is None else id_text(row.get(id_key)), text, further
     if lacking:
-        note(
+        options.note(
             f"{name}: {len(lacking):,} records lack {text_key!r} and count as empty; "
             f"the first is record {lacking[0]}"
         )

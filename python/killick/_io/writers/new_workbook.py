@@ -13,14 +13,12 @@ from typing import Any
 
 from killick._core import KillickError
 from killick._io import output
-from killick._io.annotating.conversion import rows_with_added
-from killick._io.annotating.table import Annotator, Table
-from killick._io.cells import plain_text
-from killick._io.workbooks.numbers import ShownNumber
+from killick._io.cells import EXACT_IN_A_DOUBLE, ShownNumber, plain_text
+from killick._io.table import Annotator, Table
 from killick._io.workbooks.sheet import MOST_COLUMNS, MOST_ROWS
+from killick._io.writers.conversion import header_and_rows
 
 _MOST_CHARACTERS = 32_767
-_EXACT_IN_EXCEL = 10**15
 
 
 def _is_native_to_excel(value: Any) -> bool:
@@ -28,7 +26,7 @@ def _is_native_to_excel(value: Any) -> bool:
         return value.year >= 1900 and getattr(value, "tzinfo", None) is None
     if isinstance(value, float):
         return math.isfinite(value)
-    return isinstance(value, int) and abs(value) < _EXACT_IN_EXCEL
+    return isinstance(value, int) and abs(value) < EXACT_IN_A_DOUBLE
 
 
 def to_workbook(table: Table, path: Path, annotator: Annotator) -> None:
@@ -45,7 +43,7 @@ def to_workbook(table: Table, path: Path, annotator: Annotator) -> None:
         sheet = book.add_worksheet()
         style_for = functools.cache(lambda code: book.add_format({"num_format": code}))
         try:
-            for row, (cells, added) in enumerate(rows_with_added(table, annotator)):
+            for row, (cells, added) in enumerate(header_and_rows(table, annotator)):
                 for column, value in enumerate([*cells, *added]):
                     if _write_cell(sheet, row, column, value, style_for):
                         raise KillickError(

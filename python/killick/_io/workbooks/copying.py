@@ -17,10 +17,10 @@ from xlsxwriter.utility import xl_col_to_name, xl_rowcol_to_cell
 
 from killick._core import KillickError
 from killick._io import output
-from killick._io.annotating.sheet_xml import SheetXml, escaped
-from killick._io.annotating.table import Added
+from killick._io.table import Added
 from killick._io.workbooks.package import area_of
 from killick._io.workbooks.sheet import MOST_COLUMNS, Area
+from killick._io.workbooks.sheet_xml import SheetXml, escaped
 from killick._io.workbooks.xlsx import XlsxSheet
 
 _FILTER_NAME = "_xlnm._FilterDatabase"
@@ -159,10 +159,8 @@ class _Extension:
     def _bridge_gaps(self) -> None:
         """The sort button takes the cells that touch, so an empty column would cut off the labels.
         It gets a heading, unless that would join other cells to the documents."""
-        header, between = (
-            self._additions.header_row,
-            range(self._additions.text_column, self._first),
-        )
+        header = self._additions.header_row
+        between = range(self._additions.text_column, self._first)
         merged = [area for area in self._sheet.merges if area.top == header]
         gaps = [column for column in between if column not in self._filled]
         if header is None or not gaps or self._cells_beside_documents(gaps[0]):

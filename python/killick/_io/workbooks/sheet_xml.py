@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import copy
-import functools
 import re
 import string
 from collections.abc import Iterator
@@ -12,8 +11,8 @@ from typing import Any
 from lxml import etree
 from xlsxwriter.utility import xl_col_to_name
 
-from killick._io.annotating.table import Added
-from killick._io.workbooks.package import area_of
+from killick._io.table import Added
+from killick._io.workbooks.package import column_of
 from killick._io.workbooks.xlsx import is_hidden_column
 
 # A workbook spells what XML cannot hold as _x000B_, so text of that form needs an escape itself.
@@ -26,17 +25,12 @@ def escaped(text: str) -> str:
     return _NEEDS_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
 
 
-@functools.lru_cache(maxsize=1024)
-def _column_of(letters: str) -> int:
-    return area_of(letters).left
-
-
 def _cells_of(row: Any) -> Iterator[tuple[int, Any]]:
     """Each cell with its column. A cell need not state its own."""
     column = -1
     for cell in row.iterchildren("{*}c"):
         reference = cell.get("r")
-        column = _column_of(reference.rstrip(string.digits)) if reference else column + 1
+        column = column_of(reference.rstrip(string.digits)) if reference else column + 1
         yield column, cell
 
 

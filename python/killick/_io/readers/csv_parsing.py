@@ -1,4 +1,7 @@
-"""Splits the lines of a CSV or TSV file into records."""
+"""Finds how a CSV or TSV file is written, and has `csv` split its lines into rows.
+
+`csv.Sniffer` is not used, because a title above the header or commas in prose mislead it.
+"""
 
 import csv
 import itertools
@@ -11,13 +14,21 @@ from typing import Any, NamedTuple
 
 from killick._core import KillickError
 from killick._io import streams
-from killick._io.layout import SAMPLE_ROWS, Records, TableOptions, is_blank, usual_width
+from killick._io.layout import (
+    MOST_TITLE_ROWS,
+    SAMPLE_ROWS,
+    NumberedRows,
+    is_blank,
+    names_text,
+    usual_width,
+)
+from killick._io.options import ReadOptions
 from killick._io.streams import Note
 
 _DELIMITERS = "\t,;|"
-_QUOTES = "\"'"
 _NO_DELIMITER = "\x00"  # Text never holds it.
 _NO_QUOTE = "\uffff"
+_MOST_HEAD_CHARACTERS = 300_000  # The head is parsed once for each dialect that is tried.
 
 
 class Dialect(NamedTuple):
@@ -46,36 +57,36 @@ def take_head(lines: Iterator[str]) -> list[str]:
     for line in itertools.islice(lines, 2 * SAMPLE_ROWS):
         head.append(line)
         size += len(line)
-        if size > 300_000:
+        if size > _MOST_HEAD_CHARACTERS:
             break
     return head
 
 
-def _fit(head: list[str], dialect: Dialect, options: TableOptions) -> _Fit:
+def _fit(head: list[str], dialect: Dialect, options: ReadOptions) -> _Fit:
     csv.field_size_limit(streams.MAX_CHARACTERS)
     parsed = csv.reader(head, delimiter=dialect.delimiter, quotechar=dialect.quote)
     rows = [row for row in parsed if not is_blank(row)]
     width, times = usual_width(rows)
     named = any(
-        len(row) > 1 and (place == 0 or len(row) == width) and options.names_text(row)
-        for place, row in enumerate(rows[:20])
+        len(row) > 1 and (place == 0 or len(row) == width) and names_text(row, options)
+        for place, row in enumerate(rows[:MOST_TITLE_ROWS])
     )
     return _Fit(named, times / len(rows) if width > 1 else 0)
 
 
-def _find_marks(head: list[str], options: TableOptions) -> Dialect:
+def _find_marks(head: list[str], options: ReadOptions) -> Dialect:
     """Apostrophes are quotes only if the table is more regular that way, and quotes whole cells."""
     fits = {}
     for delimiter in [options.delimiter] if options.delimiter else _DELIMITERS:
         quoted = re.compile(f"(^|{re.escape(delimiter)})'.*'($|{re.escape(delimiter)})")
-        singles = sum(1 for line in head if quoted.search(line[:20_000]))
-        for quote in options.quote or _QUOTES[: 2 if singles else 1]:
+        has_single_quotes = any(quoted.search(line[:20_000]) for line in head)
+        for quote in options.quote or ("\"'" if has_single_quotes else '"'):
             fits[Dialect(delimiter, quote)] = _fit(head, Dialect(delimiter, quote), options)
     best = max(fits, key=fits.__getitem__)
     first = next((line for line in head if line.strip()), "")
     if options.delimiter or fits[best].names_text:
         return best
-    one_name = options.names_text([first.strip('"')])
+    one_name = names_text([first.strip('"')], options)
     if fits[best].regularity > 0.5 and not one_name:
         return best
     # The first line alone is left to judge by. Rows that disagree with it will be errors.
@@ -84,20 +95,19 @@ def _find_marks(head: list[str], options: TableOptions) -> Dialect:
     return Dialect(delimiter if len(cells[delimiter]) > 1 else _NO_DELIMITER, options.quote or '"')
 
 
-def find_dialect(head: list[str], options: TableOptions) -> Dialect:
-    given = (
-        (_NO_DELIMITER if options.delimiter == "none" else options.delimiter),
-        (_NO_QUOTE if options.quote == "none" else options.quote),
-    )
+def find_dialect(head: list[str], options: ReadOptions) -> Dialect:
+    if options.delimiter == "none":
+        options = replace(options, delimiter=_NO_DELIMITER)
+    if options.quote == "none":
+        options = replace(options, quote=_NO_QUOTE)
     head = [*streams.without_breaks(iter(head))]
-    delimiter, quote, *_ = _find_marks(head, replace(options, delimiter=given[0], quote=given[1]))
+    delimiter, quote, *_ = _find_marks(head, options)
     first = next((line for line in head if delimiter in line), "")
     spaced = 0 < first.count(delimiter + " ") == first.count(delimiter) and any(
         f"{delimiter} {quote}" in line for line in head
     )
-    return Dialect(
-        delimiter, quote, spaced, bool(options.quote) or any(2 * quote in line for line in head)
-    )
+    surely_quoted = bool(options.quote) or any(2 * quote in line for line in head)
+    return Dialect(delimiter, quote, spaced, surely_quoted)
 
 
 def is_table(head: list[str]) -> bool:
@@ -108,17 +118,18 @@ def is_table(head: list[str]) -> bool:
         return False
     if len(tabs) == 1 and tabs != {0} and all("\t" in line.strip() for line in rows[:2]):
         return True
-    fits = (_fit(rows, Dialect(d, '"'), TableOptions()) for d in _DELIMITERS)
+    fits = (_fit(rows, Dialect(d, '"'), ReadOptions()) for d in _DELIMITERS)
     return any(fit.names_text and fit.regularity > 0.9 for fit in fits)
 
 
-class _Parser:
-    """Gives `csv` one record at a time, so that a record can be read again in another way."""
+class Parser:
+    """Gives `csv` the lines of one row at a time, so that a row can be read again another way."""
 
     def __init__(self, lines: Iterator[str], dialect: Dialect, name: str, note: Note) -> None:
         self._lines, self._dialect, self._name, self._note = lines, dialect, name, note
         self._ahead: deque[str] = deque()  # Lines that were looked at, and are not yet in a record.
         self._warned = False
+        csv.field_size_limit(streams.MAX_CHARACTERS)
         marks: dict[str, Any] = {
             "delimiter": dialect.delimiter,
             "quotechar": dialect.quote,
@@ -128,7 +139,7 @@ class _Parser:
         self._standard = csv.reader([], **marks).dialect
         self._backslashed = csv.reader([], **marks, escapechar="\\", doublequote=False).dialect
 
-    def __iter__(self) -> Records:
+    def __iter__(self) -> NumberedRows:
         delimiter, quote, spaced, _ = self._dialect
         ahead, lines = self._ahead, self._lines
         number = width = 1
@@ -140,7 +151,7 @@ class _Parser:
                 except csv.Error:
                     row = []
                 if len(row) != width:
-                    row, taken = self._with_care(line, width, number)
+                    row, taken = self._parse_again(line, width, number)
             elif delimiter in line or line.strip():
                 row = line.rstrip("\r\n").split(delimiter)
             else:
@@ -161,7 +172,7 @@ class _Parser:
         reader = csv.reader(self._starting_with(first), marks)
         return next(reader), reader.line_num
 
-    def _with_care(self, first: str, width: int, number: int) -> tuple[list[str], int]:
+    def _parse_again(self, first: str, width: int, number: int) -> tuple[list[str], int]:
         """A record that may go on over later lines, and how many lines it takes."""
         delimiter, quote, *_ = self._dialect
         row: list[str] = []
@@ -212,9 +223,3 @@ class _Parser:
             return  # Prose has a space after each comma.
         self._note(f"warning: {doubt}; it is read as one, unless you pass --quote none")
         self._warned = True
-
-
-def records(lines: Iterator[str], dialect: Dialect, name: str, note: Note) -> Records:
-    """Takes lines with their breaks."""
-    csv.field_size_limit(streams.MAX_CHARACTERS)
-    return iter(_Parser(lines, dialect, name, note))

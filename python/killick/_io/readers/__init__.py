@@ -1,0 +1,1 @@
+"""A `Table` for each kind of input. `killick._io.formats` says which file gets which."""

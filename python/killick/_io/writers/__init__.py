@@ -1,0 +1,1 @@
+"""Writers of a labelled table as a new file, whatever format it came from."""
