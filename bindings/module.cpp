@@ -11,7 +11,7 @@
 
 #include "arrays.h"
 #include "callbacks.h"
-#include "kernels/dispatch.h"
+#include "errors.h"
 #include "killick/killick.h"
 #include "killick/machine.h"
 #include "killick/recorded_options.h"
@@ -52,6 +52,39 @@ Model model_from(const nb::bytes& bytes) {
   return Model::from_bytes({bytes.c_str(), bytes.size()});
 }
 
+// One field of each topic that Python shows.
+template <auto Member>
+auto of_visible(const Model& model) {
+  std::vector<std::remove_cvref_t<decltype(Topic().*Member)>> values;
+  values.reserve(model.topic_count());
+  for (const Topic& topic : model.visible()) values.push_back(topic.*Member);
+  return values;
+}
+
+// A row for each visible topic.
+nb::ndarray<nb::numpy, double> components_of(const Model& model) {
+  const Matrix rows = model.topics.transposed();
+  const std::size_t visible = model.topic_count();
+  std::vector<double> values;
+  values.reserve(visible * rows.columns());
+  for (std::size_t j = 0; j < visible; ++j) {
+    values.insert(values.end(), rows.row(j).begin(), rows.row(j).end());
+  }
+  return adopt(std::move(values), {visible, rows.columns()});
+}
+
+std::vector<std::int64_t> dropped_ids(const Model& model) {
+  std::vector<std::int64_t> ids(model.hidden().size());
+  std::ranges::transform(model.hidden(), ids.begin(), &Topic::id);
+  return ids;
+}
+
+std::map<std::int64_t, std::vector<std::size_t>> seeds_by_id(const Model& model) {
+  std::map<std::int64_t, std::vector<std::size_t>> seeds;
+  for (const Topic& theme : model.themes()) seeds[theme.id] = theme.seeds;
+  return seeds;
+}
+
 void bind_model(nb::module_& m) {
   nb::class_<Model>(m, "Model")
       .def_static("from_topics",
@@ -67,7 +100,7 @@ void bind_model(nb::module_& m) {
       .def("__getstate__", bytes_of)
       .def("__setstate__",
            [](Model* self, const nb::bytes& bytes) { new (self) Model(model_from(bytes)); })
-      .def("components", [](const Model& self) { return to_numpy(self.topics.transposed()); })
+      .def("components", components_of)
       .def("topic_cooccurrence",
            [](const Model& self) { return to_numpy(self.topic_cooccurrence); })
       .def("top_words", &Model::top_words, "count"_a, "distinctiveness"_a = Model::kDistinctiveness)
@@ -83,15 +116,18 @@ void bind_model(nb::module_& m) {
            })
       .def("with_source",
            [](Model copy, std::string tokeniser, const std::vector<std::string>& stop_words,
-              const Rows<float>& variational, std::vector<double> shares) {
+              const Rows<float>& variational, const std::vector<double>& shares) {
              if (!tokeniser.empty()) copy.text.language = TextSettings::kTokens;
              copy.text.tokeniser = std::move(tokeniser);
              copy.text.hidden_words = HiddenWords::of(stop_words);
              if (variational.size() > 0)
                copy.variational_topics = to_table(variational).transposed();
-             if (!shares.empty()) copy.shares = std::move(shares);
+             if (!shares.empty() && shares.size() != copy.records.size()) {
+               throw Error("the parts of the model disagree on the number of topics");
+             }
+             for (std::size_t j = 0; j < shares.size(); ++j) copy.records[j].share = shares[j];
              copy.check();
-             copy.names.clear();
+             for (Topic& topic : copy.records) topic.name.clear();
              copy.name_topics();
              return copy;
            })
@@ -100,11 +136,11 @@ void bind_model(nb::module_& m) {
       .def("rename", &Model::rename)
       .def("merge", &Model::merge)
       .def("drop", &Model::drop)
-      .def_prop_ro("dropped_ids", [](const Model& self) { return self.dropped.ids; })
+      .def_prop_ro("dropped_ids", dropped_ids)
       .def_prop_ro("phrases", [](const Model& self) { return self.text.phrases; })
       .def_ro("text", &Model::text)
       .def("update_options", &Model::update_options)
-      .def_ro("seeds", &Model::seeds)
+      .def_prop_ro("seeds", seeds_by_id)
       .def_ro("edits", &Model::edits)
       .def_rw("settings", &Model::settings)
       .def_prop_ro("language", [](const Model& self) { return self.text.language; })
@@ -115,11 +151,11 @@ void bind_model(nb::module_& m) {
       .def_prop_ro("word_count", &Model::word_count)
       .def_prop_ro("has_words", [](const Model& self) { return !self.vocabulary.empty(); })
       .def_ro("vocabulary", &Model::vocabulary)
-      .def_ro("ids", &Model::ids)
-      .def_ro("names", &Model::names)
-      .def_ro("anchors", &Model::anchors)
-      .def_ro("prior", &Model::prior)
-      .def_ro("shares", &Model::shares);
+      .def_prop_ro("ids", of_visible<&Topic::id>)
+      .def_prop_ro("names", of_visible<&Topic::name>)
+      .def_prop_ro("anchors", of_visible<&Topic::anchor>)
+      .def_prop_ro("prior", of_visible<&Topic::prior>)
+      .def_prop_ro("shares", of_visible<&Topic::share>);
 }
 
 void bind_work(nb::module_& m) {
@@ -177,7 +213,7 @@ void bind_work(nb::module_& m) {
 }  // namespace
 
 NB_MODULE(_core, m) {
-  const nb::exception<Error> error(m, "KillickError", PyExc_ValueError);
+  bind_errors(m);
   nb::class_<Workers>(m, "Workers")
       .def(
           "__init__",
@@ -193,7 +229,7 @@ NB_MODULE(_core, m) {
   bind_answers(m);
   bind_cluster(m);
   bind_simulation(m);
-  m.def("simd_level", [] { return kernels::active().name; });
+  m.def("simd_level", simd_level);
   m.def("usable_processors", usable_processors);
   m.def("usable_memory", usable_memory);
   m.def("recorded_options", recorded_options);

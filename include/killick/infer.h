@@ -68,6 +68,9 @@ struct InferOptions {
   Bound bound = Bound::kRepeats;
   bool standard_errors = false;  // Not for the linear methods.
 
+  /// Whether the results have a column for each hidden topic too, after the visible ones.
+  bool include_hidden = false;
+
   [[nodiscard]] bool needs_inverse() const;
 };
 

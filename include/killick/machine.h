@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string_view>
 
 namespace killick {
 
@@ -10,5 +11,8 @@ std::size_t usable_processors();
 
 /// In bytes: the machine's memory, or the limit that this process runs under if that is lower.
 std::size_t usable_memory();
+
+/// The instruction set that the hot loops use here: "portable", "avx2" or "avx512".
+std::string_view simd_level();
 
 }  // namespace killick

@@ -13,6 +13,7 @@
 #include "killick/inverse.h"
 #include "killick/table.h"
 #include "killick/text.h"
+#include "killick/topic.h"
 
 namespace killick {
 
@@ -44,7 +45,7 @@ struct Diagnostics {
 };
 
 /// What the training documents held. Word w was given to topic j
-/// topics(w, j) · (tokens · shares[j] + smoothing · (words seen)) − smoothing times.
+/// topics(w, j) · (tokens · (its share) + smoothing · (words seen)) − smoothing times.
 struct Totals {
   double documents = 0;
   double tokens = 0;
@@ -55,49 +56,29 @@ struct Totals {
 /// Whether a word's probabilities hold one that counts as more than zero.
 bool emitted(std::span<const float> probabilities);
 
-/// Topics that an edit took out. Inference still gives them their words, which would otherwise be
-/// forced on the topics that remain.
-struct DroppedTopics {
-  Matrix topics;
-  Matrix variational_topics;
-  std::vector<std::int64_t> ids;
-  std::vector<std::string> names;
-  std::vector<float> prior;
-  /// Relative to the remaining topics, whose shares sum to 1.
-  std::vector<double> shares;
-};
-
-struct Model {
+struct Model : TopicRecords {
   static constexpr std::size_t kMaxTopics = 2000;
-  static constexpr std::int64_t kNoAnchor = -1;
   static constexpr int kFormatVersion = 4;
+  /// Chosen so that top words leave out what every topic shares without turning to rare words.
   static constexpr double kDistinctiveness = 0.4;
   static constexpr std::string_view kUnassigned = "Unassigned";
   /// Within these, the document solver's quotients stay inside single precision.
   static constexpr float kLeastPrior = 1e-6F;
   static constexpr float kLargestPrior = 1e6F;
 
-  /// Words × topics. Each column sums to 1; a word that training never saw has a row of zeros.
+  /// A row for each word and a column for each of the records, hidden ones included. Each column
+  /// sums to 1. A word that training never saw has a row of zeros.
   Matrix topics;
   /// For topics from variational Bayes, the exp E[log β] that its inference uses; otherwise empty.
   Matrix variational_topics;
   /// The word of each row, or empty if the words are unnamed.
   std::vector<std::string> vocabulary;
 
-  /// One entry for each topic.
-  std::vector<std::int64_t> ids;
-  std::vector<std::string> names;
-  std::vector<std::int64_t> anchors;
-  std::vector<float> prior;    // α
-  std::vector<double> shares;  // Of the training tokens. They sum to 1.
-  /// R: the chance that two tokens of one document come from topics i and j.
+  /// R: the chance that two tokens of one document come from the visible topics i and j.
   Table<double> topic_cooccurrence;
 
-  /// By id, the rows of the words that only a seeded topic may use.
-  std::map<std::int64_t, std::vector<std::size_t>> seeds;
   /// For each id that a merge did away with, the id that stands for it.
   std::map<std::int64_t, std::int64_t> merged_into;
-  DroppedTopics dropped;
   /// That an earlier model gave out. A refit that takes over its ids gives out only larger ones.
   std::int64_t largest_id = 0;
 
@@ -111,7 +92,7 @@ struct Model {
   Totals totals;
   Diagnostics diagnostics;
 
-  /// An inverse of these very topics, kept to spare `tli` and the bounds the work of finding one.
+  /// An inverse of the visible topics, kept to spare `tli` and the bounds the work of finding one.
   std::optional<Inverse> inverse;
 
   /// Wraps topics from elsewhere, a row for each word, and scales each to sum to 1. Without a
@@ -119,8 +100,20 @@ struct Model {
   static Model from_topics(Matrix topics, std::vector<std::string> vocabulary = {},
                            std::vector<float> prior = {});
 
-  [[nodiscard]] std::size_t topic_count() const { return topics.columns(); }
+  [[nodiscard]] std::span<const Topic> visible() const;
+  [[nodiscard]] std::span<const Topic> hidden() const {
+    return std::span(records).subspan(topic_count());
+  }
+  /// The number of visible topics.
+  [[nodiscard]] std::size_t topic_count() const { return visible().size(); }
   [[nodiscard]] std::size_t word_count() const { return topics.rows(); }
+
+  /// α for each column of `topics`.
+  [[nodiscard]] std::vector<float> prior() const;
+  /// For each column of `topics`, its share of all the training tokens. They sum to 1.
+  [[nodiscard]] std::vector<double> overall_shares() const;
+  /// The seeded topics, hidden ones too, in the order of their ids.
+  [[nodiscard]] std::vector<Topic> themes() const;
 
   /// Whether some topic can emit the word. Inference ignores the others.
   [[nodiscard]] bool knows(std::size_t row) const { return emitted(topics.row(row)); }
@@ -128,8 +121,8 @@ struct Model {
   /// The word's spelling, or its number if words are unnamed.
   [[nodiscard]] std::string word(std::size_t row) const;
 
-  /// For each topic, the words that are both frequent in it and distinctive of it: the largest
-  /// P(word | topic) / P(word)^distinctiveness. At zero they are the most probable words.
+  /// For each visible topic, the words that are both frequent in it and distinctive of it: the
+  /// largest P(word | topic) / P(word)^distinctiveness. At zero they are the most probable words.
   [[nodiscard]] std::vector<std::vector<std::size_t>> top_words(
       std::size_t count, double distinctiveness = kDistinctiveness) const;
 
@@ -137,21 +130,23 @@ struct Model {
   /// the name its own.
   void name_topics();
 
-  /// Where the topic is among the columns. Throws Error, saying what became of it, if nowhere.
+  /// Where a visible topic is among the columns. Throws Error, saying what became of it, if
+  /// nowhere.
   [[nodiscard]] std::size_t position_of(std::int64_t id) const;
 
   /// Edits leave every other topic's id and name as they were. One that throws changes nothing.
   void rename(std::int64_t id, const std::string& name);
   /// The first topic becomes the mixture of all, by their shares.
   void merge(const std::vector<std::int64_t>& topic_ids);
+  /// Hides the topics.
   void drop(const std::vector<std::int64_t>& topic_ids);
+  /// Undoes every drop, so that the topics can be learned further. They stay last, and have lost
+  /// their anchors and what they occurred with.
+  void restore_hidden();
 
   /// Gives each topic a new id and name, and puts them in the order of their ids. Those with an
-  /// empty name are named by their words.
+  /// empty name are named by their words. No topic may be hidden.
   void renumber(const std::vector<std::int64_t>& new_ids, std::vector<std::string> new_names);
-
-  /// The same model with the dropped topics back, as its last columns.
-  [[nodiscard]] Model with_dropped() const;
 
   /// For counting the documents of an update by the model's own rules. The caller adds the limits
   /// and, if `text.stemmer` names one, the Stemmer.

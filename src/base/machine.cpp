@@ -11,6 +11,7 @@
 #endif
 
 #include "base/control_groups.h"
+#include "kernels/dispatch.h"
 
 namespace killick {
 namespace {
@@ -40,5 +41,7 @@ std::size_t usable_memory() {
   const auto installed = static_cast<double>(sysconf(_SC_PAGESIZE) * sysconf(_SC_PHYS_PAGES));
   return static_cast<std::size_t>(std::min(installed, group_limits().memory));
 }
+
+std::string_view simd_level() { return kernels::active().name; }
 
 }  // namespace killick

@@ -10,6 +10,7 @@
 #include "infer/intervals.h"
 #include "infer/uncertainty.h"
 #include "killick/error.h"
+#include "model/columns.h"
 
 namespace killick {
 namespace {
@@ -29,13 +30,13 @@ std::vector<Confusion> confusions_of(std::span<const double> witness, std::size_
 }
 
 // For one word of a document that is half this topic, as the Fisher information has it.
-double word_variance(const Model& model, std::size_t topic) {
+double word_variance(const Matrix& topics, std::size_t topic) {
   constexpr double kLong = 1e9;
-  const std::size_t k = model.topic_count();
+  const std::size_t k = topics.columns();
   std::vector<double> shares(k, 0.5 / static_cast<double>(k));
   shares[topic] += 0.5;
   std::vector<double> errors(k);
-  standard_errors(model.topics, shares, kLong, errors);
+  standard_errors(topics, shares, kLong, errors);
   return kLong * errors[topic] * errors[topic];
 }
 
@@ -60,10 +61,11 @@ Conditioning diagnose(const Model& model, const Inverse& inverse, const Diagnose
     }
   }
   if (options.topics_per_document < 1) throw Error("a document needs at least one topic");
-  inverse.check(model.topics);
   const std::size_t k = model.topic_count();
+  const FirstColumns visible(model.topics, k);
+  inverse.check(visible.matrix());
   workers.report("bounding kappa", 0);
-  const Geometry geometry(model, workers);
+  const Geometry geometry(visible.matrix(), workers);
   Conditioning result;
   result.restricted_kappa =
       kappa_bound(geometry, inverse.witnesses, options.topics_per_document, workers);
@@ -79,7 +81,7 @@ Conditioning diagnose(const Model& model, const Inverse& inverse, const Diagnose
                                                : std::numeric_limits<double>::infinity());
   }
   const std::size_t worst = std::ranges::max_element(inverse.lower) - inverse.lower.begin();
-  const double variance = word_variance(model, worst);
+  const double variance = word_variance(visible.matrix(), worst);
   // Past this, single precision no longer resolves the Fisher information.
   constexpr double kLargestVariance = 1e4;
   result.typical_words = variance < kLargestVariance

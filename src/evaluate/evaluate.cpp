@@ -40,10 +40,11 @@ double perplexity(const Completion& score) {
 }
 
 Matrix word_frequencies(const Model& model) {
+  const std::vector<double> shares = model.overall_shares();
   Matrix frequencies(model.word_count(), 1);
   for (std::size_t w = 0; w < model.word_count(); ++w) {
     frequencies(w, 0) = static_cast<float>(
-        std::inner_product(model.shares.begin(), model.shares.end(), model.topics.data(w), 0.0));
+        std::inner_product(shares.begin(), shares.end(), model.topics.data(w), 0.0));
   }
   return frequencies;
 }
@@ -57,8 +58,7 @@ Evaluation evaluate(const Model& model, const StoredCounts& counts, Workers& wor
   if (top_words < 2 || top_words > kMaxTopWords)
     throw Error("coherence needs from 2 to 1000 top words");
   workers.report("evaluating", 0);
-  const Model whole = model.with_dropped();
-  const Completion score = complete_all(whole.topics, whole.prior, counts, workers);
+  const Completion score = complete_all(model.topics, model.prior(), counts, workers);
   if (score.hidden_tokens == 0)
     throw Error("these documents have too few of the model's words to score");
   workers.report("evaluating", 0.7);
@@ -67,7 +67,7 @@ Evaluation evaluate(const Model& model, const StoredCounts& counts, Workers& wor
   result.scored_tokens = score.hidden_tokens;
   result.unknown_tokens = score.unknown_tokens;
   result.unigram_perplexity =
-      perplexity(complete_all(word_frequencies(whole), std::vector{1.0F}, counts, workers));
+      perplexity(complete_all(word_frequencies(model), std::vector{1.0F}, counts, workers));
   Coherence coherence = coherence_of(model.top_words(top_words, 0), counts, workers);
   result.coherence = std::move(coherence.by_topic);
   result.absent_words = std::move(coherence.absent_words);

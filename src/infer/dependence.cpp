@@ -32,7 +32,7 @@ double least_feasible_from(double delta, const Geometry& geometry) {
 
 }  // namespace
 
-void check_invertible(const Model& model, const Geometry& geometry, double delta) {
+void check_invertible(std::span<const Topic> records, const Geometry& geometry, double delta) {
   const double least = least_feasible_from(delta, geometry);
   if (least == delta) return;
   constexpr std::size_t kMostNamed = 12;
@@ -42,7 +42,8 @@ void check_invertible(const Model& model, const Geometry& geometry, double delta
   message << "topics ";
   for (std::size_t i = 0; i < named; ++i) {
     if (i > 0) message << (i + 1 == dependent.size() ? " and " : ", ");
-    message << model.ids[dependent[i]] << " (" << model.names[dependent[i]] << ")";
+    const Topic& topic = records[dependent[i]];
+    message << topic.id << " (" << topic.name << ")";
   }
   if (named < dependent.size()) message << " and " << dependent.size() - named << " more";
   message << " are duplicates or linearly dependent, so no inverse tells them apart with a bias of "

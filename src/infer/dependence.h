@@ -4,12 +4,14 @@
 // vectors n, and by duality that is enough. It is at most ½, since a null vector sums to zero.
 #pragma once
 
+#include <span>
+
 #include "infer/geometry.h"
-#include "killick/model.h"
+#include "killick/topic.h"
 
 namespace killick {
 
 /// Throws Error, with the dependent topics' names and the remedies, unless some B has this bias.
-void check_invertible(const Model& model, const Geometry& geometry, double delta);
+void check_invertible(std::span<const Topic> records, const Geometry& geometry, double delta);
 
 }  // namespace killick

@@ -4,19 +4,21 @@
 #include <numeric>
 
 #include "kernels/dense.h"
+#include "killick/model.h"
 
 namespace killick {
 
-Geometry::Geometry(const Model& model, Workers& workers)
-    : topics(model.topics.cast<double>()), inverse_weights(model.word_count()) {
+Geometry::Geometry(const Matrix& probabilities, Workers& workers)
+    : topics(probabilities.cast<double>()), inverse_weights(probabilities.rows()) {
   const std::size_t k = topic_count();
-  const auto sums = column_sums(model.topics);
+  const auto sums = column_sums(probabilities);
   std::vector<double> roots(topics.rows());
   workers.for_ranges(topics.rows(), 1024, [&](std::size_t begin, std::size_t end, std::size_t) {
     for (std::size_t w = begin; w < end; ++w) {
       const auto row = topics.row(w);
       std::ranges::transform(row, sums, row.begin(), std::divides{});
-      if (model.knows(w)) inverse_weights[w] = 1 / std::reduce(row.begin(), row.end());
+      if (emitted(probabilities.row(w)))
+        inverse_weights[w] = 1 / std::reduce(row.begin(), row.end());
       roots[w] = std::sqrt(inverse_weights[w]);
     }
   });

@@ -8,7 +8,6 @@
 #include <cstddef>
 #include <vector>
 
-#include "killick/model.h"
 #include "killick/table.h"
 #include "killick/workers.h"
 
@@ -18,7 +17,7 @@ namespace killick {
 constexpr double kLeastEigenvalue = 1e-11;
 
 struct Geometry {
-  Geometry(const Model& model, Workers& workers);
+  Geometry(const Matrix& probabilities, Workers& workers);
 
   [[nodiscard]] std::size_t topic_count() const { return topics.columns(); }
 

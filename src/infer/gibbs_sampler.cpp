@@ -6,7 +6,7 @@
 namespace killick {
 
 GibbsSampler::GibbsSampler(const Model& model, const InferOptions& options)
-    : model_(model), options_(options), cumulative_(model.topic_count()) {}
+    : topics_(model.topics), prior_(model.prior()), options_(options), cumulative_(prior_.size()) {}
 
 std::uint32_t GibbsSampler::draw(const float* chances, double prior_mass, Random& random) {
   double mass = 0;
@@ -23,7 +23,7 @@ std::uint32_t GibbsSampler::draw(const float* chances, double prior_mass, Random
   for (std::uint32_t j = 0; j < counts_.size() && target >= mass; ++j) {
     if (chances[j] == 0) continue;
     topic = j;
-    target -= double{chances[j]} * model_.prior[j];
+    target -= double{chances[j]} * prior_[j];
   }
   return topic;
 }
@@ -31,7 +31,7 @@ std::uint32_t GibbsSampler::draw(const float* chances, double prior_mass, Random
 void GibbsSampler::sweep(const kernels::Document& document, Random& random, bool first) {
   auto topic = assignments_.begin();
   for (std::size_t i = 0; i < document.size; ++i) {
-    const float* chances = model_.topics.data(document.words[i]);
+    const float* chances = topics_.data(document.words[i]);
     for (const auto end = topic + static_cast<std::ptrdiff_t>(document.counts[i]); topic != end;
          ++topic) {
       if (!first && --counts_[*topic] == 0) std::erase(present_, *topic);
@@ -43,7 +43,6 @@ void GibbsSampler::sweep(const kernels::Document& document, Random& random, bool
 
 void GibbsSampler::sample(const kernels::Document& document, const std::function<void()>& poll,
                           std::span<double> out) {
-  const auto& prior = model_.prior;
   std::uint64_t seed = mix(options_.seed);
   std::size_t tokens = 0;
   prior_masses_.clear();
@@ -52,7 +51,7 @@ void GibbsSampler::sample(const kernels::Document& document, const std::function
     tokens += count;
     seed = mix(seed ^ ((count << 32U) | document.words[i]));
     prior_masses_.push_back(
-        std::inner_product(prior.begin(), prior.end(), model_.topics.data(document.words[i]), 0.0));
+        std::inner_product(prior_.begin(), prior_.end(), topics_.data(document.words[i]), 0.0));
   }
   assignments_.resize(tokens);
   counts_.assign(out.size(), 0);
@@ -67,9 +66,9 @@ void GibbsSampler::sample(const kernels::Document& document, const std::function
     if (done < 0) continue;
     for (const auto topic : present_) out[topic] += counts_[topic];
   }
-  const double total = std::accumulate(prior.begin(), prior.end(), static_cast<double>(tokens));
+  const double total = std::accumulate(prior_.begin(), prior_.end(), static_cast<double>(tokens));
   for (std::size_t j = 0; j < out.size(); ++j) {
-    out[j] = ((out[j] / options_.samples) + prior[j]) / total;
+    out[j] = ((out[j] / options_.samples) + prior_[j]) / total;
   }
 }
 

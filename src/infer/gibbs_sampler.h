@@ -35,7 +35,8 @@ class GibbsSampler {
   void sweep(const kernels::Document& document, Random& random, bool first);
   std::uint32_t draw(const float* chances, double prior_mass, Random& random);
 
-  const Model& model_;
+  const Matrix& topics_;
+  std::vector<float> prior_;
   InferOptions options_;
   std::vector<std::uint32_t> assignments_;
   std::vector<double> prior_masses_;

@@ -10,6 +10,7 @@
 #include "infer/document_solver.h"
 #include "infer/gibbs_sampler.h"
 #include "infer/intervals.h"
+#include "infer/invert_topics.h"
 #include "infer/likelihood_solver.h"
 #include "infer/linear_estimator.h"
 #include "infer/uncertainty.h"
@@ -73,7 +74,7 @@ void check_can_sample(const Counts& counts) {
 
 double sum(std::span<const double> shares) { return std::reduce(shares.begin(), shares.end()); }
 
-// The topics from k on are the dropped ones.
+// The topics from k on are the hidden ones.
 void rescale_intervals(std::size_t k, std::span<double> low, std::span<double> high) {
   const double most_kept = 1 - sum(low.subspan(k));
   const double least_kept = 1 - sum(high.subspan(k));
@@ -83,9 +84,9 @@ void rescale_intervals(std::size_t k, std::span<double> low, std::span<double> h
   }
 }
 
-// Turns shares of the whole document into shares of what the remaining topics hold.
-void leave_out_dropped(const Model& shown, const InferOptions& options, Inference& result) {
-  const std::size_t k = shown.topic_count();
+// Turns shares of the whole document into shares of what the visible topics hold.
+void leave_out_hidden(const Model& model, const InferOptions& options, Inference& result) {
+  const std::size_t k = model.topic_count();
   const auto first_columns = [k](const Table<double>& whole) {
     Table<double> kept(whole.rows(), k);
     for (std::size_t d = 0; d < whole.rows(); ++d) std::copy_n(whole.data(d), k, kept.data(d));
@@ -97,7 +98,7 @@ void leave_out_dropped(const Model& shown, const InferOptions& options, Inferenc
     if (!options.normalise) continue;
     const double kept = sum(shares.first(k));
     for (std::size_t j = 0; j < k; ++j) {
-      shares[j] = kept > 0 ? shares[j] / kept : shown.shares[j];
+      shares[j] = kept > 0 ? shares[j] / kept : model.records[j].share;
       if (!options.standard_errors) continue;
       double& error = result.standard_errors(d, j);
       error = error < kept ? error / kept : 1;
@@ -120,15 +121,12 @@ bool InferOptions::needs_inverse() const { return confidence != 0 || starts_from
 
 struct Inferrer::Plan {
   Plan(const Model& source, const InferOptions& asked)
-      : shown(source),
-        whole(source.dropped.ids.empty() ? Model() : source.with_dropped()),
-        model(source.dropped.ids.empty() ? source : whole),
-        options(asked) {}
+      : model(source), options(asked), prior(source.prior()), shares(source.overall_shares()) {}
 
-  const Model& shown;
-  Model whole;
-  const Model& model;  // With any dropped topics.
+  const Model& model;
   InferOptions options;
+  std::vector<float> prior;
+  std::vector<double> shares;
   std::vector<std::uint8_t> known;  // Empty if every word is.
   std::optional<Inverse> own_inverse;
   const Inverse* inverse = nullptr;
@@ -141,7 +139,7 @@ class Inferrer::Thread {
   Thread(const Plan& plan, std::function<void()> poll)
       : plan_(plan),
         poll_(std::move(poll)),
-        solver_(plan.model.topics, plan.model.prior, kInferenceSweeps),
+        solver_(plan.model.topics, plan.prior, kInferenceSweeps),
         likelihood_(plan.model, plan.options),
         sampler_(plan.model, plan.options) {}
 
@@ -162,7 +160,7 @@ class Inferrer::Thread {
     const auto proportions = result.proportions.row(row);
     if (document.size == 0) {
       result.status[row] = counts.words(row).empty() ? Status::kEmpty : Status::kNoKnownWords;
-      std::ranges::copy(plan_.model.shares, proportions.begin());
+      std::ranges::copy(plan_.shares, proportions.begin());
     } else if (!estimate(document, place, tokens, proportions)) {
       result.converged[row] = 0;
     }
@@ -233,23 +231,24 @@ Inferrer::Inferrer(const Model& model, const InferOptions& options, Workers& wor
     : plan_(std::make_unique<Plan>(model, options)) {
   check_options(options);
   Plan& plan = *plan_;
-  const Model& whole = plan.model;
-  if (&whole != &model) inverse = nullptr;
-  for (std::size_t w = 0; w < whole.word_count(); ++w) plan.known.push_back(whole.knows(w) ? 1 : 0);
+  for (std::size_t w = 0; w < model.word_count(); ++w) plan.known.push_back(model.knows(w) ? 1 : 0);
   if (std::ranges::count(plan.known, 0) == 0) plan.known.clear();
   if (options.needs_inverse()) {
-    if (inverse == nullptr && whole.inverse && whole.inverse->meets(options.inverse)) {
-      inverse = &*whole.inverse;
+    if (inverse == nullptr && model.inverse && model.inverse->meets(options.inverse)) {
+      inverse = &*model.inverse;
     }
-    plan.inverse = inverse != nullptr
-                       ? inverse
-                       : &plan.own_inverse.emplace(invert(whole, options.inverse, workers));
-    plan.inverse->check(whole.topics);
+    // A given or stored inverse covers only the visible topics.
+    if (inverse == nullptr || !model.hidden().empty()) {
+      plan.own_inverse = invert_topics(model.topics, model.records, options.inverse, workers);
+      inverse = &*plan.own_inverse;
+    }
+    inverse->check(model.topics);
+    plan.inverse = inverse;
   }
   workers.report("inferring", 0);
-  if (options.confidence != 0) plan.intervals.emplace(whole, *plan.inverse, options, workers);
+  if (options.confidence != 0) plan.intervals.emplace(model, *plan.inverse, options, workers);
   if (starts_from_tli(options.method)) plan.linear.emplace(*plan.inverse, options);
-  if (is_least_squares(options.method)) plan.linear.emplace(whole, options, workers);
+  if (is_least_squares(options.method)) plan.linear.emplace(model, options, workers);
 }
 
 Inferrer::~Inferrer() = default;
@@ -260,7 +259,7 @@ Inference Inferrer::infer(const Counts& counts, Workers& workers) const {
   if (options.method == Method::kGibbs) check_can_sample(counts);
   const std::size_t documents = counts.documents();
   const auto table_if = [&](bool wanted) {
-    return Table<double>(wanted ? documents : 0, plan_->model.topic_count());
+    return Table<double>(wanted ? documents : 0, plan_->model.topics.columns());
   };
   Inference result{.proportions = table_if(true),
                    .tokens = std::vector<double>(documents),
@@ -291,7 +290,9 @@ Inference Inferrer::infer(const Counts& counts, Workers& workers) const {
                      });
   result.weighted =
       std::ranges::any_of(threads, [](const auto& t) { return t && t->saw_fraction; });
-  if (&plan_->model != &plan_->shown) leave_out_dropped(plan_->shown, options, result);
+  if (!plan_->model.hidden().empty() && !options.include_hidden) {
+    leave_out_hidden(plan_->model, options, result);
+  }
   return result;
 }
 

@@ -60,7 +60,7 @@ Intervals::Intervals(const Model& model, const Inverse& inverse, const InferOpti
   basis_ = orthonormal_combinations(model.topics.cast<double>(), workers);
   // A δ above zero is chosen where every unbiased inverse is huge, and C would undo its gain.
   if (inverse.delta > 0) return;
-  const Geometry geometry(model, workers);
+  const Geometry geometry(model.topics, workers);
   if (geometry.dependent.empty()) {
     second_inverse_ = least_squares_inverse(geometry, Method::kLinear, workers);
   }

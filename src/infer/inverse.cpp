@@ -6,8 +6,10 @@
 #include "infer/certificate.h"
 #include "infer/dependence.h"
 #include "infer/inverse_lanes.h"
+#include "infer/invert_topics.h"
 #include "killick/error.h"
 #include "killick/model.h"
+#include "model/columns.h"
 
 namespace killick {
 namespace {
@@ -78,15 +80,16 @@ bool Inverse::meets(const InverseOptions& options) const {
          });
 }
 
-Inverse invert(const Model& model, const InverseOptions& options, Workers& workers) {
+Inverse invert_topics(const Matrix& topics, std::span<const Topic> records,
+                      const InverseOptions& options, Workers& workers) {
   check_options(options);
   workers.report(kStage, 0);
-  const Geometry geometry(model, workers);
-  check_invertible(model, geometry, options.delta);
+  const Geometry geometry(topics, workers);
+  check_invertible(records, geometry, options.delta);
   Inverse result;
   result.delta = options.delta;
-  result.matrix = Table<double>(model.word_count(), model.topic_count());
-  result.witnesses = Table<double>(model.topic_count(), model.topic_count());
+  result.matrix = Table<double>(topics.rows(), topics.columns());
+  result.witnesses = Table<double>(topics.columns(), topics.columns());
   if (options.delta >= 0.5) {
     solve_for_large_bias(geometry, result);
   } else {
@@ -95,6 +98,11 @@ Inverse invert(const Model& model, const InverseOptions& options, Workers& worke
   certify(geometry, result, workers);
   result.converged = result.meets(options);
   return result;
+}
+
+Inverse invert(const Model& model, const InverseOptions& options, Workers& workers) {
+  const FirstColumns visible(model.topics, model.topic_count());
+  return invert_topics(visible.matrix(), model.visible(), options, workers);
 }
 
 }  // namespace killick

@@ -22,18 +22,35 @@ constexpr double kLeastAmongThemes = 0.1;
 // So that a topic with nearly all the tokens can still have evidence.
 constexpr double kMostByChance = 0.9;
 
+// What labelling reads from a model for every document, gathered once.
+struct Topics {
+  explicit Topics(const Model& source) : model(source), shares(source.overall_shares()) {
+    for (std::size_t j = 0; j < shares.size(); ++j) {
+      if (source.records[j].seeds.empty()) continue;
+      has_themes = true;
+      share_of_themes += shares[j];
+    }
+  }
+
+  const Model& model;
+  std::vector<double> shares;
+  bool has_themes = false;
+  double share_of_themes = 0;
+};
+
 class Evidence {
  public:
-  Evidence(const Model& model, const Counts& counts, std::size_t row,
+  Evidence(const Topics& topics, const Counts& counts, std::size_t row,
            std::span<const double> proportions)
-      : model_(model), proportions_(proportions) {
+      : topics_(topics), proportions_(proportions) {
     const auto words = counts.words(row);
     for (std::size_t i = 0; i < words.size(); ++i) {
-      if (!model.knows(words[i])) continue;
-      const float* topics = model.topics.data(words[i]);
-      const double here = std::inner_product(proportions.begin(), proportions.end(), topics, 1e-40);
+      if (!topics.model.knows(words[i])) continue;
+      const float* chances = topics.model.topics.data(words[i]);
+      const double here =
+          std::inner_product(proportions.begin(), proportions.end(), chances, 1e-40);
       const double overall =
-          std::inner_product(model.shares.begin(), model.shares.end(), topics, 1e-40);
+          std::inner_product(topics.shares.begin(), topics.shares.end(), chances, 1e-40);
       words_.push_back(
           {.row = words[i], .count = counts.counts(row)[i], .here = here, .overall = overall});
     }
@@ -60,7 +77,7 @@ class Evidence {
     std::vector<std::pair<double, std::uint32_t>> ranked;
     ranked.reserve(words_.size());
     for (const Word& word : words_) {
-      const double probability = model_.topics(word.row, topic);
+      const double probability = topics_.model.topics(word.row, topic);
       const bool telling =
           2 * probability * proportions_[topic] >= word.here && probability > word.overall;
       if (telling) ranked.emplace_back(-of(word, topic), word.row);
@@ -84,16 +101,16 @@ class Evidence {
   };
 
   [[nodiscard]] double of(const Word& word, std::size_t topic) const {
-    const double probability = model_.topics(word.row, topic);
-    double sureness = probability * model_.shares[topic] / word.overall;
-    if (!model_.seeds.empty()) {
-      const double chance = std::min(model_.shares[topic], kMostByChance);
+    const double probability = topics_.model.topics(word.row, topic);
+    double sureness = probability * topics_.shares[topic] / word.overall;
+    if (topics_.has_themes) {
+      const double chance = std::min(topics_.shares[topic], kMostByChance);
       sureness = std::max(0.0, sureness - chance) / (1 - chance);
     }
     return word.count * probability * proportions_[topic] / word.here * sureness * sureness;
   }
 
-  const Model& model_;
+  const Topics& topics_;
   std::span<const double> proportions_;
   std::vector<Word> words_;
 };
@@ -110,27 +127,20 @@ struct Claim {
   [[nodiscard]] double weighed_evidence() const { return evidence + ((kWeightOfSeed - 1) * seeds); }
 };
 
-double seeded_share(const Model& whole) {
-  double share = 0;
-  for (std::size_t j = 0; j < whole.topic_count(); ++j) {
-    if (whole.seeds.contains(whole.ids[j])) share += whole.shares[j];
-  }
-  return share;
-}
-
-std::vector<Claim> claims_of(const Model& whole, const Evidence& evidence,
+std::vector<Claim> claims_of(const Topics& topics, const Evidence& evidence,
                              std::span<const double> proportions, double tokens) {
   const std::vector<double> strength = evidence.by_topic();
-  const double total = std::accumulate(whole.prior.begin(), whole.prior.end(), tokens);
-  const double least = seeded_share(whole) > 0.5 ? kLeastAmongThemes : kLeastForSeeded;
+  double total = tokens;
+  for (const Topic& topic : topics.model.records) total += topic.prior;
+  const double least = topics.share_of_themes > 0.5 ? kLeastAmongThemes : kLeastForSeeded;
   std::vector<Claim> claims;
   claims.reserve(strength.size());
   for (std::size_t j = 0; j < strength.size(); ++j) {
-    const auto seeds = whole.seeds.find(whole.ids[j]);
-    const bool is_seeded = seeds != whole.seeds.end();
-    claims.push_back({.tokens = std::max(0.0, (total * proportions[j]) - whole.prior[j]),
+    const Topic& topic = topics.model.records[j];
+    const bool is_seeded = !topic.seeds.empty();
+    claims.push_back({.tokens = std::max(0.0, (total * proportions[j]) - topic.prior),
                       .evidence = strength[j],
-                      .seeds = is_seeded ? evidence.tokens_among(seeds->second) : 0,
+                      .seeds = is_seeded ? evidence.tokens_among(topic.seeds) : 0,
                       .is_seeded = is_seeded,
                       .stands = !is_seeded || strength[j] >= least});
   }
@@ -151,11 +161,11 @@ std::size_t strongest(const std::vector<Claim>& claims) {
   return best;
 }
 
-// The topics from `shown` on are the dropped ones.
-Label label_of(const Model& whole, std::size_t shown, const Evidence& evidence,
-               std::span<const double> proportions, double tokens, const LabelOptions& options) {
+Label label_of(const Topics& topics, const Evidence& evidence, std::span<const double> proportions,
+               double tokens, const LabelOptions& options) {
   constexpr double kLeastForSecond = 0.2;
-  const std::vector<Claim> claims = claims_of(whole, evidence, proportions, tokens);
+  const std::span<const Topic> visible = topics.model.visible();
+  const std::vector<Claim> claims = claims_of(topics, evidence, proportions, tokens);
   const std::size_t best = strongest(claims);
   Label result;
   if (!claims[best].stands) {
@@ -175,19 +185,19 @@ Label label_of(const Model& whole, std::size_t shown, const Evidence& evidence,
     result.status = LabelStatus::kTooMixed;
     return result;
   }
-  if (best >= shown) {
+  if (best >= visible.size()) {
     result.status = LabelStatus::kDroppedTopic;
     return result;
   }
-  result.theme = whole.ids[best];
-  const auto kept = proportions.first(shown);
+  result.theme = visible[best].id;
+  const auto kept = proportions.first(visible.size());
   result.share = proportions[best] / std::reduce(kept.begin(), kept.end());
   result.evidence = evidence.words_for(best, options.evidence_words);
   double least = kLeastForSecond * all;
-  for (std::size_t j = 0; j < shown; ++j) {
+  for (std::size_t j = 0; j < visible.size(); ++j) {
     if (j == best || claims[j].evidence <= least || !claims[j].stands) continue;
     least = claims[j].evidence;
-    result.second = whole.ids[j];
+    result.second = visible[j].id;
   }
   return result;
 }
@@ -204,15 +214,15 @@ std::vector<Label> label(const Model& model, const TextCorpus& corpus, const Lab
                          Workers& workers) {
   const bool in_range = options.min_evidence >= 0 && options.min_evidence <= 1;
   if (!in_range) throw Error("min_evidence must be from 0 to 1");
-  const Model whole = model.with_dropped();
-  const Inference found = infer(whole, corpus, workers);
+  const Topics topics(model);
+  const Inference found = infer(model, corpus, workers, {.include_hidden = true});
   std::vector<Label> labels(found.status.size());
   workers.for_ranges(labels.size(), kGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
     for (std::size_t d = begin; d < end; ++d) {
       const auto proportions = found.proportions.row(d);
       if (found.status[d] == Status::kOk) {
-        labels[d] = label_of(whole, model.topic_count(), {whole, corpus.counts, d, proportions},
-                             proportions, found.tokens[d], options);
+        labels[d] = label_of(topics, {topics, corpus.counts, d, proportions}, proportions,
+                             found.tokens[d], options);
       } else {
         labels[d].status =
             found.status[d] == Status::kEmpty ? LabelStatus::kEmpty : LabelStatus::kNoKnownWords;
@@ -226,11 +236,11 @@ std::vector<std::vector<std::uint32_t>> evidence_for(const Model& model, const C
                                                      std::span<const std::int64_t> topic_ids,
                                                      std::size_t count, Workers& workers) {
   if (topic_ids.size() != counts.documents()) throw Error("each document needs one topic");
-  const Model whole = model.with_dropped();
-  const Inference found = infer(whole, counts, workers);
+  const Topics topics(model);
+  const Inference found = infer(model, counts, workers, {.include_hidden = true});
   std::vector<std::vector<std::uint32_t>> words(topic_ids.size());
   workers.for_each(words.size(), [&](std::size_t d, std::size_t) {
-    words[d] = Evidence(whole, counts, d, found.proportions.row(d))
+    words[d] = Evidence(topics, counts, d, found.proportions.row(d))
                    .words_for(model.position_of(topic_ids[d]), count);
   });
   return words;

@@ -76,7 +76,7 @@ void LikelihoodSolver::load(const kernels::Document& document,
   tokens_ = std::reduce(counts_.begin(), counts_.end());
   penalties_.assign(size, 0);
   for (std::size_t j = 0; j < size && options_.method == Method::kMap; ++j) {
-    const double excess = model_.prior[j] - 1.0;
+    const double excess = model_.records[j].prior - 1.0;
     penalties_[j] = std::max(-excess, 0.0);
     if (excess <= 0) continue;
     rows_(counts_.size(), j) = 1;

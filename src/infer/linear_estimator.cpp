@@ -33,10 +33,10 @@ LinearEstimator::LinearEstimator(const Inverse& inverse, const InferOptions& opt
 }
 
 LinearEstimator::LinearEstimator(const Model& model, const InferOptions& options, Workers& workers)
-    : options_(options), slopes_(model.topic_count()) {
+    : options_(options), slopes_(model.topics.columns()) {
   workers.report("inferring", 0);
-  const Geometry geometry(model, workers);
-  check_invertible(model, geometry, 0);
+  const Geometry geometry(model.topics, workers);
+  check_invertible(model.records, geometry, 0);
   matrix_ = least_squares_inverse(geometry, options.method, workers).cast<float>();
   double largest = 0;
   for (std::size_t w = 0; w < matrix_.rows(); ++w) {

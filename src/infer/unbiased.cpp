@@ -22,7 +22,7 @@ constexpr std::size_t kRowsInTask = 256;
 constexpr std::string_view kStage = "estimating shares";
 
 std::vector<double> floored_shares(const Model& model) {
-  std::vector<double> shares = model.shares;
+  std::vector<double> shares = model.overall_shares();
   const double least = kLeastShare / static_cast<double>(shares.size());
   for (double& share : shares) share = std::max(share, least);
   const double total = std::accumulate(shares.begin(), shares.end(), 0.0);
@@ -42,7 +42,7 @@ class Estimator {
       : topics_(model.topics),
         shares_(floored_shares(model)),
         frequencies_(model.word_count()),
-        resolution_(model.topic_count()) {
+        resolution_(shares_.size()) {
     Matrix scaled = scaled_topics(workers);
     workers.report(kStage, 0);
     const auto eigen = symmetric_eigen(inner_products(view(scaled), view(scaled), workers));
@@ -141,9 +141,7 @@ class Estimator {
 
 UnbiasedShares unbiased_shares(const Model& model, const Counts& counts, Workers& workers) {
   model.check_columns(counts.vocabulary_size());
-  const bool has_dropped = !model.dropped.ids.empty();
-  const Model whole = has_dropped ? model.with_dropped() : Model();
-  const Estimator estimator(has_dropped ? whole : model, workers);
+  const Estimator estimator(model, workers);
 
   const std::size_t documents = counts.documents();
   UnbiasedShares result{.shares = Table<double>(documents, model.topic_count()),

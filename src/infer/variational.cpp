@@ -44,7 +44,7 @@ void variational_proportions(const Model& model, const kernels::Document& docume
                                      ratios.data());
     double change = 0;
     for (std::size_t j = 0; j < k; ++j) {
-      const double next = model.prior[j] + (double{theta(0, j)} * ratios(0, j));
+      const double next = model.records[j].prior + (double{theta(0, j)} * ratios(0, j));
       change += std::abs(next - out[j]);
       out[j] = next;
     }

@@ -25,7 +25,7 @@ class MalletStateReader::Parser : public LineParser {
     Model model = Model::from_topics(std::move(topics), std::move(vocabulary_), prior_);
     model.totals.tokens = std::reduce(totals.begin(), totals.end());
     model.totals.smoothing = smoothing_;
-    for (std::size_t j = 0; j < k; ++j) model.shares[j] = totals[j] / model.totals.tokens;
+    for (std::size_t j = 0; j < k; ++j) model.records[j].share = totals[j] / model.totals.tokens;
     model.name_topics();
     return model;
   }

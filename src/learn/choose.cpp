@@ -78,7 +78,7 @@ class Sweep {
                                                    totals_.all().tokens, workers_)
                                 .similarity);
     Model model;
-    model.shares.assign(k, 1);
+    model.records.assign(k, {.share = 1});
     model.topics = topics_from_counts(std::move(fit.counts), fit.smoothing, workers_);
     auto top = model.top_words(kTopWords, 0);
     for (auto& words : top) {

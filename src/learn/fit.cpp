@@ -32,7 +32,8 @@ void arrange(Model& model, const std::vector<std::uint32_t>& columns, std::size_
   const std::size_t k = model.topic_count();
   std::vector<std::size_t> order(k);
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, [&](std::size_t j) { return std::pair(-model.shares[j], j); });
+  std::ranges::sort(order, {},
+                    [&](std::size_t j) { return std::pair(-model.records[j].share, j); });
 
   Matrix topics(all_columns, k);
   std::vector<double> frequencies(all_columns);
@@ -44,29 +45,26 @@ void arrange(Model& model, const std::vector<std::uint32_t>& columns, std::size_
   model.totals.document_frequencies = std::move(frequencies);
 
   const Table<double> joint = model.topic_cooccurrence;
-  auto seeds = std::exchange(model.seeds, {});
+  reorder(model.records, order);
   for (std::size_t i = 0; i < k; ++i) {
     for (std::size_t j = 0; j < k; ++j) model.topic_cooccurrence(i, j) = joint(order[i], order[j]);
-    model.anchors[i] = columns[model.anchors[i]];
-    model.ids.push_back(static_cast<std::int64_t>(i));
-    for (const auto word : seeds[static_cast<std::int64_t>(order[i])]) {
-      model.seeds[model.ids.back()].push_back(columns[word]);
-    }
+    Topic& topic = model.records[i];
+    topic.id = static_cast<std::int64_t>(i);
+    topic.anchor = columns[topic.anchor];
+    for (std::size_t& word : topic.seeds) word = columns[word];
   }
-  reorder(model.anchors, order);
-  reorder(model.names, order);
-  reorder(model.prior, order);
-  reorder(model.shares, order);
   reorder(model.diagnostics.anchor_separations, order);
 }
 
 void warn_of_drift(const Model& model, std::vector<std::string>& warnings) {
   constexpr std::size_t kLeadingWords = 25;
-  const auto top = model.top_words(model.seeds.empty() ? 0 : kLeadingWords);
-  for (const auto& [id, rows] : model.seeds) {
-    const std::size_t j = model.position_of(id);
-    if (std::ranges::find_first_of(top[j], rows) != top[j].end()) continue;
-    warnings.push_back("the theme " + model.names[j] +
+  const std::vector<Topic> themes = model.themes();
+  if (themes.empty()) return;
+  const auto top = model.top_words(kLeadingWords);
+  for (const Topic& theme : themes) {
+    const auto& leading = top[model.position_of(theme.id)];
+    if (std::ranges::find_first_of(leading, theme.seeds) != leading.end()) continue;
+    warnings.push_back("the theme " + theme.name +
                        " is led by other words than its seeds; read it before you rely on it");
   }
 }
@@ -141,8 +139,8 @@ Model fit_prepared(PassRunner& corpus, const Preparation& preparation,
   model.measure_theorem_constants();
   warn_of_drift(model, warnings);
   if (model.topic_count() > options.topics) {
-    const auto is_free = [&](std::int64_t id) { return !model.seeds.contains(id); };
-    drop_as_spare(*std::ranges::find_if(model.ids, is_free), model);
+    const auto is_free = [](const Topic& topic) { return topic.seeds.empty(); };
+    drop_as_spare(std::ranges::find_if(model.records, is_free)->id, model);
   }
   Diagnostics& found = model.diagnostics;
   found.documents = preparation.documents;

@@ -24,6 +24,10 @@ constexpr double kDocumentsToHoldOut = 400;
 constexpr double kMargin = 1.01;
 constexpr double kMarginWithClearGap = 1.03;
 
+void set_prior(const std::vector<float>& prior, Model& model) {
+  for (std::size_t j = 0; j < model.records.size(); ++j) model.records[j].prior = prior[j];
+}
+
 class Learner {
  public:
   Learner(PassRunner& corpus, FitOptions options, const Seeds& themes, Workers& workers)
@@ -118,17 +122,18 @@ class Learner {
   Model model_of(Matrix counts, double smoothing, const AnchorTopics& start) {
     const WordTotals& all = totals_.all();
     Model model;
-    model.shares = column_sums(counts);
-    const double tokens = std::accumulate(model.shares.begin(), model.shares.end(), 0.0);
-    for (double& share : model.shares) share /= tokens;
+    const std::vector<double> topic_tokens = column_sums(counts);
+    const double tokens = std::accumulate(topic_tokens.begin(), topic_tokens.end(), 0.0);
     const auto anchors = surviving_anchors(counts, all.tokens, start.anchors);
-    model.anchors.assign(anchors.begin(), anchors.end());
+    for (std::size_t j = 0; j < topic_tokens.size(); ++j) {
+      model.records.push_back(
+          {.anchor = static_cast<std::int64_t>(anchors[j]), .share = topic_tokens[j] / tokens});
+    }
     model.topics = topics_from_counts(std::move(counts), smoothing, workers_);
-    model.names.resize(anchors.size());
     for (std::size_t t = 0; t < themes_.size(); ++t) {
       const auto j = std::ranges::find(start.seeds, themes_[t]) - start.seeds.begin();
-      model.names[j] = options_.themes[t].name;
-      model.seeds[j] = themes_[t];
+      model.records[j].name = options_.themes[t].name;
+      model.records[j].seeds = themes_[t];
     }
     if (!themes_.empty()) {
       confine_seeds(start.seeds, model.topics);
@@ -150,8 +155,8 @@ class Learner {
     Matrix counts = scale_rows(std::move(start.memberships), totals_.all().tokens, workers_);
     Ceilings(corpus_, kAllFolds, totals_.all(), start).move_excess(counts);
     Model model = model_of(std::move(counts), 0, start);
-    model.topic_cooccurrence = anchor_cooccurrence(start.anchor_points, model.shares);
-    model.prior = prior_from_moments(model.topic_cooccurrence);
+    model.topic_cooccurrence = anchor_cooccurrence(start.anchor_points, model.overall_shares());
+    set_prior(prior_from_moments(model.topic_cooccurrence), model);
     return model;
   }
 
@@ -164,7 +169,7 @@ class Learner {
         test_.score_topics(refinement.topics_without(test_.fold()), refinement.prior());
     Model model =
         model_of(refinement.take_counts(), kFinalSmoothingShare * refinement.smoothing(), start);
-    model.prior = refinement.prior();
+    set_prior(refinement.prior(), model);
     model.topic_cooccurrence = estimate_topic_cooccurrence(
         corpus_, totals_.all(), start.subspace.diagonal, model.topics, workers_);
     model.diagnostics.refined = true;

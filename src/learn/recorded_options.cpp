@@ -41,7 +41,7 @@ void record_options(const FitOptions& options, Model& model) {
 
 FitOptions recorded_options(const Model& model) {
   FitOptions options;
-  options.topics = model.ids.size() + model.dropped.ids.size() + model.merged_into.size();
+  options.topics = model.records.size() + model.merged_into.size();
   if (has_spare_topic(model)) --options.topics;
   read_setting(model, "refine", options.refine);
   read_setting(model, "tolerance", options.tolerance);
@@ -51,12 +51,10 @@ FitOptions recorded_options(const Model& model) {
   read_setting(model, "recovery", recovery);
   if (recovery == "algebraic") options.recovery = Recovery::kAlgebraic;
 
-  if (model.seeds.empty()) return options;
-  const Model whole = model.with_dropped();
-  for (const auto& [id, rows] : whole.seeds) {
+  for (const Topic& topic : model.themes()) {
     Theme& theme = options.themes.emplace_back();
-    theme.name = whole.names[whole.position_of(id)];
-    for (const std::size_t row : rows) theme.words.push_back(whole.word(row));
+    theme.name = topic.name;
+    for (const std::size_t row : topic.seeds) theme.words.push_back(model.word(row));
   }
   return options;
 }

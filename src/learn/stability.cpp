@@ -1,6 +1,7 @@
 #include "killick/stability.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "killick/recorded_options.h"
 #include "learn/fitting.h"
@@ -14,9 +15,9 @@ namespace {
 // A merged theme's seeds stay together, and a theme whose words these documents lack is free.
 Seeds seeds_among(const Model& model, const std::vector<std::uint32_t>& columns) {
   Seeds themes;
-  for (const auto& [id, rows] : model.seeds) {
+  for (const Topic& theme : model.themes()) {
     std::vector<std::size_t> words;
-    for (const auto row : rows) {
+    for (const auto row : theme.seeds) {
       const auto found = std::ranges::lower_bound(columns, row);
       if (found != columns.end() && *found == row) words.push_back(found - columns.begin());
     }
@@ -32,11 +33,13 @@ Stability stability(const Model& model, const StoredCounts& counts, Workers& wor
   static_assert(kHalves.size() == Stability::kMaxResamples);
   if (resamples < 2 || resamples > kHalves.size()) throw Error("resamples must be from 2 to 14");
   model.check_columns(counts.vocabulary_size());
-  const Model whole = model.with_dropped();
-  std::vector<std::size_t> parts(whole.topic_count(), 1);
-  for (const auto& [gone, into] : whole.merged_into) ++parts[whole.position_of(into)];
+  // How many of the fit's topics each one stands for, after merges.
+  std::vector<std::size_t> parts(model.records.size(), 1);
+  for (std::size_t j = 0; j < parts.size(); ++j) {
+    parts[j] += std::ranges::count(std::views::values(model.merged_into), model.records[j].id);
+  }
   FitOptions options = recorded_options(model);
-  options.topics = whole.topic_count() + whole.merged_into.size();  // With any spare topic.
+  options.topics = model.records.size() + model.merged_into.size();  // With any spare topic.
   options.check(model.word_count());
 
   const PreparedCorpus prepared = prepare(
@@ -44,8 +47,8 @@ Stability stability(const Model& model, const StoredCounts& counts, Workers& wor
   ShardRunner runner(prepared.shard, workers);
   const FoldTotals totals(runner);
   const Matrix topics =
-      select_rows(whole.topics, {prepared.columns.begin(), prepared.columns.end()});
-  const Seeds themes = seeds_among(whole, prepared.columns);
+      select_rows(model.topics, {prepared.columns.begin(), prepared.columns.end()});
+  const Seeds themes = seeds_among(model, prepared.columns);
   const auto refits = static_cast<double>(resamples);
   Stability result{.returned = std::vector<double>(model.topic_count()),
                    .similarity = std::vector<double>(model.topic_count())};

@@ -12,6 +12,7 @@
 #include "learn/spectral/anchors.h"
 #include "learn/spectral/cooccurrence.h"
 #include "learn/spectral/topic_cooccurrence.h"
+#include "model/columns.h"
 #include "passes/shard_runner.h"
 
 namespace killick {
@@ -55,7 +56,7 @@ class Updater {
   std::vector<double> surplus() {
     PassRequest request = expectation_request(totals_.all().tokens);
     request.state = old_topics();
-    request.prior = old_.prior;
+    request.prior = old_.prior();
     for (std::size_t w = 0; w < columns_.size(); ++w) {
       // A new word then says nothing about its document.
       if (!emitted(request.state.row(w))) std::ranges::fill(request.state.row(w), 1e-12F);
@@ -77,17 +78,16 @@ class Updater {
     const AnchorTopics start = start_from(earlier);
     Refinement refinement(corpus_, totals_, kAllFolds, start, options_, workers_);
     const double smoothing = old_.totals.smoothing / kFinalSmoothingShare;
-    refinement.build_on(std::move(earlier), old_.prior,
+    refinement.build_on(std::move(earlier), old_.prior(),
                         smoothing > 0 ? smoothing : kFirstSmoothing);
     model.diagnostics.converged = refinement.run().converged;
     Matrix counts = refinement.take_counts();
 
-    model.shares = column_sums(counts);
+    const std::vector<double> topic_tokens = column_sums(counts);
     Totals& totals = model.totals;
-    totals.tokens = std::reduce(model.shares.begin(), model.shares.end());
+    totals.tokens = std::reduce(topic_tokens.begin(), topic_tokens.end());
     totals.documents += totals_.all().documents;
     totals.smoothing = kFinalSmoothingShare * refinement.smoothing();
-    for (double& share : model.shares) share /= totals.tokens;
     Matrix topics = topics_from_counts(std::move(counts), totals.smoothing, workers_);
     confine_seeds(start.seeds, topics);
     topics = topics_from_counts(std::move(topics), 0, workers_);
@@ -98,7 +98,9 @@ class Updater {
     const double of_tokens = totals_.all().all_tokens() / totals.tokens;
     const auto of_documents = static_cast<float>(totals_.all().documents / totals.documents);
     for (std::size_t i = 0; i < k_; ++i) {
-      model.prior[i] = std::lerp(model.prior[i], refinement.prior()[i], of_documents);
+      Topic& topic = model.records[i];
+      topic.share = topic_tokens[i] / totals.tokens;
+      topic.prior = std::lerp(topic.prior, refinement.prior()[i], of_documents);
       for (std::size_t j = 0; j < k_; ++j) {
         double& chance = model.topic_cooccurrence(i, j);
         chance = std::lerp(chance, joint(i, j), std::min(of_tokens, 1.0));
@@ -129,7 +131,7 @@ class Updater {
     Matrix counts = old_topics();
     for (std::size_t w = 0; w < counts.rows(); ++w) {
       for (std::size_t j = 0; j < k_; ++j) {
-        const double all = (totals.tokens * old_.shares[j]) + (totals.smoothing * seen);
+        const double all = (totals.tokens * old_.records[j].share) + (totals.smoothing * seen);
         counts(w, j) = static_cast<float>(std::max(0.0, (counts(w, j) * all) - totals.smoothing));
       }
     }
@@ -143,7 +145,7 @@ class Updater {
     const Totals& earlier = old_.totals;
     const WordTotals& added = totals_.all();
     const double held = sum_over(rows, earlier.document_frequencies);
-    const double above = old_.shares[topic] / largest_share(held, earlier.documents);
+    const double above = old_.records[topic].share / largest_share(held, earlier.documents);
     return std::max(above, 1.0) * largest_share(held + sum_over(words, added.occurrences),
                                                 earlier.documents + added.documents);
   }
@@ -152,8 +154,9 @@ class Updater {
     AnchorTopics start;
     start.largest_shares.assign(k_, 1);
     start.seeds.resize(k_);
-    for (const auto& [id, rows] : old_.seeds) {
-      const std::size_t j = old_.position_of(id);
+    for (std::size_t j = 0; j < k_; ++j) {
+      const std::vector<std::size_t>& rows = old_.records[j].seeds;
+      if (rows.empty()) continue;
       for (const auto row : rows) {
         const auto found = std::ranges::lower_bound(columns_, row);
         if (found == columns_.end() || *found != row) continue;
@@ -166,7 +169,7 @@ class Updater {
       const auto row = start.memberships.row(w);
       const double sum = std::accumulate(row.begin(), row.end(), 1.0);
       for (std::size_t j = 0; j < k_; ++j)
-        row[j] = static_cast<float>((row[j] + old_.shares[j]) / sum);
+        row[j] = static_cast<float>((row[j] + old_.records[j].share) / sum);
     }
     return start;
   }
@@ -196,18 +199,23 @@ class Updater {
 };
 
 void renew_anchors(Model& model) {
-  if (std::ranges::count(model.anchors, Model::kNoAnchor) > 0) return;
-  Matrix counts = model.topics;
+  std::vector<std::size_t> anchors;
+  for (const Topic& topic : model.visible()) {
+    if (topic.anchor == Topic::kNoAnchor) return;
+    anchors.push_back(topic.anchor);
+  }
+  Matrix counts = column_range(model.topics, 0, model.topic_count());
   std::vector<double> tokens(counts.rows());
   for (std::size_t w = 0; w < counts.rows(); ++w) {
     for (std::size_t j = 0; j < counts.columns(); ++j) {
-      counts(w, j) *= static_cast<float>(model.totals.tokens * model.shares[j]);
+      counts(w, j) *= static_cast<float>(model.totals.tokens * model.records[j].share);
       tokens[w] += counts(w, j);
     }
   }
-  const auto anchors =
-      surviving_anchors(counts, tokens, {model.anchors.begin(), model.anchors.end()});
-  model.anchors.assign(anchors.begin(), anchors.end());
+  anchors = surviving_anchors(counts, tokens, anchors);
+  for (std::size_t j = 0; j < anchors.size(); ++j) {
+    model.records[j].anchor = static_cast<std::int64_t>(anchors[j]);
+  }
 }
 
 void compare(const Model& before, Update& result) {
@@ -219,8 +227,8 @@ void compare(const Model& before, Update& result) {
       kept += std::min(before.topics(w, j), after.topics(w, j));
     }
     result.moved.push_back(std::max(0.0, 1 - kept));
-    const double gained =
-        (after.totals.tokens * after.shares[j]) - (before.totals.tokens * before.shares[j]);
+    const double gained = (after.totals.tokens * after.records[j].share) -
+                          (before.totals.tokens * before.records[j].share);
     result.new_shares.push_back(added > 0 ? std::clamp(gained / added, 0.0, 1.0) : 0);
   }
 }
@@ -244,7 +252,8 @@ Update update(const Model& model, const StoredCorpus& corpus, const FitOptions& 
   if (corpus.counts.documents() > 0 && corpus.counts.entries() == 0) {
     throw Error("these documents have none of the model's words, and none often enough to enter");
   }
-  const Model old = model.with_dropped();
+  Model old = model;
+  old.restore_hidden();
   FitOptions own = options;
   own.topics = old.topic_count();
   own.themes.clear();
@@ -276,7 +285,9 @@ Update update(const Model& model, const StoredCorpus& corpus, const FitOptions& 
   for (const auto& [negated, row] : ranked) result.unexplained_words.push_back(row);
 
   updater.refine(rows, grown);
-  grown.drop(model.dropped.ids);
+  std::vector<std::int64_t> dropped;
+  for (const Topic& topic : model.hidden()) dropped.push_back(topic.id);
+  grown.drop(dropped);
   renew_anchors(grown);
   grown.measure_theorem_constants();
   grown.edits = model.edits;

@@ -4,6 +4,7 @@
 
 #include "killick/error.h"
 #include "killick/model.h"
+#include "model/columns.h"
 #include "model/names.h"
 #include "text/contact_details.h"
 
@@ -12,77 +13,61 @@ namespace {
 
 using Positions = std::vector<std::size_t>;
 
-Matrix columns_of(const Matrix& matrix, const Positions& columns) {
-  if (matrix.rows() == 0) return {};
-  Matrix some(matrix.rows(), columns.size());
-  for (std::size_t w = 0; w < matrix.rows(); ++w) {
-    for (std::size_t j = 0; j < columns.size(); ++j) some(w, j) = matrix(w, columns[j]);
-  }
-  return some;
-}
-
-Matrix side_by_side(const Matrix& left, const Matrix& right) {
-  Matrix both(right.rows(), left.columns() + right.columns());
-  for (std::size_t w = 0; w < both.rows(); ++w) {
-    if (left.rows() > 0) std::ranges::copy(left.row(w), both.data(w));
-    std::ranges::copy(right.row(w), both.data(w) + left.columns());
-  }
-  return both;
-}
-
 template <class T>
-void keep_entries(std::vector<T>& values, const Positions& kept) {
-  std::vector<T> some;
-  some.reserve(kept.size());
-  for (const auto j : kept) some.push_back(std::move(values[j]));
-  values = std::move(some);
+std::vector<T> select_entries(const std::vector<T>& values, const Positions& positions) {
+  std::vector<T> selected;
+  selected.reserve(positions.size());
+  for (const auto j : positions) selected.push_back(values[j]);
+  return selected;
 }
 
-template <class T>
-void append(std::vector<T>& values, const std::vector<T>& more) {
-  values.insert(values.end(), more.begin(), more.end());
-}
-
-// Brings the shares and R back to a sum of 1, leaving each topic its tokens.
+// Brings the visible shares and R back to a sum of 1, leaving each topic its tokens.
 void rescale(Model& model) {
-  const double sum = std::accumulate(model.shares.begin(), model.shares.end(), 0.0);
-  for (double& share : model.shares) share /= sum;
-  for (double& share : model.dropped.shares) share /= sum;
+  double sum = 0;
+  for (const Topic& topic : model.visible()) sum += topic.share;
+  for (Topic& topic : model.records) topic.share /= sum;
   model.totals.tokens *= sum;
   Table<double>& joint = model.topic_cooccurrence;
   const double pairs = std::accumulate(joint.data(), joint.data(joint.rows()), 0.0);
   for (std::size_t i = 0; i < joint.rows(); ++i) {
     for (double& x : joint.row(i)) x = pairs > 0 ? x / pairs : 0;
-    if (pairs == 0) joint(i, i) = model.shares[i];
+    if (pairs == 0) joint(i, i) = model.records[i].share;
   }
 }
 
-void keep_topics(Model& model, const Positions& kept) {
+// Of the visible topics, those at `visible` stay so, in that order. Those at `to_hide` go after the
+// topics that are hidden already, and the rest are deleted.
+void rearrange(Model& model, const Positions& visible, const Positions& to_hide) {
+  const std::size_t visible_before = model.topic_count();
   auto& separations = model.diagnostics.anchor_separations;
-  if (separations.size() == model.topic_count()) keep_entries(separations, kept);
-  model.topics = columns_of(model.topics, kept);
-  model.variational_topics = columns_of(model.variational_topics, kept);
-  keep_entries(model.ids, kept);
-  keep_entries(model.names, kept);
-  keep_entries(model.anchors, kept);
-  keep_entries(model.prior, kept);
-  keep_entries(model.shares, kept);
-  Table<double> joint(kept.size(), kept.size());
-  for (std::size_t i = 0; i < kept.size(); ++i) {
-    for (std::size_t j = 0; j < kept.size(); ++j)
-      joint(i, j) = model.topic_cooccurrence(kept[i], kept[j]);
+  if (separations.size() == visible_before) separations = select_entries(separations, visible);
+  Table<double> joint(visible.size(), visible.size());
+  for (std::size_t i = 0; i < visible.size(); ++i) {
+    for (std::size_t j = 0; j < visible.size(); ++j) {
+      joint(i, j) = model.topic_cooccurrence(visible[i], visible[j]);
+    }
   }
   model.topic_cooccurrence = std::move(joint);
+
+  Positions order = visible;
+  for (std::size_t j = visible_before; j < model.records.size(); ++j) order.push_back(j);
+  for (const auto j : to_hide) {
+    model.records[j].hidden = true;
+    model.records[j].anchor = Topic::kNoAnchor;
+    order.push_back(j);
+  }
+  model.records = select_entries(model.records, order);
+  model.topics = select_columns(model.topics, order);
+  model.variational_topics = select_columns(model.variational_topics, order);
   model.inverse.reset();
 }
 
-void remove_topics(Model& model, const Positions& removed) {
-  Positions kept(model.topic_count());
-  std::iota(kept.begin(), kept.end(), 0);
-  std::erase_if(kept, [&](std::size_t j) { return std::ranges::count(removed, j) > 0; });
-  keep_topics(model, kept);
-  rescale(model);
-  model.measure_theorem_constants();
+Positions visible_except(const Model& model, const Positions& excepted) {
+  Positions others;
+  for (std::size_t j = 0; j < model.topic_count(); ++j) {
+    if (std::ranges::count(excepted, j) == 0) others.push_back(j);
+  }
+  return others;
 }
 
 Positions positions_of(const Model& model, const std::vector<std::int64_t>& ids) {
@@ -95,20 +80,20 @@ Positions positions_of(const Model& model, const std::vector<std::int64_t>& ids)
 std::string described(const Model& model, const Positions& positions) {
   std::string text;
   for (const auto j : positions) {
-    text.append(text.empty() ? "" : ", ").append(std::to_string(model.ids[j]));
-    text.append(" (").append(model.names[j]).append(")");
+    text.append(text.empty() ? "" : ", ").append(std::to_string(model.records[j].id));
+    text.append(" (").append(model.records[j].name).append(")");
   }
   return text;
 }
 
-void mix_columns(Matrix& topics, const Positions& parts, const std::vector<double>& shares) {
+void mix_columns(Matrix& topics, const Positions& parts, const std::vector<Topic>& records) {
   constexpr double kLeastShare = 1e-30;  // Topics with no tokens count equally.
   for (std::size_t w = 0; w < topics.rows(); ++w) {
     double mixed = 0;
     double all = 0;
     for (const auto j : parts) {
-      mixed += (shares[j] + kLeastShare) * topics(w, j);
-      all += shares[j] + kLeastShare;
+      mixed += (records[j].share + kLeastShare) * topics(w, j);
+      all += records[j].share + kLeastShare;
     }
     topics(w, parts.front()) = static_cast<float>(mixed / all);
   }
@@ -131,25 +116,29 @@ void check_topic_name(const std::string& name) {
 }
 
 std::size_t Model::position_of(std::int64_t id) const {
-  if (const auto found = std::ranges::find(ids, id); found != ids.end()) return found - ids.begin();
+  const auto found = std::ranges::find(records, id, &Topic::id);
+  if (found != records.end() && !found->hidden) return found - records.begin();
   const std::string topic = "topic " + std::to_string(id);
+  if (found != records.end()) throw Error(ErrorCode::kUnknownTopic, topic + " was dropped");
   if (merged_into.contains(id)) {
-    throw Error(topic + " was merged into topic " + std::to_string(merged_into.at(id)));
+    throw Error(ErrorCode::kUnknownTopic,
+                topic + " was merged into topic " + std::to_string(merged_into.at(id)));
   }
-  if (std::ranges::count(dropped.ids, id) > 0) throw Error(topic + " was dropped");
-  throw Error("there is no " + topic + "; `killick topics` lists the ids");
+  throw Error(ErrorCode::kUnknownTopic,
+              "there is no " + topic + "; `killick topics` lists the ids");
 }
 
 void Model::rename(std::int64_t id, const std::string& name) {
   const std::size_t j = position_of(id);
   check_topic_name(name);
-  if (name == names[j]) return;
-  if (const auto other = std::ranges::find(names, name); other != names.end()) {
-    throw Error("topic " + std::to_string(ids[other - names.begin()]) + " is named \"" + name +
+  if (name == records[j].name) return;
+  for (const Topic& other : visible()) {
+    if (other.name != name) continue;
+    throw Error("topic " + std::to_string(other.id) + " is named \"" + name +
                 "\" already; choose another name, or merge the two");
   }
   edits.push_back("renamed " + described(*this, {j}) + " to " + name);
-  names[j] = name;
+  records[j].name = name;
 }
 
 void Model::merge(const std::vector<std::int64_t>& topic_ids) {
@@ -158,82 +147,68 @@ void Model::merge(const std::vector<std::int64_t>& topic_ids) {
   const std::size_t first = parts.front();
   const Positions others(parts.begin() + 1, parts.end());
   edits.push_back("merged " + described(*this, others) + " into " + described(*this, {first}));
-  mix_columns(topics, parts, shares);
-  mix_columns(variational_topics, parts, shares);
+  mix_columns(topics, parts, records);
+  mix_columns(variational_topics, parts, records);
+  Topic& merged = records[first];
   Table<double>& joint = topic_cooccurrence;
   for (const auto j : others) {
-    shares[first] += shares[j];
-    prior[first] = std::min(prior[first] + prior[j], kLargestPrior);
+    const Topic& part = records[j];
+    merged.share += part.share;
+    merged.prior = std::min(merged.prior + part.prior, kLargestPrior);
+    merged.seeds.insert(merged.seeds.end(), part.seeds.begin(), part.seeds.end());
     for (std::size_t i = 0; i < joint.rows(); ++i) joint(first, i) += joint(j, i);
     for (std::size_t i = 0; i < joint.rows(); ++i) joint(i, first) += joint(i, j);
-    if (const auto words = seeds.extract(ids[j])) append(seeds[ids[first]], words.mapped());
     for (auto& [gone, into] : merged_into) {
-      if (into == ids[j]) into = ids[first];
+      if (into == part.id) into = merged.id;
     }
-    merged_into[ids[j]] = ids[first];
+    merged_into[part.id] = merged.id;
   }
-  remove_topics(*this, others);
+  rearrange(*this, visible_except(*this, others), {});
+  rescale(*this);
+  measure_theorem_constants();
 }
 
 void Model::drop(const std::vector<std::int64_t>& topic_ids) {
   if (topic_ids.empty()) return;
-  const Positions removed = positions_of(*this, topic_ids);
-  bool some_remain = false;
-  for (std::size_t j = 0; j < topic_count(); ++j) {
-    some_remain |= shares[j] > 0 && std::ranges::count(removed, j) == 0;
+  const Positions dropped = positions_of(*this, topic_ids);
+  const Positions remaining = visible_except(*this, dropped);
+  const auto has_tokens = [&](std::size_t j) { return records[j].share > 0; };
+  if (std::ranges::none_of(remaining, has_tokens)) throw Error("at least one topic must remain");
+  edits.push_back("dropped " + described(*this, dropped));
+  rearrange(*this, remaining, dropped);
+  rescale(*this);
+  measure_theorem_constants();
+}
+
+void Model::restore_hidden() {
+  if (hidden().empty()) return;
+  Table<double> joint(records.size(), records.size());
+  for (std::size_t i = 0; i < records.size(); ++i) {
+    if (records[i].hidden) {
+      joint(i, i) = records[i].share;
+    } else {
+      std::ranges::copy(topic_cooccurrence.row(i), joint.data(i));
+    }
+    records[i].hidden = false;
   }
-  if (!some_remain) throw Error("at least one topic must remain");
-  edits.push_back("dropped " + described(*this, removed));
-  dropped.topics = side_by_side(dropped.topics, columns_of(topics, removed));
-  dropped.variational_topics =
-      side_by_side(dropped.variational_topics, columns_of(variational_topics, removed));
-  for (const auto j : removed) {
-    dropped.ids.push_back(ids[j]);
-    dropped.names.push_back(names[j]);
-    dropped.prior.push_back(prior[j]);
-    dropped.shares.push_back(shares[j]);
-  }
-  remove_topics(*this, removed);
+  topic_cooccurrence = std::move(joint);
+  inverse.reset();
+  rescale(*this);
 }
 
 void Model::renumber(const std::vector<std::int64_t>& new_ids, std::vector<std::string> new_names) {
-  if (new_ids.size() != ids.size()) throw Error("each topic needs one id");
-  decltype(seeds) moved;
-  for (const auto& [id, rows] : seeds) moved[new_ids[position_of(id)]] = rows;
-  seeds = std::move(moved);
-  ids = new_ids;
-  names = std::move(new_names);
-  name_topics();
-  Positions order(ids.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, [&](std::size_t j) { return ids[j]; });
-  keep_topics(*this, order);
-}
-
-Model Model::with_dropped() const {
-  Model whole = *this;
-  if (dropped.ids.empty()) return whole;
-  whole.dropped = {};
-  whole.inverse.reset();
-  whole.topics = side_by_side(topics, dropped.topics);
-  whole.variational_topics = side_by_side(variational_topics, dropped.variational_topics);
-  append(whole.ids, dropped.ids);
-  append(whole.names, dropped.names);
-  append(whole.prior, dropped.prior);
-  append(whole.shares, dropped.shares);
-  const std::size_t k = whole.topic_count();
-  whole.anchors.resize(k, kNoAnchor);
-  // What the dropped topics occurred with is not kept.
-  whole.topic_cooccurrence = Table<double>(k, k);
-  for (std::size_t i = 0; i < k; ++i) {
-    if (i < topic_count()) {
-      std::ranges::copy(topic_cooccurrence.row(i), whole.topic_cooccurrence.data(i));
-    } else {
-      whole.topic_cooccurrence(i, i) = whole.shares[i];
-    }
+  if (!hidden().empty()) throw Error("topics are renumbered before any is dropped");
+  if (new_ids.size() != records.size()) throw Error("each topic needs one id");
+  new_names.resize(records.size());
+  for (std::size_t j = 0; j < records.size(); ++j) {
+    records[j].id = new_ids[j];
+    records[j].name = std::move(new_names[j]);
   }
-  rescale(whole);
-  return whole;
+  name_topics();
+  Positions order(records.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](std::size_t j) { return records[j].id; });
+  rearrange(*this, order, {});
 }
 
 }  // namespace killick

@@ -5,9 +5,11 @@
 #include <cmath>
 #include <numeric>
 #include <set>
+#include <utility>
 
 #include "kernels/dense.h"
 #include "killick/error.h"
+#include "model/columns.h"
 
 namespace killick {
 namespace {
@@ -49,6 +51,23 @@ bool is_one_han_character(std::string_view word) {
 }
 
 bool near_one(double sum) { return std::abs(sum - 1) < 1e-4; }
+
+std::vector<double> shares_of(std::span<const Topic> records) {
+  std::vector<double> shares(records.size());
+  std::ranges::transform(records, shares.begin(), &Topic::share);
+  return shares;
+}
+
+void check_record(const Topic& topic, std::size_t word_count) {
+  require(topic.prior >= Model::kLeastPrior && topic.prior <= Model::kLargestPrior,
+          "each value of the prior must be between 1e-6 and 1e6");
+  require(std::isfinite(topic.share) && topic.share >= 0, "the topics' shares do not sum to 1");
+  require(topic.anchor >= Topic::kNoAnchor && std::cmp_less(topic.anchor, word_count),
+          "an anchor is outside the vocabulary");
+  for (const std::size_t row : topic.seeds) {
+    require(row < word_count, "a seed word is outside the vocabulary");
+  }
+}
 
 // B A x = x up to the bias, for one x whose entries all differ. An inverse that belongs to other
 // topics, or to these in another order, fails this at the cost of two passes over the words.
@@ -98,25 +117,50 @@ Model Model::from_topics(Matrix topics, std::vector<std::string> vocabulary,
   Model model;
   model.topics = std::move(topics);
   model.vocabulary = std::move(vocabulary);
-  model.prior = prior.empty() ? std::vector(k, 1 / static_cast<float>(k)) : std::move(prior);
-  require(model.prior.size() == k, "the prior needs one value for each topic");
-  model.ids.resize(k);
-  std::iota(model.ids.begin(), model.ids.end(), 0);
-  model.names.resize(k);
-  model.anchors.assign(k, kNoAnchor);
+  if (prior.empty()) prior.assign(k, 1 / static_cast<float>(k));
+  require(prior.size() == k, "the prior needs one value for each topic");
   // The shares and R are those of the Dirichlet prior.
-  const double strength = std::accumulate(model.prior.begin(), model.prior.end(), 0.0);
+  const double strength = std::accumulate(prior.begin(), prior.end(), 0.0);
   model.topic_cooccurrence = Table<double>(k, k);
   for (std::size_t i = 0; i < k; ++i) {
-    model.shares.push_back(model.prior[i] / strength);
+    const double share = prior[i] / strength;
+    model.records.push_back(
+        {.id = static_cast<std::int64_t>(i), .prior = prior[i], .share = share});
     for (std::size_t j = 0; j < k; ++j) {
-      model.topic_cooccurrence(i, j) =
-          model.shares[i] * (model.prior[j] + (i == j ? 1.0 : 0.0)) / (strength + 1);
+      model.topic_cooccurrence(i, j) = share * (prior[j] + (i == j ? 1.0 : 0.0)) / (strength + 1);
     }
   }
   model.check();
   model.name_topics();
   return model;
+}
+
+std::span<const Topic> Model::visible() const {
+  const auto is_visible = [](const Topic& topic) { return !topic.hidden; };
+  return {records.begin(), std::ranges::partition_point(records, is_visible)};
+}
+
+std::vector<float> Model::prior() const {
+  std::vector<float> values(records.size());
+  std::ranges::transform(records, values.begin(), &Topic::prior);
+  return values;
+}
+
+std::vector<double> Model::overall_shares() const {
+  std::vector<double> shares = shares_of(records);
+  if (hidden().empty()) return shares;
+  const double sum = std::accumulate(shares.begin(), shares.end(), 0.0);
+  for (double& share : shares) share /= sum;
+  return shares;
+}
+
+std::vector<Topic> Model::themes() const {
+  std::vector<Topic> seeded;
+  for (const Topic& topic : records) {
+    if (!topic.seeds.empty()) seeded.push_back(topic);
+  }
+  std::ranges::sort(seeded, {}, &Topic::id);
+  return seeded;
 }
 
 std::string Model::word(std::size_t row) const {
@@ -127,9 +171,10 @@ std::vector<std::vector<std::size_t>> Model::top_words(std::size_t count,
                                                        double distinctiveness) const {
   using Scored =
       std::pair<double, std::size_t>;  // The negated score, so that the best sorts first.
-  std::vector<std::vector<Scored>> heaps(topic_count());
+  const std::vector<double> shares = shares_of(visible());
+  std::vector<std::vector<Scored>> heaps(shares.size());
   for (std::size_t w = 0; w < word_count() && count > 0; ++w) {
-    const auto row = topics.row(w);
+    const auto row = topics.row(w).first(shares.size());
     const double overall = std::inner_product(shares.begin(), shares.end(), row.begin(), 1e-30);
     const bool fragment =
         distinctiveness > 0 && !vocabulary.empty() && is_one_han_character(vocabulary[w]);
@@ -156,17 +201,16 @@ std::vector<std::vector<std::size_t>> Model::top_words(std::size_t count,
 void Model::name_topics() {
   constexpr std::size_t kLeastWords = 3;
   constexpr std::size_t kMostWords = 6;
-  names.resize(topic_count());
-  std::set<std::string> taken(names.begin(), names.end());
-  taken.insert(dropped.names.begin(), dropped.names.end());
+  std::set<std::string> taken;
+  for (const Topic& topic : records) taken.insert(topic.name);
   const auto top = top_words(kMostWords);
-  for (std::size_t j = 0; j < names.size(); ++j) {
-    std::string& name = names[j];
+  for (std::size_t j = 0; j < top.size(); ++j) {
+    std::string& name = records[j].name;
     if (!name.empty()) continue;
     for (std::size_t i = 0; i < top[j].size() && (i < kLeastWords || taken.contains(name)); ++i) {
       name += (i == 0 ? "" : " ") + word(top[j][i]);
     }
-    while (!taken.insert(name).second) name += " #" + std::to_string(ids[j]);
+    while (!taken.insert(name).second) name += " #" + std::to_string(records[j].id);
   }
 }
 
@@ -182,7 +226,7 @@ VocabularyOptions Model::update_options() const {
 }
 
 void Model::measure_theorem_constants() {
-  if (std::ranges::count(anchors, kNoAnchor) > 0) return;
+  if (std::ranges::count(visible(), Topic::kNoAnchor, &Topic::anchor) > 0) return;
   constexpr double kLargestRatio = 1e15;  // JSON has no infinity.
   const auto ratio = [](double most, double least) {
     return most / std::max(least, most / kLargestRatio);
@@ -190,58 +234,45 @@ void Model::measure_theorem_constants() {
   diagnostics.least_anchor_probability = 1;
   for (std::size_t j = 0; j < topic_count(); ++j) {
     diagnostics.least_anchor_probability =
-        std::min<double>(diagnostics.least_anchor_probability, topics(anchors[j], j));
+        std::min<double>(diagnostics.least_anchor_probability, topics(records[j].anchor, j));
   }
   auto singular = symmetric_eigen(topic_cooccurrence).values;
   for (double& value : singular) value = std::abs(value);
   diagnostics.cooccurrence_condition =
       ratio(std::ranges::max(singular), std::ranges::min(singular));
+  const std::vector<double> shares = shares_of(visible());
   diagnostics.imbalance = ratio(std::ranges::max(shares), std::ranges::min(shares));
 }
 
 void Model::check() const {
+  require(std::ranges::is_sorted(records, {}, &Topic::hidden), "a hidden topic is out of place");
   const std::size_t k = topic_count();
   require(std::ranges::all_of(checked_topic_sums(topics), near_one), "a topic does not sum to 1");
   require(vocabulary.empty() || vocabulary.size() == word_count(),
           "the vocabulary has " + std::to_string(vocabulary.size()) + " words, but there are " +
               std::to_string(word_count()) + " columns");
-  require(ids.size() == k && names.size() == k && anchors.size() == k && prior.size() == k &&
-              shares.size() == k && topic_cooccurrence.rows() == k &&
+  require(records.size() == topics.columns() && topic_cooccurrence.rows() == k &&
               topic_cooccurrence.columns() == k,
           "the parts of the model disagree on the number of topics");
-  require(all_within(prior, kLeastPrior, kLargestPrior),
-          "each value of the prior must be between 1e-6 and 1e6");
-  require(all_within(shares, 0, 1) && near_one(std::accumulate(shares.begin(), shares.end(), 0.0)),
+  std::set<std::int64_t> taken;
+  for (const Topic& topic : records) {
+    check_record(topic, word_count());
+    require(taken.insert(topic.id).second, "two topics have one id");
+  }
+  const std::vector<double> shares = shares_of(visible());
+  require(near_one(std::accumulate(shares.begin(), shares.end(), 0.0)),
           "the topics' shares do not sum to 1");
-  require(all_within(anchors, kNoAnchor, static_cast<double>(word_count() - 1)),
-          "an anchor is outside the vocabulary");
-  require(std::set(ids.begin(), ids.end()).size() == k, "two topics have one id");
   require(totals.document_frequencies.empty() || totals.document_frequencies.size() == word_count(),
           "the document frequencies do not match the vocabulary");
   if (variational_topics.rows() > 0) {
-    require(checked_topic_sums(variational_topics).size() == k &&
+    require(checked_topic_sums(variational_topics).size() == records.size() &&
                 variational_topics.rows() == word_count(),
             "the variational topics do not have the shape of the topics");
   }
   require(rare_words.hashes.size() == rare_words.documents.size() &&
               std::ranges::is_sorted(rare_words.hashes),
           "the rare words are malformed");
-  if (inverse) inverse->check(topics);
-  for (const auto& [id, rows] : seeds) {
-    require(all_within(rows, 0, static_cast<double>(word_count() - 1)),
-            "a seed word is outside the vocabulary");
-  }
-  const std::size_t gone = dropped.ids.size();
-  const auto fits = [&](const Matrix& columns, bool present) {
-    return present ? columns.rows() == word_count() && columns.columns() == gone
-                   : columns.rows() == 0;
-  };
-  require(fits(dropped.topics, gone > 0) &&
-              fits(dropped.variational_topics, gone > 0 && variational_topics.rows() > 0) &&
-              dropped.names.size() == gone && dropped.prior.size() == gone &&
-              dropped.shares.size() == gone,
-          "the dropped topics do not fit the model");
-  if (gone > 0) with_dropped().check();
+  if (inverse) inverse->check(FirstColumns(topics, k).matrix());
 }
 
 void Model::check_columns(std::size_t columns) const {

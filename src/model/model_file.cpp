@@ -6,6 +6,8 @@
 #include "base/files.h"
 #include "killick/error.h"
 #include "killick/model.h"
+#include "model/columns.h"
+#include "model/stored_records.h"
 #include "text/contact_details.h"
 #include "text/settings_json.h"
 
@@ -37,13 +39,13 @@ std::string type_name() {
 class ArrayWriter {
  public:
   template <class T>
-  void add(const char* name, const std::vector<T>& values) {
+  void add(const std::string& name, const std::vector<T>& values) {
     describe<T>(name, {values.size()}, values.size());
     append_values(data_, std::span(values));
   }
 
   template <class T>
-  void add(const char* name, const Table<T>& table) {
+  void add(const std::string& name, const Table<T>& table) {
     describe<T>(name, {table.rows(), table.columns()}, table.rows() * table.columns());
     append_rows(data_, table);
   }
@@ -63,7 +65,7 @@ class ArrayWriter {
 
  private:
   template <class T>
-  void describe(const char* name, const std::vector<std::size_t>& shape, std::size_t size) {
+  void describe(const std::string& name, const std::vector<std::size_t>& shape, std::size_t size) {
     header_[name] = {{"dtype", type_name<T>()},
                      {"shape", shape},
                      {"data_offsets", {data_.size(), data_.size() + (size * sizeof(T))}}};
@@ -78,24 +80,26 @@ class ArrayReader {
   ArrayReader(const Json& header, std::string_view data) : header_(header), data_(data) {}
 
   template <class T>
-  void read(const char* name, std::vector<T>& values) const {
+  void read(const std::string& name, std::vector<T>& values) const {
+    if (!header_.contains(name)) return;
     values = start<T>(name).template values<T>(extent(name, 0));
   }
 
   template <class T>
-  void read(const char* name, Table<T>& table) const {
+  void read(const std::string& name, Table<T>& table) const {
+    if (!header_.contains(name)) return;
     table = start<T>(name).template table<T>(extent(name, 0), extent(name, 1));
   }
 
  private:
-  [[nodiscard]] std::size_t extent(const char* name, std::size_t axis) const {
+  [[nodiscard]] std::size_t extent(const std::string& name, std::size_t axis) const {
     return header_.at(name).at("shape").at(axis).get<std::size_t>();
   }
 
   template <class T>
-  ByteReader start(const char* name) const {
+  ByteReader start(const std::string& name) const {
     const Json& entry = header_.at(name);
-    if (entry.at("dtype") != type_name<T>()) throw Error(std::string(name) + " has the wrong type");
+    if (entry.at("dtype") != type_name<T>()) throw Error(name + " has the wrong type");
     ByteReader reader(data_);
     reader.take(entry.at("data_offsets").at(0).get<std::size_t>());
     return reader;
@@ -105,16 +109,16 @@ class ArrayReader {
   std::string_view data_;
 };
 
-// Wider types come first, which keeps every array aligned.
-template <class AnyModel, class Visit>
-void for_each_array(AnyModel& model, Visit visit) {
-  visit("ids", model.ids);
-  visit("anchors", model.anchors);
-  visit("shares", model.shares);
+// Wider types come first, which keeps every array aligned. The topics' own matrices follow.
+template <class AnyModel, class Records, class Visit>
+void for_each_array(AnyModel& model, Records& records, Visit visit) {
+  visit("ids", records.visible.ids);
+  visit("anchors", records.anchors);
+  visit("shares", records.visible.shares);
   visit("topic_cooccurrence", model.topic_cooccurrence);
   visit("document_frequencies", model.totals.document_frequencies);
-  visit("dropped_ids", model.dropped.ids);
-  visit("dropped_shares", model.dropped.shares);
+  visit("dropped_ids", records.hidden.ids);
+  visit("dropped_shares", records.hidden.shares);
   visit("rare_word_hashes", model.rare_words.hashes);
   if (model.inverse) {
     visit("inverse", model.inverse->matrix);
@@ -122,24 +126,42 @@ void for_each_array(AnyModel& model, Visit visit) {
     visit("inverse_upper", model.inverse->upper);
     visit("inverse_witnesses", model.inverse->witnesses);
   }
-  visit("prior", model.prior);
-  visit("topics", model.topics);
-  visit("variational_topics", model.variational_topics);
-  visit("dropped_prior", model.dropped.prior);
-  visit("dropped_topics", model.dropped.topics);
-  visit("dropped_variational_topics", model.dropped.variational_topics);
+  visit("prior", records.visible.prior);
+  visit("dropped_prior", records.hidden.prior);
   visit("rare_word_documents", model.rare_words.documents);
 }
 
-template <class AnyModel, class Visit>
-void for_each_field(AnyModel& model, Visit visit) {
+// The file holds the visible and the hidden columns as two arrays, so that another program that
+// reads "topics" sees what killick shows.
+void write_columns(const std::string& name, const Matrix& columns, std::size_t visible,
+                   ArrayWriter& writer) {
+  writer.add(name, FirstColumns(columns, visible).matrix());
+  writer.add("dropped_" + name,
+             column_range(columns, visible, std::max(visible, columns.columns())));
+}
+
+Matrix read_columns(const std::string& name, const StoredRecords& records,
+                    const ArrayReader& arrays) {
+  Matrix visible;
+  Matrix hidden;
+  arrays.read(name, visible);
+  arrays.read("dropped_" + name, hidden);
+  if (hidden.rows() == 0) return visible;
+  if (hidden.rows() != visible.rows() || hidden.columns() != records.hidden.ids.size()) {
+    throw Error("the dropped topics do not fit the model");
+  }
+  return side_by_side(visible, hidden);
+}
+
+template <class AnyModel, class Records, class Visit>
+void for_each_field(AnyModel& model, Records& records, Visit visit) {
   visit("vocabulary", model.vocabulary);
-  visit("names", model.names);
+  visit("names", records.visible.names);
   for_each_text_setting(model.text, visit);
-  visit("seeds", model.seeds);
+  visit("seeds", records.seeds);
   visit("merged_into", model.merged_into);
   visit("largest_id", model.largest_id);
-  visit("dropped_names", model.dropped.names);
+  visit("dropped_names", records.hidden.names);
   visit("settings", model.settings);
   visit("edits", model.edits);
   visit("documents", model.totals.documents);
@@ -202,12 +224,14 @@ Model parse(std::string_view bytes) {
   if (header.contains("inverse")) model.inverse.emplace();
   const ArrayReader arrays(header, bytes.substr(kLengthBytes + header_size));
   // What a file lacks keeps its default, and the checks then find whatever cannot.
-  for_each_array(model, [&](const char* name, auto& array) {
-    if (header.contains(name)) arrays.read(name, array);
-  });
-  for_each_field(model, [&](const char* name, auto& value) {
+  StoredRecords records;
+  for_each_array(model, records, [&](const char* name, auto& array) { arrays.read(name, array); });
+  for_each_field(model, records, [&](const char* name, auto& value) {
     if (metadata.contains(name)) field(name).get_to(value);
   });
+  model.records = records.to_records();
+  model.topics = read_columns("topics", records, arrays);
+  model.variational_topics = read_columns("variational_topics", records, arrays);
   if (version == kOldestVersion) migrate_text_settings(model.text);
   check_text_settings(model.text);
   model.check();
@@ -219,9 +243,13 @@ Model parse(std::string_view bytes) {
 std::string Model::to_bytes() const {
   check();
   ArrayWriter writer;
-  for_each_array(*this, [&](const char* name, const auto& array) { writer.add(name, array); });
+  const StoredRecords stored = StoredRecords::from_records(records);
+  for_each_array(*this, stored,
+                 [&](const char* name, const auto& array) { writer.add(name, array); });
+  write_columns("topics", topics, topic_count(), writer);
+  write_columns("variational_topics", variational_topics, topic_count(), writer);
   Json fields = {{"version", kFormatVersion}};
-  for_each_field(*this, [&](const char* name, const auto& value) { fields[name] = value; });
+  for_each_field(*this, stored, [&](const char* name, const auto& value) { fields[name] = value; });
   mask_addresses_in(fields["settings"]);
   mask_addresses_in(fields["edits"]);
   mask_addresses_in(fields["diagnostics"]["warnings"]);

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <string>
 
 #include "killick/error.h"
@@ -57,7 +56,7 @@ Model plant_topics(const PlantOptions& options) {
     if (anchors > 0) topics(j, j) = static_cast<float>(anchor);
   }
   Model model = with_numbered_words(std::move(topics));
-  if (anchors > 0) std::iota(model.anchors.begin(), model.anchors.end(), 0);
+  for (std::size_t j = 0; j < anchors; ++j) model.records[j].anchor = static_cast<std::int64_t>(j);
   return model;
 }
 

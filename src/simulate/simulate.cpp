@@ -88,7 +88,7 @@ void draw_proportions(const Model& model, const SimulateOptions& options, Random
       draw_dirichlet(out, random);
       break;
     case Proportions::kPrior:
-      std::ranges::copy(model.prior, out.begin());
+      std::ranges::transform(model.visible(), out.begin(), &Topic::prior);
       draw_dirichlet(out, random);
       break;
     case Proportions::kLogisticNormal:
@@ -114,8 +114,9 @@ void check_proportions(const Table<double>& proportions, std::size_t k) {
   }
 }
 
-std::vector<AliasTable> word_tables(const Matrix& topics, Workers& workers) {
-  std::vector<AliasTable> tables(topics.columns());
+std::vector<AliasTable> word_tables(const Model& model, Workers& workers) {
+  const Matrix& topics = model.topics;
+  std::vector<AliasTable> tables(model.topic_count());
   workers.for_each(tables.size(), [&](std::size_t topic, std::size_t) {
     std::vector<double> chances(topics.rows());
     for (std::size_t w = 0; w < chances.size(); ++w) chances[w] = topics(w, topic);
@@ -130,7 +131,7 @@ Counts draw_documents(const Model& model, const Table<double>& proportions, std:
                       std::uint64_t seed, Workers& workers) {
   check_size(proportions.rows(), length, model.topic_count());
   check_proportions(proportions, model.topic_count());
-  const auto tables = word_tables(model.topics, workers);
+  const auto tables = word_tables(model, workers);
   const std::size_t documents = proportions.rows();
   const std::size_t grain = 1 + (200'000 / (length + model.topic_count()));
   std::vector<Counts> parts((documents + grain - 1) / grain, Counts(model.word_count()));

@@ -12,7 +12,7 @@ namespace killick {
 inline constexpr const char* kSpareTopicSetting = "spare_topic";
 
 inline bool has_spare_topic(const Model& model) {
-  return !model.dropped.ids.empty() && model.settings.contains(kSpareTopicSetting);
+  return !model.hidden().empty() && model.settings.contains(kSpareTopicSetting);
 }
 
 /// The model must have no dropped topic yet. This is not listed among its edits.

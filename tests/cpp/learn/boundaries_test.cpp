@@ -89,7 +89,7 @@ TEST_P(AtEachBoundary, AFitServesEveryEstimatorAndAnUpdate) {
 
   const Update grown = update(model, corpus_of(mixtures_of(k, 2)), brief(k), workers);
   EXPECT_EQ(Model::from_bytes(grown.model.to_bytes()).topics, grown.model.topics);
-  EXPECT_EQ(grown.model.ids, model.ids);
+  EXPECT_TRUE(std::ranges::equal(grown.model.records, model.records, {}, &Topic::id, &Topic::id));
 }
 
 // With more topics than the documents hold, the spectrum has no gap, so a background is tried.
@@ -105,7 +105,7 @@ TEST_P(AtEachBoundary, ASeededModelCanBeEditedAndRefitted) {
   options.folds_per_round = 4;
   options.max_passes = 2;
   Model model = fit(counts, options, workers);
-  EXPECT_EQ(std::ranges::count(model.names, "Seeded"), 1);
+  EXPECT_EQ(std::ranges::count(model.visible(), "Seeded", &Topic::name), 1);
   if (k > 2) {
     model.merge({0, 1});
     model.drop({2});

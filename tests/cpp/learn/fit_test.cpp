@@ -15,8 +15,8 @@ TEST(Fit, RecoversPlantedTopics) {
   for (const bool refine : {false, true}) {
     const Model model = fit(counts, {.topics = 5, .refine = refine}, workers);
     EXPECT_LT(topic_error(truth, model.topics), 0.08);
-    EXPECT_EQ(std::ranges::max(model.anchors), 4);
-    EXPECT_TRUE(std::ranges::is_sorted(model.shares, std::greater{}));
+    EXPECT_EQ(std::ranges::max(model.records, {}, &Topic::anchor).anchor, 4);
+    EXPECT_TRUE(std::ranges::is_sorted(model.records, std::greater{}, &Topic::share));
     EXPECT_TRUE(model.diagnostics.warnings.empty());
   }
 }

@@ -90,7 +90,7 @@ TEST(ModelFile, SavingFollowsALinkKeepsPermissionsAndLeavesNothingElse) {
   fs::create_symlink("model", folder / "link");
 
   Model unwritable = small_model();
-  unwritable.names[0] = "\xff";
+  unwritable.records[0].name = "\xff";
   EXPECT_TRUE(mentions(error_of([&] { unwritable.save(folder / "link"); }), "UTF-8"));
   EXPECT_EQ(read_file(folder / "model"), "old");
 
@@ -98,6 +98,33 @@ TEST(ModelFile, SavingFollowsALinkKeepsPermissionsAndLeavesNothingElse) {
   EXPECT_EQ(Model::load(folder / "model").topics, small_model().topics);
   EXPECT_EQ(fs::status(folder / "model").permissions(), owner_only);
   EXPECT_EQ(fs::remove_all(folder), 3);
+}
+
+TEST(Model, ADroppedTopicStaysAsAHiddenLastColumn) {
+  const Model before = small_model();
+  Model model = before;
+  model.records[0].seeds = {1};
+  model.drop({0});
+  const Model read = Model::from_bytes(model.to_bytes());
+  ASSERT_EQ(read.topic_count(), 1);
+  ASSERT_EQ(read.hidden().size(), 1);
+  EXPECT_EQ(read.hidden()[0].name, before.names[0]);
+  EXPECT_EQ(read.hidden()[0].seeds, std::vector<std::size_t>{1});
+  EXPECT_EQ(read.topics(0, 1), before.topics(0, 0));
+  EXPECT_EQ(read.records[0].share, 1);
+  EXPECT_EQ(read.overall_shares(), before.overall_shares());
+}
+
+TEST(Model, IdsAndNamesReadTheRecordsOfTheirOwnModel) {
+  Model first = small_model();
+  const Model copied = first;
+  Model assigned;
+  assigned = first;
+  first.rename(1, "Changed");
+  const Model moved = std::move(first);
+  EXPECT_EQ(&copied.names[1], &copied.records[1].name);
+  EXPECT_EQ(&assigned.ids[1], &assigned.records[1].id);
+  EXPECT_EQ(moved.names[1], "Changed");
 }
 
 TEST(Model, TopWordsPassOverAWordThatEveryTopicShares) {

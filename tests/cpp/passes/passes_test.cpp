@@ -83,8 +83,9 @@ TEST_P(TwoShards, GiveTheSameBitsAsOne) {
   const Model model = learn(remote, options, {}, workers);
   EXPECT_EQ(remote.kinds.size(), 4);
   EXPECT_EQ(model.topics, expected.topics);
-  EXPECT_EQ(model.prior, expected.prior);
-  EXPECT_EQ(model.anchors, expected.anchors);
+  EXPECT_EQ(model.prior(), expected.prior());
+  EXPECT_TRUE(
+      std::ranges::equal(model.records, expected.records, {}, &Topic::anchor, &Topic::anchor));
   EXPECT_EQ(model.topic_cooccurrence, expected.topic_cooccurrence);
 }
 
