@@ -97,6 +97,11 @@ def hard_model(topics: int = 20, words: int = 2000, *, seed: int = 0) -> TopicMo
     return TopicModel._wrapping(_core.plant_hard_topics(*sizes, checks.seed(seed)))
 
 
+def _check_is_for(option: str, kind: str, kinds: tuple[str, ...]) -> None:
+    if kind not in kinds:
+        raise KillickError(f"{option} is only for the proportions {', '.join(kinds)}")
+
+
 def simulate(
     model: TopicModel,
     documents: int | None = None,
@@ -164,19 +169,15 @@ def simulate(
         if isinstance(proportions, str)
         else ""
     )
-    for name, value, kinds in [
-        ("topics_per_document", topics_per_document, ("sparse", "even", "dirichlet", *_GROUPED)),
-        ("groups", groups, _GROUPED),
-        ("correlation", correlation, _GROUPED[:1]),
-    ]:
-        if value is None:
-            continue
-        if kind not in kinds:
-            raise KillickError(f"{name} is only for the proportions {', '.join(kinds)}")
-        number = (
-            checks.number(name, value) if name == "correlation" else checks.whole(name, value, 1)
-        )
-        setattr(options, name, number)
+    if topics_per_document is not None:
+        _check_is_for("topics_per_document", kind, ("sparse", "even", "dirichlet", *_GROUPED))
+        options.topics_per_document = checks.whole("topics_per_document", topics_per_document, 1)
+    if groups is not None:
+        _check_is_for("groups", kind, _GROUPED)
+        options.groups = checks.whole("groups", groups, 1)
+    if correlation is not None:
+        _check_is_for("correlation", kind, ("logistic-normal",))
+        options.correlation = checks.number("correlation", correlation)
     if kind:
         options.proportions = _core.Proportions[kind]
         if documents is not None:

@@ -16,6 +16,8 @@ from killick._core import KillickError
 from killick._io import output, output_kinds
 from killick._results import warn
 
+SUFFIXES = output.FIGURES + output.TABLES
+
 
 @public
 class Candidate(NamedTuple):
@@ -72,15 +74,19 @@ class Choice:
         path : str or path
             The suffix chooses a figure (.svg or .png) or a table (.csv, .tsv or .parquet).
         """
-        path = Path(path)
-        output.check_destination(path, [], output_kinds.CHOICE)
-        if output.kind_of(path, output.FIGURES + output.TABLES) in output.FIGURES:
-            from killick._analysis import figures
+        output.check_destination(Path(path), [], output_kinds.CHOICE)
+        write(self, Path(path))
 
-            figures.save(lambda: figures.of_choice(self), path, "choose-k")
-            return
-        with output.table_writer(path) as write:
-            write(output.columns_of(Candidate._fields, self.candidates))
+
+def write(choice: Choice, path: Path) -> None:
+    """The caller has checked the destination."""
+    if output.kind_of(path, SUFFIXES) in output.FIGURES:
+        from killick._analysis import figures
+
+        figures.save(lambda: figures.of_choice(choice), path, "choose-k")
+    else:
+        with output.table_writer(path) as write_rows:
+            write_rows(output.columns_of(Candidate._fields, choice.candidates))
 
 
 def sweep(

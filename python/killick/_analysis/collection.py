@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from killick._analysis.fitted import FittedModel
+from killick._analysis.listing import largest_groups
 from killick._core import KillickError
 from killick._data import corpus
 from killick._data.stored import Corpus
@@ -17,7 +18,6 @@ from killick._io.counts import CountFile
 from killick._text import splitting
 
 _MISSING = ("n/a", "#n/a", "<na>", "nan", "null")
-_LISTED_GROUPS = 20
 
 
 @dataclass
@@ -73,13 +73,13 @@ def keep_groups(documents: Collection, only: Any, model: FittedModel) -> Collect
     if only is None:
         return documents
     if documents.group is None:
-        raise KillickError("--only and --reference name groups, so they need --by")
+        raise KillickError("`only` and `reference` name groups, so they need `by`")
     groups = [*map(category, documents.group.values)]
     present, chosen = Counter(filter(None, groups)), set(map(category, several(only)))
     if not chosen:
-        raise KillickError("only must name at least one group")
+        raise KillickError("`only` must name at least one group")
     if unknown := sorted(chosen - set(present)):
-        listed = ", ".join(repr(group) for group, _ in present.most_common(_LISTED_GROUPS))
+        listed = largest_groups(present)
         raise KillickError(f"{unknown[0]!r} is not among the groups; there are {listed}")
     rows = [row for row, group in enumerate(groups) if group in chosen]
 
@@ -107,18 +107,13 @@ def keep_groups(documents: Collection, only: Any, model: FittedModel) -> Collect
     )
 
 
-def _values(column: Any) -> list[Any]:
-    if hasattr(column, "to_pylist"):
-        return [*column.to_pylist()]
-    return [*column]
-
-
 def _named(frame: Any, name: str) -> Any:
     if isinstance(frame, Corpus):
         return frame.cells(name)
-    names = getattr(frame, "column_names", None) or [
-        *(frame if isinstance(frame, Mapping) else getattr(frame, "columns", ()))
-    ]
+    if isinstance(frame, Mapping):
+        names = list(frame)
+    else:
+        names = list(getattr(frame, "column_names", None) or getattr(frame, "columns", ()))
     if name not in names:
         have = f"the columns are {', '.join(map(repr, names))}" if names else "the data has none"
         raise KillickError(f"there is no column {name!r}; {have}")
@@ -127,13 +122,9 @@ def _named(frame: Any, name: str) -> Any:
 
 def _check_same_order(argument: str, column: Any, data: Any) -> None:
     """Values go by position, where pandas would pair them by their labels."""
-    ours, theirs = (getattr(one, "index", None) for one in (column, data))
-    if (
-        ours is None
-        or theirs is None
-        or not hasattr(ours, "equals")
-        or not hasattr(theirs, "equals")
-    ):
+    ours: Any = getattr(column, "index", None)
+    theirs: Any = getattr(data, "index", None)
+    if not hasattr(ours, "equals") or not hasattr(theirs, "equals"):
         return
     if not ours.equals(theirs) and set(ours) == set(theirs):
         raise KillickError(f"{argument} has the documents' index in another order; reindex it")
@@ -151,24 +142,23 @@ def gather(
 ) -> Collection:
     frame, sources, numbers = data, None, None
     has_own_ids = ids is not None
-    if (
-        text is None
-        and not isinstance(data, Corpus)
-        and any(isinstance(column, str) for column in (by, date, cluster, ids))
-    ):
+    names_columns = any(isinstance(column, str) for column in (by, date, cluster, ids))
+    if names_columns and text is None and not isinstance(data, Corpus):
         raise KillickError("to name the columns of a table, name its text too, with text=")
     data = corpus.as_columns(data if text is None else _named(frame, text))
+    is_counts = isinstance(data, Corpus | CountFile) or corpus.is_matrix(data)
+    if is_counts and split is not None:
+        raise KillickError("counts cannot be split")
     if isinstance(data, Corpus):
-        if split is not None:
-            raise KillickError("counts cannot be split")
         size, sources = len(data), data.sources()
-        ids = [id_ for some, _ in data.batches() for id_ in some] if ids is None else ids
+        if ids is None:
+            ids = [id_ for some, _ in data.batches() for id_ in some]
     elif isinstance(data, CountFile):
-        size, ids = data.counts.shape[0], (data.ids or None) if ids is None else ids
-    elif corpus.is_matrix(data):
+        size = data.counts.shape[0]
+        if ids is None:
+            ids = data.ids or None
+    elif is_counts:
         size = data.shape[0] if hasattr(data, "shape") else len(data)
-        if split is not None:
-            raise KillickError("counts cannot be split")
     else:
         if isinstance(data, str | Mapping) or not isinstance(data, Iterable):
             raise KillickError("expected texts or counts; for a table, name its column with text=")
@@ -195,7 +185,7 @@ def gather(
         if isinstance(source, Mapping | Set) or not isinstance(source, Iterable):
             raise KillickError(f"{argument} must be a column's name, or a value for each document")
         _check_same_order(argument, source, frame)
-        values = _values(source)
+        values = source.to_pylist() if hasattr(source, "to_pylist") else list(source)
         if sources and len(values) > max(sources) and (split is not None or len(values) != size):
             values = [values[place] for place in sources]
         if len(values) != size:
@@ -204,12 +194,14 @@ def gather(
 
     named = column("ids", ids)
     own = [*map(str, named.values)] if named else [str(n + 1) for n in sources or range(size)]
+    if numbers:
+        own = [f"{id_}#{number}" for id_, number in zip(own, numbers, strict=True)]
     return Collection(
-        data,
-        [f"{id_}#{number}" for id_, number in zip(own, numbers, strict=True)] if numbers else own,
-        sources,
-        column("group", by),
-        column("date", date),
-        column("cluster", cluster),
+        data=data,
+        ids=own,
+        sources=sources,
+        group=column("group", by),
+        date=column("date", date),
+        cluster=column("cluster", cluster),
         has_own_ids=has_own_ids,
     )

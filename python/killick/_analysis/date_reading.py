@@ -42,7 +42,7 @@ _LIKELY_YEARS = range(1500, 2100)
 # So many different days, none above 12 and in several months, are not chance: they are months.
 _TELLING_MONTHS = 6
 _MONTH_OR_DAY = (
-    "could be a month or a day; write a month as 2024-03, or give a day's order with --date-order"
+    "could be a month or a day; write a month as 2024-03, or give a day's order with `date_order`"
 )
 
 
@@ -65,7 +65,9 @@ def _read(text: str, form: str) -> Date | None:
         day = datetime.datetime.strptime(_SEPARATOR.sub("-", text).rstrip("-"), form).date()
     except ValueError:
         return None
-    return Date(day, "day" if "%d" in form else "month" if "%m" in form else "year")
+    if "%d" in form:
+        return Date(day, "day")
+    return Date(day, "month" if "%m" in form else "year")
 
 
 def _each(texts: list[str], form: str) -> _Readings:
@@ -105,14 +107,14 @@ def _three_numbers(texts: list[str], order: str | None) -> _Readings:
     best, *others = days
     spans = {order: max(days[order]) - min(days[order]) for order in days}
     for other in others:
-        doubt = next((t for t in texts if readings[best][t] != readings[other][t]), None)
-        if doubt is None:
+        unclear = next((t for t in texts if readings[best][t] != readings[other][t]), None)
+        if unclear is None:
             continue
         # With separators the year is seldom first, so it takes a shorter span to suggest it.
-        if other != "ymd" or doubt.isdecimal() or spans[other] < spans[best]:
+        if other != "ymd" or unclear.isdecimal() or spans[other] < spans[best]:
             what = "the year first or last" if other == "ymd" else "the day or the month first"
-            options = " or ".join(f"--date-order {order}" for order in days)
-            raise _UnclearError(doubt, f"could have {what}; say which with {options}")
+            options = " or ".join(f'`date_order="{order}"`' for order in days)
+            raise _UnclearError(unclear, f"could have {what}; say which with {options}")
     return readings[best]
 
 
@@ -271,8 +273,8 @@ def read_dates(values: Iterable[Any], name: str, order: str | None) -> list[Date
         for shape, alike in by_shape.items():
             dates |= _SHAPES[shape](alike, order)
     except _UnclearError as unclear:
-        text, doubt = unclear.args
-        raise KillickError(f"in the column {name!r}, {text!r} {doubt}") from None
+        text, meanings = unclear.args
+        raise KillickError(f"in the column {name!r}, {text!r} {meanings}") from None
     for text, date in dates.items():
         if date is None:
             row = texts.index(text)

@@ -7,25 +7,22 @@ import datetime
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from killick._analysis.date_reading import ORDERS, Date, read_dates
+from killick._analysis.date_reading import Date
+from killick._analysis.listing import first_few
 from killick._core import KillickError
-
-__all__ = [
-    "ORDERS",
-    "UNITS",
-    "Date",
-    "choose_unit",
-    "period_of",
-    "read_dates",
-    "stray_warning",
-    "strays",
-]
 
 UNITS = ("day", "week", "month", "quarter", "year", "decade")
 
 _DAYS: dict[str | int, int] = {
-    **{"day": 1, "week": 7, "month": 30, "quarter": 91, "year": 365},
-    **{5: 1826, "decade": 3652, 25: 9131, 100: 36524},
+    "day": 1,
+    "week": 7,
+    "month": 30,
+    "quarter": 91,
+    "year": 365,
+    5: 1826,
+    "decade": 3652,
+    25: 9131,
+    100: 36524,
 }
 # The first and last days of databases, spreadsheets and clocks, which stand in for "unknown".
 _PLACEHOLDERS = {
@@ -44,7 +41,8 @@ _FAR = 3
 _LEAST_STRAY_DAYS = 300
 # Slips are rare: at either end three documents or 1%, and never over 10%. More are a real wave.
 _FEW_SLIPS, _USUAL_SLIP_SHARE, _MOST_SLIP_SHARE = 3, 0.01, 0.1
-_NAMED_STRAYS = 3
+# Unless told, there are at most so many periods, with about so many clusters in each or more.
+_MOST_PERIODS, _CLUSTERS_IN_A_PERIOD = 36, 5
 
 
 def _is_far(gap: datetime.timedelta, scale: int) -> bool:
@@ -99,9 +97,7 @@ def strays(dates: Sequence[Date | None], sources: Sequence[int] | None = None) -
 def stray_warning(stray: set[Date], name: str) -> str:
     """Names the first few of the dates that were set aside."""
     days = [period_of(date.day, date.precision)[1] for date in sorted(stray)]
-    named = ", ".join(days[:_NAMED_STRAYS])
-    if len(days) > _NAMED_STRAYS:
-        named += f" and {len(days) - _NAMED_STRAYS:,} more"
+    named = first_few(days)
     return f"in the column {name!r}, dates far from all the others were set aside: {named}"
 
 
@@ -117,10 +113,14 @@ def period_of(day: datetime.date, unit: str | int) -> tuple[datetime.date, str]:
     if unit == "quarter":
         quarter = (day.month - 1) // 3
         return datetime.date(day.year, 3 * quarter + 1, 1), f"{day.year}-Q{quarter + 1}"
-    years = 10 if unit == "decade" else 1 if unit == "year" else int(unit)
+    years = int({"year": 1, "decade": 10}.get(str(unit), unit))
     first = day.year - day.year % years
-    label = f"{first}s" if years == 10 else f"{first}–{first + years - 1}" if years > 1 else first
-    return datetime.date(max(first, 1), 1, 1), str(label)
+    start = datetime.date(max(first, 1), 1, 1)
+    if years == 1:
+        return start, str(first)
+    if years == 10:
+        return start, f"{first}s"
+    return start, f"{first}–{first + years - 1}"
 
 
 def choose_unit(dates: Iterable[Date], clusters: int, asked: str | int | None) -> str | int:
@@ -131,7 +131,7 @@ def choose_unit(dates: Iterable[Date], clusters: int, asked: str | int | None) -
         raise KillickError(f"some dates tell only the {UNITS[finest]}, and not the {asked}")
     if asked is not None:
         return asked
-    most = max(2, min(36, clusters // 5))
+    most = max(2, min(_MOST_PERIODS, clusters // _CLUSTERS_IN_A_PERIOD))
     chosen: str | int = UNITS[finest]
     first, last = min(distinct).day, max(distinct).day
     for unit, days in [*_DAYS.items()][finest:]:

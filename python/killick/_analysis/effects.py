@@ -14,10 +14,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from killick._analysis import copies, dates, intervals, shares
+from killick._analysis import dates, duplicates, intervals, shares
 from killick._analysis.collection import Collection, Column, category, keep_groups, several
+from killick._analysis.date_reading import read_dates
 from killick._analysis.fitted import FittedModel
 from killick._analysis.intervals import ClusteredMean, Floats, Integers
+from killick._analysis.listing import first_few, largest_groups
 from killick._analysis.sample import Sample
 from killick._analysis.shares import DocumentShares
 from killick._base import checks
@@ -44,8 +46,8 @@ _MOST_ROWS = 2_000_000
 _LEAST_KEPT = 0.01
 # Below this, a tenth of a change in a topic would be put down to others.
 _LEAST_RESOLUTION = 0.9
-# Copies of one text that make up this part of the documents are most of their uncertainty.
-_MOST_COPIED = 0.05
+# Duplicates of one text that make up this part of the documents are most of their uncertainty.
+_MOST_DUPLICATED = 0.05
 
 Cell = tuple[str, str]
 """A period and a group. Either is empty if the comparison has none."""
@@ -167,11 +169,15 @@ class Effects:
             The values of each field of `Effect`. There is no period without dates, no group without
             groups, and no difference unless there are two groups or more.
         """
-        unused = [] if self.periods else ["period"]
-        unused += [] if self.by else ["group"]
-        unused += [] if len(self.groups) > 1 else Effect._fields[-5:]
         table = output.columns_of(Effect._fields, self.rows)
-        return {name: cells for name, cells in table.items() if name not in unused}
+        if not self.periods:
+            del table["period"]
+        if not self.by:
+            del table["group"]
+        if len(self.groups) < 2:
+            for name in ("difference", "difference_low", "difference_high", "p", "q"):
+                del table[name]
+        return table
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the comparison as a table or a figure.
@@ -182,26 +188,26 @@ class Effects:
             The suffix chooses a table (.csv, .tsv, .parquet or .tex) or a figure (.svg or .png). A
             figure shows the seven largest groups.
         """
-        path = Path(path)
-        suffix = output.kind_of(path, SUFFIXES)
-        output.check_destination(path, [], output_kinds.EFFECTS)
-        if suffix in output.FIGURES:
-            from killick._analysis import figures
-
-            figures.save(lambda: figures.of_effects(self), path, "effects")
-        elif suffix == ".tex":
-            from killick._analysis import tables
-
-            with output.replacing(path) as file:
-                file.write(tables.as_latex(self))
-        else:
-            with output.table_writer(path) as write:
-                write(self.columns())
+        output.kind_of(Path(path), SUFFIXES)
+        output.check_destination(Path(path), [], output_kinds.EFFECTS)
+        write(self, Path(path))
 
 
-def _some(names: Sequence[str]) -> str:
-    more = f" and {len(names) - 3:,} more" if len(names) > 3 else ""
-    return ", ".join(names[:3]) + more
+def write(effects: Effects, path: Path) -> None:
+    """The caller has checked the destination."""
+    suffix = output.kind_of(path, SUFFIXES)
+    if suffix in output.FIGURES:
+        from killick._analysis import figures
+
+        figures.save(lambda: figures.of_effects(effects), path, "effects")
+    elif suffix == ".tex":
+        from killick._analysis import tables
+
+        with output.replacing(path) as file:
+            file.write(tables.as_latex(effects))
+    else:
+        with output.table_writer(path) as write_rows:
+            write_rows(effects.columns())
 
 
 def _plain(group: str) -> str:
@@ -214,10 +220,10 @@ def _groups(column: Column, settings: Settings, sample: Sample, result: Effects)
     sample.keep([*map(bool, groups)], f"with no {column.name}")
     present = Counter(itertools.compress(groups, sample.usable))
     if "NA" in present and settings.only is None:
-        result.warnings.append("NA is taken for a group; if it means missing, see --only")
+        result.warnings.append("NA is taken for a group; if it means missing, see `only`")
     reference = None if settings.reference is None else category(settings.reference)
     if reference and reference not in present:
-        listed = ", ".join(repr(group) for group, _ in present.most_common(20))
+        listed = largest_groups(present)
         raise KillickError(f"{reference!r} is not among the groups compared; there are {listed}")
     if len(present) > _MOST_GROUPS:
         raise KillickError(
@@ -230,13 +236,13 @@ def _groups(column: Column, settings: Settings, sample: Sample, result: Effects)
     spellings = Counter(map(_plain, present))
     if alike := [repr(group) for group in result.groups if spellings[_plain(group)] > 1]:
         result.warnings.append(
-            f"the groups {_some(alike)} differ only in case, width or punctuation"
+            f"the groups {first_few(alike)} differ only in case, width or punctuation"
         )
     return groups
 
 
 def _periods(column: Column, settings: Settings, sample: Sample, result: Effects) -> list[str]:
-    days = dates.read_dates(column.values, column.name, settings.date_order)
+    days = read_dates(column.values, column.name, settings.date_order)
     sample.keep([day is not None for day in days], f"with no {column.name}")
     in_use = [day if usable else None for day, usable in zip(days, sample.usable, strict=True)]
     if stray := dates.strays(in_use, sample.estimates.sources.tolist()):
@@ -268,7 +274,7 @@ def _cells(
 
 
 def _mean(
-    sample: Sample, entries: Integers, observed: copies.Observations, weight: str
+    sample: Sample, entries: Integers, observed: duplicates.Observations, weight: str
 ) -> ClusteredMean:
     """Of one cell, given its entries and their observations."""
     _, firsts, member = np.unique(observed.numbers, return_index=True, return_inverse=True)
@@ -294,26 +300,29 @@ def _figures(means: dict[Cell, ClusteredMean], places: Sequence[int], result: Ef
     for block, ((period, group), mean) in zip(figures, means.items(), strict=True):
         share = intervals.share_of(mean, dispersion)
         block[:3] = np.array([share.value, *share.interval(result.confidence, 0)])[:, places]
-        if group != result.reference and (base := means.get((period, result.reference or "?"))):
+        base = means.get((period, result.reference)) if result.reference else None
+        if base and group != result.reference:
             change = intervals.difference_of(mean, base, dispersion)
             low, high = change.interval(result.confidence, -1)
             block[3:7] = np.array([change.value, low, high, change.p_values()])[:, places]
-    if (tested := ~np.isnan(figures[:, 6])).any():
-        figures[:, 7][tested] = false_discovery_control(figures[:, 6][tested])
+    p, q = figures[:, 6], figures[:, 7]
+    tested = ~np.isnan(p)
+    if tested.any():
+        q[tested] = false_discovery_control(p[tested])
     return figures
 
 
 def _warn_of_cells(means: dict[Cell, ClusteredMean], result: Effects) -> None:
     found = {" ".join(filter(None, cell)): mean.estimate for cell, mean in means.items()}
     if empty := [name for name, mean in found.items() if np.isnan(mean.value).any()]:
-        result.warnings.append(f"dropped topics leave no text to share out in {_some(empty)}")
+        result.warnings.append(f"dropped topics leave no text to share out in {first_few(empty)}")
     if alone := [name for name, mean in found.items() if np.isnan(mean.freedom)]:
         longer = "; longer periods would help" if result.periods else ""
-        result.warnings.append(f"one cluster gives no interval, as in {_some(alone)}{longer}")
+        result.warnings.append(f"one cluster gives no interval, as in {first_few(alone)}{longer}")
     if few := [name for name, mean in found.items() if mean.freedom + 1.001 < _FEW_CLUSTERS]:
         result.warnings.append(
-            f"there are few clusters in {_some(few)} (as good as under {_FEW_CLUSTERS} of equal "
-            "size), so those intervals are rough"
+            f"there are few clusters in {first_few(few)} (as good as under {_FEW_CLUSTERS} of "
+            "equal size), so those intervals are rough"
         )
 
 
@@ -321,7 +330,7 @@ def _method(
     model: FittedModel,
     documents: Collection,
     sample: Sample,
-    observed: copies.Observations,
+    observed: duplicates.Observations,
     weight: str,
     result: Effects,
 ) -> str:
@@ -360,9 +369,9 @@ def compare(
 ) -> Effects:
     """Of documents that `keep_groups` has filtered. The warnings are left in the result."""
     if documents.group is None and documents.date is None:
-        raise KillickError("there is nothing to compare by; give a group (--by) or a date (--date)")
+        raise KillickError("there is nothing to compare by; give a group (`by`) or a date (`date`)")
     if documents.group is None and (settings.only is not None or settings.reference is not None):
-        raise KillickError("--only and --reference name groups, so they need --by")
+        raise KillickError("`only` and `reference` name groups, so they need `by`")
     ids, names = model.core.ids, model.core.names
     wanted = ids if topics is None else [*dict.fromkeys(map(model.id_of, several(topics)))]
     places = [*map(ids.index, wanted)]
@@ -381,7 +390,7 @@ def compare(
     members = np.split(np.argsort(cell_numbers, kind="stable"), ends[:-1])
     means, sizes = {}, {}
     for cell, own in zip(cells, members, strict=True):
-        own_observed = copies.Observations(observed.numbers[own], observed.clusters[own])
+        own_observed = duplicates.Observations(observed.numbers[own], observed.clusters[own])
         means[cell] = _mean(sample, entries[own], own_observed, settings.weight)
         sizes[cell] = sample.documents(entries[own]), len(means[cell].clusters)
     figures = _figures(means, places, result)
@@ -400,14 +409,14 @@ def compare(
 
     _warn_of_cells(means, result)
     repeats = int(np.bincount(observed.numbers).max())
-    if repeats > max(_FEW_CLUSTERS, _MOST_COPIED * len(entries)):
+    if repeats > max(_FEW_CLUSTERS, _MOST_DUPLICATED * len(entries)):
         result.warnings.append(
             f"one text comes {repeats:,} times, which makes the intervals wide; if it is a form "
             "letter or spam, remove it"
         )
     if alike := [str(ids[j]) for j in places if estimates.resolution[j] < _LEAST_RESOLUTION]:
         result.warnings.append(
-            f"words can hardly tell topics {_some(alike)} from others, so what they share is "
+            f"words can hardly tell topics {first_few(alike)} from others, so what they share is "
             "divided in the same ratio in every group; merging topics that are alike would help"
         )
     result.method = _method(model, documents, sample, observed, settings.weight, result)

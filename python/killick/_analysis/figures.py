@@ -108,7 +108,7 @@ def of_effects(effects: Effects) -> Figure:
     topics = [[*rows] for _, rows in itertools.groupby(effects.rows, lambda row: row.topic)]
     if len(topics) > _MOST_TOPICS:
         raise KillickError(
-            f"a figure holds at most {_MOST_TOPICS} topics; choose some with --topic"
+            f"a figure holds at most {_MOST_TOPICS} topics; choose some with `topics`"
         )
     groups: list[Any] = [*effects.groups[: len(COLOURS)]] or [None]
     figure = Figure(layout="constrained")

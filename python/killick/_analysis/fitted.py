@@ -96,7 +96,7 @@ class FittedModel:
         if not isinstance(topic, str):
             return core.ids[core.position_of(checks.whole("a topic's id", topic, 0))]
         if topic not in core.names:
-            raise KillickError(f"no topic is named {topic!r}; `killick topics` lists them")
+            raise KillickError(f"no topic is named {topic!r}; `topics()` lists them")
         return core.ids[core.names.index(topic)]
 
     def save(self, path: PathName) -> None:

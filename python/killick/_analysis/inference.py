@@ -19,6 +19,7 @@ INVERSE_DEFAULTS = _core.InverseOptions()
 
 _FROM_TLI = ("tli", "tli-mle", "map")
 _LINEAR = ("tli", "linear", "pseudoinverse")
+_THRESHOLDED = (*_LINEAR, "tli-mle", "map")
 LIKELIHOOD_METHODS = ("tli-mle", "mle", "map")
 _KEPT_INVERSES = 3
 
@@ -26,7 +27,7 @@ Bound = Literal["repeats", "theorem"]
 
 
 class Options(TypedDict, total=False):
-    """The settings of the methods; docs/inference.md says which takes which."""
+    """The options of the methods, which `TopicModel.infer` describes."""
 
     bound: Bound
     delta: float
@@ -43,10 +44,10 @@ class Options(TypedDict, total=False):
 # For each option but bound and delta, the methods that take it and its check.
 _OPTIONS: dict[str, tuple[tuple[str, ...], Callable[[Any], Any]]] = {
     "threshold": (
-        _LINEAR + _FROM_TLI[1:],
+        _THRESHOLDED,
         lambda value: _core.Threshold[checks.one_of("threshold", value, THRESHOLDS)],
     ),
-    "top": (_LINEAR + _FROM_TLI[1:], lambda value: checks.whole("top", value, 1)),
+    "top": (_THRESHOLDED, lambda value: checks.whole("top", value, 1)),
     "normalise": (_LINEAR, bool),
     "tolerance": (LIKELIHOOD_METHODS, lambda value: checks.chance("tolerance", value)),
     "max_iterations": (LIKELIHOOD_METHODS, lambda value: checks.whole("max_iterations", value, 1)),
@@ -127,7 +128,8 @@ class Prepared:
             return stored
         key = options.delta, options.tolerance, options.max_iterations
         found = self._inverses.get(key) or _core.invert(self._model, options, workers)
-        self._inverses = dict([*self._inverses.items(), (key, found)][-_KEPT_INVERSES:])
+        latest = [*self._inverses.items(), (key, found)][-_KEPT_INVERSES:]
+        self._inverses = dict(latest)  # A new one, since another thread may be reading the old.
         if not found.converged:
             gap = np.max(np.divide(found.upper, np.maximum(found.lower, 1e-300))) - 1
             warn(

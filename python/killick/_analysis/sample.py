@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from killick._analysis import copies
+from killick._analysis import duplicates
 from killick._analysis.collection import Column, category
 from killick._analysis.intervals import Integers
 from killick._analysis.shares import DocumentShares
@@ -55,9 +55,9 @@ class Sample:
             why = ", ".join(f"{count:,} {cause}" for cause, count in self.left_out.items())
             raise KillickError(f"no documents are left to compare: {why}")
 
-    def observations(self, cells: Integers) -> copies.Observations:
+    def observations(self, cells: Integers) -> duplicates.Observations:
         """Given the number of each usable entry's cell."""
         entries = np.flatnonzero(self.usable)
-        return copies.observations(
+        return duplicates.observations(
             self.estimates, entries, cells, self.clusters[entries], named=self._named
         )

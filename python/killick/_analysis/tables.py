@@ -28,7 +28,9 @@ def _range(low: float, high: float) -> str:
 
 
 def _chance(value: float) -> str:
-    return "" if math.isnan(value) else "<0.001" if value < 0.001 else f"{value:.3f}"
+    if math.isnan(value):
+        return ""
+    return "<0.001" if value < 0.001 else f"{value:.3f}"
 
 
 def text_columns(effects: Effects) -> int:
@@ -40,9 +42,11 @@ def cells(effects: Effects) -> Iterator[list[str]]:
     """The header, and then the rows. A topic is named in its first row alone."""
     compared = len(effects.groups) > 1
     interval = f"{100 * effects.confidence:g}% interval"
-    labels = filter(None, (effects.periods and "period", effects.by))
+    labels = ["period"] if effects.periods else []
+    if effects.by:
+        labels.append(effects.by)
     differences = ["difference", interval, "p", "q"] if compared else []
-    yield ["id", "topic", *map(str, labels), "share %", interval, *differences]
+    yield ["id", "topic", *labels, "share %", interval, *differences]
     last = None
     for row in effects.rows:
         topic = ["", ""] if row.topic == last else [str(row.topic), row.name]

@@ -19,8 +19,11 @@ from killick._analysis.shares import DocumentShares
 from killick._core import KillickError
 from killick._report import topic_map
 from killick._report.disclosure import Disclosure
+from killick._results import TopicStability
 
 _WORDS, _LEADING_WORDS = 12, 8
+# Distinctive words are ranked by their probability over this power of their overall frequency.
+_DISTINCTION = 0.75
 _MOST_GROUPS = 7
 _SAMPLED_CHARACTERS = 1500
 
@@ -48,14 +51,15 @@ def topics(
     def words(columns: Sequence[int]) -> list[str]:
         return [core.word(column) for column in columns if shown.shows(column)]
 
-    frequent, distinctive = core.top_words(_WORDS, 0), core.top_words(_WORDS, 0.75)
+    frequent, distinctive = core.top_words(_WORDS, 0), core.top_words(_WORDS, _DISTINCTION)
     leading = [*map(words, core.top_words(_LEADING_WORDS))]
     names = shown.topic_names(leading)
     coherence: Sequence[float | None] = [None] * k
-    returns: Sequence[Any] = [None] * k
+    returns: list[TopicStability] = []
     try:
         coherence = [round(c, 2) for c in quality.evaluate(model, counted).topic_coherence]
-        returns = quality.stability(model, counted) if stability else returns
+        if stability:
+            returns = quality.stability(model, counted)
     except KillickError:  # There are too few words for either.
         pass
     return [
@@ -71,9 +75,9 @@ def topics(
             ],
             "distinctive": words(distinctive[j]),
             "coherence": coherence[j],
-            "returned": returns[j] and returns[j].returned,
-            "verdict": returns[j] and returns[j].verdict,
-            "point": (points[j].round(2) + 0).tolist(),
+            "returned": returns[j].returned if returns else None,
+            "verdict": returns[j].verdict if returns else None,
+            "point": (points[j].round(2) + 0).tolist(),  # Adding 0 turns -0.0 into 0.0.
             "neighbours": neighbours[j],
             "documents": [
                 {"about": shown.about(one["row"]), "share": one["share"], "pieces": one["pieces"]}
@@ -117,7 +121,7 @@ def comparisons(
     documents = shown.documents
     if settings.reference is not None:
         if documents.group is None:
-            raise KillickError("--reference names a group, so it needs --by")
+            raise KillickError("`reference` names a group, so it needs `by`")
         settings = replace(settings, reference=shown.group_name(settings.reference))
     found: dict[str, Any] = {"groups": None, "trends": None}
     if documents.group:
@@ -154,13 +158,15 @@ def searchable(
             text = shown.text(row)
             cut = text[:limit] + " …" if limit and len(text) > limit else text
             entry = [shown.about(row), labels[row].theme_id, cut]
-            if (left := left - len(as_json(entry).encode()) - 1) < 0:
+            left -= len(as_json(entry).encode()) + 1
+            if left < 0:
                 break
             rows[row] = entry
         return rows
 
     is_cut = False
-    if len(rows := fill(None)) < len(order):
+    rows = fill(None)
+    if len(rows) < len(order):
         rows = fill(_SAMPLED_CHARACTERS)
         is_cut = any(len(shown.text(row)) > _SAMPLED_CHARACTERS for row in rows)
     notices = []

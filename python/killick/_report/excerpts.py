@@ -17,6 +17,12 @@ from killick._results import Inference
 from killick._text import words
 
 _LENGTH = 520
+# An excerpt begins a little before its first mark, and its marks are counted short of its end.
+_LEAD, _MARKED_LENGTH = 70, _LENGTH - 100
+# An excerpt ends at a space if there is one this near its end.
+_LONGEST_CUT_WORD = 30
+# The documents that are looked at for each quotation, since many may be duplicates.
+_TRIED = 200
 _SEARCHED = 50_000
 _EVIDENCE_WORDS = 12
 # Quotations for each topic; fewer where five each would crowd the search out of the page.
@@ -54,18 +60,20 @@ def excerpt(
     starts = [start for start, _ in spans]
     begin = 0
     if spans and len(whole) > _LENGTH:
-        best = max(
-            range(len(starts)), key=lambda i: bisect.bisect(starts, starts[i] + _LENGTH - 100) - i
-        )
-        begin = max(0, min(starts[best] - 70, len(whole) - _LENGTH))
-        begin = begin and max(begin, whole.find(" ", begin, starts[best]) + 1)
+        marks = [bisect.bisect(starts, at + _MARKED_LENGTH) - i for i, at in enumerate(starts)]
+        first_mark = starts[marks.index(max(marks))]
+        begin = max(0, min(first_mark - _LEAD, len(whole) - _LENGTH))
+        if begin > 0:
+            begin = max(begin, whole.find(" ", begin, first_mark) + 1)
     end = begin + _LENGTH
-    if end < len(whole):
-        end = max(whole.rfind(" ", end - 30, end), 0) or end
+    if end < len(whole) and (space := whole.rfind(" ", end - _LONGEST_CUT_WORD, end)) > 0:
+        end = space
     inside = [edge for span in spans if begin <= span[0] and span[1] <= end for edge in span]
     pieces = [whole[a:b] for a, b in zip([begin, *inside], [*inside, end], strict=True)]
-    pieces[0] = "… " * (begin > 0) + pieces[0]
-    pieces[-1] += " …" * (end < len(whole))
+    if begin > 0:
+        pieces[0] = "… " + pieces[0]
+    if end < len(whole):
+        pieces[-1] += " …"
     return pieces
 
 
@@ -90,7 +98,7 @@ def best_documents(
     shares: Sequence[float],
     most: int | None,
 ) -> list[list[dict[str, Any]]]:
-    """For each topic: `row`, `share` and `pieces`. Copies of a text appear once.
+    """For each topic: `row`, `share` and `pieces`. Duplicates appear once.
 
     At `most` so many documents are quoted in all. `shares` says which topics are the largest.
     """
@@ -101,7 +109,7 @@ def best_documents(
     candidates: list[dict[str, int]] = []
     for topic, own in enumerate(inference.proportions.T):
         rows: dict[str, int] = {}
-        for row in np.argsort(-own * fullness, kind="stable")[: 200 * count].tolist():
+        for row in np.argsort(-own * fullness, kind="stable")[: _TRIED * count].tolist():
             if len(rows) < count and tokens[row] > 0 and own[row] >= core.shares[topic] / 2:
                 rows.setdefault(text_of(row), row)
         candidates.append(rows)

@@ -76,6 +76,8 @@ def killick() -> None:
     An INPUT is text with one document a line, a table (CSV, TSV, xlsx, JSON or Parquet), a folder
     or zip archive, - for standard input, or counts (UCI, LDA-C, Matrix Market or npz). It may be
     compressed with gzip, bzip2, xz or zstd. It may also be a folder that `killick corpus` wrote.
+
+    Try `killick demo` first. `killick COMMAND --help` explains each command, with an example.
     """
 
 

@@ -1,15 +1,13 @@
 """`killick choose-k`."""
 
-import json
 import re
 from pathlib import Path
 from typing import Any
 
 import click
 
-from killick import _core
-from killick import _jobs as jobs
-from killick._base import budget
+from killick import _core, _learning
+from killick._analysis.choice import SUFFIXES, write
 from killick._io import output, output_kinds
 from killick.cli import arguments, settings, terminal
 from killick.cli.inputs import Inputs, data_of, takes_inputs
@@ -37,9 +35,14 @@ def _values(_context: click.Context, _option: click.Parameter, given: str | None
     "values",
     metavar="LOW:HIGH[:STEP]|K,K,...",
     callback=_values,
-    help="By default, ten values up to 100.",
+    help="The numbers of topics to try: a list such as 5,10,20, ten values in a range "
+    "such as 10:200, or a range with a step such as 10:200:5. The default is up to "
+    "ten values from 2 to 100.",
 )
-@arguments.destinations("A figure (.svg, .png) or a table (.csv); may be repeated.")
+@arguments.destinations(
+    "Write the scores as a figure (.svg or .png) or a table (.csv, .tsv or "
+    ".parquet). It may be repeated."
+)
 @arguments.as_json
 @settings.takes_settings
 def choose_k(
@@ -49,21 +52,28 @@ def choose_k(
     as_json: bool,
     **given: Any,
 ) -> None:
-    """Try several numbers of topics, and recommend one."""
+    """Try several numbers of topics, and recommend one.
+
+    Each number is scored on how well it predicts unseen words, and on how coherent, distinct and
+    stable its topics are. Higher is better for all four. The whole sweep costs a few fits.
+
+    Example:
+
+    \b
+        killick choose-k reviews.csv -k 10:100 -o choice.svg
+    """
     output.check_outputs(
         [(path, output_kinds.CHOICE) for path in destinations], [*inputs.files, given["stop_words"]]
     )
     for path in destinations:
-        output.kind_of(path, output.FIGURES + output.TABLES)
-    storage = budget.storage(given["memory"], given["work_dir"])
-    with terminal.progress_bar() as progress, inputs.open(progress, storage=storage) as opened:
-        chosen = settings.for_model(given, opened)
-        choice = jobs.choose_k(data_of(opened), values, progress=progress, **chosen)
+        output.kind_of(path, SUFFIXES)
+    with settings.with_documents(given, inputs) as (chosen, opened):
+        choice = _learning.choose(data_of(opened), None, values, chosen)
     for path in destinations:
-        choice.save(path)
+        write(choice, path)
     if as_json:
         candidates = [candidate._asdict() for candidate in choice.candidates]
-        print(json.dumps(vars(choice) | {"candidates": candidates}, indent=1))
+        terminal.print_json(vars(choice) | {"candidates": candidates})
         return
     rows = [
         [str(k), *(f"{score:.3f}" for score in scores), "<" if k == choice.recommended else ""]

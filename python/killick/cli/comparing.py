@@ -1,15 +1,15 @@
 """The options that say what to compare, which `effects` and `report` share."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
-from killick._analysis import dates, effects
+from killick._analysis import date_reading, dates, effects
 from killick._analysis.collection import Collection, Column, gather
-from killick._base.resources import Progress
+from killick._analysis.fitted import FittedModel
 from killick._data.stored import MANIFEST, Corpus, is_corpus, sha256_of
+from killick.cli import arguments
 from killick.cli.inputs import Inputs
 
 _COLUMNS = ("by", "date", "cluster")
@@ -19,33 +19,53 @@ def _check_period(_context: click.Context, _option: click.Parameter, per: str | 
     return int(per) if per and per.isdecimal() and len(per) < 10 else per
 
 
-_OPTIONS = [
-    click.option("--by", "--group", "by", metavar="COLUMN", help="Compare this column's groups."),
-    click.option("--date", metavar="COLUMN", help="Follow the topics over this column's dates."),
-    click.option("--cluster", metavar="COLUMN", help="Rows that share it are not independent."),
+takes_comparison = arguments.together(
+    click.option(
+        "--by", "--group", "by", metavar="COLUMN", help="Compare the groups that this column names."
+    ),
+    click.option(
+        "--date", metavar="COLUMN", help="Follow the topics over the dates in this column."
+    ),
+    click.option(
+        "--cluster",
+        metavar="COLUMN",
+        help="A column such as the speaker or the customer. Rows that share its value "
+        "resemble each other, so they are not counted as independent evidence.",
+    ),
     click.option(
         "--per",
         metavar="|".join([*dates.UNITS, "YEARS"]),
         callback=_check_period,
-        help="By default, what suits the dates.",
+        help="The length of a period, as a unit or a number of years. The default suits the dates.",
     ),
-    click.option("--date-order", type=click.Choice(dates.ORDERS), help="Of such as 03/04/2024."),
+    click.option(
+        "--date-order",
+        type=click.Choice(date_reading.ORDERS),
+        help="The order of day, month and year in dates such as 03/04/2024.",
+    ),
     click.option(
         "--weight",
         type=click.Choice([*effects.WEIGHTS]),
         default="documents",
-        help="What counts equally.",
+        help="What counts equally toward a share: each document, each word of text or each "
+        "cluster.",
     ),
-    click.option("--only", multiple=True, metavar="GROUP", help="Keep it alone; may be repeated."),
-    click.option("--reference", metavar="GROUP", help="Differences are from it, or the largest."),
-    click.option("--confidence", type=float, default=0.95, help="Of the intervals."),
-]
-
-
-def takes_comparison(command: Callable[..., None]) -> Any:
-    for add in reversed(_OPTIONS):
-        add(command)
-    return command
+    click.option(
+        "--only",
+        multiple=True,
+        metavar="GROUP",
+        help="Keep this group of --by, as if the others were not there. Repeat it for each "
+        "group to keep.",
+    ),
+    click.option(
+        "--reference",
+        metavar="GROUP",
+        help="The group from which differences are measured. The default is the largest.",
+    ),
+    click.option(
+        "--confidence", type=float, default=0.95, help="The confidence level of the intervals."
+    ),
+)
 
 
 def settings_of(given: dict[str, Any]) -> effects.Settings:
@@ -54,12 +74,12 @@ def settings_of(given: dict[str, Any]) -> effects.Settings:
     return effects.Settings(**rest)
 
 
-def read(inputs: Inputs, given: dict[str, Any], words: int, progress: Progress) -> Collection:
+def read(inputs: Inputs, given: dict[str, Any], model: FittedModel) -> Collection:
     named = {name: given[name] for name in _COLUMNS if given[name] is not None}
     further = tuple((f"--{option}", column) for option, column in named.items())
     if not is_corpus(inputs.paths[0]):
         inputs = inputs.with_options(further=further, skip_hidden_rows=True)
-    with inputs.open(progress, words) as opened:
+    with inputs.open(model.resources.progress, model.core.word_count) as opened:
         if isinstance(opened, Corpus):
             return gather(opened, **named)
         records = [*opened]
@@ -68,12 +88,12 @@ def read(inputs: Inputs, given: dict[str, Any], words: int, progress: Progress) 
         for place, (option, name) in enumerate(named.items())
     }
     return Collection(
-        [record.text for record in records],
-        [record.id for record in records],
-        [record.source for record in records] if inputs.split else None,
-        columns.get("by"),
-        columns.get("date"),
-        columns.get("cluster"),
+        data=[record.text for record in records],
+        ids=[record.id for record in records],
+        sources=[record.source for record in records] if inputs.split else None,
+        group=columns.get("by"),
+        date=columns.get("date"),
+        cluster=columns.get("cluster"),
         has_own_ids=inputs.options.id is not None,
     )
 

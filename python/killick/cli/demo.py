@@ -13,21 +13,31 @@ from killick.cli.fit import fit_and_report
 
 
 @click.command()
-@click.option("-k", "topics", type=int, default=20, help="The number of topics.")
+@click.option("-k", "topics", type=int, default=20, help="The number of topics to learn.")
+@arguments.destination("Also save the model in this file.", required=False)
+@click.option("--report", type=arguments.DESTINATION, help="Also write a report to this HTML file.")
 @click.option(
-    "-o", "--output", "destination", type=arguments.DESTINATION, help="Also save the model here."
+    "--data",
+    type=arguments.DESTINATION,
+    help="Write the addresses to this .csv, .tsv or .parquet file, and do nothing else.",
 )
-@click.option("--report", type=arguments.DESTINATION, help="Also write a report, as HTML.")
-@click.option("--data", type=arguments.DESTINATION, help="Only write the addresses, as a table.")
 @arguments.threads
 def demo(
     topics: int,
     destination: Path | None,
     report: Path | None,
     data: Path | None,
-    threads: int | None,
+    n_jobs: int,
 ) -> None:
-    """Show the topics of the State of the Union addresses."""
+    """Show the topics of the State of the Union addresses.
+
+    The addresses come with killick, so it needs no input and no network.
+
+    Example:
+
+    \b
+        killick demo --report demo.html
+    """
     output.check_outputs(
         [
             (destination, output_kinds.MODEL),
@@ -46,14 +56,13 @@ def demo(
     )
     addresses, parts = example.addresses(), example.paragraphs()
     with terminal.progress_bar() as progress:
-        chosen = Settings(topics, n_jobs=threads or -1, progress=progress)
+        chosen = Settings(topics, n_jobs=n_jobs, progress=progress)
         learned, lines = fit_and_report((part.text for part in parts), chosen)
-    model = TopicModel._wrapping(learned.core).set_params(n_jobs=chosen.n_jobs)
+    model = TopicModel._wrapping(learned.core).set_params(n_jobs=n_jobs)
     if destination:
         model.save(destination)
     terminal.print_topics(model.topics())
-    for line in lines:
-        terminal.note(line)
+    terminal.note(*lines)
     if report:
         # The five other parties gave few addresses, all before 1870.
         parties = addresses["party"]

@@ -11,11 +11,11 @@ from typing import Any
 import click
 import numpy as np
 
+from killick._analysis import diagnosis
 from killick._analysis.diagnosis import Diagnosis
 from killick._analysis.inference import INVERSE_DEFAULTS
 from killick._io import output, output_kinds
-from killick._model import load
-from killick.cli import arguments, terminal
+from killick.cli import arguments, loading, terminal
 from killick.cli.locking import changing
 
 
@@ -99,18 +99,34 @@ def _print_worst(found: Diagnosis, count: int) -> None:
 
 @click.command()
 @arguments.model
-@click.option("--accuracy", default=0.1, help="The error allowed in each share.")
-@click.option("--confidence", default=0.95, help="The chance of staying within it.")
-@click.option("--delta", default=0.1, help="The bias of the second condition number.")
-@click.option("--topics-per-document", default=5, help="For the restricted κ.")
-@click.option("--tolerance", default=INVERSE_DEFAULTS.tolerance, help="The relative gap in λ.")
-@click.option("--worst", type=arguments.COUNT, default=5, help="Topics to list.")
 @click.option(
-    "-o",
-    "--output",
-    "destination",
-    type=arguments.DESTINATION,
-    help="Save the model with its inverse, for infer to use. It may be MODEL itself.",
+    "--accuracy", default=0.1, help="The error that is acceptable in each of a document's shares."
+)
+@click.option(
+    "--confidence",
+    default=0.95,
+    help="The probability with which all of a document's shares should be that accurate.",
+)
+@click.option(
+    "--delta", default=0.1, help="The bias in each share that the second condition number allows."
+)
+@click.option(
+    "--topics-per-document",
+    default=5,
+    help="The number of topics in one document that the restricted condition number κ assumes.",
+)
+@click.option(
+    "--tolerance",
+    default=INVERSE_DEFAULTS.tolerance,
+    help="The relative gap that is allowed between the two bounds on the condition number λ.",
+)
+@click.option(
+    "--worst", type=arguments.COUNT, default=5, help="The number of easily confused topics to list."
+)
+@arguments.destination(
+    "Save the model with its inverse matrix, so that `killick infer --bounds` need "
+    "not find it again. The file may be MODEL itself.",
+    required=False,
 )
 @arguments.as_json
 @arguments.threads
@@ -119,24 +135,32 @@ def diagnose(
     worst: int,
     destination: Path | None,
     as_json: bool,
-    threads: int | None,
+    n_jobs: int,
     **settings: Any,
 ) -> None:
-    """Say how well the topics can be told apart, and how many words a document needs."""
+    """Say how well the topics can be told apart.
+
+    It gives the number of words that a document needs for its shares to be accurate, and lists the
+    topics that are most easily confused with others, which you may want to merge.
+
+    Example:
+
+    \b
+        killick diagnose tickets.killick --accuracy 0.05
+    """
     if destination:
         output.check_destination(destination, [], output_kinds.MODEL)
     lock = changing(destination) if destination else nullcontext()
-    with lock, terminal.progress_bar() as progress:
-        model = load(model_path).set_params(n_jobs=threads or -1, progress=progress)
-        found = model.diagnose(**settings)
+    with lock, loading.model(model_path, n_jobs) as model:
+        found = diagnosis.diagnose(model, **settings)
         if destination:
             delta = found.delta if math.isinf(found.condition[0]) else 0
-            model.inverse(delta, tolerance=settings["tolerance"], store=True)
-            model.save(destination)
+            inverse = model.prepared.inverse(model.workers(), delta, settings["tolerance"])
+            model.core.with_inverse(inverse).save(destination)
     if as_json:
         # JSON has no infinity.
         plain = json.loads(json.dumps(dataclasses.asdict(found)), parse_constant=lambda _: None)
-        print(json.dumps(plain, indent=1))
+        terminal.print_json(plain)
         return
     _print_lengths(found)
     _print_conditions(found)

@@ -6,11 +6,10 @@ from typing import Any
 import click
 
 from killick._analysis import tables
-from killick._analysis.effects import SUFFIXES, of_model
+from killick._analysis.effects import SUFFIXES, of_model, write
 from killick._core import KillickError
 from killick._io import output, output_kinds
-from killick._model import load
-from killick.cli import arguments, comparing, terminal
+from killick.cli import arguments, comparing, loading, terminal
 from killick.cli.edit import topics_in
 from killick.cli.inputs import Inputs, takes_inputs
 
@@ -19,18 +18,36 @@ from killick.cli.inputs import Inputs, takes_inputs
 @arguments.model
 @takes_inputs()
 @comparing.takes_comparison
-@click.option("--topic", multiple=True, metavar="TOPIC,...", help="Ids or names; all by default.")
-@arguments.destinations("A table (.csv, .tex) or a figure (.svg, .png); may be repeated.")
+@click.option(
+    "--topic",
+    multiple=True,
+    metavar="TOPIC,...",
+    help="The ids or names of the topics to compare. The default is all of them.",
+)
+@arguments.destinations(
+    "Write a table (.csv, .tsv, .parquet or .tex) or a figure (.svg or .png). It "
+    "may be repeated. By default the table is printed."
+)
 @arguments.threads
 def effects(
     model_path: Path,
     inputs: Inputs,
     topic: tuple[str, ...],
     destinations: tuple[Path, ...],
-    threads: int | None,
+    n_jobs: int,
     **given: Any,
 ) -> None:
-    """Compare topic shares between groups and over time, with intervals."""
+    """Compare topic shares between groups and over time.
+
+    It gives each topic's share in each group and period, and each group's difference from a
+    reference group. The column q is the p-value adjusted for the table's many comparisons.
+
+    Examples:
+
+    \b
+        killick effects sotu.killick sotu.csv --by party --cluster president
+        killick effects sotu.killick sotu.csv --date year -o trends.svg
+    """
     output.check_outputs(
         [(path, output_kinds.EFFECTS) for path in destinations], [model_path, *inputs.files]
     )
@@ -38,16 +55,12 @@ def effects(
         output.kind_of(path, SUFFIXES)
     if given["by"] is None and given["date"] is None:
         raise KillickError("there is nothing to compare by; name a column with --by or --date")
-    settings, model = comparing.settings_of(given), load(model_path)
-    topics = [id_ for text in topic for id_ in topics_in(model, text)] or None
-    with terminal.progress_bar() as progress:
-        model.set_params(n_jobs=threads or -1, progress=progress)
-        documents = comparing.read(inputs, given, len(model.vocabulary_), progress)
-        result = of_model(model._fitted, documents, settings, topics)
+    settings = comparing.settings_of(given)
+    with loading.model(model_path, n_jobs) as model:
+        topics = [id_ for text in topic for id_ in topics_in(model, text)] or None
+        result = of_model(model, comparing.read(inputs, given, model), settings, topics)
     for path in destinations:
-        result.save(path)
+        write(result, path)
     if not destinations:
         terminal.print_table([*tables.cells(result)], range(1, tables.text_columns(result)))
-    terminal.note(result.method)
-    for message in result.warnings:
-        terminal.note(f"warning: {message}")
+    terminal.note(result.method, *(f"warning: {message}" for message in result.warnings))

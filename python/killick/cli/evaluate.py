@@ -1,14 +1,16 @@
 """`killick evaluate`."""
 
 import dataclasses
-import json
 from pathlib import Path
 
 import click
 
-from killick._model import load
-from killick.cli import arguments, terminal
+from killick._analysis import quality
+from killick.cli import arguments, loading, terminal
 from killick.cli.inputs import Inputs, data_of, takes_inputs
+
+# Scoring visits the documents so seldom that keeping more of them in memory gains nothing.
+_MEMORY = "600M"
 
 
 @click.command()
@@ -17,19 +19,22 @@ from killick.cli.inputs import Inputs, data_of, takes_inputs
 @arguments.top
 @arguments.as_json
 @arguments.threads
-def evaluate(
-    model_path: Path, inputs: Inputs, top: int, as_json: bool, threads: int | None
-) -> None:
-    """Score a model on documents that it did not learn from."""
-    model = load(model_path)
-    with (
-        terminal.progress_bar() as progress,
-        inputs.open(progress, len(model.vocabulary_)) as opened,
-    ):
-        model.set_params(n_jobs=threads or -1, progress=progress, memory="600M")
-        scores = model.evaluate(data_of(opened), top)
+def evaluate(model_path: Path, inputs: Inputs, top: int, as_json: bool, n_jobs: int) -> None:
+    """Score a model on documents that it did not learn from.
+
+    Perplexity is how surprising half of each document is, given its other half. Coherence is how
+    much each topic's top words occur together. Diversity is the share of distinct words among all
+    topics' top words.
+
+    Example:
+
+    \b
+        killick evaluate reviews.killick unseen.csv
+    """
+    with loading.model_and_documents(model_path, inputs, n_jobs, _MEMORY) as (model, opened):
+        scores = quality.evaluate(model, data_of(opened), top)
     if as_json:
-        print(json.dumps(dataclasses.asdict(scores), indent=1))
+        terminal.print_json(dataclasses.asdict(scores))
         return
     print(f"documents   {scores.documents:,}")
     baseline = f"lower is better; word frequencies alone give {scores.unigram_perplexity:.1f}"

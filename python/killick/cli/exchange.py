@@ -4,22 +4,41 @@ from pathlib import Path
 
 import click
 
+from killick import _core
+from killick._analysis.fitted import FittedModel
 from killick._data.stored import Corpus
 from killick._interop import exports, model_files
 from killick._io import output, output_kinds
-from killick._model import load
 from killick._results import topics_of
-from killick.cli import arguments, terminal
+from killick.cli import arguments, loading, terminal
 from killick.cli.inputs import Inputs, batches_of, takes_inputs
 
 
 @click.command("import")
 @click.argument("path", metavar="FILE", type=arguments.FILE)
 @arguments.model_destination
-@click.option("--vocab", type=arguments.FILE, help="The words of a plain matrix.")
-@click.option("--alpha", metavar="NUMBER|FILE", help="A file has one a line, or is topic keys.")
-@click.option("--beta", type=click.FloatRange(min=0), help="MALLET's beta, or gensim's eta.")
-@click.option("--token-pattern", metavar="REGEX", help="What the source took for a word.")
+@click.option(
+    "--vocab",
+    type=arguments.FILE,
+    help="A file of the words, for a matrix of topics that has none.",
+)
+@click.option(
+    "--alpha",
+    metavar="NUMBER|FILE",
+    help="The prior on topic proportions, if FILE lacks it: a number, a file with one "
+    "for each topic, or MALLET's topic keys.",
+)
+@click.option(
+    "--beta",
+    type=click.FloatRange(min=0),
+    help="The prior on words, if FILE lacks it. MALLET calls it beta, and gensim calls it eta.",
+)
+@click.option(
+    "--token-pattern",
+    metavar="REGEX",
+    help="A regular expression for what the other tool took as a word. By default it is "
+    "guessed from the vocabulary.",
+)
 def import_(
     path: Path,
     destination: Path,
@@ -31,38 +50,53 @@ def import_(
     """Make a model of another tool's topics.
 
     FILE is MALLET's state, word-topic counts or topic-word weights, gensim's NAME.expElogbeta.npy,
-    or a matrix of topics as .npy, .npz or text.
+    or a matrix of topics as .npy, .npz, text or Parquet.
+
+    Example:
+
+    \b
+        killick import state.gz -o model.killick
     """
     alpha_file = Path(alpha) if alpha and Path(alpha).is_file() else None
     output.check_destination(destination, [path, vocab, alpha_file], output_kinds.MODEL)
     prior = None if alpha is None else model_files.read_alpha(alpha)
     model = model_files.read_model(path, vocab, prior, beta, token_pattern, terminal.note)
     model.save(destination)
-    terminal.print_topics(topics_of(model, 10))
+    terminal.print_topics(topics_of(model))
 
 
 @click.command()
 @arguments.model
 @takes_inputs(ids=True, required=False)
-@click.option("--to", type=click.Choice(exports.FORMATS), help="By default, as -o's name says.")
-@click.option("-o", "--output", "destination", type=arguments.DESTINATION, help="Or else stdout.")
+@click.option(
+    "--to",
+    type=click.Choice(exports.FORMATS),
+    help="The format to write. The default is parquet for a .parquet file, pyldavis for "
+    "a .json file, and otherwise csv.",
+)
+@arguments.destination("The file to write. The default is standard output.", required=False)
 @arguments.threads
 def export(
-    model_path: Path, inputs: Inputs, to: str | None, destination: Path | None, threads: int | None
+    model_path: Path, inputs: Inputs, to: str | None, destination: Path | None, n_jobs: int
 ) -> None:
-    """Write a model's topics, or with INPUT the documents' proportions, for another tool."""
+    """Write topics or proportions in another tool's format.
+
+    Without INPUT it writes the topics, as csv, parquet or mallet-keys. With INPUT it writes the
+    proportions, as csv, parquet, mallet-doc-topics or pyldavis.
+
+    Example:
+
+    \b
+        killick export model.killick --to mallet-keys -o keys.txt
+    """
+    to = exports.format_for(destination, to)
     if destination:
-        kind = exports.kind_of(exports.format_for(destination, to), of_documents=bool(inputs.paths))
+        kind = exports.kind_of(to, of_documents=bool(inputs.paths))
         output.check_destination(destination, [model_path, *inputs.files], kind)
-    model = load(model_path)
     if not inputs.paths:
-        model.export(destination, to)
+        exports.write(FittedModel(_core.Model.load(model_path)), destination, to)
         return
-    with (
-        terminal.progress_bar() as progress,
-        inputs.open(progress, len(model.vocabulary_)) as opened,
-    ):
-        model.set_params(n_jobs=threads or -1, progress=progress)
+    with loading.model_and_documents(model_path, inputs, n_jobs) as (model, opened):
         batches = [*batches_of(opened)]
         data = opened if isinstance(opened, Corpus) else [t for _, texts in batches for t in texts]
-        model.export(destination, to, data, [id_ for ids, _ in batches for id_ in ids])
+        exports.write(model, destination, to, data, [id_ for ids, _ in batches for id_ in ids])

@@ -11,7 +11,6 @@ import click
 from killick import _core, _learning
 from killick._analysis import quality
 from killick._analysis.fitted import FittedModel
-from killick._base import budget
 from killick._core import KillickError
 from killick._data.stored import Corpus
 from killick._io import output, output_kinds
@@ -66,11 +65,29 @@ def _removal_report(learned: _learning.Fit, path: Path | None) -> list[str]:
 
 @click.command()
 @takes_inputs()
-@click.option("-k", "topics", type=int, help="The number of topics, or else as choose-k says.")
+@click.option(
+    "-k",
+    "topics",
+    type=int,
+    help="The number of topics. By default it is chosen as `killick choose-k` would.",
+)
 @arguments.model_destination
-@click.option("--stability", is_flag=True, help="Also refit halves, to find the fragile topics.")
-@click.option("--removed-words", type=arguments.DESTINATION, help="List what was left out, as CSV.")
-@click.option("--like", type=arguments.FILE, help="Take ids and names from this earlier model.")
+@click.option(
+    "--stability",
+    is_flag=True,
+    help="Also fit halves of the documents, to find the topics that may be accidents. It "
+    "costs about four more fits.",
+)
+@click.option(
+    "--removed-words",
+    type=arguments.DESTINATION,
+    help="Write a CSV file of the words that were left out, with the reason for each.",
+)
+@click.option(
+    "--like",
+    type=arguments.FILE,
+    help="An earlier model. Topics that resemble its topics take their ids and names.",
+)
 @arguments.checkpoints
 @settings.takes_settings
 def fit(
@@ -83,34 +100,40 @@ def fit(
     checkpoints: Path | None,
     **given: Any,
 ) -> None:
-    """Learn topics, save them as a model and print them."""
+    """Learn topics, save them as a model and print them.
+
+    The same documents and options always give the same model. If a long fit is stopped, run the
+    same command again to resume it.
+
+    Example:
+
+    \b
+        killick fit tickets.csv --text message -k 20 -o tickets.killick
+    """
     output.check_outputs(
         [(destination, output_kinds.MODEL), (removed_words, output_kinds.REMOVED_WORDS)],
         [*inputs.files, given["stop_words"]],
     )
     earlier = _core.Model.load(like) if like else None
-    given["work_dir"] = given["work_dir"] or destination.resolve().parent
-    storage = budget.storage(given["memory"], given["work_dir"])
-    with terminal.progress_bar() as progress, inputs.open(progress, storage=storage) as opened:
+    given["n_components"] = "auto" if topics is None else topics
+    with settings.with_documents(given, inputs, destination) as (chosen, opened):
         if removed_words and isinstance(opened, Corpus):
             raise KillickError("the columns of counts are kept as given, so none is removed")
-        k: Any = "auto" if topics is None else topics
-        chosen = Settings(progress=progress, **settings.for_model(given, opened), n_components=k)
         if earlier and not earlier.has_words and not isinstance(opened, Corpus):
             raise KillickError(f"--like {like}: that model has no words to compare with text")
-        with resumable(chosen, checkpoints, destination) as chosen:
-            learned, report = fit_and_report(data_of(opened), chosen)
+        with resumable(chosen, checkpoints, destination) as resuming:
+            learned, report = fit_and_report(data_of(opened), resuming)
             model = FittedModel(learned.core, chosen.resources)
             removal = _removal_report(learned, removed_words)
             if earlier:
                 report.append(_inherit(model, earlier))
-            model.save(destination)
+            model.core.save(destination)
         returns = quality.stability(model, learned.documents) if stability else None
     terminal.print_topics(topics_of(model.core), returns)
-    for line in removal + report:
-        terminal.note(line)
-    terminal.note(
-        terminal.stability_summary(returns)
-        if returns
-        else "A fit is the same every time, but its topics may be fragile; --stability tells."
-    )
+    terminal.note(*removal, *report)
+    if returns:
+        terminal.note(terminal.stability_summary(returns))
+    else:
+        terminal.note(
+            "A fit is the same every time, but its topics may be fragile; --stability tells."
+        )

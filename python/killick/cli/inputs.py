@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import io
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
@@ -13,6 +13,7 @@ from typing import Any
 import click
 
 from killick import _core
+from killick._base.resources import Progress
 from killick._core import KillickError
 from killick._data import corpus
 from killick._data.stored import Corpus, is_corpus, open_corpus
@@ -23,6 +24,8 @@ from killick._io.readers import folders
 from killick._io.streams import Source, ignore, open_source
 from killick._text import splitting
 from killick.cli import arguments, terminal
+
+Opened = Corpus | Iterator[Record]
 
 _MOST_NOTES = 20
 
@@ -139,24 +142,25 @@ class Inputs:
     def with_options(self, **changes: Any) -> Inputs:
         return replace(self, options=replace(self.options, **changes))
 
-    def reporting_to(self, progress: Callable[[str, float], None]) -> ReadOptions:
+    def reporting_to(self, progress: Progress | None) -> ReadOptions:
         """The options, set to print their notes and to show how much has been read."""
         total, done = max(1, sum(map(_size_of, self.paths))), 0
 
         def on_read(size: int) -> None:
             nonlocal done
             done += size
-            progress("reading", done / total)
+            if progress:
+                progress("reading", done / total)
 
         return replace(self.options, note=self._note, on_read=on_read)
 
     @contextmanager
     def open(
         self,
-        progress: Callable[[str, float], None],
+        progress: Progress | None,
         columns: int = 0,
         storage: _core.Storage | None = None,
-    ) -> Iterator[Corpus | Iterator[Record]]:
+    ) -> Iterator[Opened]:
         """`columns` is the model's number of words, if there is a model."""
         if any(map(is_corpus, self.paths)):
             if self != Inputs(self.paths[:1], ReadOptions()):
@@ -166,7 +170,8 @@ class Inputs:
             yield open_corpus(self.paths[0])
             return
         first, options = self.paths[0], self.reporting_to(progress)
-        first = (counts.matrix_in(first) if first.is_dir() else None) or first
+        if first.is_dir():
+            first = counts.matrix_in(first) or first
         sources: list[Path | Source] = [*self.paths]
         with ExitStack() as stack:
             if len(sources) == 1 and not first.is_dir():
@@ -197,11 +202,11 @@ class Inputs:
         )
 
 
-def data_of(opened: Corpus | Iterator[Record]) -> Any:
+def data_of(opened: Opened) -> Any:
     return opened if isinstance(opened, Corpus) else (document.text for document in opened)
 
 
-def batches_of(opened: Corpus | Iterable[Record]) -> Iterator[tuple[list[str], Any]]:
+def batches_of(opened: Opened) -> Iterator[tuple[list[str], Any]]:
     """Ids and their documents, a batch at a time, so that any amount of text fits in memory."""
     if isinstance(opened, Corpus):
         return opened.batches()
@@ -238,8 +243,6 @@ def takes_inputs(
             inputs = Inputs(options=ReadOptions(**taken_for(ReadOptions)), **taken_for(Inputs))
             command(inputs=inputs, **given)
 
-        for add in reversed(parameters):
-            add(gathered)
-        return gathered
+        return arguments.together(*parameters)(gathered)
 
     return decorate

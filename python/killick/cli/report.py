@@ -6,32 +6,32 @@ from typing import Any
 import click
 
 from killick._io import output, output_kinds
-from killick._model import load
 from killick._report import page
-from killick.cli import arguments, comparing, terminal
+from killick.cli import arguments, comparing, loading, terminal
 from killick.cli.inputs import Inputs, takes_inputs
 
 
 @click.command()
 @arguments.model
 @takes_inputs(ids=True)
-@click.option(
-    "-o",
-    "--output",
-    "destination",
-    type=arguments.DESTINATION,
-    required=True,
-    help="The HTML file.",
-)
-@click.option("--title", help="At the top of the page.")
+@arguments.destination("The HTML file to write. It replaces only an earlier report.")
+@click.option("--title", help="The heading at the top of the page.")
 @click.option(
     "--documents",
     type=click.IntRange(min=0),
-    help="The most documents whose text it may hold; with 0, none.",
+    help="The most documents whose text the page may hold, quotations included. With 0, "
+    "it holds none.",
 )
-@click.option("--stability/--no-stability", default=True, help="It costs about four fits.")
 @click.option(
-    "--mask/--no-mask", default=True, help="E-mail addresses and phone, card and account numbers."
+    "--stability/--no-stability",
+    default=True,
+    help="Whether to say how reliably each topic returns in refits. It costs about four fits.",
+)
+@click.option(
+    "--mask/--no-mask",
+    default=True,
+    help="Whether to mask e-mail addresses and phone, card and account numbers. Names "
+    "are never masked.",
 )
 @comparing.takes_comparison
 @arguments.threads
@@ -43,17 +43,23 @@ def report(
     documents: int | None,
     stability: bool,
     mask: bool,
-    threads: int | None,
+    n_jobs: int,
     **given: Any,
 ) -> None:
-    """Write one HTML file that shows the topics of these documents, and works offline."""
+    """Write a report on the topics, as one offline HTML file.
+
+    The page has each topic's share, words and best documents, a map, any comparisons and a search.
+    It holds the documents' text, so see --documents and --only before you send it to anyone.
+
+    Example:
+
+    \b
+        killick report tickets.killick tickets.csv --by team -o report.html
+    """
     output.check_destination(destination, [model_path, *inputs.files], output_kinds.REPORT)
     settings = page.Settings(title, documents, stability, comparing.settings_of(given), mask)
-    model = load(model_path)
-    with terminal.progress_bar() as progress:
-        model.set_params(n_jobs=threads or -1, progress=progress)
-        gathered = comparing.read(inputs, given, len(model.vocabulary_), progress)
+    with loading.model(model_path, n_jobs) as model:
+        gathered = comparing.read(inputs, given, model)
         gathered.hashes = comparing.hashes_of(inputs.paths)
-        lines = page.write(model._fitted, gathered, settings, destination)
-    for line in lines:
-        terminal.note(line)
+        lines = page.write(model, gathered, settings, destination)
+    terminal.note(*lines)

@@ -33,42 +33,90 @@ def _write(folder: Path, model: TopicModel, drawn: simulation.Simulation, length
     with output.replacing(folder / "vocab.txt") as file:
         file.writelines(" ".join(word.splitlines()) + "\n" for word in model.vocabulary_)
     rows = len(drawn.proportions)
-    lengths, ones = np.full(rows, length), np.ones(rows, bool)
-    truth = Inference(drawn.proportions, lengths, ["ok"] * rows, np.zeros(rows), ones)
-    columns = output.proportion_columns(truth, [topic.id for topic in model.topics(1)])
+    truth = Inference(
+        drawn.proportions,
+        tokens=np.full(rows, length),
+        status=["ok"] * rows,
+        dropped=np.zeros(rows),
+        converged=np.ones(rows, bool),
+    )
+    columns = output.proportion_columns(truth, model.topic_ids_)
     with output.table_writer(folder / "proportions.csv") as write:
         write({"id": range(1, rows + 1)} | columns)
 
 
 @click.command()
 @click.argument("model_path", metavar="[MODEL]", type=arguments.FILE, required=False)
-@click.option(
-    "-o",
-    "--output",
-    "destination",
-    type=click.Path(file_okay=False, path_type=Path),
-    required=True,
-    help="A new or empty folder.",
+@arguments.destination(
+    "A new or empty folder for the files.", type=click.Path(file_okay=False, path_type=Path)
 )
-@click.option("--documents", default=1000, help="How many.")
-@click.option("--length", default=200, help="Words in each.")
-@click.option("--proportions", type=click.Choice(simulation.PROPORTIONS), default="sparse")
-@click.option("--topics-per-document", type=int, help="Exactly or roughly; 5 unless given.")
-@click.option("--groups", type=int, help="Of topics that go together; about √k unless given.")
-@click.option("--correlation", type=float, help="In a logistic-normal group; 0.5 unless given.")
-@click.option("-k", "topics", type=int, help="Topics to plant; 20 unless given.")
-@click.option("--words", type=int, help="Their vocabulary; 2,000 unless given.")
-@click.option("--anchor-probability", type=float, help="Of each anchor; 0.02 unless given.")
-@click.option("--concentration", type=float, help="More makes topics alike; 0.1 unless given.")
-@click.option("--hard", is_flag=True, help="Plant topics that each have half the words at random.")
-@click.option("--seed", default=0)
+@click.option("--documents", default=1000, help="The number of documents to draw.")
+@click.option("--length", default=200, help="The number of words in each document.")
+@click.option(
+    "--proportions",
+    type=click.Choice(simulation.PROPORTIONS),
+    default="sparse",
+    help="How each document's proportions are drawn. sparse and even take a few topics, "
+    "with random or equal weights, and single takes one. prior uses the model's own "
+    "prior. logistic-normal and pachinko make groups of topics that go together.",
+)
+@click.option(
+    "--topics-per-document",
+    type=int,
+    help="The number of topics in a document, exactly or roughly. The default is 5.",
+)
+@click.option(
+    "--groups",
+    type=int,
+    help="For logistic-normal and pachinko: the number of groups of topics. The default "
+    "is about the square root of the number of topics.",
+)
+@click.option(
+    "--correlation",
+    type=float,
+    help="For logistic-normal: the correlation of the topics in a group. The default is 0.5.",
+)
+@click.option(
+    "-k",
+    "topics",
+    type=int,
+    help="Without MODEL: the number of topics to plant. The default is 20.",
+)
+@click.option(
+    "--words", type=int, help="Without MODEL: the size of the vocabulary. The default is 2,000."
+)
+@click.option(
+    "--anchor-probability",
+    type=float,
+    help="Without MODEL: the probability of each topic's anchor, the word that only it "
+    "has. The default is 0.02.",
+)
+@click.option(
+    "--concentration",
+    type=float,
+    help="Without MODEL: how evenly a topic is spread over the words. More makes the "
+    "topics more alike. The default is 0.1.",
+)
+@click.option(
+    "--hard",
+    is_flag=True,
+    help="Without MODEL: plant topics that are hard to tell apart, each even over a "
+    "random half of the words.",
+)
+@click.option("--seed", default=0, help="The random seed. The same seed gives the same documents.")
 @arguments.threads
 def simulate(
-    model_path: Path | None, destination: Path, hard: bool, threads: int | None, **settings: Any
+    model_path: Path | None, destination: Path, hard: bool, n_jobs: int, **settings: Any
 ) -> None:
-    """Draw a corpus with known proportions from MODEL, or from topics planted at random.
+    """Draw documents whose true topic proportions are known.
 
-    The folder gets counts.npz, vocab.txt, the true proportions.csv and the true model.killick.
+    The topics are those of MODEL, or else are planted at random. The folder gets counts.npz,
+    vocab.txt, the true proportions.csv and the true model.killick.
+
+    Example:
+
+    \b
+        killick simulate -k 20 --documents 5000 --length 100 -o planted
     """
     output.check_destination(destination, [])
     if destination.is_dir() and any(destination.iterdir()):
@@ -78,6 +126,6 @@ def simulate(
         model_path, hard, settings["seed"], {name: settings.pop(name) for name in planting}
     )
     with terminal.progress_bar() as progress, output.new_folder(destination) as folder:
-        model.set_params(n_jobs=threads or -1, progress=progress)
+        model.set_params(n_jobs=n_jobs, progress=progress)
         _write(folder, model, simulation.simulate(model, **settings), settings["length"])
     terminal.note(f"Wrote {settings['documents']:,} documents and their truth to {destination}.")

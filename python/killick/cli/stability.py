@@ -1,13 +1,12 @@
 """`killick stability`."""
 
-import json
 from pathlib import Path
 
 import click
 
 from killick import _core
-from killick._model import load
-from killick.cli import arguments, terminal
+from killick._analysis import quality
+from killick.cli import arguments, loading, terminal
 from killick.cli.inputs import Inputs, data_of, takes_inputs
 
 
@@ -18,7 +17,7 @@ from killick.cli.inputs import Inputs, data_of, takes_inputs
     "--resamples",
     type=click.IntRange(2, _core.MAX_RESAMPLES),
     default=_core.DEFAULT_RESAMPLES,
-    help="Each costs about half a fit.",
+    help="The number of halves to refit. Each costs about half a fit.",
 )
 @arguments.as_json
 @arguments.memory
@@ -29,18 +28,23 @@ def stability(
     resamples: int,
     as_json: bool,
     memory: str | None,
-    threads: int | None,
+    n_jobs: int,
 ) -> None:
-    """Refit on halves of the documents, and say how reliably each topic returns."""
-    model = load(model_path)
-    with (
-        terminal.progress_bar() as progress,
-        inputs.open(progress, len(model.vocabulary_)) as opened,
-    ):
-        model.set_params(n_jobs=threads or -1, progress=progress, memory=memory)
-        found = model.stability(data_of(opened), resamples)
+    """Say how reliably each topic returns in refits on halves.
+
+    Give it the documents that the model learned from. A topic is stable if it returns in at least
+    three refits of four. A fragile one, which returns in at most 40%, may be an accident of the
+    sample.
+
+    Example:
+
+    \b
+        killick stability reviews.killick reviews.csv
+    """
+    with loading.model_and_documents(model_path, inputs, n_jobs, memory) as (model, opened):
+        found = quality.stability(model, data_of(opened), resamples)
     if as_json:
-        print(json.dumps([vars(one) | {"verdict": one.verdict} for one in found], indent=1))
+        terminal.print_json([vars(one) | {"verdict": one.verdict} for one in found])
     else:
         rows = [
             [str(one.id), f"{one.returned:.0%}", f"{one.similarity:.2f}", one.verdict, one.name]

@@ -1,6 +1,8 @@
 """What the command shows a person. Results go to standard output and all else to standard error."""
 
+import json
 import sys
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 
@@ -13,8 +15,18 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
 
 
-def note(message: str) -> None:
-    print(printable(with_flags(message)), file=sys.stderr)
+def note(*lines: str) -> None:
+    for line in lines:
+        print(printable(with_flags(line)), file=sys.stderr)
+
+
+def note_rows(statuses: Counter[str]) -> None:
+    counted = ", ".join(f"{count:,} {status}" for status, count in statuses.most_common())
+    note(f"Wrote {statuses.total():,} rows: {counted}.")
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, indent=1))
 
 
 @contextmanager
@@ -86,6 +98,7 @@ def print_topics(topics: Sequence[Topic], returns: Sequence[TopicStability] | No
 def stability_summary(returns: Sequence[TopicStability]) -> str:
     stable = sum(one.verdict == "stable" for one in returns)
     fragile = ", ".join(str(one.id) for one in returns if one.verdict == "fragile")
-    return f"{stable} of {len(returns)} topics return in at least three refits of four." + (
-        f" These are fragile, and may be an accident of the sample: {fragile}." if fragile else ""
-    )
+    summary = f"{stable} of {len(returns)} topics return in at least three refits of four."
+    if fragile:
+        summary += f" These are fragile, and may be an accident of the sample: {fragile}."
+    return summary

@@ -1,6 +1,5 @@
 """`killick topics`, which imports little so that it answers at once."""
 
-import json
 from pathlib import Path
 
 import click
@@ -15,9 +14,18 @@ from killick.cli import arguments, terminal
 @arguments.top
 @arguments.as_json
 def topics(model_path: Path, top: int, as_json: bool) -> None:
-    """Print a model's topics."""
+    """Print a model's topics.
+
+    Each has its id, its share of the text, its anchor (a word that belongs almost entirely to it)
+    and its top words.
+
+    Example:
+
+    \b
+        killick topics tickets.killick --top 15
+    """
     found = topics_of(_core.Model.load(model_path), top)
     if as_json:
-        print(json.dumps([vars(topic) for topic in found], indent=1))
+        terminal.print_json([vars(topic) for topic in found])
     else:
         terminal.print_topics(found)

@@ -1,13 +1,11 @@
 """`killick update`."""
 
 import dataclasses
-import json
 from pathlib import Path
 
 import click
 
 from killick import _core, _learning
-from killick._analysis.fitted import FittedModel
 from killick._io import output, output_kinds
 from killick._learning import Settings
 from killick._results import Update
@@ -29,11 +27,11 @@ def _print(summary: Update) -> None:
     ]
     header = ["id", "share before", "in the new", "moved", "name", "new top words"]
     terminal.print_table([header, *rows], texts=(4, 5))
-    words = f", above all: {', '.join(summary.unexplained_words)}" * bool(summary.unexplained_words)
     print(f"Added {summary.documents:,} documents and {len(summary.new_words):,} new words.")
-    print(
-        terminal.printable(f"No topic explained {summary.unexplained:.1%} of the new text{words}.")
-    )
+    unexplained = f"No topic explained {summary.unexplained:.1%} of the new text"
+    if summary.unexplained_words:
+        unexplained += f", above all: {', '.join(summary.unexplained_words)}"
+    print(terminal.printable(f"{unexplained}."))
 
 
 @click.command()
@@ -53,27 +51,35 @@ def update(
     memory: str | None,
     work_dir: Path | None,
     checkpoints: Path | None,
-    threads: int | None,
+    n_jobs: int,
 ) -> None:
-    """Add documents to a model, without the old ones. Its ids and names stay."""
+    """Add documents to a model, without needing the old ones.
+
+    The topics keep their ids and names, and new words enter. No topic is added, so fit again if
+    much of the new text is unexplained. The output may be MODEL itself.
+
+    Example:
+
+    \b
+        killick update tickets.killick march.csv -o tickets.killick
+    """
     output.check_destination(destination, inputs.files, output_kinds.MODEL)
-    folder = work_dir or destination.resolve().parent
     with changing(destination), terminal.progress_bar() as progress:
         old = _core.Model.load(model_path)
         chosen = Settings(
             **_learning.recorded_settings(old),
-            n_jobs=threads or -1,
+            n_jobs=n_jobs,
             progress=progress,
             memory=memory,
-            work_dir=folder,
+            work_dir=work_dir or destination.resolve().parent,
         )
         with (
             inputs.open(progress, old.word_count, chosen.resources.storage()) as opened,
-            resumable(chosen, checkpoints, destination) as chosen,
+            resumable(chosen, checkpoints, destination) as resuming,
         ):
-            new, summary = _learning.update(old, data_of(opened), None, chosen)
-            FittedModel(new).save(destination)
+            new, summary = _learning.update(old, data_of(opened), None, resuming)
+            new.save(destination)
     if as_json:
-        print(json.dumps(dataclasses.asdict(summary), indent=1))
+        terminal.print_json(dataclasses.asdict(summary))
     else:
         _print(summary)

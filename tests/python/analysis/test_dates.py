@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from killick import KillickError
-from killick._analysis.dates import choose_unit, period_of, read_dates, strays
+from killick._analysis.date_reading import read_dates
+from killick._analysis.dates import choose_unit, period_of, strays
 
 MARCH = datetime.date(2024, 3, 5)
 
@@ -72,7 +73,7 @@ def test_the_column_decides(values, order, wanted):
     ("values", "message"),
     [
         (["24-03-15", "24-03-28"], "year first or last"),
-        (["240305"], "'240305' could have the year first or last.* --date-order ymd"),
+        (["240305"], "'240305' could have the year first or last.* `date_order=\"ymd\"`"),
         (["200305", "200306"], "'200305' could be a month or a day"),
         (["05/03/2024", "2024-12-25"], "'05/03/2024' could have the day or the month first"),
         (["13/03/2024", "03/14/2024"], "no one order"),

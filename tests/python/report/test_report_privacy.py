@@ -92,7 +92,7 @@ def test_own_ids_stay_and_unknown_groups_are_refused(model, tickets, report):
     assert [row[0] for row in data_in(page, "search")["rows"][:2]] == ["2 · acme", "4 · acme"]
     with pytest.raises(KillickError, match="'acne' is not among the groups"):
         report(model, tickets, only="acne", **options)
-    with pytest.raises(KillickError, match="need --by"):
+    with pytest.raises(KillickError, match="need `by`"):
         report(model, tickets["text"], only="acme")
 
 

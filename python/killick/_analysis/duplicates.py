@@ -1,8 +1,8 @@
-"""Tells copies of a document, which are one observation, from texts that are alike by chance.
+"""Tells duplicates of a document, which are one observation, from texts alike by chance.
 
-Documents are alike if they have the same counts of known words. They are copies if there are far
-more of them than the model's chance of those counts explains. A stock phrase such as "thanks" never
-is, since many people write it on their own.
+Documents are alike if they have the same counts of known words. They are duplicates if there are
+far more of them than the model's chance of those counts explains. A stock phrase such as "thanks"
+never is, since many people write it on their own.
 
 Texts that may be alike by chance can have been copied too. That shows in the other texts: if those
 usually come m times each, then m alike texts are taken for one observation.
@@ -25,7 +25,7 @@ _STOCK_PHRASE_WORDS = 3
 _IMPROBABLE_REPEATS = 0.5
 # So many improbable texts show how often texts are usually copied.
 _LEAST_IMPROBABLE = 10
-# A few texts that come very often say nothing of the rest, so the numbers of copies are capped at
+# A few texts that come very often say nothing of the rest, so the numbers of repeats are capped at
 # twice this quantile.
 _USUAL_QUANTILE = 0.9
 # Real words go together more than the model knows, so chance is allowed this many times its
@@ -40,7 +40,7 @@ class Observations(NamedTuple):
 
     numbers: Integers
     clusters: Integers
-    """Copies have the same, even in different cells."""
+    """Duplicates have the same, even in different cells."""
 
 
 def _numbered(first: Integers, second: Integers) -> Integers:
@@ -65,9 +65,9 @@ def _originals(repeats: NDArray[np.float64], improbable: NDArray[np.bool_]) -> I
     """How many originals lie behind so many alike texts, by how the improbable ones repeat."""
     if np.count_nonzero(improbable) >= _LEAST_IMPROBABLE:
         cap = 2 * np.quantile(repeats[improbable], _USUAL_QUANTILE)
-        copies = np.minimum(repeats[improbable], cap)
+        capped = np.minimum(repeats[improbable], cap)
         # The factor by which such copying multiplies the variance of a mean.
-        usual = round(float(np.sum(copies**2) / np.sum(copies)))
+        usual = round(float(np.sum(capped**2) / np.sum(capped)))
         if usual > 1:
             repeats = np.where(improbable & (repeats <= cap), 1, repeats / usual)
     return np.maximum(repeats.astype(np.intp), 1)
@@ -78,8 +78,8 @@ def observations(
 ) -> Observations:
     """Each of the entries has a cell, which is its group and period, and a cluster.
 
-    Copies go to the first of their clusters. Joining those clusters instead would let a few form
-    letters chain them all into one. The clusters are `named` unless they are just the documents.
+    Duplicates go to the first of their clusters. Joining those clusters instead would let a few
+    form letters chain them all into one. The clusters are `named` unless each is a document.
     """
     _, example, texts = np.unique(
         estimates.fingerprints[entries], return_index=True, return_inverse=True
