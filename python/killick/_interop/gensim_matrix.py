@@ -58,7 +58,7 @@ def topics_behind(name: str, variational: Floats, eta: float | None) -> Floats:
     if eta is None and guessed.max() > _MOST_GUESSED:
         raise KillickError(
             f"{name}: gensim rounded its small values to zero (float32 underflow), so the topics "
-            "cannot be found without the model's eta. Pass it as --beta: it is "
+            "cannot be found without the model's eta. Pass it as `beta`: it is "
             f"{1 / len(topics):g} unless you set it. Or use TopicModel.from_gensim"
         )
     return topics

@@ -91,7 +91,7 @@ def _topic_word_weights(source: Source) -> tuple[Floats, list[str]]:
 def _was_set_by_hand(alpha: Floats | None, k: int) -> bool:
     """MALLET optimises both priors or neither, and may keep alpha even while it does.
 
-    Its --alpha is the sum, which people leave at 5 or set to another whole number.
+    Its own option for alpha is the sum, which people leave at 5 or set to another whole number.
     """
     if alpha is None or np.ptp(alpha) > 0:
         return False
@@ -142,13 +142,13 @@ def _from_mallet(
             beta = (
                 _MALLET_BETA if _was_set_by_hand(alpha, len(weights)) else _likeliest_beta(weights)
             )
-            note(f"{source.name} has no beta, so it is taken to be {beta:.3g}; see --beta")
+            note(f"{source.name} has no beta, so it is taken to be {beta:.3g}; see `beta`")
         sizes, weights = weights.sum(axis=1), weights + beta
     else:
         weights, words = _topic_word_weights(source)
         sizes = (weights - weights.min()).sum(axis=1)
     if alpha is None:
-        note(f"{source.name} has no alpha, so it sums to 5; pass the topic keys as --alpha")
+        note(f"{source.name} has no alpha, so it sums to 5; pass the topic keys as `alpha`")
         alpha = np.array(_MALLET_ALPHA_SUM / len(weights))
     return with_source(wrap_topics(weights, words, alpha), None, sizes=sizes)
 
@@ -219,7 +219,7 @@ def _from_matrix(
     matrix, words = _read_matrix(source)
     words = read_vocabulary(vocabulary) if vocabulary else words
     if words is None:
-        note(f"{source.name} has no words, so the model can take only counts; see --vocab")
+        note(f"{source.name} has no words, so the model can take only counts; see `vocabulary`")
     elif matrix.ndim == 2 and len(words) not in matrix.shape:
         raise KillickError(
             f"{source.name} has shape {matrix.shape}, but there are {len(words)} words"
@@ -227,7 +227,7 @@ def _from_matrix(
     elif matrix.ndim == 2 and matrix.shape[1] != len(words):
         matrix = matrix.T
     if alpha is None:
-        note(f"{source.name} has no alpha, so it is 1/k; see --alpha")
+        note(f"{source.name} has no alpha, so it is 1/k; see `alpha`")
     if not _is_gensims(source):
         return wrap_topics(matrix, words or [], alpha)
     parameters = topics_behind(source.name, matrix, beta)
@@ -283,5 +283,5 @@ def read_model(
     )
     if not pattern:
         rules = f"the pattern {tokeniser.pattern}" if tokeniser else "killick's own rules"
-        note(f"Text will be split by {rules}; if the source did otherwise, pass --token-pattern")
+        note(f"Text will be split by {rules}; if the source did otherwise, pass `token_pattern`")
     return with_source(model, tokeniser)

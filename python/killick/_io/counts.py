@@ -12,6 +12,7 @@ from typing import Any, Literal
 
 from killick import _core
 from killick._base import budget, checks
+from killick._base.public import public
 from killick._core import KillickError
 from killick._data import corpus
 from killick._data.stored import Corpus
@@ -32,6 +33,7 @@ _GENES = "Gene Expression"
 _COMPRESSIONS = ("", ".gz", ".bz2", ".xz", ".zst")
 
 
+@public
 @dataclass(frozen=True, eq=False)
 class CountFile:
     """The counts that `read_counts` found. A model takes it wherever it takes a matrix.
@@ -213,13 +215,13 @@ def read_count_source(
         counts = _parse(source, kind, size, rows, note, storage or budget.for_streaming())
     if words and not vocabulary:
         if counts.columns == len(words):
-            note(f"{source.name}: its words are in {found}; if not, pass --vocab")
+            note(f"{source.name}: its words are in {found}; if not, pass `vocabulary`")
         else:
             words = None  # That neighbour belongs to another matrix.
     if words and counts.columns != len(words):
         raise KillickError(
             f"{source.name} has {counts.columns} columns, but {found} has {len(words)} words; "
-            "name the right vocabulary with --vocab"
+            "name the right vocabulary with `vocabulary`"
         )
     if (
         words

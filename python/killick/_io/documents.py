@@ -10,6 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from killick._base.public import public
 from killick._io import formats
 from killick._io.options import ReadOptions
 from killick._io.readers import folders
@@ -17,6 +18,7 @@ from killick._io.streams import Source, log, open_source
 from killick._io.table import Documents, Table
 
 
+@public
 class Document(NamedTuple):
     """One document that `read_documents` found.
 

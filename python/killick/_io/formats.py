@@ -73,7 +73,7 @@ def open_table(source: Source, options: ReadOptions) -> Table:
         raise KillickError(f"the format must be one of {', '.join(FORMATS)}, not {name!r}")
     if (reader := FORMATS[name].reader) is None:
         if options.for_labelling:
-            raise KillickError(f"{source.name} holds counts and no table; use `killick infer`")
+            raise KillickError(f"{source.name} holds counts and no table; use `infer()`")
         raise KillickError(f"{source.name} holds counts, which must be the only input, unzipped")
     table: Table = pkgutil.resolve_name(f"killick._io.{reader}")(source, options)
     return table

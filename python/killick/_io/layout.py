@@ -21,6 +21,12 @@ MOST_TITLE_ROWS = 20
 _TEXT_MARGIN = 2.5
 # Under this many words a cell, a column may hold names, and one with a usual name is preferred.
 _WORDS_IN_PROSE = 4
+# A column's name is short. A first cell that is longer than the last two of these is a document,
+# unless it is a survey's question.
+_WORDS_IN_A_NAME, _BYTES_IN_A_NAME = 3, 30
+_WORDS_IN_A_HEADING, _LONGEST_HEADING = 15, 200
+_LONGEST_CODE = 40  # An id or a date with its time is shorter.
+_CHARACTERS_COUNTED = 2000  # Enough of a cell to tell prose from a label.
 _TEXT_NAMES = frozenset(
     name + plural
     for name in (
@@ -58,18 +64,20 @@ def usual_width(rows: Sequence[Row]) -> tuple[int, int]:
 
 
 def _is_name(cell: str) -> bool:
-    return len(cell.split()) <= 3 and len(cell.encode(errors="replace")) <= 30
+    size = len(cell.encode(errors="replace"))
+    return len(cell.split()) <= _WORDS_IN_A_NAME and size <= _BYTES_IN_A_NAME
 
 
 def _shape(cell: str) -> str:
+    """Letters become a and digits become 9, so that R17 and Q2 are both a9."""
     return re.sub(r"[^\W\d]+", "a", re.sub(r"\d+", "9", cell.strip()))
 
 
 def _header_vote(first: str, below: Row) -> int:
     """Above 0 if this column says that its first cell is a name, and below 0 if it says data."""
-    if len(first) > 200 or first in below:
+    if len(first) > _LONGEST_HEADING or first in below:
         return -2
-    if below and all(len(cell) < 40 and "9" in _shape(cell) for cell in below):
+    if below and all(len(cell) < _LONGEST_CODE and "9" in _shape(cell) for cell in below):
         if "9" not in _shape(first):
             return 2
         if _NUMBER.fullmatch(first) or _shape(first) in map(_shape, below):
@@ -78,7 +86,8 @@ def _header_vote(first: str, below: Row) -> int:
         return 0
     if _is_name(first):
         return int(not _is_name(below[0]) and 2 * len(first) < median(map(len, below)))
-    return -2 if len(first.split()) > 15 and not first.rstrip().endswith(("?", ":")) else 0
+    is_question = first.rstrip().endswith(("?", ":"))
+    return -2 if len(first.split()) > _WORDS_IN_A_HEADING and not is_question else 0
 
 
 def _header_votes(first: Row, rest: Sequence[Row]) -> list[int]:
@@ -89,12 +98,14 @@ def _header_votes(first: Row, rest: Sequence[Row]) -> list[int]:
 
 
 def _has_header(first: Row, rest: Sequence[Row]) -> bool | None:
+    """None if it cannot be told."""
     if len(first) > 1 and [*first] == [str(number) for number in range(len(first))]:
         return True  # As pandas names columns that have no names.
     votes = sum(_header_votes(first, rest))
     if votes == 0 and len(first) == 1 and _is_name(first[0]):
         words = plain_name(first[0]).split()
-        return len(words) == 1 or not _TEXT_NAMES.isdisjoint(words) or None
+        if len(words) == 1 or not _TEXT_NAMES.isdisjoint(words):
+            return True
     return None if votes == 0 else votes > 0
 
 
@@ -130,7 +141,7 @@ def _find_header(rows: Sequence[Row], name: str, options: ReadOptions) -> int | 
     if found is None:
         raise KillickError(
             f"{name}: the first row, {' | '.join(rows[0])[:80]!r}, could be a header or a "
-            "document; say which with --header or --no-header"
+            "document; say which with `header=True` or `header=False`"
         )
     return 0 if found else None
 
@@ -163,8 +174,11 @@ def _obvious_text(names: Row, sample: Sequence[Row], name: str) -> int:
     if len(names) == 1:
         return 0
     if "text" in map(plain_name, names):
-        return _column(names, "text", name, "--text")
-    counts = [[len(_WORD.findall(row[j], 0, 2000)) for row in sample] for j in range(len(names))]
+        return _column(names, "text", name, "`text`")
+    counts = [
+        [len(_WORD.findall(row[j], 0, _CHARACTERS_COUNTED)) for row in sample]
+        for j in range(len(names))
+    ]
     words = [*map(fmean, counts)]
     wordiest = _wordiest(words)
     usual = [j for j, cell in enumerate(names) if plain_name(cell.split(".")[-1]) in _TEXT_NAMES]
@@ -176,7 +190,7 @@ def _obvious_text(names: Row, sample: Sequence[Row], name: str) -> int:
         return wordiest
     raise KillickError(
         f"{name}: no one column is plainly the text; its columns are {_listed(names)}. "
-        "Choose one with --text, by name or by number"
+        "Choose one with `text`, by name or by number"
     )
 
 
@@ -204,11 +218,11 @@ class Columns(NamedTuple):
 
 
 def choose_columns(names: Row, sample: Sequence[Row], name: str, options: ReadOptions) -> Columns:
-    id_ = None if options.id is None else _column(names, options.id, name, "--id")
+    id_ = None if options.id is None else _column(names, options.id, name, "`id`")
     further = [_column(names, wanted, name, option) for option, wanted in options.further]
     chosen = {} if options.text_of_parts is None else options.text_of_parts
     if wanted := options.text or chosen.get(tuple(names)):
-        text = _column(names, wanted, name, "--text")
+        text = _column(names, wanted, name, "`text`")
     elif sample:
         text = _obvious_text(names, sample, name)
         chosen[tuple(names)] = names[text]
@@ -259,7 +273,7 @@ class Grid(Table):
             self.header_line, self.names = head[filled[header]]
             del head[: filled[header] + 1]
         elif options.header is None:
-            self._note(f"{name}: it has no header; if it has, pass --header")
+            self._note(f"{name}: it has no header; if it has, pass `header=True`")
         if header:
             self._note(
                 f"{name}: the header is on line {self.header_line}, and what stands above it is a "
@@ -269,7 +283,7 @@ class Grid(Table):
         if header is not None and _is_doubtful_header(self.names, sample, options):
             self._note(
                 f"warning: {name}, line {self.header_line}: {' | '.join(self.names)[:80]!r} is "
-                "taken for the header; if it is a document, pass --no-header"
+                "taken for the header; if it is a document, pass `header=False`"
             )
         self.columns = choose_columns(self.names, sample, name, options)
         follows_header = header is not None and sample and sample[0] is head[0][1]
@@ -296,7 +310,7 @@ class Grid(Table):
                     raise KillickError(
                         f"{self._name}, line {line}: {len(row)} cells, but the first row has "
                         f"{width}; the line starts {row[0][:40]!r}. Put quotes around any cell "
-                        "that holds the delimiter or a line break, or see --delimiter and --quote"
+                        "that holds the delimiter or a line break, or see `delimiter` and `quote`"
                     )
                 if _is_total(row):
                     self._note(f"{self._name}, line {line}: passed over a row of totals")

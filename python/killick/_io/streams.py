@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePath
-from typing import IO, Any, cast
+from typing import IO, Any
 
 from killick._core import KillickError
 
@@ -103,21 +103,16 @@ class Budget:
 class _Metered(io.RawIOBase):
     """Gives little at a time, so that an unpacker's reading ahead earns it no budget."""
 
-    def __init__(self, file: IO[bytes], on_read: Callable[[int], None]) -> None:
-        self._file, self._on_read, self._ahead = file, on_read, file.read(8)
+    def __init__(self, file: Any, on_read: Callable[[int], None]) -> None:
+        self._file, self._on_read = file, on_read
 
     def readable(self) -> bool:
         return True
 
-    def peek(self, _: int) -> bytes:
-        return self._ahead
-
     def readinto(self, buffer: Any) -> int:
-        data, self._ahead = self._ahead[: len(buffer)], self._ahead[len(buffer) :]
-        data += self._file.read(min(len(buffer), 1 << 16) - len(data))
-        buffer[: len(data)] = data
-        self._on_read(len(data))
-        return len(data)
+        size: int = self._file.readinto(memoryview(buffer)[: 1 << 16])
+        self._on_read(size)
+        return size
 
 
 class _Joined(io.BufferedIOBase):
@@ -161,7 +156,7 @@ def _within_limits(chunks: Iterator[bytes]) -> Iterator[bytes]:
             )
         if zero:
             raise _NotTextError(
-                "it has a zero byte, so this is not text; remove the byte, or see --encoding"
+                "it has a zero byte, so this is not text; remove the byte, or see `encoding`"
             )
 
 
@@ -188,11 +183,10 @@ class Source:
         from xopen import xopen
 
         try:
-            metered = _Metered(self._file, on_read)
+            metered = io.BufferedReader(_Metered(self._file, on_read))
             packing: Any = "zst" if metered.peek(4).startswith(_SKIPPABLE_ZSTD_FRAME) else None
-            opened: Any = xopen(cast(IO[bytes], metered), "rb", threads=0, format=packing)
-            self._packed = opened is not metered
-            stream = opened if self._packed else io.BufferedReader(metered)
+            stream: Any = xopen(metered, "rb", threads=0, format=packing)
+            self._packed = stream is not metered
             while chunk := stream.read(_CHUNK_BYTES):
                 self.budget.spend(len(chunk) if self._packed else 0)
                 yield chunk
@@ -247,7 +241,7 @@ class Source:
             chunk += next(chunks, b"")
             self.encoding = _encoding_of(chunk)
             if not self.encoding.startswith("utf-8"):
-                note(f"{self.name}: reading it as {self.encoding}; if it is not, pass --encoding")
+                note(f"{self.name}: reading it as {self.encoding}; if it is not, pass `encoding`")
             chunks = itertools.chain([chunk], chunks)
         if not self.encoding.startswith("utf-8"):
             chunks = codecs.iterencode(codecs.iterdecode(chunks, self.encoding), "utf-8")
@@ -273,7 +267,7 @@ class Source:
                 number += error.object[: error.start].count(b"\n")
             raise KillickError(
                 f"{self.name}, line {number}: this is not text in {self.encoding or 'utf-8'}; "
-                "mend the line, or name the file's encoding, such as --encoding cp1252"
+                'mend the line, or name the file\'s encoding, such as `encoding="cp1252"`'
             ) from None
 
     def lines(self, encoding: str | None = None, note: Note = ignore) -> Iterator[str]:
@@ -282,7 +276,7 @@ class Source:
 
 
 @contextmanager
-def open_source(path: Path, on_read: Callable[[int], None] = ignore) -> Iterator[Source]:
+def open_source(path: Path | str, on_read: Callable[[int], None] = ignore) -> Iterator[Source]:
     """The path - is standard input."""
     piped = str(path) == "-"
     budget = Budget("standard input" if piped else str(path))

@@ -146,7 +146,7 @@ def test_gensims_matrix_needs_eta_if_much_of_it_underflowed(tmp_path, k, eta):
     words = {column: f"w{column}" for column in range(2000)}
     lda = LdaModel(Sparse2Corpus(counts, False), k, words, eta=eta, random_state=1)
     lda.save(str(tmp_path / "lda"))
-    with pytest.raises(KillickError, match=f"underflow.*--beta: it is {1 / k:g} unless"):
+    with pytest.raises(KillickError, match=f"underflow.*`beta`: it is {1 / k:g} unless"):
         import_model(tmp_path / "lda.expElogbeta.npy")
     model = import_model(tmp_path / "lda.expElogbeta.npy", beta=eta or 1 / k)
     assert np.abs(model.components_ - lda.get_topics()).sum(axis=1).max() < 0.02

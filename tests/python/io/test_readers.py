@@ -134,7 +134,7 @@ def test_typed_cells_become_the_text_that_they_show(read):
 
 def test_sheets_of_like_size_need_a_choice(read):
     content = workbook(May=[["text"], ["a"]], June=[["text"], ["b"]])
-    with pytest.raises(KillickError, match=r"'May', 'June'.*--sheet"):
+    with pytest.raises(KillickError, match=r"'May', 'June'.*`sheet`"):
         read("t.xlsx", content)
     assert texts(read("t.xlsx", content, sheet="june")) == ["b"]
 
@@ -168,7 +168,7 @@ def test_a_short_first_answer_is_not_taken_for_a_header(read):
 
 def test_a_doubtful_first_row_is_settled_by_an_option(read):
     content = "\n".join(LONG[1:])
-    with pytest.raises(KillickError, match="--header or --no-header"):
+    with pytest.raises(KillickError, match="`header=True` or `header=False`"):
         read("t.csv", content)
     assert texts(read("t.csv", content, header=False)) == LONG[1:]
     assert texts(read("t.csv", content, header=True)) == LONG[2:]
@@ -236,7 +236,7 @@ def test_a_very_long_cell(read, cell):
     [
         ("id;body\n1;x\n", "text", "no column named 'text'; its columns are 'id', 'body'"),
         ("text,text\n1,x\n", None, "2 columns named 'text'"),
-        ("n,left,right\n1,a b,c d\n", None, "no one column.*--text"),
+        ("n,left,right\n1,a b,c d\n", None, "no one column.*`text`"),
         ('id,text\n1,"a\nb"\n2,c,d\n', None, "line 4: 3 cells, but the first row has 2"),
         ("id,text\n1,a,b\n2,c,d\n3,e,f\n", None, "line 2: 3 cells"),
         ("id,text\n1,a\n2\n", None, "line 3: 1 cells"),
@@ -321,7 +321,7 @@ def test_quotes_in_an_unquoted_tsv_are_text(read):
     content = "id\ttext\n" + "".join(f"x\t{cell}\n" for cell in cells)
     assert texts(read("t.tsv", content, quote="none")) == cells
     assert texts(read("t.tsv", content.replace('"open', "open")))[1:] == cells[1:]
-    with pytest.raises(KillickError, match=r"line 2: .*--quote none"):
+    with pytest.raises(KillickError, match=r'line 2: .*`quote="none"`'):
         read("t.tsv", content)
     assert texts(read("t.tsv", 'id\ttext\tn\n1\t"a\nb"\t2\n')) == ["a\nb"]
 
@@ -459,6 +459,16 @@ def test_units_and_totals_are_no_documents_but_an_empty_answer_is(read):
     content = f"id,text,cost\n,,(EUR)\n{rows}Total,,18\n"
     assert read("t.csv", content) == [("a", "one two"), ("b", ""), ("Total", "three")]
     assert len(read("t.csv", f"id,text,cost\nb,,n/a\n{rows}")) == 4
+
+
+@pytest.mark.parametrize(
+    "line",
+    ['1,"{}",z', '"{}",,z', '1,y,"a ""b"", {}"""', '"1","{}",z', '1,5" {} 6",z', '1,"{}\nb",z'],
+)
+def test_a_long_row_reads_as_csv_reads_it(read, line):
+    line = line.format("word " * 100)
+    documents = read("t.csv", f"a,b,c\n0,x,y\n{line}\r\n", "b", "c")
+    assert documents[1] == tuple(next(csv.reader([line]))[:0:-1])
 
 
 def test_quotes_as_spark_writes_them(read):

@@ -384,7 +384,7 @@ def test_text_that_looks_like_markup_stays_text(model, tmp_path):
 def test_a_short_month_is_not_taken_for_notes(small):
     with xlsx([["text"], *[["apple pear"]] * 200]) as (book, _):
         book.add_worksheet("February").write_column("A1", [row[0] for row in small])
-    with pytest.raises(KillickError, match=r"'Tickets', 'February'.*--sheet"):
+    with pytest.raises(KillickError, match=r"'Tickets', 'February'.*`sheet`"):
         texts()
 
 
@@ -410,6 +410,18 @@ def test_a_stray_cell_is_refused_however_it_is_spelled(edit):
     repack(edit=lambda name, xml: edit(xml) if name == SHEET else xml)
     with pytest.raises(KillickError, match="'Tickets', that reaches to XFD1048576"):
         texts()
+
+
+@pytest.mark.parametrize("chunk_bytes", [50, 1 << 20])
+@pytest.mark.parametrize("unplaced", ["", ' r="B[0-9]"', ' r="[A-C][0-9]"'])
+def test_cells_are_found_wherever_the_xml_is_cut_and_however_they_are_placed(
+    monkeypatch, chunk_bytes, unplaced
+):
+    monkeypatch.setattr("killick._io.workbooks.xlsx._CHUNK_BYTES", chunk_bytes)
+    with xlsx([["text", "id"], *([text] for text in TEXTS)]) as (book, sheet):
+        sheet.write_column("B2", [7, 8, 9], book.add_format({"num_format": "000"}))
+    repack(edit=lambda name, xml: re.sub(unplaced, "", xml) if name == SHEET else xml)
+    assert [*read_documents("in.xlsx")] == [*zip(["007", "008", "009"], TEXTS, strict=True)]
 
 
 def test_a_stray_cell_on_another_sheet_does_no_harm():

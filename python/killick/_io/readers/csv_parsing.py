@@ -28,6 +28,8 @@ from killick._io.streams import Note
 _DELIMITERS = "\t,;|"
 _NO_DELIMITER = "\x00"  # Text never holds it.
 _NO_QUOTE = "\uffff"
+# `csv` takes a step for each character, so past this length it is quicker to cut a text out whole.
+_LONG_LINE = 300
 _MOST_HEAD_CHARACTERS = 300_000  # The head is parsed once for each dialect that is tried.
 
 
@@ -122,6 +124,17 @@ def is_table(head: list[str]) -> bool:
     return any(fit.names_text and fit.regularity > 0.9 for fit in fits)
 
 
+def _around_one_quoted_cell(line: str, delimiter: str, quote: str) -> list[str]:
+    """The cells of a line that plainly has just one in quotes, and otherwise none."""
+    before, _, rest = line.partition(quote)
+    quoted, closed, after = rest.rpartition(quote)
+    first, last = before.split(delimiter), after.rstrip("\r\n").split(delimiter)
+    pieces = quoted.split(quote)  # A quote that is written twice leaves every second piece empty.
+    if not closed or first[-1] or last[0] or len(pieces) % 2 == 0 or any(pieces[1::2]):
+        return []
+    return [*first[:-1], quote.join(pieces[::2]), *last[1:]]
+
+
 class Parser:
     """Gives `csv` the lines of one row at a time, so that a row can be read again another way."""
 
@@ -146,8 +159,10 @@ class Parser:
         while line := ahead.popleft() if ahead else next(lines, ""):
             taken = 1
             if quote in line or spaced:
+                is_long = len(line) > _LONG_LINE and not spaced
+                row = _around_one_quoted_cell(line, delimiter, quote) if is_long else []
                 try:
-                    row = next(csv.reader((line,), self._standard))
+                    row = row or next(csv.reader((line,), self._standard))
                 except csv.Error:
                     row = []
                 if len(row) != width:
@@ -195,7 +210,7 @@ class Parser:
             raise KillickError(
                 f"{self._name}, line {number}: a quoted cell is not closed properly ({problem}); "
                 f"put quotes around the whole cell and write each {quote} inside it twice, "
-                "or pass --quote none"
+                'or pass `quote="none"`'
             )
         if later := [self._ahead.popleft() for _ in range(taken - 1)]:
             self._check_for_stray_quotes(first, later, width, number)
@@ -218,8 +233,8 @@ class Parser:
             if surely_quoted or first.count(delimiter) < width - 1:
                 return
             if width > 1 and all(row.count("\t") == width - 1 for row in [first, *rows]):
-                raise KillickError(f"{doubt}; say which with --quote '{quote}' or --quote none")
+                raise KillickError(f'{doubt}; say which with `quote={quote!r}` or `quote="none"`')
         elif not spaced and not any(re.search(re.escape(delimiter) + r"\S", row) for row in wide):
             return  # Prose has a space after each comma.
-        self._note(f"warning: {doubt}; it is read as one, unless you pass --quote none")
+        self._note(f'warning: {doubt}; it is read as one, unless you pass `quote="none"`')
         self._warned = True

@@ -36,7 +36,7 @@ def open_text(source: Source, options: ReadOptions) -> Table:
     if not (options.format or options.describe_a_table or formats.format_of(source)):
         if not csv_parsing.is_table(head):
             return Lines(source, options, lines)
-        options.note(f"{source.name}: reading it as a table; if not, pass --format lines")
+        options.note(f'{source.name}: reading it as a table; if not, pass `format="lines"`')
     return DelimitedTable(source, options, lines, csv_parsing.find_dialect(head, options))
 
 

@@ -163,7 +163,7 @@ def _joined(members: list[str], open_member: _OpenMember, options: ReadOptions) 
 
 def open_folder(folder: Path, options: ReadOptions) -> Table:
     def open_member(member: str) -> AbstractContextManager[Source]:
-        return open_source(folder / member, options.on_read)
+        return open_source(f"{folder}/{member}", options.on_read)  # Joining paths is slow.
 
     members, are_parts = _choose(str(folder), files_in(folder, options.note), options)
     if table := parquet.open_folder(folder, members, options):

@@ -60,11 +60,11 @@ def _choose(book: Book, name: str, options: ReadOptions) -> Sheet:
         rows = largest.rows
         if not any(_may_continue(other, rows) for other in others):
             if others:
-                options.note(f"{name}: reading the sheet {largest.name!r} alone; see --sheet")
+                options.note(f"{name}: reading the sheet {largest.name!r} alone; see `sheet`")
             return largest
     raise KillickError(
         f"{name} has {len(sheets)} sheets to read, among {', '.join(map(repr, offered))}; "
-        "choose one that holds a table with --sheet"
+        "choose one that holds a table with `sheet`"
     )
 
 

@@ -12,6 +12,7 @@ from killick._io.workbooks.number_formats import changes_the_look
 from killick._io.workbooks.sheet import Area, Sheet
 
 _EMPTY = (xlrd.XL_CELL_EMPTY, xlrd.XL_CELL_BLANK)
+_DURATIONS = ("[h", "[m]", "[mm]", "[s")  # How their formats start.
 
 
 class XlsBook:
@@ -50,6 +51,7 @@ class XlsSheet(Sheet):
                 self.filled_columns.update(filled)
         formats = (sheet.book.format_map.get(style.format_key) for style in sheet.book.xf_list)
         self._codes = [getattr(found, "format_str", None) or "" for found in formats]
+        self._are_durations = [code.lower().startswith(_DURATIONS) for code in self._codes]
 
     def load(self) -> list[list[Any]]:
         top, left, bottom, right = self.extent
@@ -67,8 +69,8 @@ class XlsSheet(Sheet):
             return bool(value)
         if kind == xlrd.XL_CELL_ERROR:
             return xlrd.error_text_from_code.get(value, "#N/A")
-        code = self._codes[self._sheet.cell_xf_index(row, column)]
-        if code.lower().startswith(("[h", "[m]", "[mm]", "[s")):
+        style = self._sheet.cell_xf_index(row, column)
+        if self._are_durations[style]:
             return datetime.timedelta(seconds=round(value * 86_400))
         if kind == xlrd.XL_CELL_DATE:
             try:
@@ -78,6 +80,6 @@ class XlsSheet(Sheet):
             if 0 <= value < 1:
                 return moment.time()
             return moment.date() if value.is_integer() else moment
-        if changes_the_look(code):
+        if changes_the_look(code := self._codes[style]):
             self.number_formats[column][row] = code
         return value
