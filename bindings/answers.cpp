@@ -27,7 +27,9 @@ void bind_choice(nb::module_& m) {
       "choose_k",
       [](const StoredCorpus& corpus, std::vector<std::size_t> values, const FitOptions& options,
          Workers& workers) {
-        if (values.empty()) values = default_sweep(corpus.counts, options.themes.size());
+        if (values.empty()) {
+          values = default_sweep(corpus.counts, options.themes.size(), options.tuning);
+        }
         return choose_k(corpus.counts, corpus.vocabulary, std::move(values), options, workers);
       },
       Release());

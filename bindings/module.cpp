@@ -14,13 +14,19 @@
 #include "errors.h"
 #include "killick/killick.h"
 #include "killick/machine.h"
-#include "killick/recorded_options.h"
 #include "parts.h"
 
 namespace killick::python {
 namespace {
 
 using namespace nb::literals;
+
+nb::object plan_of(const Diagnostics& diagnostics) {
+  if (!diagnostics.plan) return nb::none();
+  nb::dict plan;
+  for_each_plan_field(*diagnostics.plan, [&](const char* name, auto value) { plan[name] = value; });
+  return plan;
+}
 
 nb::dict diagnostics_of(const Model& model) {
   const Diagnostics& from = model.diagnostics;
@@ -31,6 +37,7 @@ nb::dict diagnostics_of(const Model& model) {
   to["eigenvalues"] = from.eigenvalues;
   to["next_eigenvalue"] = from.next_eigenvalue;
   to["anchor_separations"] = from.anchor_separations;
+  to["plan"] = plan_of(from);
   to["least_anchor_probability"] = from.least_anchor_probability;
   to["cooccurrence_condition"] = from.cooccurrence_condition;
   to["imbalance"] = from.imbalance;
@@ -147,6 +154,10 @@ void bind_model(nb::module_& m) {
       .def_prop_ro("stop_words", [](const Model& self) { return self.text.stop_words; })
       .def_prop_ro("stemmer", [](const Model& self) { return self.text.stemmer; })
       .def_prop_ro("tokeniser", [](const Model& self) { return self.text.tokeniser; })
+      .def("options", refit_options)
+      .def_prop_rw(
+          "choice", [](const Model& self) { return self.diagnostics.choice; },
+          [](Model& self, std::string reason) { self.diagnostics.choice = std::move(reason); })
       .def("diagnostics", diagnostics_of)
       .def_prop_ro("word_count", &Model::word_count)
       .def_prop_ro("has_words", [](const Model& self) { return !self.vocabulary.empty(); })
@@ -159,32 +170,6 @@ void bind_model(nb::module_& m) {
 }
 
 void bind_work(nb::module_& m) {
-  nb::enum_<Recovery>(m, "Recovery")
-      .value("simplex", Recovery::kSimplex)
-      .value("algebraic", Recovery::kAlgebraic);
-  nb::class_<FitOptions>(m, "FitOptions")
-      .def(nb::init<>())
-      .def_rw("topics", &FitOptions::topics)
-      .def_rw("refine", &FitOptions::refine)
-      .def_rw("recovery", &FitOptions::recovery)
-      .def_rw("tolerance", &FitOptions::tolerance)
-      .def_rw("max_passes", &FitOptions::max_passes)
-      .def_rw("folds_per_round", &FitOptions::folds_per_round)
-      .def_rw("storage", &FitOptions::storage)
-      .def_rw("checkpoints", &FitOptions::checkpoints)
-      .def_rw("save_every_pass", &FitOptions::save_every_pass)
-      .def_rw("keep_checkpoints", &FitOptions::keep_checkpoints)
-      .def_prop_ro("themes",
-                   [](const FitOptions& self) {
-                     std::vector<std::pair<std::string, std::vector<std::string>>> themes;
-                     themes.reserve(self.themes.size());
-                     for (const Theme& theme : self.themes)
-                       themes.emplace_back(theme.name, theme.words);
-                     return themes;
-                   })
-      .def("add_theme", [](FitOptions& self, std::string name, std::vector<std::string> words) {
-        self.themes.push_back({.name = std::move(name), .words = std::move(words)});
-      });
   m.def("fit", nb::overload_cast<const StoredCorpus&, const FitOptions&, Workers&>(fit), Release());
   nb::class_<Update>(m, "Update")
       .def("take_model", [](Update& self) { return std::move(self.model); })
@@ -223,6 +208,7 @@ NB_MODULE(_core, m) {
           "threads"_a, "progress"_a.none());
   bind_text(m);
   bind_corpus(m);
+  bind_fit_options(m);
   bind_model(m);
   bind_work(m);
   bind_inference(m);
@@ -232,12 +218,9 @@ NB_MODULE(_core, m) {
   m.def("simd_level", simd_level);
   m.def("usable_processors", usable_processors);
   m.def("usable_memory", usable_memory);
-  m.def("recorded_options", recorded_options);
   m.attr("__version__") = KILLICK_VERSION;
   m.attr("UNASSIGNED") = Model::kUnassigned;
   m.attr("MAX_TOPICS") = Model::kMaxTopics;
-  m.attr("DEFAULT_TOLERANCE") = FitOptions{}.tolerance;
-  m.attr("DEFAULT_MAX_PASSES") = FitOptions{}.max_passes;
   m.attr("DEFAULT_MAX_WORDS") = VocabularyOptions{}.max_words;
 }
 

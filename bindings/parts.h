@@ -11,6 +11,7 @@ void bind_answers(nanobind::module_& m);
 void bind_cluster(nanobind::module_& m);
 void bind_corpus(nanobind::module_& m);
 void bind_inference(nanobind::module_& m);
+void bind_fit_options(nanobind::module_& m);
 void bind_simulation(nanobind::module_& m);
 void bind_text(nanobind::module_& m);
 

@@ -34,12 +34,14 @@ struct Choice {
   std::string reason;
 };
 
-/// Up to ten values, from 2 to as many topics as so many documents could fill, at most 100.
-std::vector<std::size_t> default_sweep(const StoredCounts& counts, std::size_t themes = 0);
+/// By default up to ten values, from 2 to as many topics as so many documents could fill, at most
+/// 100.
+std::vector<std::size_t> default_sweep(const StoredCounts& counts, std::size_t themes = 0,
+                                       const Tuning& tuning = {});
 
 /// The options' number of topics is not used. Values above what the documents can give are left
 /// out. The vocabulary, which may be empty, is for the options' themes.
 Choice choose_k(const StoredCounts& counts, const std::vector<std::string>& vocabulary,
-                std::vector<std::size_t> values, const FitOptions& options, Workers& workers);
+                std::vector<std::size_t> values, const Options& options, Workers& workers);
 
 }  // namespace killick

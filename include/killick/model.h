@@ -11,6 +11,8 @@
 #include <vector>
 
 #include "killick/inverse.h"
+#include "killick/options.h"
+#include "killick/plan.h"
 #include "killick/table.h"
 #include "killick/text.h"
 #include "killick/topic.h"
@@ -26,6 +28,10 @@ struct Diagnostics {
   std::vector<double> eigenvalues;
   double next_eigenvalue = 0;
   std::vector<double> anchor_separations;
+  /// Nothing for a model from another tool or of format 3.
+  std::optional<Plan> plan;
+  /// Why the number of topics was chosen (choose.h), or empty if it was given.
+  std::string choice;
 
   /// The constants of the 2012 theorem.
   double least_anchor_probability = 0;
@@ -33,7 +39,7 @@ struct Diagnostics {
   double imbalance = 0;
 
   bool refined = false;  // False when refinement was not asked for, or lost to the anchor topics.
-  int passes = 0;
+  int passes = 0;        // The epochs of refinement.
   bool converged = true;
 
   /// The check for noise: a trial fit's score on documents that it never saw, and that of word
@@ -82,10 +88,16 @@ struct Model : TopicRecords {
   /// That an earlier model gave out. A refit that takes over its ids gives out only larger ones.
   std::int64_t largest_id = 0;
 
+  /// Those of the fit, before any edit, without the themes, storage and checkpoints.
+  Options options;
+  /// Whether the fit added the first hidden topic itself, for the subjects that its themes left
+  /// out.
+  bool has_spare_topic = false;
+
   TextSettings text;
   /// What updates have seen of words that have not entered yet.
   RareWords rare_words;
-  /// For people to read: the fit's settings by name, and what was done to the model since.
+  /// For people to read: the settings that chose its words, and what was done to the model since.
   std::map<std::string, std::string> settings;
   std::vector<std::string> edits;
 

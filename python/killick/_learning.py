@@ -9,7 +9,6 @@ from typing import Any, Literal, NamedTuple
 
 from killick import _core
 from killick._analysis.choice import Choice, sweep
-from killick._base import checks
 from killick._base.resources import PathName, Progress, Resources
 from killick._data import intake
 from killick._data.stored import Corpus
@@ -38,8 +37,8 @@ class Settings:
     themes: Themes | None = None
     refine: bool = True
     recovery: Literal["simplex", "algebraic"] = "simplex"
-    tolerance: float = _core.DEFAULT_TOLERANCE
-    max_passes: int = _core.DEFAULT_MAX_PASSES
+    tolerance: float = _core.DEFAULT_OPTIONS["tolerance"]
+    max_passes: int = _core.DEFAULT_OPTIONS["max_passes"]
     language: str | Sequence[str] = "auto"
     stop_words: str | Iterable[str] | words.HiddenWords | None = "auto"
     extra_stop_words: Iterable[str] | words.HiddenWords | None = None
@@ -52,6 +51,7 @@ class Settings:
     work_dir: PathName | None = None
     checkpoints: PathName | Checkpoints | None = None
     folds_per_round: int = 1
+    tuning: Mapping[str, float] | None = None
     n_jobs: int | None = -1
     progress: Progress | None = None
 
@@ -65,13 +65,7 @@ class Settings:
 
     def fit_options(self) -> _core.FitOptions:
         """All but the number of topics and the themes."""
-        options = _core.FitOptions()
-        options.refine = bool(self.refine)
-        recovery = checks.one_of("recovery", self.recovery, _core.Recovery.__members__)
-        options.recovery = _core.Recovery[recovery]
-        options.tolerance = checks.share("tolerance", self.tolerance)
-        options.max_passes = checks.whole("max_passes", self.max_passes, 1)
-        options.folds_per_round = checks.whole("folds_per_round", self.folds_per_round, 1, 4)
+        options = _core.FitOptions({name: getattr(self, name) for name in _core.DEFAULT_OPTIONS})
         options.storage = self.resources.storage()
         checkpoints = self.checkpoints
         if checkpoints is not None:
@@ -85,15 +79,11 @@ class Settings:
 
 def recorded_settings(core: _core.Model) -> dict[str, Any]:
     """The parameters of `TopicModel` with which a refit works as this model's fit did."""
-    options = _core.recorded_options(core)
+    options = core.options()
     return {
         "n_components": options.topics,
         "themes": dict(options.themes) or None,
-        "refine": options.refine,
-        "recovery": options.recovery.name,
-        "tolerance": options.tolerance,
-        "max_passes": options.max_passes,
-        "folds_per_round": options.folds_per_round,
+        **options.keywords(),
         **words.settings_of(core),
     }
 
@@ -128,20 +118,19 @@ class Fit(NamedTuple):
 
 def fit(data: Any, vocabulary: Vocabulary, settings: Settings) -> Fit:
     """The caller gives the model's warnings, once it has kept the model."""
-    k = settings.n_components
-    if k != "auto":
-        k = checks.whole("the number of topics", k, 1, _core.MAX_TOPICS)
     options, workers = settings.fit_options(), settings.resources.workers()
+    if settings.n_components != "auto":
+        options.topics = settings.n_components
     documents, attributes = count(data, vocabulary, settings)
     add_themes(options, settings.themes, documents)
     recorded = Corpus(documents)._notes.get("settings", {})
-    if k == "auto":
+    if settings.n_components == "auto":
         choice = sweep(documents, None, options, workers)
-        k = choice.recommended
+        options.topics = choice.recommended
         attributes["choice_"] = choice
-        recorded["choice"] = choice.reason
-    options.topics = k
     core = _core.fit(documents, options, workers)
+    if "choice_" in attributes:
+        core.choice = attributes["choice_"].reason
     core.settings |= recorded
     removed_words = documents.take_removed() if "languages_" in attributes else None
     return Fit(core, Corpus(documents), attributes, removed_words)

@@ -8,7 +8,7 @@ from __future__ import annotations
 import inspect
 import os
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
@@ -120,6 +120,9 @@ class TopicModel:
     folds_per_round : {1, 2, 4}, default=1
         Refinement takes the documents in folds, and updates the topics after this many. More need
         less memory, and fewer rounds on Spark, but give slightly different topics.
+    tuning : mapping of str to float, optional
+        Changes to the learner's tuned numbers, such as `{"momentum": 0.5}`, for people who study
+        the method. The C++ header `killick/tuning.h` names and explains them all.
     n_jobs : int or None, default=-1
         The number of threads. -1 is one for each processor that the process may use, -2 is one
         fewer, and None is 1.
@@ -181,8 +184,8 @@ class TopicModel:
         themes: Themes | None = None,
         refine: bool = True,
         recovery: Literal["simplex", "algebraic"] = "simplex",
-        tolerance: float = _core.DEFAULT_TOLERANCE,
-        max_passes: int = _core.DEFAULT_MAX_PASSES,
+        tolerance: float = _core.DEFAULT_OPTIONS["tolerance"],
+        max_passes: int = _core.DEFAULT_OPTIONS["max_passes"],
         language: str | Sequence[str] = "auto",
         stop_words: str | Iterable[str] | words.HiddenWords | None = "auto",
         extra_stop_words: Iterable[str] | words.HiddenWords | None = None,
@@ -195,6 +198,7 @@ class TopicModel:
         work_dir: PathName | None = None,
         checkpoints: PathName | None = None,
         folds_per_round: int = 1,
+        tuning: Mapping[str, float] | None = None,
         n_jobs: int | None = -1,
         progress: Progress | None = None,
     ) -> None:
@@ -216,6 +220,7 @@ class TopicModel:
         self.work_dir = work_dir
         self.checkpoints = checkpoints
         self.folds_per_round = folds_per_round
+        self.tuning = tuning
         self.n_jobs = n_jobs
         self.progress = progress
 
@@ -1189,6 +1194,8 @@ class TopicModel:
           them, and those with under two words.
         - `eigenvalues` is the part of the spectrum that was kept, and `next_eigenvalue` is the
           first that was left out. A gap between them says that the number of topics fits.
+        - `plan` says whether there was such a gap, and which way each decision that depends on it
+          went. It is None for a model from another tool or from killick 0.1.
         - `anchor_separations` says how far each starting anchor is from any mixture of the others.
           One near 0 is no true anchor.
         - `least_anchor_probability`, `cooccurrence_condition` and `imbalance` are the constants of

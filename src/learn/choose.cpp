@@ -6,48 +6,25 @@
 #include <set>
 
 #include "evaluate/coherence.h"
-#include "learn/fitting.h"
+#include "learn/memory_demand.h"
+#include "learn/pairing.h"
+#include "learn/plan.h"
 #include "learn/refine/held_out.h"
-#include "learn/refine/refinement.h"
-#include "learn/refits.h"
+#include "learn/subsample.h"
+#include "learn/topics_from_counts.h"
 #include "passes/shard_runner.h"
 
 namespace killick {
 namespace {
 
-constexpr int kBriefPasses = 3;
-constexpr std::size_t kTopWords = 10;
-// Smaller gains in log-likelihood are within the luck of a brief fit.
-constexpr double kClearGain = 0.004;
-
 double mean(const std::vector<double>& values) {
   return std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
-}
-
-// A gap is where an eigenvalue stands well above the next, beside how fast those that follow fall.
-// Small topics make a last gap after the widest, and so may noise.
-std::set<std::size_t> widest_and_last_gap(const Subspace& subspace, std::size_t least) {
-  constexpr double kLeastFall = 0.04;
-  constexpr double kTimesUsual = 6;
-  constexpr std::size_t kFollowing = 10;
-  auto values = subspace.eigenvalues;
-  values.push_back(std::max(subspace.next_eigenvalue, Eigenpairs::kResolution / 10));
-  std::vector<std::pair<double, std::size_t>> gaps;
-  for (std::size_t k = std::max<std::size_t>(least, 2); k < values.size(); ++k) {
-    const double fall = std::log(values[k - 1] / values[k]);
-    const std::size_t end = std::min(values.size() - 1, k + kFollowing);
-    const double usual =
-        end > k + 2 ? std::log(values[k] / values[end]) / static_cast<double>(end - k) : kLeastFall;
-    if (fall > std::max(kLeastFall, kTimesUsual * usual)) gaps.emplace_back(fall, k);
-  }
-  if (gaps.empty()) return {};
-  return {std::ranges::max(gaps).second, gaps.back().second};
 }
 
 // The options' number of topics is the largest.
 class Sweep {
  public:
-  Sweep(const StoredCounts& counts, const std::vector<std::string>& vocabulary, FitOptions options,
+  Sweep(const StoredCounts& counts, const std::vector<std::string>& vocabulary, Options options,
         Workers& workers)
       : counts_(counts),
         options_(std::move(options)),
@@ -57,11 +34,12 @@ class Sweep {
         themes_(find_seeds(options_.themes, vocabulary, prepared_.columns, warnings_)),
         runner_(prepared_.shard, workers),
         totals_(runner_),
-        test_(runner_, totals_, workers),
-        most_folds_(runner_, totals_, test_.other_folds(), options_.topics, workers),
-        half_(runner_, totals_, kHalves[has_fold(kHalves[0], test_.fold()) ? 0 : 1],
-              options_.topics, workers) {
-    options_.max_passes = std::min(options_.max_passes, kBriefPasses);
+        test_(runner_, totals_, options_.tuning, workers),
+        most_folds_(runner_, totals_, test_.other_folds(), options_, workers),
+        half_(runner_, totals_, kHalves[has_fold(kHalves[0], test_.fold()) ? 0 : 1], options_,
+              workers) {
+    options_.max_passes =
+        std::min(options_.max_passes, static_cast<int>(options_.tuning.sweep_epochs));
   }
 
   [[nodiscard]] const Subsample& most_folds() const { return most_folds_; }
@@ -73,14 +51,14 @@ class Sweep {
     Subsample::Fit fit = most_folds_.fit(options_, themes_);
     if (fit.counts.columns() != k) return {};
     Candidate scored{.topics = k};
-    scored.stability = mean(similarity_to_partners(fit.counts, std::vector<std::size_t>(k, 1),
-                                                   half_.fit(options_, themes_).counts,
-                                                   totals_.all().tokens, workers_)
-                                .similarity);
+    const Pairing pairing =
+        pair_topics(fit.counts, std::vector<std::size_t>(k, 1), half_.fit(options_, themes_).counts,
+                    totals_.all().tokens, options_.tuning, workers_);
+    scored.stability = mean(pairing.similarity);
     Model model;
     model.records.assign(k, {.share = 1});
     model.topics = topics_from_counts(std::move(fit.counts), fit.smoothing, workers_);
-    auto top = model.top_words(kTopWords, 0);
+    auto top = model.top_words(options_.tuning.sweep_top_words, 0);
     for (auto& words : top) {
       for (auto& word : words) word = prepared_.columns[word];
     }
@@ -93,7 +71,7 @@ class Sweep {
 
  private:
   const StoredCounts& counts_;
-  FitOptions options_;
+  Options options_;
   Workers& workers_;
   PreparedCorpus prepared_;
   std::vector<std::string> warnings_;  // The fit that follows gives them.
@@ -107,7 +85,8 @@ class Sweep {
 
 std::string percent(double share) { return std::to_string(std::lround(100 * share)) + "%"; }
 
-void recommend(Choice& choice, const std::set<std::size_t>& gaps, const HeldOutFold& test) {
+void recommend(Choice& choice, const std::set<std::size_t>& gaps, const HeldOutFold& test,
+               const Tuning& tuning) {
   const auto& all = choice.candidates;
   const Candidate likeliest = std::ranges::max(all, {}, &Candidate::log_likelihood);
   const auto gain = [&](const Candidate& one) {
@@ -121,7 +100,8 @@ void recommend(Choice& choice, const std::set<std::size_t>& gaps, const HeldOutF
     return;
   }
   for (const Candidate& one : all) {
-    if (!gaps.contains(one.topics) || gain(one) < gain(likeliest) - kClearGain) continue;
+    if (!gaps.contains(one.topics) || gain(one) < gain(likeliest) - tuning.sweep_clear_gain)
+      continue;
     choice.recommended = one.topics;
     choice.reason = "the co-occurrence has a gap after " + std::to_string(one.topics) +
                     " eigenvalues, and no other number predicts held-out words clearly better";
@@ -143,31 +123,37 @@ void recommend(Choice& choice, const std::set<std::size_t>& gaps, const HeldOutF
 
 }  // namespace
 
-std::vector<std::size_t> default_sweep(const StoredCounts& counts, std::size_t themes) {
-  constexpr int kValues = 10;
-  constexpr double kDocumentsForATopic = 10;
+std::vector<std::size_t> default_sweep(const StoredCounts& counts, std::size_t themes,
+                                       const Tuning& tuning) {
+  // Large values are rounded to multiples of five, which are easier to read.
+  constexpr double kRoundStep = 5;
+  constexpr double kLargestUnrounded = 20;
+
   // Themes would have to take in the whole corpus without a free topic beside them.
   const double least = std::max(2.0, static_cast<double>(themes + 1));
-  const double fillable = static_cast<double>(counts.documents()) / kDocumentsForATopic;
-  const double most = std::max(std::clamp(fillable, 6.0, 100.0), themes > 0 ? 2 * least : 0);
+  const double fillable =
+      static_cast<double>(counts.documents()) / tuning.sweep_documents_per_topic;
+  double most = std::max(tuning.sweep_min_largest, std::min(fillable, tuning.sweep_max_largest));
+  if (themes > 0) most = std::max(most, 2 * least);
+
   std::set<std::size_t> values;
-  for (int step = 0; step < kValues; ++step) {
+  for (std::size_t i = 0; i < tuning.sweep_values; ++i) {
     // Even steps in the cube root are fine among few topics, yet leave no wide gap among many.
-    const double value =
-        std::pow(std::lerp(std::cbrt(least), std::cbrt(most), step / (kValues - 1.0)), 3);
-    const double round = value > std::max(20.0, least + 5) ? 5 : 1;
-    values.insert(static_cast<std::size_t>(round * std::round(value / round)));
+    const double along = static_cast<double>(i) / static_cast<double>(tuning.sweep_values - 1);
+    const double value = std::pow(std::lerp(std::cbrt(least), std::cbrt(most), along), 3);
+    const double step = value > std::max(kLargestUnrounded, least + kRoundStep) ? kRoundStep : 1;
+    values.insert(static_cast<std::size_t>(step * std::round(value / step)));
   }
   return {values.begin(), values.end()};
 }
 
 Choice choose_k(const StoredCounts& counts, const std::vector<std::string>& vocabulary,
-                std::vector<std::size_t> values, const FitOptions& options, Workers& workers) {
+                std::vector<std::size_t> values, const Options& options, Workers& workers) {
   constexpr std::size_t kMaxValues = 100;
   std::ranges::sort(values);
   values.erase(std::ranges::unique(values).begin(), values.end());
   if (values.empty() || values.size() > kMaxValues) throw Error("give from 1 to 100 values of k");
-  FitOptions checked = options;
+  Options checked = options;
   for (const auto k : {values.front(), values.back()}) {
     checked.topics = k;
     checked.check(counts.vocabulary_size());
@@ -179,9 +165,11 @@ Choice choose_k(const StoredCounts& counts, const std::vector<std::string>& voca
   const auto sweep = start();
   const Subsample& most_folds = sweep->most_folds();
   if (most_folds.most_topics() == 0 || sweep->test().word_frequency_perplexity() == 0) {
-    throw Error("there are too few documents to choose the number of topics; give it with -k");
+    throw Error(ErrorCode::kInvalidInput,
+                "there are too few documents to choose the number of topics; give it with `topics`",
+                "topics");
   }
-  const auto gaps = widest_and_last_gap(most_folds.subspace(), values.front());
+  const auto gaps = widest_and_last_gap(most_folds.spectrum(), values.front(), options.tuning);
   for (const auto gap : gaps) {
     const auto place = std::ranges::lower_bound(values, gap);
     if (*place != gap) values.insert(place, gap);
@@ -202,7 +190,7 @@ Choice choose_k(const StoredCounts& counts, const std::vector<std::string>& voca
   if (choice.candidates.empty()) {
     throw TooManyTopics(values.front(), std::min(values.front() - 1, most_folds.most_topics()));
   }
-  recommend(choice, gaps, sweep->test());
+  recommend(choice, gaps, sweep->test(), options.tuning);
   return choice;
 }
 

@@ -10,13 +10,8 @@
 
 namespace killick {
 
-/// What learning with these options takes, if the caller holds `extra` more tables of words ×
-/// topics all along.
-Demand memory_demand(const FitOptions& options, std::size_t columns, std::size_t threads,
-                     std::size_t extra = 0);
-
 Model fit_prepared(PassRunner& corpus, const Preparation& preparation,
-                   const std::vector<std::string>& vocabulary, const FitOptions& options,
+                   const std::vector<std::string>& vocabulary, const Options& options,
                    Workers& workers);
 
 }  // namespace killick

@@ -2,9 +2,10 @@
 #include <numeric>
 #include <unordered_map>
 
+#include "killick/error.h"
 #include "killick/update.h"
-#include "learn/refine/spare_topic.h"
-#include "learn/refits.h"
+#include "learn/pairing.h"
+#include "learn/spare_topic.h"
 
 namespace killick {
 namespace {
@@ -28,9 +29,8 @@ Matrix aligned(const Model& earlier, const Model& model) {
 }  // namespace
 
 std::vector<std::int64_t> inherit(Model& model, const Model& earlier, Workers& workers) {
-  // Looser than a topic's return in a refit, since the documents may have moved on.
-  constexpr double kLeastSimilarity = 0.5;
-  const bool has_spare = has_spare_topic(model);
+  const Tuning& tuning = model.options.tuning;
+  const bool has_spare = model.has_spare_topic;
   if (model.hidden().size() > (has_spare ? 1 : 0) || !model.merged_into.empty()) {
     throw Error("a model takes an earlier one's ids before it is merged or dropped from");
   }
@@ -41,12 +41,15 @@ std::vector<std::int64_t> inherit(Model& model, const Model& earlier, Workers& w
   for (std::size_t w = 0; w < frequencies.size(); ++w) {
     frequencies[w] = std::inner_product(shares.begin(), shares.end(), model.topics.data(w), 0.0);
   }
-  auto [similarity, partners] = similarity_to_partners(
-      model.topics, std::vector<std::size_t>(k, 1), aligned(earlier, model), frequencies, workers);
+  auto [similarity, partners] = pair_topics(model.topics, std::vector<std::size_t>(k, 1),
+                                            aligned(earlier, model), frequencies, tuning, workers);
   // A spare topic is no subject, so it neither gives nor takes an id.
   if (has_spare) similarity.back() = 0;
-  for (std::size_t j = 0; j < k && has_spare_topic(earlier); ++j) {
-    if (std::ranges::count(partners[j], earlier.topic_count()) > 0) similarity[j] = 0;
+  if (earlier.has_spare_topic) {
+    const std::size_t earlier_spare = earlier.topic_count();
+    for (std::size_t j = 0; j < k; ++j) {
+      if (std::ranges::count(partners[j], earlier_spare) > 0) similarity[j] = 0;
+    }
   }
 
   std::int64_t unused = earlier.largest_id;
@@ -55,13 +58,13 @@ std::vector<std::int64_t> inherit(Model& model, const Model& earlier, Workers& w
   std::vector<std::int64_t> ids(k);
   std::vector<std::string> names(k);
   for (std::size_t j = 0; j < k; ++j) {
-    const bool paired = similarity[j] >= kLeastSimilarity;
+    const bool paired = similarity[j] >= tuning.min_inherited_similarity;
     ids[j] = paired ? earlier.records[partners[j][0]].id : ++unused;
     // A theme has the name that it was just given.
     if (!model.records[j].seeds.empty()) names[j] = model.records[j].name;
   }
   for (std::size_t j = 0; j < k; ++j) {
-    if (similarity[j] < kLeastSimilarity || !names[j].empty()) continue;
+    if (similarity[j] < tuning.min_inherited_similarity || !names[j].empty()) continue;
     const std::string& name = earlier.records[partners[j][0]].name;
     if (std::ranges::count(names, name) == 0) names[j] = name;
   }

@@ -7,22 +7,17 @@
 
 #include "kernels/dense.h"
 #include "learn/refine/ceilings.h"
+#include "learn/refine/company.h"
 #include "learn/refine/held_out.h"
-#include "learn/refine/refinement.h"
+#include "learn/refine/refine.h"
 #include "learn/spectral/anchor_topics.h"
 #include "learn/spectral/anchors.h"
-#include "learn/spectral/recovery.h"
+#include "learn/spectral/separation.h"
 #include "learn/spectral/topic_cooccurrence.h"
+#include "learn/topics_from_counts.h"
 
 namespace killick {
 namespace {
-
-// With fewer documents, a fold is too dear to hold out and too small to judge by.
-constexpr double kDocumentsToHoldOut = 400;
-
-// How much worse the anchor topics must predict for the refined ones to be kept.
-constexpr double kMargin = 1.01;
-constexpr double kMarginWithClearGap = 1.03;
 
 void set_prior(const std::vector<float>& prior, Model& model) {
   for (std::size_t j = 0; j < model.records.size(); ++j) model.records[j].prior = prior[j];
@@ -30,20 +25,21 @@ void set_prior(const std::vector<float>& prior, Model& model) {
 
 class Learner {
  public:
-  Learner(PassRunner& corpus, FitOptions options, const Seeds& themes, Workers& workers)
+  Learner(PassRunner& corpus, Options options, const Seeds& themes, Workers& workers)
       : corpus_(corpus),
         options_(std::move(options)),
+        tuning_(options_.tuning),
         themes_(themes),
         workers_(workers),
         totals_(corpus),
-        test_(corpus, totals_, workers) {}
+        test_(corpus, totals_, tuning_, workers) {}
 
   Model learn() {
     const bool none_free = themes_.size() == options_.topics && options_.topics < Model::kMaxTopics;
-    if (none_free && leave_subjects_out(themes_, corpus_, totals_.all())) {
+    if (none_free && leave_subjects_out(themes_, corpus_, totals_.all(), tuning_)) {
       ++options_.topics;
       try {
-        Model model = options_.refine ? refined() : unrefined();
+        Model model = learn_topics();
         model.diagnostics.warnings.emplace_back(
             "every topic is a theme, but the documents have other subjects too; those go to a "
             "dropped topic, so ask for more topics to see them");
@@ -52,25 +48,30 @@ class Learner {
         --options_.topics;  // The documents have no room for it.
       }
     }
-    return options_.refine ? refined() : unrefined();
+    return learn_topics();
   }
 
  private:
+  Model learn_topics() { return options_.refine ? refined() : unrefined(); }
+
+  [[nodiscard]] bool can_hold_out() const {
+    return totals_.all().documents >= tuning_.min_documents_to_hold_out;
+  }
+
   Model unrefined() {
     Model model = anchor_model();
     // The check needs a second solve, which a large corpus's steep spectrum makes needless.
-    const Diagnostics& found = model.diagnostics;
-    const bool flat = options_.topics > 1 && found.eigenvalues[1] < 3 * found.next_eigenvalue;
-    if (flat || totals_.all().documents < kDocumentsToHoldOut) {
-      const auto trial = try_without_test_fold();
-      check_for_noise(model, trial ? score_trial(*trial, kFirstSmoothing) : 0);
-    }
+    const Spectrum spectrum{.eigenvalues = model.diagnostics.eigenvalues,
+                            .next_eigenvalue = model.diagnostics.next_eigenvalue};
+    if (can_hold_out() && is_steep(spectrum, tuning_)) return model;
+    const auto trial = try_without_test_fold();
+    check_for_noise(model, trial ? score_trial(*trial, tuning_.first_smoothing) : 0);
     return model;
   }
 
   Model refined() {
     const std::optional<AnchorTopics> trial = try_without_test_fold();
-    const bool starts_from_trial = trial && totals_.all().documents >= kDocumentsToHoldOut;
+    const bool starts_from_trial = trial && can_hold_out();
     auto [model, perplexity] =
         starts_from_trial ? refine(*trial) : refine(anchor_topics(kAllFolds));
     if (!trial) {
@@ -79,10 +80,17 @@ class Learner {
     }
 
     const double anchor_perplexity =
-        score_trial(*trial, model.totals.smoothing / kFinalSmoothingShare);
-    const double margin = trial->subspace.has_clear_gap() ? kMarginWithClearGap : kMargin;
+        score_trial(*trial, model.totals.smoothing / tuning_.final_smoothing_share);
+    const Plan& trial_plan = trial->start.plan;
+    const double margin =
+        trial_plan.wide_margin ? tuning_.refinement_margin_with_gap : tuning_.refinement_margin;
     if (starts_from_trial && themes_.empty() && anchor_perplexity < margin * perplexity) {
       model = anchor_model();
+      // These were decided for the refinement that lost, from the trial's spectrum.
+      Plan plan = model.diagnostics.plan.value_or(trial_plan);
+      plan.tries_background = trial_plan.tries_background;
+      plan.wide_margin = trial_plan.wide_margin;
+      model.diagnostics.plan = plan;
     }
 
     // The test fold has swayed the refined topics through the other folds, enough to make noise
@@ -90,8 +98,7 @@ class Learner {
     if (options_.topics == 1 || test_.beats_word_frequencies(anchor_perplexity)) {
       check_for_noise(model, anchor_perplexity);
     } else {
-      Refinement blind(corpus_, totals_, test_.other_folds(), *trial, options_, workers_);
-      blind.run();
+      Refinement blind = run_refinement(test_.other_folds(), trial->start);
       check_for_noise(model, test_.score_topics(blind.topics_without(test_.fold()), blind.prior()));
     }
     return std::move(model);
@@ -99,9 +106,14 @@ class Learner {
 
   AnchorTopics anchor_topics(FoldSet folds) {
     const WordTotals totals = totals_.of(folds);
-    return anchor_topics_of(
-        embed(corpus_, folds, totals, options_.topics, options_.folds_per_round, workers_), totals,
-        themes_, options_.recovery, workers_);
+    Embedding embedding = embed(corpus_, folds, totals, options_, workers_);
+    return anchor_topics_of(std::move(embedding), totals, themes_, options_, workers_);
+  }
+
+  Refinement run_refinement(FoldSet folds, const Start& start) {
+    Refinement refinement = begin_refinement(corpus_, totals_, folds, start, options_, workers_);
+    refinement.run_until(options_.max_passes);
+    return refinement;
   }
 
   std::optional<AnchorTopics> try_without_test_fold() {
@@ -114,67 +126,69 @@ class Learner {
   }
 
   double score_trial(const AnchorTopics& trial, double smoothing) {
-    const auto tokens = column_sums(scale_rows(trial.memberships, totals_.all().tokens, workers_));
-    const auto prior = prior_from_moments(anchor_cooccurrence(trial.anchor_points, tokens));
-    return test_.score_memberships(trial.memberships, prior, smoothing);
+    const Matrix& memberships = trial.start.memberships;
+    const auto tokens = column_sums(scale_rows(memberships, totals_.all().tokens, workers_));
+    const auto prior =
+        prior_from_moments(anchor_cooccurrence(trial.anchor_points, tokens), tuning_);
+    return test_.score_memberships(memberships, prior, smoothing);
   }
 
-  Model model_of(Matrix counts, double smoothing, const AnchorTopics& start) {
+  Model model_of(Matrix counts, double smoothing, const AnchorTopics& found) {
     const WordTotals& all = totals_.all();
     Model model;
     const std::vector<double> topic_tokens = column_sums(counts);
     const double tokens = std::accumulate(topic_tokens.begin(), topic_tokens.end(), 0.0);
-    const auto anchors = surviving_anchors(counts, all.tokens, start.anchors);
+    const auto anchors = surviving_anchors(counts, all.tokens, found.anchors, tuning_);
     for (std::size_t j = 0; j < topic_tokens.size(); ++j) {
       model.records.push_back(
           {.anchor = static_cast<std::int64_t>(anchors[j]), .share = topic_tokens[j] / tokens});
     }
     model.topics = topics_from_counts(std::move(counts), smoothing, workers_);
+    const Seeds& seeds = found.start.seeds;
     for (std::size_t t = 0; t < themes_.size(); ++t) {
-      const auto j = std::ranges::find(start.seeds, themes_[t]) - start.seeds.begin();
+      const auto j = std::ranges::find(seeds, themes_[t]) - seeds.begin();
       model.records[j].name = options_.themes[t].name;
       model.records[j].seeds = themes_[t];
     }
     if (!themes_.empty()) {
-      confine_seeds(start.seeds, model.topics);
-      model.topics = topics_from_counts(std::move(model.topics), 0, workers_);
+      model.topics = with_seeds_confined(std::move(model.topics), seeds, workers_);
     }
     model.totals = {.documents = all.documents,
                     .tokens = tokens,
                     .smoothing = smoothing,
                     .document_frequencies = all.occurrences};
-    model.diagnostics.eigenvalues = start.subspace.eigenvalues;
-    model.diagnostics.next_eigenvalue = start.subspace.next_eigenvalue;
-    model.diagnostics.anchor_separations = anchor_separations(start.anchor_points, workers_);
-    model.diagnostics.converged = start.subspace.converged;
+    model.diagnostics.eigenvalues = found.subspace.spectrum.eigenvalues;
+    model.diagnostics.next_eigenvalue = found.subspace.spectrum.next_eigenvalue;
+    model.diagnostics.plan = found.start.plan;
+    model.diagnostics.anchor_separations = anchor_separations(found.anchor_points, workers_);
+    model.diagnostics.converged = found.subspace.converged;
     return model;
   }
 
   Model anchor_model() {
-    AnchorTopics start = anchor_topics(kAllFolds);
-    Matrix counts = scale_rows(std::move(start.memberships), totals_.all().tokens, workers_);
-    Ceilings(corpus_, kAllFolds, totals_.all(), start).move_excess(counts);
-    Model model = model_of(std::move(counts), 0, start);
-    model.topic_cooccurrence = anchor_cooccurrence(start.anchor_points, model.overall_shares());
-    set_prior(prior_from_moments(model.topic_cooccurrence), model);
+    AnchorTopics found = anchor_topics(kAllFolds);
+    Matrix counts = scale_rows(std::move(found.start.memberships), totals_.all().tokens, workers_);
+    Ceilings(corpus_, kAllFolds, totals_.all(), found.start, tuning_).move_excess(counts);
+    Model model = model_of(std::move(counts), 0, found);
+    model.topic_cooccurrence = anchor_cooccurrence(found.anchor_points, model.overall_shares());
+    set_prior(prior_from_moments(model.topic_cooccurrence, tuning_), model);
     return model;
   }
 
   // Also returns the perplexity of the test fold under the other folds' counts.
-  std::pair<Model, double> refine(const AnchorTopics& start) {
-    Refinement refinement(corpus_, totals_, kAllFolds, start, options_, workers_);
-    const auto summary = refinement.run();
+  std::pair<Model, double> refine(const AnchorTopics& found) {
+    Refinement refinement = run_refinement(kAllFolds, found.start);
     workers_.report("checking", 0);
     const double perplexity =
         test_.score_topics(refinement.topics_without(test_.fold()), refinement.prior());
-    Model model =
-        model_of(refinement.take_counts(), kFinalSmoothingShare * refinement.smoothing(), start);
+    const double smoothing = tuning_.final_smoothing_share * refinement.smoothing();
+    Model model = model_of(refinement.take_counts(), smoothing, found);
     set_prior(refinement.prior(), model);
     model.topic_cooccurrence = estimate_topic_cooccurrence(
-        corpus_, totals_.all(), start.subspace.diagonal, model.topics, workers_);
+        corpus_, totals_.all(), found.subspace.diagonal, model.topics, tuning_, workers_);
     model.diagnostics.refined = true;
-    model.diagnostics.passes = summary.passes;
-    model.diagnostics.converged = summary.converged;
+    model.diagnostics.passes = refinement.epochs();
+    model.diagnostics.converged = refinement.converged();
     return {std::move(model), perplexity};
   }
 
@@ -192,7 +206,8 @@ class Learner {
   }
 
   PassRunner& corpus_;
-  FitOptions options_;
+  Options options_;
+  const Tuning& tuning_;
   const Seeds& themes_;
   Workers& workers_;
   FoldTotals totals_;
@@ -201,7 +216,7 @@ class Learner {
 
 }  // namespace
 
-Model learn(PassRunner& corpus, const FitOptions& options, const Seeds& themes, Workers& workers) {
+Model learn(PassRunner& corpus, const Options& options, const Seeds& themes, Workers& workers) {
   Model model = Learner(corpus, options, themes, workers).learn();
   if (!model.diagnostics.converged) {
     model.diagnostics.warnings.emplace_back(

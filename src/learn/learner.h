@@ -3,14 +3,15 @@
 // Refinement is far better on real text, but it is an approximation that assumes Dirichlet
 // proportions, so its error has a floor. The anchor estimate has none when the corpus really has k
 // topics with anchors. So the start is learned without one fold, and refinement is kept only if it
-// clearly predicts that fold better. The margin is wider when a gap in the spectrum says that k
-// topics fit, because refinement's bias mostly mixes topics within their span, which prediction
-// cannot see. Seeded topics need refinement to grow, so they always keep it.
+// clearly predicts that fold better. The plan says by how much. Seeded topics need refinement to
+// grow, so they always keep it.
 #pragma once
 
-#include "killick/fit.h"
-#include "learn/spectral/themes.h"
-#include "passes/passes.h"
+#include "killick/model.h"
+#include "killick/options.h"
+#include "killick/passes.h"
+#include "killick/workers.h"
+#include "learn/seeds.h"
 
 namespace killick {
 
@@ -18,6 +19,6 @@ namespace killick {
 /// the themes have names. Their seeds are given in the order of the options' themes.
 ///
 /// The model may have one topic more than was asked for, which the caller drops (spare_topic.h).
-Model learn(PassRunner& corpus, const FitOptions& options, const Seeds& themes, Workers& workers);
+Model learn(PassRunner& corpus, const Options& options, const Seeds& themes, Workers& workers);
 
 }  // namespace killick

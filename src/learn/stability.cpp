@@ -3,24 +3,21 @@
 #include <algorithm>
 #include <ranges>
 
-#include "killick/recorded_options.h"
-#include "learn/fitting.h"
-#include "learn/refits.h"
+#include "killick/fit.h"
+#include "learn/memory_demand.h"
+#include "learn/pairing.h"
 #include "learn/spectral/anchors.h"
+#include "learn/subsample.h"
 #include "passes/shard_runner.h"
 
 namespace killick {
 namespace {
 
 // A merged theme's seeds stay together, and a theme whose words these documents lack is free.
-Seeds seeds_among(const Model& model, const std::vector<std::uint32_t>& columns) {
+Seeds themes_among(const Model& model, const std::vector<std::uint32_t>& columns) {
   Seeds themes;
   for (const Topic& theme : model.themes()) {
-    std::vector<std::size_t> words;
-    for (const auto row : theme.seeds) {
-      const auto found = std::ranges::lower_bound(columns, row);
-      if (found != columns.end() && *found == row) words.push_back(found - columns.begin());
-    }
+    std::vector<std::size_t> words = seeds_among(theme.seeds, columns);
     if (!words.empty()) themes.push_back(std::move(words));
   }
   return themes;
@@ -31,14 +28,16 @@ Seeds seeds_among(const Model& model, const std::vector<std::uint32_t>& columns)
 Stability stability(const Model& model, const StoredCounts& counts, Workers& workers,
                     std::size_t resamples, const Storage& storage) {
   static_assert(kHalves.size() == Stability::kMaxResamples);
-  if (resamples < 2 || resamples > kHalves.size()) throw Error("resamples must be from 2 to 14");
+  if (resamples < 2 || resamples > kHalves.size()) {
+    throw invalid_option("resamples", "from 2 to 14");
+  }
   model.check_columns(counts.vocabulary_size());
   // How many of the fit's topics each one stands for, after merges.
   std::vector<std::size_t> parts(model.records.size(), 1);
   for (std::size_t j = 0; j < parts.size(); ++j) {
     parts[j] += std::ranges::count(std::views::values(model.merged_into), model.records[j].id);
   }
-  FitOptions options = recorded_options(model);
+  Options options = refit_options(model);
   options.topics = model.records.size() + model.merged_into.size();  // With any spare topic.
   options.check(model.word_count());
 
@@ -48,16 +47,16 @@ Stability stability(const Model& model, const StoredCounts& counts, Workers& wor
   const FoldTotals totals(runner);
   const Matrix topics =
       select_rows(model.topics, {prepared.columns.begin(), prepared.columns.end()});
-  const Seeds themes = seeds_among(model, prepared.columns);
+  const Seeds themes = themes_among(model, prepared.columns);
   const auto refits = static_cast<double>(resamples);
   Stability result{.returned = std::vector<double>(model.topic_count()),
                    .similarity = std::vector<double>(model.topic_count())};
   for (std::size_t r = 0; r < resamples; ++r) {
     const Workers::Stage stage(workers, "refitting", static_cast<double>(r) / refits);
     const Matrix others =
-        Subsample(runner, totals, kHalves[r], options.topics, workers).fit(options, themes).counts;
+        Subsample(runner, totals, kHalves[r], options, workers).fit(options, themes).counts;
     const auto alike =
-        similarity_to_partners(topics, parts, others, totals.all().tokens, workers).similarity;
+        pair_topics(topics, parts, others, totals.all().tokens, options.tuning, workers).similarity;
     for (std::size_t j = 0; j < model.topic_count(); ++j) {
       result.similarity[j] += alike[j] / refits;
       if (alike[j] >= Stability::kSameTopic) ++result.returned[j];

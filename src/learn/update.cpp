@@ -7,11 +7,14 @@
 
 #include "kernels/dense.h"
 #include "killick/error.h"
-#include "learn/fitting.h"
-#include "learn/refine/refinement.h"
+#include "learn/memory_demand.h"
+#include "learn/plan.h"
+#include "learn/refine/refine.h"
 #include "learn/spectral/anchors.h"
 #include "learn/spectral/cooccurrence.h"
+#include "learn/spectral/themes.h"
 #include "learn/spectral/topic_cooccurrence.h"
+#include "learn/topics_from_counts.h"
 #include "model/columns.h"
 #include "passes/shard_runner.h"
 
@@ -23,8 +26,6 @@ std::vector<bool> words_seen(const Model& model) {
   for (std::size_t w = 0; w < seen.size(); ++w) seen[w] = model.knows(w);
   return seen;
 }
-
-constexpr double kBurst = 2;  // Any one document may repeat a word so often.
 
 // Of words that were too rare to enter.
 double unknown_tokens(const StoredCorpus& corpus) {
@@ -41,11 +42,12 @@ double unknown_tokens(const StoredCorpus& corpus) {
 // Works on the runner's words: those that the old model knows, and those of the new documents.
 class Updater {
  public:
-  Updater(const Model& old, const PreparedCorpus& prepared, const FitOptions& options,
+  Updater(const Model& old, const PreparedCorpus& prepared, const Options& options,
           Workers& workers)
       : old_(old),
         columns_(prepared.columns),
         options_(options),
+        tuning_(options.tuning),
         workers_(workers),
         shard_(prepared.shard, workers),
         corpus_(shard_, prepared.identity, options, workers),
@@ -67,33 +69,32 @@ class Updater {
     for (std::size_t w = 0; w < surplus.size(); ++w) {
       double expected = 0;
       for (std::size_t j = 0; j < k_; ++j) expected += result.sum(k_ + 1 + j) * request.state(w, j);
-      surplus[w] = std::max(0.0, surplus[w] - expected - (2 * std::sqrt(expected)) - kBurst);
+      const double chance = tuning_.surplus_standard_errors * std::sqrt(expected);
+      surplus[w] = std::max(0.0, surplus[w] - expected - chance - tuning_.surplus_burst_tokens);
     }
     return surplus;
   }
 
   // Sets all that refinement changes, for a model whose row of word w is rows[w].
   void refine(const std::vector<std::size_t>& rows, Model& model) {
-    Matrix earlier = old_counts();
-    const AnchorTopics start = start_from(earlier);
-    Refinement refinement(corpus_, totals_, kAllFolds, start, options_, workers_);
-    const double smoothing = old_.totals.smoothing / kFinalSmoothingShare;
-    refinement.build_on(std::move(earlier), old_.prior(),
-                        smoothing > 0 ? smoothing : kFirstSmoothing);
-    model.diagnostics.converged = refinement.run().converged;
+    Start start = start_from_old_model();
+    Refinement refinement =
+        begin_refinement(corpus_, totals_, kAllFolds, start, options_, workers_);
+    refinement.run_until(options_.max_passes);
+    model.diagnostics.converged = refinement.converged();
     Matrix counts = refinement.take_counts();
+    start.earlier.reset();  // Makes room for the tables that follow.
 
     const std::vector<double> topic_tokens = column_sums(counts);
     Totals& totals = model.totals;
     totals.tokens = std::reduce(topic_tokens.begin(), topic_tokens.end());
     totals.documents += totals_.all().documents;
-    totals.smoothing = kFinalSmoothingShare * refinement.smoothing();
+    totals.smoothing = tuning_.final_smoothing_share * refinement.smoothing();
     Matrix topics = topics_from_counts(std::move(counts), totals.smoothing, workers_);
-    confine_seeds(start.seeds, topics);
-    topics = topics_from_counts(std::move(topics), 0, workers_);
+    topics = with_seeds_confined(std::move(topics), start.seeds, workers_);
 
-    const Table<double> joint =
-        estimate_topic_cooccurrence(corpus_, totals_.all(), diagonal_of(topics), topics, workers_);
+    const Table<double> joint = estimate_topic_cooccurrence(
+        corpus_, totals_.all(), diagonal_of(topics), topics, tuning_, workers_);
     corpus_.clear();
     const double of_tokens = totals_.all().all_tokens() / totals.tokens;
     const auto of_documents = static_cast<float>(totals_.all().documents / totals.documents);
@@ -144,39 +145,52 @@ class Updater {
                                         const std::vector<std::size_t>& words) const {
     const Totals& earlier = old_.totals;
     const WordTotals& added = totals_.all();
-    const double held = sum_over(rows, earlier.document_frequencies);
-    const double above = old_.records[topic].share / largest_share(held, earlier.documents);
-    return std::max(above, 1.0) * largest_share(held + sum_over(words, added.occurrences),
-                                                earlier.documents + added.documents);
+    const double seed_documents = sum_over(rows, earlier.document_frequencies);
+    const double above =
+        old_.records[topic].share / largest_share(seed_documents, earlier.documents, tuning_);
+    return std::max(above, 1.0) * largest_share(seed_documents + sum_over(words, added.occurrences),
+                                                earlier.documents + added.documents, tuning_);
   }
 
-  [[nodiscard]] AnchorTopics start_from(const Matrix& counts) const {
-    AnchorTopics start;
+  // P(topic | word) in the old counts. One more token, shared by the topics' sizes, places a new
+  // word.
+  [[nodiscard]] Matrix memberships_in(Matrix counts) const {
+    for (std::size_t w = 0; w < counts.rows(); ++w) {
+      const auto row = counts.row(w);
+      const double sum = std::accumulate(row.begin(), row.end(), 1.0);
+      for (std::size_t j = 0; j < k_; ++j) {
+        row[j] = static_cast<float>((row[j] + old_.records[j].share) / sum);
+      }
+    }
+    return counts;
+  }
+
+  [[nodiscard]] Start start_from_old_model() const {
+    Start start;
     start.largest_shares.assign(k_, 1);
     start.seeds.resize(k_);
+    std::size_t themes = 0;
     for (std::size_t j = 0; j < k_; ++j) {
       const std::vector<std::size_t>& rows = old_.records[j].seeds;
       if (rows.empty()) continue;
-      for (const auto row : rows) {
-        const auto found = std::ranges::lower_bound(columns_, row);
-        if (found == columns_.end() || *found != row) continue;
-        start.seeds[j].push_back(found - columns_.begin());
-      }
+      start.seeds[j] = seeds_among(rows, columns_);
       start.largest_shares[j] = largest_share_of(j, rows, start.seeds[j]);
+      if (!start.seeds[j].empty()) ++themes;
     }
-    start.memberships = counts;
-    for (std::size_t w = 0; w < counts.rows(); ++w) {
-      const auto row = start.memberships.row(w);
-      const double sum = std::accumulate(row.begin(), row.end(), 1.0);
-      for (std::size_t j = 0; j < k_; ++j)
-        row[j] = static_cast<float>((row[j] + old_.records[j].share) / sum);
-    }
+    start.plan = plan_for_update(k_, themes);
+
+    EarlierDocuments earlier{.counts = old_counts(),
+                             .prior = old_.prior(),
+                             .smoothing = old_.totals.smoothing / tuning_.final_smoothing_share};
+    if (earlier.smoothing <= 0) earlier.smoothing = tuning_.first_smoothing;  // It was not refined.
+    start.memberships = memberships_in(earlier.counts);
+    start.earlier = std::move(earlier);
     return start;
   }
 
   // Of the scaled co-occurrence, as the old R and the new topics foretell it.
   [[nodiscard]] std::vector<double> diagonal_of(const Matrix& topics) const {
-    std::vector<double> diagonal = word_scaling(totals_.all().tokens);
+    std::vector<double> diagonal = word_scaling(totals_.all().tokens, tuning_);
     const double all_tokens = tokens();
     for (std::size_t w = 0; w < diagonal.size(); ++w) {
       double chance = 0;
@@ -190,7 +204,8 @@ class Updater {
 
   const Model& old_;
   const std::vector<std::uint32_t>& columns_;
-  const FitOptions& options_;
+  const Options& options_;
+  const Tuning& tuning_;
   Workers& workers_;
   ShardRunner shard_;
   Checkpoints corpus_;
@@ -198,7 +213,7 @@ class Updater {
   std::size_t k_;
 };
 
-void renew_anchors(Model& model) {
+void renew_anchors(Model& model, const Tuning& tuning) {
   std::vector<std::size_t> anchors;
   for (const Topic& topic : model.visible()) {
     if (topic.anchor == Topic::kNoAnchor) return;
@@ -212,7 +227,7 @@ void renew_anchors(Model& model) {
       tokens[w] += counts(w, j);
     }
   }
-  anchors = surviving_anchors(counts, tokens, anchors);
+  anchors = surviving_anchors(counts, tokens, anchors, tuning);
   for (std::size_t j = 0; j < anchors.size(); ++j) {
     model.records[j].anchor = static_cast<std::int64_t>(anchors[j]);
   }
@@ -235,7 +250,7 @@ void compare(const Model& before, Update& result) {
 
 }  // namespace
 
-Update update(const Model& model, const StoredCorpus& corpus, const FitOptions& options,
+Update update(const Model& model, const StoredCorpus& corpus, const Options& options,
               Workers& workers) {
   constexpr std::size_t kWordsListed = 10;
   if (model.totals.tokens == 0 || model.totals.document_frequencies.empty()) {
@@ -254,13 +269,15 @@ Update update(const Model& model, const StoredCorpus& corpus, const FitOptions& 
   }
   Model old = model;
   old.restore_hidden();
-  FitOptions own = options;
+  Options own = options;
   own.topics = old.topic_count();
   own.themes.clear();
   own.check(columns);
+  // The old model's topics and their copy, its counts, and the grown topics.
+  constexpr std::size_t kExtraTables = 4;
+  const Demand demand = memory_demand(own, columns, workers.size(), kExtraTables);
   const PreparedCorpus prepared =
-      prepare(corpus.counts, workers, own.storage, memory_demand(own, columns, workers.size(), 4),
-              words_seen(old));
+      prepare(corpus.counts, workers, own.storage, demand, words_seen(old));
 
   Update result;
   Model& grown = result.model = old;
@@ -288,7 +305,7 @@ Update update(const Model& model, const StoredCorpus& corpus, const FitOptions& 
   std::vector<std::int64_t> dropped;
   for (const Topic& topic : model.hidden()) dropped.push_back(topic.id);
   grown.drop(dropped);
-  renew_anchors(grown);
+  renew_anchors(grown, options.tuning);
   grown.measure_theorem_constants();
   grown.edits = model.edits;
   grown.edits.push_back("added " + std::to_string(prepared.documents) + " documents");

@@ -117,6 +117,7 @@ Model Model::from_topics(Matrix topics, std::vector<std::string> vocabulary,
   Model model;
   model.topics = std::move(topics);
   model.vocabulary = std::move(vocabulary);
+  model.options.topics = k;
   if (prior.empty()) prior.assign(k, 1 / static_cast<float>(k));
   require(prior.size() == k, "the prior needs one value for each topic");
   // The shares and R are those of the Dirichlet prior.
@@ -272,6 +273,7 @@ void Model::check() const {
   require(rare_words.hashes.size() == rare_words.documents.size() &&
               std::ranges::is_sorted(rare_words.hashes),
           "the rare words are malformed");
+  options.check();
   if (inverse) inverse->check(FirstColumns(topics, k).matrix());
 }
 

@@ -7,6 +7,7 @@
 #include "killick/error.h"
 #include "killick/model.h"
 #include "model/columns.h"
+#include "model/options_json.h"
 #include "model/stored_records.h"
 #include "text/contact_details.h"
 #include "text/settings_json.h"
@@ -17,9 +18,10 @@ using Json = nlohmann::json;
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Diagnostics, documents, copies, too_short,
                                                 eigenvalues, next_eigenvalue, anchor_separations,
-                                                least_anchor_probability, cooccurrence_condition,
-                                                imbalance, refined, passes, converged,
-                                                held_out_perplexity, unigram_perplexity, warnings)
+                                                plan, choice, least_anchor_probability,
+                                                cooccurrence_condition, imbalance, refined, passes,
+                                                converged, held_out_perplexity, unigram_perplexity,
+                                                warnings)
 
 namespace {
 
@@ -162,6 +164,8 @@ void for_each_field(AnyModel& model, Records& records, Visit visit) {
   visit("merged_into", model.merged_into);
   visit("largest_id", model.largest_id);
   visit("dropped_names", records.hidden.names);
+  visit("options", model.options);
+  visit("has_spare_topic", model.has_spare_topic);
   visit("settings", model.settings);
   visit("edits", model.edits);
   visit("documents", model.totals.documents);
@@ -202,6 +206,15 @@ void check_intact(std::string_view bytes) {
   }
 }
 
+// Format 3 kept these among its settings, and left the number of topics to be counted.
+void migrate_options(Model& model) {
+  model.options = options_of_format_3(model.settings);
+  model.options.topics = model.records.size() + model.merged_into.size();
+  model.diagnostics.choice = model.settings["choice"];
+  model.settings.erase("choice");
+  for (const auto& [name, value] : model.options.values()) model.settings.erase(name);
+}
+
 Model parse(std::string_view bytes) {
   ByteReader reader(bytes);
   const auto header_size = reader.value<std::uint64_t>();
@@ -232,7 +245,10 @@ Model parse(std::string_view bytes) {
   model.records = records.to_records();
   model.topics = read_columns("topics", records, arrays);
   model.variational_topics = read_columns("variational_topics", records, arrays);
-  if (version == kOldestVersion) migrate_text_settings(model.text);
+  if (version == kOldestVersion) {
+    migrate_options(model);
+    migrate_text_settings(model.text);
+  }
   check_text_settings(model.text);
   model.check();
   return model;

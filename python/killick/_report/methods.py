@@ -18,7 +18,14 @@ FOREIGN_MODEL = (
 # As in "merged 2 (bus tram) into 1 (train)".
 _NAME_IN_EDIT = re.compile(r"(?<=\d) \(.*?\)(?=, \d+ \(| into \d+ \(|$)")
 # Other settings describe the documents that the model learned from, as their languages do.
-_PLAIN_SETTING = re.compile(r"[-+.\de]+|true|false|auto|none|list|simplex|algebraic")
+_PLAIN_SETTING = re.compile(r"[-+.\de]+|true|false|auto|none|list")
+
+
+def _fit_options(core: _core.Model) -> dict[str, str]:
+    """With any tuned number that differs from its default."""
+    options = core.options().keywords()
+    tuning = options.pop("tuning") or {}
+    return {name: str(value).lower() for name, value in (options | tuning).items()}
 
 
 def _learning(core: _core.Model, shown: Disclosure) -> str:
@@ -34,15 +41,15 @@ def _learning(core: _core.Model, shown: Disclosure) -> str:
     text += " by anchor words (Arora, Ge and Moitra, 2012)"
     text += f", then refined in {found['passes']} passes." if found["refined"] else "."
     text += " The method has no random seed: the same documents and settings give the same topics."
-    if "choice" in settings:
-        text += f" Their number was chosen by a sweep: {settings.pop('choice')}."
+    if core.choice and not shown.has_foreign_model:
+        text += f" Their number was chosen by a sweep: {core.choice}."
+    settings = _fit_options(core) | settings
     if core.language:
         if core.text.hidden_words:
             settings["further stop words"] = "yes (not listed, since they may be private)"
         settings["stemmer"] = core.stemmer or "none"
         settings["phrases"] = str(core.phrases).lower()
-    if settings:
-        text += f" Settings: {'; '.join(f'{name} = {value}' for name, value in settings.items())}."
+    text += f" Settings: {'; '.join(f'{name} = {value}' for name, value in settings.items())}."
     return text + "".join(f" The fit warned that {warning}." for warning in warnings)
 
 

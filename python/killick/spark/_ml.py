@@ -127,7 +127,7 @@ class TopicEstimator(
             checks.one_of("a setting on Spark", name, _SETTINGS)
         local = Settings(folds_per_round=self.getOrDefault(self.foldsPerRound), **settings)
         options = local.fit_options()
-        options.topics = checks.whole("k", self.getK(), 1, _core.MAX_TOPICS)
+        options.topics = self.getK()
         column, kind = columns.documents_in(dataset, self.getInputCol())
         documents = dataset.select(column.alias("document"))
         named, reader = self._words_of(documents, kind, local)

@@ -6,24 +6,37 @@
 #include <tuple>
 
 #include "kernels/dense.h"
+#include "learn/refine/held_out.h"
+#include "learn/topics_from_counts.h"
 
 namespace killick {
 namespace {
 
 constexpr std::size_t kGrain = 1024;
 
-}  // namespace
-
-bool tries_background(const AnchorTopics& start) {
-  const std::size_t k = start.memberships.columns();
-  // Topics that are updated have no spectrum.
-  return k > 1 && k <= kMostTopicsForBackground && !start.subspace.eigenvalues.empty() &&
-         !start.subspace.has_clear_gap() && std::ranges::all_of(start.seeds, std::ranges::empty);
+// The one that predicts the first group best from the others.
+Reduction best_reduction(const FoldCounts& state, PassRunner& corpus, const Tuning& tuning,
+                         Workers& workers) {
+  const Matrix& total = state.total;
+  const FoldGroup& test = state.groups.front();
+  Matrix others(total.rows(), total.columns());
+  std::transform(total.data(), total.data(total.rows()), test.counts.data(), others.data(),
+                 [](float all, float own) { return std::max(all - own, 0.0F); });
+  const auto reductions = likely_reductions(total, tuning, workers);
+  std::vector<double> scores;
+  for (const Reduction& trial : reductions) {
+    Matrix topics = topics_from_counts(trial.of_counts(others, workers), state.smoothing, workers);
+    const Completion score =
+        complete_folds(corpus, test.folds, std::move(topics), trial.of_prior(state.prior.prior()));
+    scores.push_back(score.log_likelihood);
+  }
+  return reductions[std::ranges::max_element(scores) - scores.begin()];
 }
 
+}  // namespace
+
 Matrix with_background(const Matrix& memberships, const std::vector<double>& tokens,
-                       Workers& workers) {
-  constexpr double kLargestPart = 0.6;
+                       const Tuning& tuning, Workers& workers) {
   const std::size_t k = memberships.columns();
   auto shares = column_sums(scale_rows(memberships, tokens, workers));
   const double all = std::reduce(shares.begin(), shares.end());
@@ -32,9 +45,11 @@ Matrix with_background(const Matrix& memberships, const std::vector<double>& tok
   workers.for_ranges(wide.rows(), kGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
     for (std::size_t w = begin; w < end; ++w) {
       double evenness = 0;
-      for (std::size_t j = 0; j < k; ++j)
+      for (std::size_t j = 0; j < k; ++j) {
         evenness += std::min<double>(memberships(w, j), shares[j]);
-      const float part = wide(w, k) = static_cast<float>(kLargestPart * evenness * evenness);
+      }
+      const auto part = static_cast<float>(tuning.max_background_part * evenness * evenness);
+      wide(w, k) = part;
       for (std::size_t j = 0; j < k; ++j) wide(w, j) = (1 - part) * memberships(w, j);
     }
   });
@@ -69,9 +84,8 @@ std::vector<float> Reduction::of_prior(std::vector<float> prior) const {
   return prior;
 }
 
-std::vector<Reduction> likely_reductions(const Matrix& counts, Workers& workers) {
-  constexpr std::size_t kMerges = 2;
-  constexpr double kWeightOfSize = 0.3;
+std::vector<Reduction> likely_reductions(const Matrix& counts, const Tuning& tuning,
+                                         Workers& workers) {
   Matrix roots(counts.rows(), counts.columns());
   workers.for_ranges(counts.rows(), kGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
     std::transform(counts.data(begin), counts.data(end), roots.data(begin),
@@ -84,15 +98,27 @@ std::vector<Reduction> likely_reductions(const Matrix& counts, Workers& workers)
       const double a = overlaps(i, i) + 1e-9;
       const double b = overlaps(j, j) + 1e-9;
       const double at_stake = (a * std::log1p(b / a)) + (b * std::log1p(a / b));
-      pairs.emplace_back(
-          (1 - (overlaps(i, j) / std::sqrt(a * b))) * std::pow(at_stake, kWeightOfSize), i, j);
+      const double distance = 1 - (overlaps(i, j) / std::sqrt(a * b));
+      pairs.emplace_back(distance * std::pow(at_stake, tuning.merge_size_power), i, j);
     }
   }
   std::ranges::sort(pairs);
-  pairs.resize(std::min(pairs.size(), kMerges));
+  pairs.resize(std::min(pairs.size(), tuning.merges_tried));
   std::vector<Reduction> reductions{{.removed = counts.columns() - 1, .heir = std::nullopt}};
   for (const auto& [distance, i, j] : pairs) reductions.push_back({.removed = i, .heir = j});
   return reductions;
+}
+
+FoldCounts settle_background(FoldCounts state, PassRunner& corpus, const Tuning& tuning,
+                             Workers& workers) {
+  const Reduction best = best_reduction(state, corpus, tuning, workers);
+  for (FoldGroup& group : state.groups) {
+    group.counts = best.of_counts(group.counts, workers);
+    group.topic_tokens = column_sums(group.counts);
+  }
+  state.add_up(workers);
+  state.prior = PriorEstimate(best.of_prior(state.prior.prior()), tuning);
+  return state;
 }
 
 }  // namespace killick

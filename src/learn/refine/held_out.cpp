@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "kernels/dense.h"
-#include "learn/refine/refinement.h"
+#include "learn/topics_from_counts.h"
 
 namespace killick {
 
@@ -18,8 +18,9 @@ Completion complete_folds(PassRunner& corpus, FoldSet folds, Matrix topics,
           .hidden_tokens = result.hidden_tokens.value()};
 }
 
-HeldOutFold::HeldOutFold(PassRunner& corpus, const FoldTotals& totals, Workers& workers)
-    : corpus_(corpus), workers_(workers) {
+HeldOutFold::HeldOutFold(PassRunner& corpus, const FoldTotals& totals, const Tuning& tuning,
+                         Workers& workers)
+    : corpus_(corpus), tuning_(tuning), workers_(workers) {
   for (std::size_t fold = 1; fold < kFolds; ++fold) {
     if (totals.documents(fold) > totals.documents(fold_)) fold_ = fold;
   }
@@ -27,7 +28,8 @@ HeldOutFold::HeldOutFold(PassRunner& corpus, const FoldTotals& totals, Workers& 
   Matrix ones(other_tokens_.size(), 1);
   for (std::size_t w = 0; w < ones.rows(); ++w) ones(w, 0) = 1;
   word_frequency_perplexity_ =
-      std::min(score_memberships(ones, {1}, 0.5), score_memberships(ones, {1}, 4));
+      std::min(score_memberships(ones, {1}, tuning.light_unigram_smoothing),
+               score_memberships(ones, {1}, tuning.heavy_unigram_smoothing));
 }
 
 double HeldOutFold::score_topics(Matrix topics, std::vector<float> prior) {
@@ -44,10 +46,10 @@ double HeldOutFold::score_memberships(const Matrix& memberships, std::vector<flo
 }
 
 bool HeldOutFold::beats_word_frequencies(double perplexity) const {
-  constexpr double kLeastGain = 0.002;
-  constexpr double kLuckOfOneToken = 0.7;
-  return perplexity > 0 && std::log(word_frequency_perplexity_ / perplexity) >
-                               kLeastGain + (kLuckOfOneToken / std::sqrt(hidden_tokens_));
+  if (perplexity <= 0) return false;
+  const double gain = std::log(word_frequency_perplexity_ / perplexity);
+  const double luck = tuning_.luck_of_one_token / std::sqrt(hidden_tokens_);
+  return gain > tuning_.min_gain_over_unigram + luck;
 }
 
 }  // namespace killick

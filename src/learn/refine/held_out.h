@@ -6,6 +6,7 @@
 
 #include "infer/completion.h"
 #include "killick/passes.h"
+#include "killick/tuning.h"
 #include "killick/workers.h"
 #include "passes/word_totals.h"
 
@@ -18,7 +19,7 @@ Completion complete_folds(PassRunner& corpus, FoldSet folds, Matrix topics,
 class HeldOutFold {
  public:
   /// Takes the fold with the most documents, since a small corpus leaves some empty.
-  HeldOutFold(PassRunner& corpus, const FoldTotals& totals, Workers& workers);
+  HeldOutFold(PassRunner& corpus, const FoldTotals& totals, const Tuning& tuning, Workers& workers);
 
   [[nodiscard]] std::size_t fold() const { return fold_; }
   [[nodiscard]] FoldSet other_folds() const { return kAllFolds & ~only_fold(fold_); }
@@ -28,7 +29,7 @@ class HeldOutFold {
   /// The topics are made from P(topic | word) and the other folds' tokens.
   double score_memberships(const Matrix& memberships, std::vector<float> prior, double smoothing);
 
-  /// The other folds' word frequencies as the only topic, at the best of a few smoothings.
+  /// The other folds' word frequencies as the only topic, at the better of two smoothings.
   [[nodiscard]] double word_frequency_perplexity() const { return word_frequency_perplexity_; }
 
   /// Whether a score is better than that by more than the luck of so small a fold.
@@ -36,6 +37,7 @@ class HeldOutFold {
 
  private:
   PassRunner& corpus_;
+  const Tuning& tuning_;
   Workers& workers_;
   std::size_t fold_ = 0;
   std::vector<double> other_tokens_;

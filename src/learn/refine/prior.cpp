@@ -7,37 +7,34 @@
 #include "kernels/views.h"
 
 namespace killick {
-namespace {
 
-constexpr double kLeastPrior = 1e-4;
-constexpr double kLeastSmoothing = 1e-3;
-// Keeps a topic that one small fold lacks from losing its prior.
-constexpr double kMemory = 0.6;
-
-}  // namespace
-
-PriorEstimate::PriorEstimate(const std::vector<double>& topic_tokens, double strength) {
-  const double all = std::accumulate(topic_tokens.begin(), topic_tokens.end(), 0.0);
-  for (const double tokens : topic_tokens) {
-    prior_.push_back(static_cast<float>(std::max(kLeastPrior, strength * tokens / all)));
+PriorEstimate::PriorEstimate(const std::vector<double>& weights, double strength,
+                             const Tuning& tuning) {
+  const double all = std::accumulate(weights.begin(), weights.end(), 0.0);
+  for (const double weight : weights) {
+    prior_.push_back(static_cast<float>(std::max(tuning.min_prior, strength * weight / all)));
   }
   // One table for each topic, on average, stands for the start.
   recent_exposure_ = static_cast<double>(prior_.size()) / strength;
   for (const float prior : prior_) recent_tables_.push_back(prior * recent_exposure_);
 }
 
-void PriorEstimate::update(const ExpectationResult& result) {
+PriorEstimate::PriorEstimate(const std::vector<float>& prior, const Tuning& tuning)
+    : PriorEstimate({prior.begin(), prior.end()}, std::reduce(prior.begin(), prior.end()), tuning) {
+}
+
+void PriorEstimate::update(const ExpectationResult& result, const Tuning& tuning) {
   if (result.exposure.steps == 0) return;
-  recent_exposure_ = (kMemory * recent_exposure_) + result.exposure.value();
+  recent_exposure_ = (tuning.prior_memory * recent_exposure_) + result.exposure.value();
   for (std::size_t j = 0; j < prior_.size(); ++j) {
-    recent_tables_[j] = (kMemory * recent_tables_[j]) + result.tables[j].value();
-    prior_[j] = static_cast<float>(std::max(kLeastPrior, recent_tables_[j] / recent_exposure_));
+    recent_tables_[j] = (tuning.prior_memory * recent_tables_[j]) + result.tables[j].value();
+    prior_[j] =
+        static_cast<float>(std::max(tuning.min_prior, recent_tables_[j] / recent_exposure_));
   }
 }
 
-std::vector<float> prior_from_moments(const Table<double>& topic_cooccurrence) {
-  constexpr double kLeastStrength = 0.02;
-  constexpr double kLargestStrength = 1000;
+std::vector<float> prior_from_moments(const Table<double>& topic_cooccurrence,
+                                      const Tuning& tuning) {
   std::vector<double> shares;
   double trace = 0;
   for (std::size_t j = 0; j < topic_cooccurrence.rows(); ++j) {
@@ -46,17 +43,18 @@ std::vector<float> prior_from_moments(const Table<double>& topic_cooccurrence) {
     trace += row[j];
   }
   const double chance = std::inner_product(shares.begin(), shares.end(), shares.begin(), 0.0);
+  const double estimate = (1 - trace) / std::max(trace - chance, 1e-12);
   const double strength =
-      std::clamp((1 - trace) / std::max(trace - chance, 1e-12), kLeastStrength, kLargestStrength);
+      std::max(tuning.min_prior_strength, std::min(estimate, tuning.max_prior_strength));
   std::vector<float> prior(shares.size());
   std::ranges::transform(shares, prior.begin(), [&](double share) {
-    return static_cast<float>(std::max(kLeastPrior, strength * share));
+    return static_cast<float>(std::max(tuning.min_prior, strength * share));
   });
   return prior;
 }
 
 double next_smoothing(const Matrix& counts, const std::vector<double>& topic_tokens,
-                      double smoothing, Workers& workers) {
+                      double smoothing, const Tuning& tuning, Workers& workers) {
   constexpr std::size_t kGrain = 512;
   std::vector<double> tables((counts.rows() + kGrain - 1) / kGrain);
   workers.for_ranges(counts.rows(), kGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
@@ -68,7 +66,8 @@ double next_smoothing(const Matrix& counts, const std::vector<double>& topic_tok
   for (const double tokens : topic_tokens) {
     exposed += words * exposure(std::max(tokens, 1.0), words * smoothing);
   }
-  return std::max(kLeastSmoothing, std::accumulate(tables.begin(), tables.end(), 0.0) / exposed);
+  return std::max(tuning.min_smoothing,
+                  std::accumulate(tables.begin(), tables.end(), 0.0) / exposed);
 }
 
 }  // namespace killick

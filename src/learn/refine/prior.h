@@ -12,12 +12,11 @@
 #include <vector>
 
 #include "killick/passes.h"
+#include "killick/tuning.h"
 #include "killick/workers.h"
 #include "passes/checkpoints.h"
 
 namespace killick {
-
-constexpr double kFirstSmoothing = 0.05;
 
 /// E(n, a) for n ≥ 1, by the midpoint rule.
 inline double exposure(double count, double prior) {
@@ -27,13 +26,15 @@ inline double exposure(double count, double prior) {
 class PriorEstimate {
  public:
   PriorEstimate() = default;
-  /// Starts in proportion to the topics' tokens.
-  explicit PriorEstimate(const std::vector<double>& topic_tokens, double strength = 2);
+  /// Starts in proportion to the weights, with the strength as its sum.
+  PriorEstimate(const std::vector<double>& weights, double strength, const Tuning& tuning);
+  /// Starts from a prior that was learned elsewhere.
+  PriorEstimate(const std::vector<float>& prior, const Tuning& tuning);
 
   [[nodiscard]] const std::vector<float>& prior() const { return prior_; }
 
   /// Takes one step, given an expectation pass with the present prior.
-  void update(const ExpectationResult& result);
+  void update(const ExpectationResult& result, const Tuning& tuning);
 
   void add_to(CheckpointState& saved) {
     saved.add(prior_);
@@ -48,10 +49,11 @@ class PriorEstimate {
 };
 
 /// The Dirichlet prior with the row sums π and the trace of R: tr R − Σπ² = (1 − Σπ²) / (Σα + 1).
-std::vector<float> prior_from_moments(const Table<double>& topic_cooccurrence);
+std::vector<float> prior_from_moments(const Table<double>& topic_cooccurrence,
+                                      const Tuning& tuning);
 
 /// One step for β, given the expected word-topic counts and their sums by topic.
 double next_smoothing(const Matrix& counts, const std::vector<double>& topic_tokens,
-                      double smoothing, Workers& workers);
+                      double smoothing, const Tuning& tuning, Workers& workers);
 
 }  // namespace killick

@@ -6,205 +6,117 @@
 #include <numeric>
 #include <utility>
 
+#include "base/files.h"
 #include "base/random.h"
 #include "kernels/dense.h"
 #include "kernels/dispatch.h"
-#include "learn/refine/background.h"
-#include "learn/refine/held_out.h"
+#include "killick/model.h"
 
 namespace killick {
 namespace {
 
-constexpr float kMomentum = 0.7F;
 constexpr std::size_t kGrain = 512;
+
+FoldSet updated_folds(const FoldCounts& state) {
+  FoldSet folds = 0;
+  for (std::size_t round = 0; round < state.rounds; ++round) folds |= state.groups[round].folds;
+  return folds;
+}
 
 }  // namespace
 
-Matrix topics_from_counts(Matrix counts, double smoothing, Workers& workers) {
-  const std::size_t words = counts.rows();
-  auto scales = column_sums(counts);
-  for (double& x : scales) x = 1 / (x + (static_cast<double>(words) * smoothing));
-  workers.for_ranges(words, kGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
-    for (std::size_t w = begin; w < end; ++w) {
-      const auto row = counts.row(w);
-      for (std::size_t j = 0; j < row.size(); ++j) {
-        row[j] = static_cast<float>((row[j] + smoothing) * scales[j]);
-      }
-    }
-  });
-  return counts;
-}
-
-Refinement::Refinement(PassRunner& corpus, const FoldTotals& totals, FoldSet folds,
-                       const AnchorTopics& start, const FitOptions& options, Workers& workers)
+Refinement::Refinement(PassRunner& corpus, const FoldTotals& totals, FoldCounts state,
+                       ThemeLimits limits, const Options& options, Workers& workers)
     : corpus_(corpus),
+      options_(options),
       workers_(workers),
-      tolerance_(options.tolerance),
-      max_passes_(options.max_passes),
-      seeds_(start.seeds),
-      ceilings_(corpus, folds, totals.of(folds), start),
-      largest_shares_(start.largest_shares),
-      all_tokens_(totals.of(folds).all_tokens()),
-      has_background_(options.refine && tries_background(start)) {
+      state_(std::move(state)),
+      limits_(std::move(limits)),
+      all_tokens_(totals.of(updated_folds(state_)).all_tokens()) {
   request_.units = expectation_units(totals.all().tokens);
-  Matrix changed;
-  if (has_background_) {
-    changed = with_background(start.memberships, totals.of(folds).tokens, workers);
-  } else if (!std::ranges::all_of(seeds_, std::ranges::empty)) {
-    changed = ceilings_.with_head_starts(start.memberships);
-  }
-  const Matrix& memberships = changed.rows() > 0 ? changed : start.memberships;
-  seeds_.resize(memberships.columns());
-  largest_shares_.resize(memberships.columns(), 1);
-  // A fold is inferred from the others, so there are always two groups.
-  const auto size = std::min<std::size_t>(options.folds_per_round, (std::popcount(folds) + 1) / 2);
-  for (std::size_t fold = 0, placed = 0; fold < kFolds; ++fold) {
-    if (!has_fold(folds, fold)) continue;
-    if (placed++ % size == 0) groups_.emplace_back();
-    groups_.back().folds |= only_fold(fold);
-  }
-  rounds_ = groups_.size();
-  if (folds != kAllFolds) groups_.emplace_back().folds = kAllFolds & ~folds;
-  workers.for_each(groups_.size(), [&](std::size_t g, std::size_t) {
-    Workers alone(1);
-    Group& group = groups_[g];
-    const auto tokens = totals.of(group.folds).tokens;
-    group.word_tokens.assign(tokens.begin(), tokens.end());
-    group.counts = g < rounds_ ? scale_rows(memberships, tokens, alone)
-                               : Matrix(memberships.rows(), memberships.columns());
-    group.tokens = column_sums(group.counts);
-  });
-  add_up_groups();
-  prior_ = PriorEstimate(tokens_by_topic());
 }
 
-void Refinement::build_on(Matrix counts, const std::vector<float>& prior, double smoothing) {
-  ceilings_.build_on(counts);
-  std::transform(counts.data(), counts.data(counts.rows()), counts_.data(), counts_.data(),
-                 std::plus{});
-  auto tokens = column_sums(counts);
-  groups_.push_back(
-      {.folds = 0, .counts = std::move(counts), .tokens = std::move(tokens), .word_tokens = {}});
-  prior_ = PriorEstimate({prior.begin(), prior.end()}, std::reduce(prior.begin(), prior.end()));
-  smoothing_ = smoothing;
+void Refinement::run_until(int epochs) {
+  if (state_.epochs == 0) workers_.report("refining", 0);
+  request_.topics.reshape(state_.total.rows(), state_.total.columns());
+  result_.counts.reshape(state_.total.rows(), state_.total.columns());
+  request_.prior = working_prior();
+  exchange(nullptr, state_.groups.front(), 0);
+
+  Checkpoints* checkpoints = corpus_.checkpoints();
+  const std::uint64_t key = checkpoints != nullptr ? checkpoint_key(epochs) : 0;
+  if (checkpoints != nullptr) checkpoints->restore(key, checkpoint_state());
+
+  const Tuning& tuning = options_.tuning;
+  while (!converged_ && state_.epochs < epochs) {
+    // The first change is away from the start, and says nothing about the next.
+    const double moved = run_epoch(state_.epochs == 0 ? 0 : static_cast<float>(tuning.momentum));
+    ++state_.epochs;
+    converged_ = moved <= options_.tolerance;
+    state_.smoothing =
+        next_smoothing(state_.total, state_.topic_tokens(), state_.smoothing, tuning, workers_);
+    if (checkpoints != nullptr) checkpoints->offer(key, checkpoint_state());
+
+    // What moves falls about as one over the number of epochs, which foretells the end.
+    const double toward_tolerance = converged_ ? 1 : options_.tolerance / moved;
+    const double toward_limit = state_.epochs / static_cast<double>(options_.max_passes);
+    workers_.report("refining", std::max(toward_tolerance, toward_limit));
+  }
 }
 
-CheckpointState Refinement::state(Summary& summary) {
+// A hash of where this run starts, and of all that steers it from there.
+std::uint64_t Refinement::checkpoint_key(int epochs) const {
+  std::uint64_t key = mix(mix(std::bit_cast<std::uint64_t>(options_.tolerance)) + epochs);
+  key =
+      xxh64({reinterpret_cast<const char*>(&options_.tuning), sizeof(Tuning)}, key + state_.rounds);
+  return hash_of(request_.topics, hash_of(state_.total, key));
+}
+
+CheckpointState Refinement::checkpoint_state() {
   CheckpointState saved;
-  saved.add(&summary.passes);
-  saved.add(&summary.converged);
-  saved.add(&smoothing_);
-  prior_.add_to(saved);
-  saved.add(counts_);
+  saved.add(&state_.epochs);
+  saved.add(&converged_);
+  saved.add(&state_.smoothing);
+  state_.prior.add_to(saved);
+  saved.add(state_.total);
   saved.add(request_.topics);
-  for (std::size_t g = 0; g < rounds_; ++g) {
-    saved.add(groups_[g].counts);
-    saved.add(groups_[g].tokens);
+  for (std::size_t round = 0; round < state_.rounds; ++round) {
+    saved.add(state_.groups[round].counts);
+    saved.add(state_.groups[round].topic_tokens);
   }
   return saved;
 }
 
-Refinement::Summary Refinement::run() {
-  constexpr int kPassesWithBackground = 3;
-  Summary summary;
-  workers_.report("refining", 0);
-  if (has_background_) {
-    pass_until(std::min(kPassesWithBackground, max_passes_ - 1), summary);
-    settle_background();
-    summary.converged = false;
-  }
-  pass_until(max_passes_, summary);
-  return summary;
-}
-
-void Refinement::pass_until(int passes, Summary& summary) {
-  request_.topics.reshape(counts_.rows(), counts_.columns());
-  result_.counts.reshape(counts_.rows(), counts_.columns());
-  request_.prior = working_prior();  // The number of topics may have changed since the last pass.
-  exchange(nullptr, groups_.front(), 0);
-  Checkpoints* checkpoints = corpus_.checkpoints();
-  std::uint64_t key = mix(mix(std::bit_cast<std::uint64_t>(tolerance_)) + passes) + rounds_;
-  if (checkpoints != nullptr) {
-    key = hash_of(request_.topics, hash_of(counts_, key));
-    checkpoints->restore(key, state(summary));
-  }
-  while (!summary.converged && summary.passes < passes) {
-    const double moved = pass(summary.passes++ == 0 ? 0 : kMomentum);
-    summary.converged = moved <= tolerance_;
-    smoothing_ = next_smoothing(counts_, tokens_by_topic(), smoothing_, workers_);
-    if (checkpoints != nullptr) checkpoints->offer(key, state(summary));
-    // What moves falls about as one over the number of passes, which foretells the end.
-    workers_.report("refining", std::max(summary.converged ? 1 : tolerance_ / moved,
-                                         summary.passes / static_cast<double>(max_passes_)));
-  }
-}
-
-void Refinement::settle_background() {
-  const Group& test = groups_.front();
-  Matrix others = std::exchange(request_.topics, {});
-  std::transform(counts_.data(), counts_.data(counts_.rows()), test.counts.data(), others.data(),
-                 [](float all, float own) { return std::max(all - own, 0.0F); });
-  const auto reductions = likely_reductions(counts_, workers_);
-  std::vector<double> scores;
-  for (const Reduction& trial : reductions) {
-    Matrix topics = topics_from_counts(trial.of_counts(others, workers_), smoothing_, workers_);
-    scores.push_back(complete_folds(corpus_, test.folds, std::move(topics), trial.of_prior(prior()))
-                         .log_likelihood);
-  }
-  const Reduction& best = reductions[std::ranges::max_element(scores) - scores.begin()];
-  for (Group& group : groups_) {
-    group.counts = best.of_counts(group.counts, workers_);
-    group.tokens = column_sums(group.counts);
-  }
-  add_up_groups();
-  const auto fewer = best.of_prior(prior());
-  prior_ = PriorEstimate({fewer.begin(), fewer.end()}, std::reduce(fewer.begin(), fewer.end()));
-  seeds_.pop_back();
-  largest_shares_.pop_back();
-  has_background_ = false;
-}
-
-void Refinement::add_up_groups() {
-  const Matrix& like = groups_.front().counts;
-  counts_.reshape(like.rows(), like.columns());
-  workers_.for_ranges(counts_.rows(), kGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
-    float* sum = counts_.data(begin);
-    std::fill(sum, counts_.data(end), 0.0F);
-    for (const Group& group : groups_) {
-      std::transform(group.counts.data(begin), group.counts.data(end), sum, sum, std::plus{});
-    }
-  });
-}
-
-// Under its own prior a small topic keeps shrinking, until it holds only a few rare words, so free
-// topics are helped. A theme may rightly be that small, and a narrow one is held back (themes.h).
+// The learned prior, with help for small free topics. A theme may rightly be small, and a narrow
+// one is held back (spectral/themes.h).
 std::vector<float> Refinement::working_prior() const {
-  constexpr float kHelp = 0.2F;
-  std::vector<float> prior = prior_.prior();
+  const Tuning& tuning = options_.tuning;
+  const auto help = static_cast<float>(tuning.small_topic_help);
+  std::vector<float> prior = state_.prior.prior();
   const auto strength = [&] { return std::accumulate(prior.begin(), prior.end(), 0.0F); };
   const float learned = strength();
   const float mean = learned / static_cast<float>(prior.size());
   for (std::size_t j = 0; j < prior.size(); ++j) {
-    if (seeds_[j].empty()) prior[j] += kHelp * std::max(mean - prior[j], 0.0F);
+    if (limits_.seeds[j].empty()) prior[j] += help * std::max(mean - prior[j], 0.0F);
   }
   // The prior is learned from what this one finds, so help that added to it would compound.
   const double scale = learned / strength();
-  const auto tokens = tokens_by_topic();
+  const auto tokens = state_.topic_tokens();
   const double all = std::reduce(tokens.begin(), tokens.end());
   for (std::size_t j = 0; j < prior.size(); ++j) {
-    const double excess = std::max(1.0, tokens[j] / (largest_shares_[j] * all));
-    prior[j] =
-        std::max(static_cast<float>(scale * prior[j] / std::pow(excess, 8)), Model::kLeastPrior);
+    const double excess = std::max(1.0, tokens[j] / (limits_.largest_shares[j] * all));
+    const double penalty = std::pow(excess, tuning.oversize_penalty_power);
+    prior[j] = std::max(static_cast<float>(scale * prior[j] / penalty), Model::kLeastPrior);
   }
   return prior;
 }
 
 // Returns the share of the tokens that changed topic.
-double Refinement::pass(float momentum) {
-  const std::size_t k = counts_.columns();
+double Refinement::run_epoch(float momentum) {
+  const std::size_t k = state_.total.columns();
   double change = 0;
-  for (std::size_t round = 0; round < rounds_; ++round) {
-    Group& group = groups_[round];
+  for (std::size_t round = 0; round < state_.rounds; ++round) {
+    FoldGroup& group = state_.groups[round];
     request_.folds = group.folds;
     request_.prior = working_prior();
     // The last exchange has set the table of counts back to zero.
@@ -212,33 +124,33 @@ double Refinement::pass(float momentum) {
     result_.tables.clear();
     result_.exposure = {};
     corpus_.run(request_, result_);
-    prior_.update(result_);
+    state_.prior.update(result_, options_.tuning);
     for (std::size_t j = 0; j < k; ++j) {
       const double tokens = result_.topic_tokens[j].value();
-      group.tokens[j] = std::max(0.0, tokens + (momentum * (tokens - group.tokens[j])));
+      group.topic_tokens[j] = std::max(0.0, tokens + (momentum * (tokens - group.topic_tokens[j])));
     }
-    change += exchange(&group, groups_[(round + 1) % rounds_], momentum);
+    change += exchange(&group, state_.groups[(round + 1) % state_.rounds], momentum);
   }
   return change / (2 * all_tokens_);
 }
 
 Matrix Refinement::topics_without(std::size_t fold) {
-  const auto holds_it = [&](const Group& group) { return has_fold(group.folds, fold); };
-  exchange(nullptr, *std::ranges::find_if(groups_, holds_it), 0);
+  const auto holds_it = [&](const FoldGroup& group) { return has_fold(group.folds, fold); };
+  exchange(nullptr, *std::ranges::find_if(state_.groups, holds_it), 0);
   return std::exchange(request_.topics, {});
 }
 
 // One sweep over the words both takes in a fold's result and builds the topics for the next fold.
 // The topics' sums are needed before it, so the caller foresees the fold's part of them.
-double Refinement::exchange(Group* replaced, const Group& next, float momentum) {
-  const std::size_t words = counts_.rows();
-  const std::size_t k = counts_.columns();
-  Group& own = replaced != nullptr ? *replaced : groups_.front();
+double Refinement::exchange(FoldGroup* replaced, const FoldGroup& next, float momentum) {
+  const std::size_t words = state_.total.rows();
+  const std::size_t k = state_.total.columns();
+  FoldGroup& own = replaced != nullptr ? *replaced : state_.groups.front();
   Matrix prior(1, k);
   std::ranges::copy(request_.prior, prior.data());
   Matrix scales(1, k);
-  std::ranges::transform(tokens_by_topic(&next), scales.data(), [&](double tokens) {
-    return static_cast<float>(1 / (tokens + (static_cast<double>(words) * smoothing_)));
+  std::ranges::transform(state_.topic_tokens(&next), scales.data(), [&](double tokens) {
+    return static_cast<float>(1 / (tokens + (static_cast<double>(words) * state_.smoothing)));
   });
   Matrix sums((words + kGrain - 1) / kGrain, k);
   std::vector<double> changes(sums.rows());
@@ -246,43 +158,40 @@ double Refinement::exchange(Group* replaced, const Group& next, float momentum) 
     changes[begin / kGrain] = kernels::active().exchange_fold(
         {.words = end - begin,
          .columns = k,
-         .stride = counts_.stride(),
+         .stride = state_.total.stride(),
          .fresh = replaced != nullptr ? result_.counts.data(begin) : nullptr,
          .units = &request_.units[begin],
          .tokens = &own.word_tokens[begin],
          .prior = prior.data(),
          .momentum = momentum,
          .fold = own.counts.data(begin),
-         .total = counts_.data(begin),
+         .total = state_.total.data(begin),
          .next = next.counts.data(begin),
          .next_tokens = &next.word_tokens[begin],
-         .smoothing = static_cast<float>(smoothing_),
+         .smoothing = static_cast<float>(state_.smoothing),
          .topic_scales = scales.data(),
          .topics = request_.topics.data(begin),
          .fold_sums = sums.data(begin / kGrain)});
   });
-  ceilings_.lower(request_.topics);
-  confine_seeds(seeds_, request_.topics);
-  if (replaced != nullptr) own.tokens = column_sums(sums);
+  limits_.ceilings.lower(request_.topics);
+  confine_seeds(limits_.seeds, request_.topics);
+  if (replaced != nullptr) own.topic_tokens = column_sums(sums);
   return std::accumulate(changes.begin(), changes.end(), 0.0);
 }
 
-std::vector<double> Refinement::tokens_by_topic(const Group* without) const {
-  std::vector<double> tokens(counts_.columns());
-  for (const Group& group : groups_) {
-    if (&group != without)
-      std::ranges::transform(tokens, group.tokens, tokens.begin(), std::plus{});
-  }
-  return tokens;
-}
-
 Matrix Refinement::take_counts() {
-  add_up_groups();  // The running total has gathered rounding errors.
-  ceilings_.move_excess(counts_);
-  groups_.clear();
   request_ = {};
   result_ = {};
-  return std::move(counts_);
+  state_.add_up(workers_);
+  state_.groups.clear();
+  limits_.ceilings.move_excess(state_.total);
+  return std::move(state_.total);
+}
+
+FoldCounts Refinement::take_state() {
+  request_ = {};
+  result_ = {};
+  return std::move(state_);
 }
 
 }  // namespace killick

@@ -11,12 +11,7 @@
 namespace killick {
 namespace {
 
-// A candidate is in a hundredth of the documents, within these limits.
-constexpr double kLeastDocuments = 5;
-constexpr double kAlwaysEnoughDocuments = 50;
-
-constexpr double kStandardErrors = 4;
-constexpr double kDocumentsForHalfTrust = 500;
+constexpr std::size_t kGrain = 1024;
 
 // A squared distance this far below the point's squared length is rounding error.
 constexpr double kRounding = 1e-5;
@@ -26,7 +21,7 @@ void dot_with_rows(const Matrix& rows, const std::vector<T>& vector, std::vector
                    Workers& workers) {
   Matrix padded(1, rows.columns());
   std::ranges::transform(vector, padded.data(), [](T x) { return static_cast<float>(x); });
-  workers.for_ranges(rows.rows(), 1024, [&](std::size_t begin, std::size_t end, std::size_t) {
+  workers.for_ranges(rows.rows(), kGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
     kernels::active().dot_rows(kernels::rows_of(rows, begin), end - begin, padded.data(),
                                &out[begin]);
   });
@@ -71,8 +66,9 @@ std::vector<std::size_t> choose_greedily(const Matrix& points, Workers& workers)
 
 // Row j of `duals` is orthogonal to every chosen point but the j-th, so its product with a point is
 // proportional to that point's distance from the span of the others.
-void revisit(const Matrix& points, std::vector<std::size_t>& chosen, Workers& workers) {
-  constexpr float kClearlyFarther = 1.001F;
+void revisit(const Matrix& points, std::vector<std::size_t>& chosen, const Tuning& tuning,
+             Workers& workers) {
+  const auto least_gain = static_cast<float>(tuning.anchor_swap_gain);
   Table<double> duals = inverse(select_rows(points, chosen).cast<double>()).transposed();
   std::vector<float> distances(points.rows());
   for (std::size_t j = 0; j < chosen.size(); ++j) {
@@ -80,7 +76,7 @@ void revisit(const Matrix& points, std::vector<std::size_t>& chosen, Workers& wo
     dot_with_rows(points, dual, distances, workers);
     const auto farthest =
         std::ranges::max_element(distances, {}, [](float x) { return std::abs(x); });
-    if (std::abs(*farthest) < kClearlyFarther * std::abs(distances[chosen[j]])) continue;
+    if (std::abs(*farthest) < least_gain * std::abs(distances[chosen[j]])) continue;
     chosen[j] = farthest - distances.begin();
     const auto point = points.row(chosen[j]);
     const double pivot = dot(dual, point);
@@ -101,76 +97,29 @@ Matrix select_rows(const Matrix& matrix, const std::vector<std::size_t>& rows) {
   return selected;
 }
 
-std::vector<std::size_t> anchor_candidates(const WordTotals& totals, std::size_t at_least) {
-  const double enough = std::clamp(totals.documents / 100, kLeastDocuments, kAlwaysEnoughDocuments);
-  const auto& documents = totals.occurrences;
-  std::vector<std::size_t> words(documents.size());
-  std::iota(words.begin(), words.end(), 0);
-  std::erase_if(words, [&](std::size_t w) { return documents[w] == 0; });
-  std::ranges::sort(words, {}, [&](std::size_t w) { return std::pair(-documents[w], w); });
-  const auto frequent = static_cast<std::size_t>(
-      std::ranges::count_if(documents, [&](double count) { return count >= enough; }));
-  words.resize(std::min(words.size(), std::max(frequent, at_least)));
-  return words;
-}
-
-std::vector<double> centre_of(const Matrix& points, const WordTotals& totals) {
-  const double all_tokens = totals.all_tokens();
-  std::vector<double> centre(points.columns());
-  for (std::size_t w = 0; w < points.rows(); ++w) {
-    const double share = totals.tokens[w] / all_tokens;
-    for (std::size_t j = 0; j < centre.size(); ++j) centre[j] += share * points(w, j);
-  }
-  return centre;
-}
-
-Matrix trusted_points(const Matrix& points, const std::vector<std::size_t>& candidates,
-                      const WordTotals& totals, const Subspace& subspace, Workers& workers) {
-  const double all_tokens = totals.all_tokens();
-  const std::vector<double> centre = centre_of(points, totals);
-  const double cell_tokens = all_tokens / static_cast<double>(points.rows() * points.columns());
-  Matrix trusted(candidates.size(), points.columns());
-  const auto draw_in = [&](std::size_t i) {
-    const std::size_t w = candidates[i];
-    double reach = 1e-9;  // Squared.
-    for (std::size_t j = 0; j < centre.size(); ++j) reach += std::pow(points(w, j) - centre[j], 2);
-    const double of_words =
-        std::pow(subspace.noise_ratio() / 2, 2) * cell_tokens / totals.tokens[w];
-    const double of_documents = 1 / (totals.occurrences[w] * reach);
-    double doubt = kStandardErrors * std::sqrt(of_words + of_documents);
-    if (!subspace.has_clear_gap()) doubt += kDocumentsForHalfTrust / totals.occurrences[w];
-    for (std::size_t j = 0; j < centre.size(); ++j) {
-      trusted(i, j) = static_cast<float>(centre[j] + ((points(w, j) - centre[j]) / (1 + doubt)));
-    }
-  };
-  workers.for_ranges(candidates.size(), 1024, [&](std::size_t begin, std::size_t end, std::size_t) {
-    for (std::size_t i = begin; i < end; ++i) draw_in(i);
-  });
-  return trusted;
-}
-
-std::vector<std::size_t> find_anchors(const Matrix& points, Workers& workers) {
+std::vector<std::size_t> find_anchors(const Matrix& points, const Tuning& tuning,
+                                      Workers& workers) {
   auto chosen = choose_greedily(points, workers);
-  if (chosen.size() == points.columns()) revisit(points, chosen, workers);
+  if (chosen.size() == points.columns()) revisit(points, chosen, tuning, workers);
   return chosen;
 }
 
 std::vector<std::size_t> surviving_anchors(const Matrix& counts, const std::vector<double>& tokens,
-                                           std::vector<std::size_t> anchors) {
-  constexpr double kDoubt = 20;  // Tokens that are assumed to belong elsewhere.
+                                           std::vector<std::size_t> anchors, const Tuning& tuning) {
   const std::size_t k = anchors.size();
   std::vector<bool> taken(tokens.size());
   for (const auto anchor : anchors) taken[anchor] = true;
   std::vector<std::size_t> best = anchors;
-  const auto sureness = [&](std::size_t w, std::size_t j) {
-    return counts(w, j) / (tokens[w] + kDoubt);
+  const auto shrunk_share = [&](std::size_t w, std::size_t j) {
+    return counts(w, j) / (tokens[w] + tuning.anchor_shrinkage_tokens);
   };
   for (std::size_t w = 0; w < tokens.size(); ++w) {
     const std::size_t owner = std::max_element(counts.data(w), counts.data(w) + k) - counts.data(w);
-    if (!taken[w] && sureness(w, owner) > sureness(best[owner], owner)) best[owner] = w;
+    if (!taken[w] && shrunk_share(w, owner) > shrunk_share(best[owner], owner)) best[owner] = w;
   }
   for (std::size_t j = 0; j < k; ++j) {
-    if (counts(anchors[j], j) < tokens[anchors[j]] / 2) anchors[j] = best[j];
+    const std::size_t anchor = anchors[j];
+    if (counts(anchor, j) < tuning.anchor_kept_share * tokens[anchor]) anchors[j] = best[j];
   }
   return anchors;
 }

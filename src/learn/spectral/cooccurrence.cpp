@@ -9,13 +9,13 @@ namespace {
 
 // With its observed diagonal, S Q S has norm at most 2.
 constexpr float kUnit = 0x1p29F;
-constexpr double kMeansAdded = 8;
 constexpr std::size_t kGrain = 2048;
 
 }  // namespace
 
-std::vector<double> word_scaling(const std::vector<double>& tokens) {
-  const double offset = kMeansAdded * std::accumulate(tokens.begin(), tokens.end(), 0.0) /
+std::vector<double> word_scaling(const std::vector<double>& tokens, const Tuning& tuning) {
+  const double offset = tuning.frequency_offset *
+                        std::accumulate(tokens.begin(), tokens.end(), 0.0) /
                         static_cast<double>(tokens.size());
   std::vector<double> scaling(tokens.size());
   std::ranges::transform(tokens, scaling.begin(),
@@ -24,8 +24,8 @@ std::vector<double> word_scaling(const std::vector<double>& tokens) {
 }
 
 Cooccurrence::Cooccurrence(PassRunner& corpus, FoldSet folds, const WordTotals& totals,
-                           Workers& workers)
-    : corpus_(corpus), workers_(workers), scaling_(word_scaling(totals.tokens)) {
+                           const Tuning& tuning, Workers& workers)
+    : corpus_(corpus), workers_(workers), scaling_(word_scaling(totals.tokens, tuning)) {
   request_.folds = folds;
   for (std::size_t w = 0; w < scaling_.size(); ++w) {
     observed_diagonal_.push_back(totals.self_pairs[w] * scaling_[w] * scaling_[w]);

@@ -9,6 +9,8 @@
 namespace killick {
 namespace {
 
+constexpr std::size_t kGrain = 2048;
+
 class BlockLanczos {
  public:
   BlockLanczos(const SymmetricOperator& apply, std::size_t dimension, std::size_t capacity,
@@ -76,11 +78,12 @@ class BlockLanczos {
 
   void extend() {
     std::swap(next_, last_);
-    workers_.for_ranges(basis_.rows(), 2048, [&](std::size_t begin, std::size_t end, std::size_t) {
-      for (std::size_t i = begin; i < end; ++i) {
-        std::copy_n(last_.data(i), block_, basis_.data(i) + size_);
-      }
-    });
+    workers_.for_ranges(basis_.rows(), kGrain,
+                        [&](std::size_t begin, std::size_t end, std::size_t) {
+                          for (std::size_t i = begin; i < end; ++i) {
+                            std::copy_n(last_.data(i), block_, basis_.data(i) + size_);
+                          }
+                        });
     size_ += block_;
     apply_(last_, next_);
     std::fill(next_.data(dimension_), next_.data(next_.rows()), 0.0F);
@@ -92,11 +95,13 @@ class BlockLanczos {
   // remove what rounding left along the whole basis; one is enough unless the block lost rank.
   void orthonormalise_next(std::size_t first_column) {
     constexpr int kMostRounds = 8;
+    constexpr double kFullRank = 0.5;  // A least singular value above this lost no precision.
     coupling_ = Table<double>(block_, block_);
     for (std::size_t j = 0; j < block_; ++j) coupling_(j, j) = 1;
     for (int round = 0; round < kMostRounds; ++round) {
       if (size_ > 0) project_out(round == 0 ? first_column : 0);
-      if (normalise_next() > 0.5 && round > 0) break;
+      const double least_singular_value = normalise_next();
+      if (round > 0 && least_singular_value > kFullRank) break;
     }
   }
 
@@ -165,14 +170,16 @@ Eigenpairs largest_eigenpairs(const SymmetricOperator& apply, std::size_t dimens
                               std::size_t count, const EigenOptions& options, Workers& workers) {
   const std::size_t block = options.width * Matrix::kRowAlignment;
   const auto whole_blocks = [&](std::size_t size) { return (size + block - 1) / block * block; };
+  // A restart keeps a few pairs more than are wanted, which lets the last wanted ones settle. The
+  // room to grow between restarts is what memory_demand allows for.
   const std::size_t kept = whole_blocks(count + 8 + (count / 8));
   const std::size_t capacity = kept + whole_blocks(std::max(3 * count / 2, 5 * block));
   BlockLanczos lanczos(apply, dimension, capacity, block, workers);
-  for (int restarts = 0;; ++restarts) {
+  for (std::size_t restarts = 0;; ++restarts) {
     lanczos.fill_basis();
     const auto ritz = lanczos.ritz_pairs();
     const double allowed =
-        std::max(options.tolerance * ritz.values[count], Eigenpairs::kResolution / 10);
+        std::max(options.tolerance * ritz.values[count], Eigenpairs::kLeastNoise);
     std::size_t settled = 0;
     for (std::size_t pair = 0; pair < count; ++pair) {
       if (lanczos.residual(ritz, pair) <= allowed) ++settled;

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "killick/table.h"
+#include "killick/tuning.h"
 #include "killick/workers.h"
 
 namespace killick {
@@ -20,10 +21,9 @@ namespace killick {
 using SymmetricOperator = std::function<void(const Matrix& in, Matrix& out)>;
 
 struct EigenOptions {
-  /// The residual allowed, relative to the largest eigenvalue left out. That is the size of the
-  /// operator's own noise, so a smaller residual costs passes and gains little.
-  double tolerance = 0.05;
-  int max_restarts = 30;
+  /// The residual allowed, relative to the largest eigenvalue left out.
+  double tolerance = Tuning{}.eigen_tolerance;
+  std::size_t max_restarts = Tuning{}.max_restarts;
   /// Of a block's row, in cache lines. Wider blocks need fewer passes but more work in all.
   std::size_t width = 1;
 };
@@ -31,6 +31,8 @@ struct EigenOptions {
 struct Eigenpairs {
   /// Eigenvalues below this cannot be told from zero in single precision.
   static constexpr double kResolution = 1e-5;
+  /// Rounding alone makes this much noise, whatever the first eigenvalue left out says.
+  static constexpr double kLeastNoise = kResolution / 10;
 
   std::vector<double> values;  // From the largest down.
   Matrix vectors;              // One in each column.

@@ -13,9 +13,18 @@ namespace {
 
 constexpr std::size_t kTileWords = 24;
 
-Table<double> gram_matrix(const Matrix& points) {
-  const auto exact = points.cast<double>();
-  return product(exact, exact.transposed());
+struct Effort {
+  double tolerance;  // ADMM stops when no entry moves by so much.
+  std::size_t max_iterations;
+};
+
+Effort effort_for(const Plan& plan, const Tuning& tuning) {
+  if (plan.precise_recovery) {
+    return {.tolerance = tuning.precise_recovery_tolerance,
+            .max_iterations = tuning.precise_recovery_iterations};
+  }
+  return {.tolerance = tuning.rough_recovery_tolerance,
+          .max_iterations = tuning.rough_recovery_iterations};
 }
 
 void multiply_tile(const float* a, std::size_t rows, const Matrix& b, float* c) {
@@ -80,7 +89,7 @@ void solve_tile(const AffineStep& step, const float* points, std::size_t words,
   Matrix target(words, k);
   const std::size_t size = words * offset.stride();
   std::copy_n(feasible, size, target.data());
-  for (int iteration = 0; iteration < effort.most_iterations; ++iteration) {
+  for (std::size_t iteration = 0; iteration < effort.max_iterations; ++iteration) {
     multiply_tile(target.data(), words, step.of_target, solution.data());
     const float residual = kernels::active().simplex_step({.size = size,
                                                            .offset = offset.data(),
@@ -88,7 +97,7 @@ void solve_tile(const AffineStep& step, const float* points, std::size_t words,
                                                            .dual = dual.data(),
                                                            .feasible = feasible,
                                                            .target = target.data()});
-    if (residual < effort.tolerance) break;
+    if (residual < static_cast<float>(effort.tolerance)) break;
   }
 }
 
@@ -98,39 +107,17 @@ void make_distribution(std::span<float> row) {
   for (float& x : row) x = sum > 0 ? x / sum : 1 / static_cast<float>(row.size());
 }
 
-// The squared distance from anchor j to the hull of the others, by pairwise Frank–Wolfe steps.
-double squared_hull_distance(const Table<double>& gram, std::size_t j) {
-  constexpr double kRelativeGap = 1e-3;
-  const std::size_t k = gram.rows();
-  const std::size_t first = j == 0 ? 1 : 0;
-  std::vector<double> weights(k);
-  weights[first] = 1;
-  std::vector<double> gradient(k);
-  for (std::size_t i = 0; i < k; ++i) gradient[i] = gram(first, i) - gram(j, i);
-  double distance = gradient[first] - gradient[j];
-  for (std::size_t iteration = 0; iteration < 20 * k; ++iteration) {
-    std::size_t toward = first;
-    std::size_t away = k;
-    for (std::size_t i = 0; i < k; ++i) {
-      if (i != j && gradient[i] < gradient[toward]) toward = i;
-      if (weights[i] > 0 && (away == k || gradient[i] > gradient[away])) away = i;
-    }
-    const double gap = gradient[away] - gradient[toward];
-    if (gap <= kRelativeGap * distance) break;
-    const double curvature = gram(toward, toward) - (2 * gram(toward, away)) + gram(away, away);
-    const double moved = std::min(weights[away], gap / curvature);
-    weights[toward] += moved;
-    weights[away] -= moved;
-    distance += moved * ((moved * curvature) - (2 * gap));
-    for (std::size_t i = 0; i < k; ++i) gradient[i] += moved * (gram(toward, i) - gram(away, i));
-  }
-  return std::max(distance, 0.0);
-}
-
 }  // namespace
 
+Table<double> gram_matrix(const Matrix& points) {
+  const auto exact = points.cast<double>();
+  return product(exact, exact.transposed());
+}
+
 Matrix recover_memberships(const Matrix& points, const std::vector<std::size_t>& anchors,
-                           Recovery method, const Effort& effort, Workers& workers) {
+                           const Plan& plan, const Options& options, Workers& workers) {
+  const Recovery method = options.recovery;
+  const Effort effort = effort_for(plan, options.tuning);
   const Matrix anchor_points = select_rows(points, anchors);
   Matrix memberships =
       product(view(points), inverse(anchor_points.cast<double>()).cast<float>(), workers);
@@ -147,39 +134,6 @@ Matrix recover_memberships(const Matrix& points, const std::vector<std::size_t>&
     memberships(anchors[j], j) = 1;
   }
   return memberships;
-}
-
-Table<double> anchor_cooccurrence(const Matrix& anchor_points, const std::vector<double>& tokens) {
-  Table<double> estimate = gram_matrix(anchor_points);
-  for (std::size_t i = 0; i < tokens.size(); ++i) {
-    for (std::size_t j = 0; j < tokens.size(); ++j) estimate(i, j) *= tokens[i] * tokens[j];
-  }
-  return as_joint_distribution(estimate);
-}
-
-Table<double> as_joint_distribution(const Table<double>& estimate) {
-  const std::size_t k = estimate.rows();
-  Table<double> joint(k, k);
-  double sum = 0;
-  for (std::size_t i = 0; i < k; ++i) {
-    for (std::size_t j = 0; j < k; ++j) {
-      sum += joint(i, j) = std::max(estimate(i, j) + estimate(j, i), 0.0);
-    }
-  }
-  for (std::size_t i = 0; i < k; ++i) {
-    for (double& x : joint.row(i)) x = sum > 0 ? x / sum : 1 / static_cast<double>(k * k);
-  }
-  return joint;
-}
-
-std::vector<double> anchor_separations(const Matrix& anchor_points, Workers& workers) {
-  if (anchor_points.rows() == 1) return {1};
-  const Table<double> gram = gram_matrix(anchor_points);
-  std::vector<double> separations(gram.rows());
-  workers.for_each(gram.rows(), [&](std::size_t j, std::size_t) {
-    separations[j] = std::sqrt(squared_hull_distance(gram, j) / gram(j, j));
-  });
-  return separations;
 }
 
 }  // namespace killick

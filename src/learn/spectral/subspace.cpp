@@ -6,18 +6,10 @@
 #include <string>
 
 #include "learn/spectral/cooccurrence.h"
+#include "learn/spectral/eigensolver.h"
 
 namespace killick {
 namespace {
-
-constexpr int kMostImputations = 40;
-// The bias that may remain, as a share of the noise.
-constexpr double kBiasAllowed = 0.1;
-// Limits on the observed diagonal over the imputed one: to be worth a trial, and to pass it. A
-// trial can lower the ratio by much only where a few eigenvalues stand clear of the rest.
-constexpr double kPlainlyBursty = 2;
-constexpr double kPlainlyBurstyWithGap = 5;
-constexpr double kMostRepeats = 1.3;
 
 std::size_t positive_values(const Eigenpairs& pairs) {
   return std::ranges::count_if(pairs.values, [](double x) { return x > Eigenpairs::kResolution; });
@@ -38,16 +30,17 @@ std::vector<double> low_rank_diagonal(const Eigenpairs& pairs) {
   return weighted_squares(pairs, pairs.values);
 }
 
-std::vector<double> scaled_diagonal(const WordTotals& totals, const std::vector<double>& pairs) {
-  auto diagonal = word_scaling(totals.tokens);
-  for (std::size_t w = 0; w < diagonal.size(); ++w) diagonal[w] *= diagonal[w] * pairs[w];
+std::vector<double> scaled_diagonal(const std::vector<double>& scaling,
+                                    const std::vector<double>& unscaled) {
+  auto diagonal = scaling;
+  for (std::size_t w = 0; w < diagonal.size(); ++w) diagonal[w] *= scaling[w] * unscaled[w];
   return diagonal;
 }
 
 // The observed diagonal over the imputed one. Only words of low leverage count, since any fit can
 // match the others.
-double repeats_over_explained(const Eigenpairs& pairs, const std::vector<double>& observed) {
-  constexpr double kLowLeverage = 0.1;
+double repeats_over_explained(const Eigenpairs& pairs, const std::vector<double>& observed,
+                              const Tuning& tuning) {
   const auto leverage = weighted_squares(pairs, std::vector<double>(pairs.values.size(), 1));
   auto sorted = leverage;
   const auto median = sorted.begin() + (std::ssize(sorted) / 2);
@@ -56,7 +49,7 @@ double repeats_over_explained(const Eigenpairs& pairs, const std::vector<double>
   double repeats = 0;
   double explained = 0;
   for (std::size_t w = 0; w < observed.size(); ++w) {
-    if (leverage[w] > std::max(kLowLeverage, *median)) continue;
+    if (leverage[w] > std::max(tuning.low_leverage, *median)) continue;
     repeats += observed[w];
     explained += imputed[w];
   }
@@ -76,26 +69,129 @@ double effect_of_change(const Eigenpairs& pairs, const std::vector<double>& befo
 }
 
 Matrix word_points(Matrix vectors, const std::vector<double>& values,
-                   const std::vector<double>& tokens) {
-  const auto scaling = word_scaling(tokens);
+                   const std::vector<double>& tokens, const std::vector<double>& scaling) {
   const double all_tokens = std::accumulate(tokens.begin(), tokens.end(), 0.0);
   std::vector<double> axis(values.size());
   std::ranges::transform(values, axis.begin(), [&](double v) { return std::sqrt(v * all_tokens); });
   for (std::size_t w = 0; w < tokens.size(); ++w) {
     const double scale = tokens[w] > 0 ? 1 / (scaling[w] * tokens[w]) : 0;
-    for (std::size_t j = 0; j < axis.size(); ++j)
+    for (std::size_t j = 0; j < axis.size(); ++j) {
       vectors(w, j) *= static_cast<float>(axis[j] * scale);
+    }
   }
   return vectors;
 }
 
+Spectrum spectrum_of(const Eigenpairs& pairs) {
+  return {.eigenvalues = pairs.values, .next_eigenvalue = pairs.next_value};
+}
+
+EigenOptions eigen_options(const Options& options) {
+  const Tuning& tuning = options.tuning;
+  const double loosening =
+      std::clamp(static_cast<double>(options.topics) / tuning.eigen_loosening_topics, 1.0,
+                 tuning.max_eigen_loosening);
+  return {.tolerance = tuning.eigen_tolerance * loosening,
+          .max_restarts = tuning.max_restarts,
+          .width = options.folds_per_round};
+}
+
+class SubspaceFinder {
+ public:
+  SubspaceFinder(const ScaledCooccurrence& apply, const WordTotals& totals, const Options& options,
+                 Workers& workers)
+      : apply_(apply),
+        totals_(totals),
+        options_(options),
+        tuning_(options.tuning),
+        workers_(workers),
+        scaling_(word_scaling(totals.tokens, tuning_)),
+        diagonal_(scaling_.size()) {}
+
+  Embedding find() {
+    pairs_ = solve();
+    const bool tolerates_repeats = plan().tolerates_repeats;
+    if (positive_values(pairs_) > 0) try_observed_diagonal(tolerates_repeats);
+    if (positive_values(pairs_) > 0 && lacks_topics() && totals_.fractions > 0) {
+      diagonal_ = scaled_diagonal(scaling_, totals_.self_pairs);
+      pairs_ = solve();
+    }
+    const bool settled = impute_diagonal();
+    Subspace subspace{.spectrum = spectrum_of(pairs_),
+                      .diagonal = low_rank_diagonal(pairs_),
+                      .converged = pairs_.converged && settled,
+                      .tolerated_repeats = tolerates_repeats};
+    return {
+        .points = word_points(std::move(pairs_.vectors), pairs_.values, totals_.tokens, scaling_),
+        .subspace = std::move(subspace)};
+  }
+
+ private:
+  Eigenpairs solve() {
+    const std::size_t words = diagonal_.size();
+    const auto apply = [&](const Matrix& in, Matrix& out) { apply_(in, diagonal_, out); };
+    return largest_eigenpairs(apply, words, std::min(options_.topics, words),
+                              eigen_options(options_), workers_);
+  }
+
+  [[nodiscard]] Plan plan() const { return plan_for(spectrum_of(pairs_), options_); }
+  [[nodiscard]] bool lacks_topics() const { return positive_values(pairs_) < options_.topics; }
+
+  [[nodiscard]] bool would_matter(const std::vector<double>& other_diagonal) const {
+    const double noise = std::max(pairs_.next_value, Eigenpairs::kLeastNoise);
+    return effect_of_change(pairs_, diagonal_, other_diagonal) > tuning_.allowed_bias * noise;
+  }
+
+  void try_observed_diagonal(bool tolerates_repeats) {
+    const auto observed = scaled_diagonal(scaling_, totals_.repeats);
+    if (!lacks_topics()) {
+      const double limit =
+          tolerates_repeats ? tuning_.max_repeats_to_try_with_gap : tuning_.max_repeats_to_try;
+      const bool worth_a_solve =
+          would_matter(observed) && repeats_over_explained(pairs_, observed, tuning_) < limit;
+      if (!worth_a_solve) return;
+    }
+    diagonal_ = observed;
+    Eigenpairs trial = solve();
+    if (repeats_over_explained(trial, observed, tuning_) < tuning_.max_repeats) {
+      pairs_ = std::move(trial);
+    } else {
+      std::ranges::fill(diagonal_, 0.0);
+    }
+  }
+
+  // Returns false if the solves ran out.
+  bool impute_diagonal() {
+    for (std::size_t solves = 0;; ++solves) {
+      if (lacks_topics()) throw TooManyTopics(options_.topics, positive_values(pairs_));
+      if (solves == tuning_.max_imputations) return false;
+      if (!plan().imputes_diagonal) return true;
+      auto imputed = low_rank_diagonal(pairs_);
+      if (!would_matter(imputed)) return true;
+      diagonal_ = std::move(imputed);
+      pairs_ = solve();
+    }
+  }
+
+  const ScaledCooccurrence& apply_;
+  const WordTotals& totals_;
+  const Options& options_;
+  const Tuning& tuning_;
+  Workers& workers_;
+  std::vector<double> scaling_;
+  std::vector<double> diagonal_;  // That the pairs were found with.
+  Eigenpairs pairs_;
+};
+
 }  // namespace
 
 TooManyTopics::TooManyTopics(std::size_t wanted, std::size_t possible)
-    : Error("these documents can give at most " + std::to_string(possible) +
-            (possible == 1 ? " topic" : " topics") + ", not " + std::to_string(wanted) +
-            (possible > 0 ? "; ask for fewer or add documents"
-                          : "; no two different words share a document")),
+    : Error(ErrorCode::kInvalidOption,
+            "these documents can give at most " + std::to_string(possible) +
+                (possible == 1 ? " topic" : " topics") + ", not " + std::to_string(wanted) +
+                (possible > 0 ? "; ask for fewer or add documents"
+                              : "; no two different words share a document"),
+            "topics"),
       most(possible) {}
 
 Embedding Embedding::leading(std::size_t dimensions) const {
@@ -103,57 +199,15 @@ Embedding Embedding::leading(std::size_t dimensions) const {
   for (std::size_t w = 0; w < points.rows(); ++w) {
     std::copy_n(points.data(w), dimensions, fewer.points.data(w));
   }
-  if (dimensions < points.columns())
-    fewer.subspace.next_eigenvalue = subspace.eigenvalues[dimensions];
-  fewer.subspace.eigenvalues.resize(dimensions);
+  Spectrum& spectrum = fewer.subspace.spectrum;
+  if (dimensions < points.columns()) spectrum.next_eigenvalue = spectrum.eigenvalues[dimensions];
+  spectrum.eigenvalues.resize(dimensions);
   return fewer;
 }
 
 Embedding find_subspace(const ScaledCooccurrence& apply, const WordTotals& totals,
-                        std::size_t topics, const EigenOptions& options, Workers& workers) {
-  const std::size_t words = totals.tokens.size();
-  std::vector<double> diagonal(words);
-  const auto solve = [&] {
-    return largest_eigenpairs([&](const Matrix& in, Matrix& out) { apply(in, diagonal, out); },
-                              words, std::min(topics, words), options, workers);
-  };
-  const auto is_needed = [&](const Eigenpairs& pairs, const std::vector<double>& better) {
-    const double noise = std::max(pairs.next_value, Eigenpairs::kResolution / 10);
-    return effect_of_change(pairs, diagonal, better) > kBiasAllowed * noise;
-  };
-
-  Eigenpairs pairs = solve();
-  const auto observed = scaled_diagonal(totals, totals.repeats);
-  const bool lacking = positive_values(pairs) < topics;
-  const bool has_gap = pairs.next_value < Subspace::kClearGap * pairs.values.back();
-  const double bursty = has_gap ? kPlainlyBurstyWithGap : kPlainlyBursty;
-  if (positive_values(pairs) > 0 &&
-      (lacking ||
-       (is_needed(pairs, observed) && repeats_over_explained(pairs, observed) < bursty))) {
-    diagonal = observed;
-    if (Eigenpairs other = solve(); repeats_over_explained(other, observed) < kMostRepeats) {
-      pairs = std::move(other);
-    } else {
-      diagonal.assign(words, 0);
-    }
-  }
-  if (positive_values(pairs) > 0 && positive_values(pairs) < topics && totals.fractions > 0) {
-    diagonal = scaled_diagonal(totals, totals.self_pairs);
-    pairs = solve();
-  }
-  for (int round = 0;; ++round) {
-    if (positive_values(pairs) < topics) throw TooManyTopics(topics, positive_values(pairs));
-    Subspace found{.eigenvalues = pairs.values,
-                   .next_eigenvalue = pairs.next_value,
-                   .diagonal = low_rank_diagonal(pairs),
-                   .converged = pairs.converged && round < kMostImputations};
-    if (!found.has_clear_gap() || round == kMostImputations || !is_needed(pairs, found.diagonal)) {
-      return {.points = word_points(std::move(pairs.vectors), pairs.values, totals.tokens),
-              .subspace = std::move(found)};
-    }
-    diagonal = std::move(found.diagonal);
-    pairs = solve();
-  }
+                        const Options& options, Workers& workers) {
+  return SubspaceFinder(apply, totals, options, workers).find();
 }
 
 }  // namespace killick

@@ -14,13 +14,13 @@
 // would give too few topics they keep the whole of theirs, and only the matrix's rank limits k.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <functional>
 #include <vector>
 
 #include "killick/error.h"
-#include "learn/spectral/eigensolver.h"
+#include "killick/workers.h"
+#include "learn/plan.h"
 #include "passes/word_totals.h"
 
 namespace killick {
@@ -34,24 +34,16 @@ class TooManyTopics : public Error {
 };
 
 struct Subspace {
-  static constexpr double kClearGap = 0.8;
-
-  std::vector<double> eigenvalues;
-  double next_eigenvalue = 0;
+  Spectrum spectrum;
   std::vector<double> diagonal;  // Of M, as imputed.
   bool converged = false;
-
-  /// The first eigenvalue left out over the last one kept: near 0 when k topics explain the corpus
-  /// and it is large, and near 1 when it is small or, like most text, has no true number of topics.
-  [[nodiscard]] double noise_ratio() const {
-    return std::max(next_eigenvalue, 0.0) / eigenvalues.back();
-  }
-  [[nodiscard]] bool has_clear_gap() const { return noise_ratio() < kClearGap; }
+  /// As planned from the first solve, whose spectrum may differ from the last one's.
+  bool tolerated_repeats = false;
 };
 
 struct Embedding {
-  /// A row for each word, scaled so that Q_wv / Σ p ≈ π_w π_v (point w · point v), with π = p / Σ
-  /// p.
+  /// A row for each word. With π = p / Σp, they are scaled so that
+  /// Q_wv / Σp ≈ π_w π_v (point w · point v).
   Matrix points;
   Subspace subspace;
 
@@ -63,8 +55,8 @@ struct Embedding {
 using ScaledCooccurrence =
     std::function<void(const Matrix& in, const std::vector<double>& diagonal, Matrix& out)>;
 
-/// Throws TooManyTopics.
+/// With a dimension for each of the options' topics. Throws TooManyTopics.
 Embedding find_subspace(const ScaledCooccurrence& apply, const WordTotals& totals,
-                        std::size_t topics, const EigenOptions& options, Workers& workers);
+                        const Options& options, Workers& workers);
 
 }  // namespace killick

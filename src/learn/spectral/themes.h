@@ -10,33 +10,20 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
-#include <string>
 #include <vector>
 
-#include "killick/fit.h"
+#include "killick/tuning.h"
+#include "learn/seeds.h"
 #include "passes/word_totals.h"
 
 namespace killick {
 
-/// For each theme or each topic, its seed words as a PassRunner numbers them.
-using Seeds = std::vector<std::vector<std::size_t>>;
-
-/// `columns` are the runner's words. Throws Error for a bad name or a theme with no word left.
-Seeds find_seeds(const std::vector<Theme>& themes, const std::vector<std::string>& vocabulary,
-                 const std::vector<std::uint32_t>& columns, std::vector<std::string>& warnings);
-
 /// Gives each theme's first word the theme's point, and puts it among the anchors if it can take a
 /// place there. Returns the themes that cannot.
-Seeds place_themes(Seeds themes, const WordTotals& totals, Matrix& points,
+Seeds place_themes(Seeds themes, const WordTotals& totals, const Tuning& tuning, Matrix& points,
                    std::vector<std::size_t>& anchors);
 
-double sum_over(const std::vector<std::size_t>& words, const std::vector<double>& by_word);
-
 /// Of the tokens, for a narrow theme, given the sum of its seeds' document frequencies.
-double largest_share(double seed_documents, double documents);
-
-/// In a table of words × topics, sets each seed word's entries to zero for the other topics.
-void confine_seeds(const Seeds& by_topic, Matrix& table);
+double largest_share(double seed_documents, double documents, const Tuning& tuning);
 
 }  // namespace killick

@@ -1,20 +1,31 @@
-// R for topics that were not built from the anchors' points.
+// R, the chance that two tokens of one document come from topics i and j.
 //
-// With S the words' scaling and C = S² A, the matrix B = (AᵀC)⁻¹ Cᵀ satisfies B A = I. Since Q is
-// an unbiased estimate of A R Aᵀ, B Q Bᵀ is one of R, whatever the documents' lengths and
-// proportions.
+// For the anchor topics, with G the anchors' Gram matrix and t the topics' shares of the tokens,
+// R = diag(t) G diag(t).
+//
+// For any other topics A, with S the words' scaling and C = S² A, the matrix B = (AᵀC)⁻¹ Cᵀ
+// satisfies B A = I. Since Q is an unbiased estimate of A R Aᵀ, B Q Bᵀ is one of R, whatever the
+// documents' lengths and proportions.
 #pragma once
 
 #include <vector>
 
-#include "passes/passes.h"
+#include "killick/passes.h"
+#include "killick/tuning.h"
+#include "killick/workers.h"
 #include "passes/word_totals.h"
 
 namespace killick {
 
+/// From the anchors' points and the topics' tokens.
+Table<double> anchor_cooccurrence(const Matrix& anchor_points, const std::vector<double>& tokens);
+
+/// Makes an estimate of R symmetric, not negative and of sum 1.
+Table<double> as_joint_distribution(const Table<double>& estimate);
+
 /// `diagonal` is that of the scaled co-occurrence (subspace.h). Costs one pass.
 Table<double> estimate_topic_cooccurrence(PassRunner& corpus, const WordTotals& totals,
                                           const std::vector<double>& diagonal, const Matrix& topics,
-                                          Workers& workers);
+                                          const Tuning& tuning, Workers& workers);
 
 }  // namespace killick

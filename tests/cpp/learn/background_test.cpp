@@ -13,7 +13,8 @@ TEST(Background, TakesMostOfAnEvenWordAndLittleOfAnAnchor) {
     memberships(j, j) = 1;
     memberships(kTopics, j) = 1.0F / kTopics;
   }
-  const Matrix wide = with_background(memberships, std::vector<double>(kTopics + 1, 5), workers);
+  const Matrix wide =
+      with_background(memberships, std::vector<double>(kTopics + 1, 5), {}, workers);
   EXPECT_GT(wide(kTopics, kTopics), 0.5);
   EXPECT_LT(wide(0, kTopics), 0.01);
   for (std::size_t w = 0; w < wide.rows(); ++w) {
@@ -27,7 +28,7 @@ TEST(Background, TwinsMergeBeforeSmallDistinctTopicsAndNoTokenIsLost) {
   Matrix counts(200, kLast + 1);
   for (std::size_t w = 0; w < 170; ++w) counts(w, w / 10) = w < 20 ? 1 : 100;
   for (std::size_t w = 30; w < 40; ++w) counts(w, 9) = 300;
-  const auto reductions = likely_reductions(counts, workers);
+  const auto reductions = likely_reductions(counts, {}, workers);
   EXPECT_EQ(reductions[0].heir, std::nullopt);
   EXPECT_EQ(reductions[1].removed, 9);
   EXPECT_EQ(reductions[1].heir, 3);

@@ -1,14 +1,18 @@
 #include "learn/spectral/recovery.h"
 
 #include "kernels/dense.h"
-#include "learn/refine/refinement.h"
 #include "learn/spectral/anchors.h"
 #include "learn/spectral/cooccurrence.h"
+#include "learn/spectral/separation.h"
 #include "learn/spectral/subspace.h"
+#include "learn/spectral/topic_cooccurrence.h"
+#include "learn/topics_from_counts.h"
 #include "support.h"
 
 namespace killick::test {
 namespace {
+
+constexpr Plan kPrecise{.precise_recovery = true};
 
 Table<double> correlated_topics(std::size_t k) {
   Table<double> joint(k, k);
@@ -22,7 +26,7 @@ Table<double> correlated_topics(std::size_t k) {
 // The exact A R Aᵀ as endless documents would give it, with the diagonal times `burstiness`.
 Embedding noiseless_subspace(const Table<double>& q, const std::vector<double>& tokens,
                              std::size_t k, double burstiness, Workers& workers) {
-  const auto s = word_scaling(tokens);
+  const auto s = word_scaling(tokens, {});
   const auto apply = [&](const Matrix& in, const std::vector<double>& diagonal, Matrix& out) {
     for (std::size_t w = 0; w < q.rows(); ++w) {
       for (std::size_t j = 0; j < in.columns(); ++j) {
@@ -37,7 +41,7 @@ Embedding noiseless_subspace(const Table<double>& q, const std::vector<double>& 
   WordTotals totals;
   totals.tokens = tokens;
   for (std::size_t w = 0; w < q.rows(); ++w) totals.repeats.push_back(burstiness * q(w, w));
-  return find_subspace(apply, totals, k, {}, workers);
+  return find_subspace(apply, totals, {.topics = k}, workers);
 }
 
 class Noiseless : public testing::TestWithParam<std::tuple<Recovery, double, double>> {};
@@ -55,12 +59,13 @@ TEST_P(Noiseless, TopicsAndTheirCooccurrenceAreExactToRounding) {
   const Matrix points = noiseless_subspace(q, tokens, kTopics, burstiness, workers).points;
   std::vector<std::size_t> words(kWords);
   std::iota(words.begin(), words.end(), 0);
-  auto anchors = find_anchors(points, workers);
+  auto anchors = find_anchors(points, {}, workers);
   std::ranges::sort(anchors);
   ASSERT_EQ(anchors, std::vector(words.begin(), words.begin() + kTopics));
 
   const Matrix counts =
-      scale_rows(recover_memberships(points, anchors, method, {}, workers), tokens, workers);
+      scale_rows(recover_memberships(points, anchors, kPrecise, {.recovery = method}, workers),
+                 tokens, workers);
   EXPECT_LT(topic_error(truth, topics_from_counts(counts, 0, workers)), 2e-5);
   const auto found = anchor_cooccurrence(select_rows(points, anchors), column_sums(counts));
   for (std::size_t i = 0; i < kTopics; ++i) {
@@ -80,8 +85,7 @@ TEST(SimplexRecovery, MeetsTheOptimalityConditionsOutsideTheHull) {
   std::iota(anchors.begin(), anchors.end(), 0);
   for (const auto j : anchors) points(j, j) += 2;
   const auto vertices = select_rows(points, anchors).cast<double>();
-  const auto c =
-      recover_memberships(points, anchors, Recovery::kSimplex, {}, workers).cast<double>();
+  const auto c = recover_memberships(points, anchors, kPrecise, {}, workers).cast<double>();
   auto residuals = product(c, vertices);
   for (std::size_t w = 0; w < points.rows(); ++w) {
     std::ranges::transform(residuals.row(w), points.row(w), residuals.data(w), std::minus{});
@@ -111,7 +115,7 @@ TEST(Anchors, RevisitingReplacesAGreedyFirstChoice) {
   points(0, 0) = points(0, 1) = 0.8F;  // The longest, but the other two span more.
   points(1, 0) = 1;
   points(2, 1) = 1;
-  auto anchors = find_anchors(points, workers);
+  auto anchors = find_anchors(points, {}, workers);
   std::ranges::sort(anchors);
   EXPECT_EQ(anchors, (std::vector<std::size_t>{1, 2}));
 }

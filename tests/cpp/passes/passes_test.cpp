@@ -122,9 +122,9 @@ TEST(Cooccurrence, EqualsTheMatrixThatItNeverForms) {
   Matrix identity(kWords, kWords);
   for (std::size_t w = 0; w < kWords; ++w) identity(w, w) = 1;
   Matrix m(kWords, kWords);
-  Cooccurrence(runner, kAllFolds, totals.all(), workers)
+  Cooccurrence(runner, kAllFolds, totals.all(), {}, workers)
       .apply(identity, std::vector(kWords, 0.25), m);
-  const auto s = word_scaling(totals.all().tokens);
+  const auto s = word_scaling(totals.all().tokens, {});
   for (std::size_t w = 0; w < kWords; ++w) {
     for (std::size_t v = 0; v < kWords; ++v) {
       EXPECT_NEAR(m(w, v), w == v ? 0.25 : s[w] * q(w, v) * s[v], 1e-6);

@@ -9,17 +9,11 @@
 
 namespace killick {
 
-inline constexpr const char* kSpareTopicSetting = "spare_topic";
-
-inline bool has_spare_topic(const Model& model) {
-  return !model.hidden().empty() && model.settings.contains(kSpareTopicSetting);
-}
-
 /// The model must have no dropped topic yet. This is not listed among its edits.
 inline void drop_as_spare(std::int64_t id, Model& model) {
   model.drop({id});
   model.edits.pop_back();
-  model.settings[kSpareTopicSetting] = "true";
+  model.has_spare_topic = true;
 }
 
 }  // namespace killick

@@ -1,4 +1,4 @@
-// Fits to some of the folds, and their likeness to other topics (killick/stability.h).
+// Fits to some of the folds, for a test of stability or a choice of k.
 #pragma once
 
 #include <array>
@@ -13,15 +13,15 @@ namespace killick {
 constexpr std::array<FoldSet, 14> kHalves{0x0f, 0xf0, 0x33, 0xcc, 0x55, 0xaa, 0x3c,
                                           0xc3, 0x5a, 0xa5, 0x66, 0x99, 0x69, 0x96};
 
-/// Some folds, with one subspace that serves every number of topics up to its own.
+/// Some folds, with one subspace that serves every number of topics up to the options'.
 class Subsample {
  public:
-  Subsample(PassRunner& corpus, const FoldTotals& totals, FoldSet folds, std::size_t most_topics,
+  Subsample(PassRunner& corpus, const FoldTotals& totals, FoldSet folds, Options options,
             Workers& workers);
 
   /// Fewer than were asked for, or none, if these documents cannot give as many.
   [[nodiscard]] std::size_t most_topics() const { return embedding_.points.columns(); }
-  [[nodiscard]] const Subspace& subspace() const { return embedding_.subspace; }
+  [[nodiscard]] const Spectrum& spectrum() const { return embedding_.subspace.spectrum; }
 
   struct Fit {
     Matrix counts;  // Words × topics. Empty if there could be no fit.
@@ -29,7 +29,7 @@ class Subsample {
     double smoothing = 0;
   };
   /// With as many of the topics asked for as it can give.
-  Fit fit(const FitOptions& options, const Seeds& themes);
+  Fit fit(const Options& options, const Seeds& themes);
 
  private:
   PassRunner& corpus_;
@@ -39,16 +39,5 @@ class Subsample {
   Workers& workers_;
   Embedding embedding_;
 };
-
-struct Pairing {
-  std::vector<double> similarity;
-  std::vector<std::vector<std::size_t>> partners;
-};
-
-/// For each column of `topics`, its similarity to the sum of parts[j] columns of `others`. Both
-/// hold counts or probabilities, a row for each word; `tokens` are the corpus's.
-Pairing similarity_to_partners(const Matrix& topics, const std::vector<std::size_t>& parts,
-                               const Matrix& others, const std::vector<double>& tokens,
-                               Workers& workers);
 
 }  // namespace killick

@@ -1,0 +1,55 @@
+#include "learn/memory_demand.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "passes/shard_runner.h"
+
+namespace killick {
+namespace {
+
+// The eigensolver's blocks have rows of one cache line for each fold of a round.
+constexpr double kBlockRowBytes = 64;
+
+// Allowances for all that is not a table of words × topics.
+constexpr double kBytesPerWord = 600;
+constexpr double kBytesPerColumn = 150;
+constexpr double kBytesPerPairOfTopics = 200;
+constexpr double kBytesPerThread = 1e6;
+constexpr double kRowsPerDocumentEntry = 1.25;
+constexpr double kAllocatorsWaste = 1.05;
+
+double number(std::size_t count) { return static_cast<double>(count); }
+
+}  // namespace
+
+Demand memory_demand(const Options& options, std::size_t columns, std::size_t threads,
+                     std::size_t extra) {
+  return [=](std::size_t words, std::size_t most_entries) {
+    const std::size_t background =
+        options.topics <= options.tuning.max_topics_for_background ? 1 : 0;
+    const double row = number(Matrix::padded(options.topics + background) * sizeof(float));
+    const double table = number(words) * row;
+    const double block = number(words * options.folds_per_round) * kBlockRowBytes;
+
+    // The folds, their sum, the start, a request and its result.
+    const double refining = number((kFolds / options.folds_per_round) + 4 + background) * table;
+    // The ceilings and the head starts, and the start with those.
+    const double steering = options.themes.empty() ? 0 : 3 * table;
+    // Two subspaces and a basis.
+    const double solving = (6 * table) + (13 * block);
+    const double spares =
+        std::min(number(threads - 1) * table, number(ShardRunner::kSpareTableBytes));
+    const double learning =
+        std::max(refining + steering, solving) + spares + (number(extra) * table);
+    const double saving = 4 * number(columns) * row;
+
+    const double of_words = (number(words) * kBytesPerWord) + (number(columns) * kBytesPerColumn);
+    const double of_topics = kBytesPerPairOfTopics * std::pow(number(options.topics), 2);
+    const double of_thread = (kRowsPerDocumentEntry * number(most_entries) * row) + kBytesPerThread;
+    const double of_threads = number(threads) * of_thread;
+    return kAllocatorsWaste * (std::max(learning, saving) + of_words + of_topics + of_threads);
+  };
+}
+
+}  // namespace killick

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstddef>
+
+#include "corpus/preparation.h"
+#include "killick/options.h"
+
+namespace killick {
+
+/// What learning with these options takes, if the caller holds `extra` more tables of words ×
+/// topics all along.
+Demand memory_demand(const Options& options, std::size_t columns, std::size_t threads,
+                     std::size_t extra = 0);
+
+}  // namespace killick

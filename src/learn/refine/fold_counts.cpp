@@ -1,0 +1,87 @@
+#include "learn/refine/fold_counts.h"
+
+#include <algorithm>
+#include <bit>
+#include <functional>
+
+#include "kernels/dense.h"
+
+namespace killick {
+namespace {
+
+std::vector<FoldGroup> group_folds(FoldSet folds, std::size_t folds_per_round) {
+  // A fold is inferred from the others, so there are always at least two groups.
+  const auto size = std::min<std::size_t>(folds_per_round, (std::popcount(folds) + 1) / 2);
+  std::vector<FoldGroup> groups;
+  std::size_t placed = 0;
+  for (std::size_t fold = 0; fold < kFolds; ++fold) {
+    if (!has_fold(folds, fold)) continue;
+    if (placed % size == 0) groups.emplace_back();
+    groups.back().folds |= only_fold(fold);
+    ++placed;
+  }
+  return groups;
+}
+
+}  // namespace
+
+void FoldCounts::add_up(Workers& workers) {
+  constexpr std::size_t kGrain = 512;
+  const Matrix& like = groups.front().counts;
+  total.reshape(like.rows(), like.columns());
+  workers.for_ranges(total.rows(), kGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
+    float* sum = total.data(begin);
+    const auto add = [&](const Matrix& counts) {
+      std::transform(counts.data(begin), counts.data(end), sum, sum, std::plus{});
+    };
+    std::fill(sum, total.data(end), 0.0F);
+    for (const FoldGroup& group : groups) add(group.counts);
+    if (earlier != nullptr) add(*earlier);
+  });
+}
+
+std::vector<double> FoldCounts::topic_tokens(const FoldGroup* without) const {
+  std::vector<double> tokens(total.columns());
+  const auto add = [&](const std::vector<double>& more) {
+    std::ranges::transform(tokens, more, tokens.begin(), std::plus{});
+  };
+  for (const FoldGroup& group : groups) {
+    if (&group != without) add(group.topic_tokens);
+  }
+  if (earlier != nullptr) add(earlier_tokens);
+  return tokens;
+}
+
+FoldCounts first_counts(const Matrix& memberships, const std::optional<EarlierDocuments>& earlier,
+                        const FoldTotals& totals, FoldSet folds, const Options& options,
+                        Workers& workers) {
+  FoldCounts state;
+  state.groups = group_folds(folds, options.folds_per_round);
+  state.rounds = state.groups.size();
+  if (folds != kAllFolds) state.groups.emplace_back().folds = kAllFolds & ~folds;
+  workers.for_each(state.groups.size(), [&](std::size_t g, std::size_t) {
+    Workers alone(1);
+    FoldGroup& group = state.groups[g];
+    const auto tokens = totals.of(group.folds).tokens;
+    group.word_tokens.assign(tokens.begin(), tokens.end());
+    group.counts = g < state.rounds ? scale_rows(memberships, tokens, alone)
+                                    : Matrix(memberships.rows(), memberships.columns());
+    group.topic_tokens = column_sums(group.counts);
+  });
+
+  const Tuning& tuning = options.tuning;
+  if (earlier) {
+    state.earlier = &earlier->counts;
+    state.earlier_tokens = column_sums(earlier->counts);
+    state.add_up(workers);
+    state.prior = PriorEstimate(earlier->prior, tuning);
+    state.smoothing = earlier->smoothing;
+  } else {
+    state.add_up(workers);
+    state.prior = PriorEstimate(state.topic_tokens(), tuning.first_prior_strength, tuning);
+    state.smoothing = tuning.first_smoothing;
+  }
+  return state;
+}
+
+}  // namespace killick

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <vector>
+
+#include "killick/table.h"
+#include "killick/workers.h"
+
+namespace killick {
+
+/// The anchor test of 2012: each anchor's distance from the convex hull of the other anchors, which
+/// stands in for the words unlike it, as a share of its distance from the origin.
+std::vector<double> anchor_separations(const Matrix& anchor_points, Workers& workers);
+
+}  // namespace killick
