@@ -30,6 +30,7 @@ from killick._core import KillickError
 from killick._data import corpus
 from killick._data.stored import Corpus
 from killick._interop import exports, imported, live, sklearn_protocol
+from killick._io import output, output_kinds
 from killick._learning import Settings, Vocabulary
 from killick._results import (
     Evaluation,
@@ -842,6 +843,7 @@ class TopicModel:
         from killick._analysis import collection, effects
         from killick._report import page
 
+        output.check_destination(Path(path), [], output_kinds.REPORT)
         settings = page.Settings(title, documents, stability, effects.Settings(**options), mask)
         gathered = collection.gather(
             data, text=text, split=split, by=by, date=date, cluster=cluster, ids=ids
@@ -1008,7 +1010,8 @@ class TopicModel:
             The file, whose name usually ends in .killick. An earlier model is replaced whole, and
             any other existing file is refused.
         """
-        self._fitted.save(path)
+        output.check_destination(Path(path), [], output_kinds.MODEL)
+        self._model.save(path)
 
     def export(
         self,
@@ -1036,7 +1039,13 @@ class TopicModel:
         ids : sequence of str, optional
             A name for each document. By default they are numbered from 1.
         """
-        exports.write(self._fitted, None if path is None else Path(path), format, data, ids)
+        target = None if path is None else Path(path)
+        format = exports.format_for(target, format)
+        if target:
+            output.check_destination(
+                target, [], exports.kind_of(format, of_documents=data is not None)
+            )
+        exports.write(self._fitted, target, format, data, ids)
 
     def to_pyldavis(self, data: Any) -> dict[str, Any]:
         """Make the arguments of `pyLDAvis.prepare`, which then shows the topics under their ids.

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, NoReturn
 
 import numpy as np
@@ -12,10 +11,9 @@ from numpy.typing import NDArray
 from killick import _core
 from killick._analysis.inference import Prepared, Request
 from killick._base import checks
-from killick._base.resources import PathName, Resources
+from killick._base.resources import Resources
 from killick._core import KillickError
 from killick._data import intake
-from killick._io import output, output_kinds
 from killick._results import Inference
 
 
@@ -98,7 +96,3 @@ class FittedModel:
         if topic not in core.names:
             raise KillickError(f"no topic is named {topic!r}; `topics()` lists them")
         return core.ids[core.names.index(topic)]
-
-    def save(self, path: PathName) -> None:
-        output.check_destination(Path(path), [], output_kinds.MODEL)
-        self.core.save(path)

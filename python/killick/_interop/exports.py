@@ -133,14 +133,11 @@ def pyldavis_inputs(model: FittedModel, inference: Inference) -> dict[str, Any]:
 def write(
     model: FittedModel,
     path: Path | None,
-    format: str | None,
+    format: str,
     data: Any = None,
     ids: Sequence[str] | None = None,
 ) -> None:
-    """Writes the topics or, given `data`, its proportions."""
-    format = format_for(path, format)
-    if path:
-        output.check_destination(path, [], kind_of(format, of_documents=data is not None))
+    """Writes the topics or, given `data`, its proportions. The caller has checked the path."""
     if data is None:
         if format in NEED_DOCUMENTS:
             raise KillickError(f"{format} needs documents")

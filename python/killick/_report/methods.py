@@ -102,9 +102,10 @@ def paragraphs(
     parts = f", which are parts of {len(set(documents.sources)):,}" if documents.sources else ""
     described = (
         f"This report was made with killick {_core.__version__} from {size:,} documents{parts}. "
-        + (f"Of them, {unread:,} have no known word and count for no topic. " if unread else "")
-        + _hashes(shown)
     )
+    if unread:
+        described += f"Of them, {unread:,} have no known word and count for no topic. "
+    described += _hashes(shown)
     # The overview knows no clusters but whole documents.
     weighting = effects.WEIGHTS["documents" if weight == "clusters" else weight]
     quality = (

@@ -17,7 +17,7 @@ from killick._analysis.collection import Collection, keep_groups
 from killick._analysis.fitted import FittedModel
 from killick._base import checks
 from killick._core import KillickError
-from killick._io import output, output_kinds
+from killick._io import output
 from killick._report import content, excerpts, methods
 from killick._report.disclosure import Disclosure
 
@@ -63,8 +63,7 @@ def _title(shown: Disclosure, given: str | None) -> str:
 
 
 def write(model: FittedModel, documents: Collection, settings: Settings, path: Path) -> list[str]:
-    """Returns what the page says of its own contents and limits."""
-    output.check_destination(path, [], output_kinds.REPORT)
+    """Returns what the page says of its contents and limits. The caller has checked the path."""
     documents = keep_groups(documents, settings.comparison.only, model)
     comparison = replace(settings.comparison, only=None)
     counted = model.count(documents.data)

@@ -23,11 +23,7 @@ from killick.cli.fit import fit_and_report
 )
 @arguments.threads
 def demo(
-    topics: int,
-    destination: Path | None,
-    report: Path | None,
-    data: Path | None,
-    n_jobs: int,
+    topics: int, destination: Path | None, report: Path | None, data: Path | None, n_jobs: int
 ) -> None:
     """Show the topics of the State of the Union addresses.
 

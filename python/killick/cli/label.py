@@ -6,9 +6,11 @@ import click
 
 from killick import _core
 from killick._analysis import labels
+from killick._analysis.fitted import FittedModel
+from killick._base.resources import Resources
 from killick._core import KillickError
-from killick._io import output, output_kinds
-from killick.cli import arguments, loading, terminal
+from killick._io import output
+from killick.cli import arguments, terminal
 from killick.cli.inputs import Inputs, takes_inputs
 
 
@@ -41,9 +43,11 @@ def label(
     """
     if len(inputs.paths) > 1:
         raise KillickError("label writes one table back, so it takes one at a time")
-    output.check_destination(destination, [model_path, *inputs.paths], output_kinds.LABELS)
-    with loading.model(model_path, n_jobs) as model:
-        options = inputs.reporting_to(model.resources.progress)
+    output.check_destination(destination, [model_path])
+    # The bar follows the reading alone, which labelling each batch would keep interrupting.
+    model = FittedModel(_core.Model.load(model_path), Resources(n_jobs))
+    with terminal.progress_bar() as progress:
+        options = inputs.reporting_to(progress)
         statuses, themes = labels.label_table(
             model, options, inputs.paths[0], destination, min_evidence
         )
