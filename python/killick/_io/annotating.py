@@ -7,14 +7,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from killick._core import KillickError
 from killick._data.stored import Corpus, is_corpus, open_corpus
 from killick._io import output, output_kinds
 from killick._io.documents import open_input
 from killick._io.options import ReadOptions
-from killick._io.table import Added, Annotator, Documents, Table
+from killick._io.table import Annotator, Batch, Documents, Table
 from killick._io.writers import conversion, new_workbook
 
 _WRITERS = {
@@ -36,11 +35,11 @@ class _StoredTable(Table):
     def documents(self) -> Documents:
         raise KillickError("a stored corpus holds counts, and no text")
 
-    def annotated(self, annotator: Annotator) -> Iterator[tuple[Sequence[Any], Added]]:
+    def annotated(self, annotator: Annotator) -> Iterator[Batch]:
         kept = [*map(self._counts.cells, self._counts.kept)]
         for ids, part in self._counts.batches():
             columns = [ids, *(itertools.islice(cells, len(ids)) for cells in kept)]
-            yield from zip(zip(*columns, strict=True), annotator.cells_for(part), strict=True)
+            yield zip(zip(*columns, strict=True), annotator.cells_for(part), strict=True)
 
 
 def _free_name(usual: str, taken: Sequence[str]) -> str:

@@ -34,7 +34,7 @@ class JsonNumber(str):
 
 def lossless_type(value: Any) -> type:
     """The simplest type that holds the value with nothing lost."""
-    if value is None or isinstance(value, bool):
+    if value is None or type(value) in (str, bool):
         return type(value)
     if isinstance(value, float):
         return float

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import itertools
-import sys
+import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
@@ -11,21 +10,22 @@ from typing import Any, NamedTuple, TypeVar
 
 from killick._core import KillickError
 
-Cells = TypeVar("Cells")
+Cells = TypeVar("Cells", bound=Iterable[Any])
 Documents = Iterator[tuple[str | None, str, Sequence[str]]]
 """Each is an id or None, a text, and the cells of the further columns that the options name."""
 Added = Sequence[str | float | None]
+Batch = Iterator[tuple[Sequence[Any], Added]]
+"""Each row's own cells and its added ones."""
 
 NO_ROWS = "there are no documents; the table has no rows"
 
 
-def in_batches(rows: Iterable[tuple[Any, Cells]]) -> Iterator[list[tuple[Any, Cells]]]:
-    """Pairs, such as a text and its row, in batches that fit in memory. There must be some."""
+def in_batches(rows: Iterable[tuple[str, Cells]]) -> Iterator[list[tuple[str, Cells]]]:
+    """Rows, each after its text, in batches that fit in memory. There must be some."""
     from killick._data import corpus  # It loads NumPy, which plain reading does not need.
 
-    def size_of(pair: tuple[Any, Any]) -> int:
-        parts = (part if isinstance(part, list | tuple) else [part] for part in pair)
-        return sum(map(sys.getsizeof, itertools.chain(*parts)))
+    def size_of(row: tuple[str, Cells]) -> int:
+        return len(row[0]) + sum(map(operator.length_hint, row[1]))
 
     batches = corpus.in_batches(rows, size_of)
     if (first := next(batches, None)) is None:
@@ -42,11 +42,13 @@ class Annotator(NamedTuple):
     cells_for: Callable[[Any], Sequence[Added]]
     """Takes texts or counts, and gives a row for each."""
 
-    def annotate(self, rows: Iterable[tuple[str, Cells]]) -> Iterator[tuple[Cells, Added]]:
-        """Takes each row after its text, and gives it back with its added cells."""
+    def annotate(
+        self, rows: Iterable[tuple[str, Cells]]
+    ) -> Iterator[Iterator[tuple[Cells, Added]]]:
+        """Takes each row after its text, and gives batches of rows with their added cells."""
         for batch in in_batches(rows):
             texts, cells = zip(*batch, strict=True)
-            yield from zip(cells, self.cells_for([*texts]), strict=True)
+            yield zip(cells, self.cells_for([*texts]), strict=True)
 
 
 class Table(ABC):
@@ -81,8 +83,7 @@ class Table(ABC):
         for text, cells in self.rows():
             yield text, dict(zip(self.names, cells, strict=True)) if self.has_columns else {}
 
-    def annotated(self, annotator: Annotator) -> Iterator[tuple[Sequence[Any], Added]]:
-        """Each row's own cells and its added ones."""
+    def annotated(self, annotator: Annotator) -> Iterator[Batch]:
         return annotator.annotate(self.rows())
 
     def copy_to(self, path: Path, annotator: Annotator) -> bool:

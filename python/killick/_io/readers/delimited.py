@@ -93,9 +93,10 @@ class DelimitedTable(Grid):
                 header = self._lines_through(self.header_line, self.names)
                 file.write(self._extended(header, annotator.names))
             rows = (
-                (row[self.columns.text], self._lines_through(line, row))
+                (row[self.columns.text], [self._lines_through(line, row)])
                 for line, row in self.numbered_rows(keep_blank=True)
             )
-            file.writelines(itertools.starmap(self._extended, annotator.annotate(rows)))
+            for batch in annotator.annotate(rows):
+                file.writelines(self._extended(lines, added) for (lines,), added in batch)
             file.writelines(self._unparsed)
         return True

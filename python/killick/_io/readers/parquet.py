@@ -14,7 +14,7 @@ from killick._io.cells import checked_text, id_text, sample_text
 from killick._io.layout import SAMPLE_ROWS, choose_columns
 from killick._io.options import ReadOptions
 from killick._io.streams import Budget, Source
-from killick._io.table import NO_ROWS, Annotator, Documents, Table
+from killick._io.table import NO_ROWS, Added, Annotator, Batch, Documents, Table
 from killick._io.writers import conversion
 
 # In nanoseconds, which is pyarrow's choice, a year after 2262 would wrap around.
@@ -143,14 +143,23 @@ class ParquetTable(Table):
             texts = self._texts(batch.column(self._columns.text), row)
             yield from zip(texts, self._rows_of(batch), strict=True)
 
+    def _labelled(self, annotator: Annotator) -> Iterator[tuple[Any, Sequence[Added]]]:
+        """Each Arrow batch, and its added cells."""
+        if not any(file.num_rows for file in self._files):
+            raise KillickError(NO_ROWS)
+        for row, batch in self._batches(_ROWS_IN_A_GROUP):
+            yield batch, annotator.cells_for(self._texts(batch.column(self._columns.text), row))
+
+    def annotated(self, annotator: Annotator) -> Iterator[Batch]:
+        for batch, added in self._labelled(annotator):
+            yield zip(self._rows_of(batch), added, strict=True)
+
     def copy_to(self, path: Path, annotator: Annotator) -> bool:
         import pyarrow as pa
 
         if path.suffix.lower() != ".parquet":
             return False
         conversion.check_names_differ(self, "Parquet")
-        if not any(file.num_rows for file in self._files):
-            raise KillickError(NO_ROWS)
         # An INT96 is an instant, and without a zone it would come back as a local time.
         stored = (column for file in self._files for column in file.schema)
         instants = {column.path for column in stored if column.physical_type == "INT96"}
@@ -160,12 +169,10 @@ class ParquetTable(Table):
         ]
         fields += conversion.arrow_fields(annotator.names, annotator.types)
         schema = pa.schema(fields, _with_spark_columns(self._schema.metadata or {}, fields))
-
-        def extended(row: int, batch: Any) -> list[Any]:
-            added = annotator.cells_for(self._texts(batch.column(self._columns.text), row))
-            return [*map(_trimmed, batch.columns), *zip(*added, strict=True)]
-
-        batches = itertools.starmap(extended, self._batches(_ROWS_IN_A_GROUP))
+        batches = (
+            [*map(_trimmed, batch.columns), *zip(*added, strict=True)]
+            for batch, added in self._labelled(annotator)
+        )
         conversion.write_parquet(batches, schema, path)
         return True
 

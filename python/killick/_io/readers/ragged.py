@@ -14,7 +14,7 @@ from typing import IO, Any
 from killick._core import KillickError
 from killick._io import formats
 from killick._io.cells import ShownNumber, common_type, lossless_type, plain_text
-from killick._io.table import Annotator, Documents, Table, in_batches
+from killick._io.table import Added, Annotator, Batch, Documents, Table, in_batches
 from killick._io.writers import conversion
 
 NamedRows = Iterator[tuple[str, dict[str, Any]]]
@@ -22,6 +22,8 @@ NamedRows = Iterator[tuple[str, dict[str, Any]]]
 
 def _encodable_text(value: Any) -> str:
     """JSON can hold half of an emoji, which UTF-8 cannot."""
+    if type(value) is str and value.isascii():
+        return value
     return plain_text(value).encode(errors="backslashreplace").decode()
 
 
@@ -57,7 +59,7 @@ class RaggedTable(Table):
                 for _, row in batch:
                     for name, value in row.items():
                         found[name].add(lossless_type(value))
-                pickle.dump(batch, self._spool)
+                pickle.dump([*zip(*batch, strict=True)], self._spool)
         except RecursionError:
             raise KillickError("a record nests too deeply to be written back") from None
         pickle.dump([], self._spool)
@@ -70,10 +72,12 @@ class RaggedTable(Table):
             bare = {"text": text} if self.has_columns else {"id": str(number), "text": text}
             yield text, row or bare
 
-    def _spooled(self) -> NamedRows:
+    def _labelled(self, annotator: Annotator) -> Iterator[tuple[list[Any], Sequence[Added]]]:
+        """Each batch of the spool's rows, and their added cells."""
         self._spool.seek(0)
         while batch := pickle.load(self._spool):
-            yield from batch
+            texts, rows = batch
+            yield rows, annotator.cells_for([*texts])
 
     @functools.cached_property
     def names(self) -> Sequence[str]:  # type: ignore[override]
@@ -82,17 +86,22 @@ class RaggedTable(Table):
     def types(self) -> list[type]:
         return [*self._column_types.values()]
 
-    def rows(self) -> Iterator[tuple[str, Sequence[Any]]]:
-        columns = [(name, _CONVERTERS.get(kind, kind)) for name, kind in self._column_types.items()]
-        for text, row in self._spooled():
-            cells = [None if row.get(name) is None else cast(row[name]) for name, cast in columns]
-            yield text, cells
+    def annotated(self, annotator: Annotator) -> Iterator[Batch]:
+        for rows, added in self._labelled(annotator):
+            columns = []
+            for name, kind in self._column_types.items():
+                convert = _CONVERTERS.get(kind, kind)
+                values = [row.get(name) for row in rows]
+                columns.append([None if value is None else convert(value) for value in values])
+            yield zip(zip(*columns, strict=True), added, strict=True)
 
     def copy_to(self, path: Path, annotator: Annotator) -> bool:
         if formats.BY_SUFFIX.get(path.suffix.lower()) != "json":
             return False
-        rows = annotator.annotate(self._spooled())
-        conversion.write_json(
-            (row | dict(zip(annotator.names, added, strict=True)) for row, added in rows), path
+        extended = (
+            row | dict(zip(annotator.names, cells, strict=True))
+            for rows, added in self._labelled(annotator)
+            for row, cells in zip(rows, added, strict=True)
         )
+        conversion.write_json(extended, path)
         return True

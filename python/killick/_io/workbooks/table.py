@@ -235,11 +235,12 @@ class SheetTable(Table):
             return False
         rows = self._document_rows(keep_blank=True, skip_hidden=False)
         texts = self._texts(self._text_column, rows)
+        batches = annotator.annotate((text, [row]) for text, row in zip(texts, rows, strict=True))
         additions = copying.Additions(
             names=annotator.names,
             header_row=self._header_row,
             text_column=self._text_column,
-            cells=dict(annotator.annotate(zip(texts, rows, strict=True))),
+            cells={row: added for batch in batches for (row,), added in batch},
             heading_at=lambda row, column: self._texts(column, [row])[0],
         )
         copying.write_copy(self._sheet, additions, self._name, path)

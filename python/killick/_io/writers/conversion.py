@@ -5,14 +5,14 @@ from __future__ import annotations
 import csv
 import datetime
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 from killick._core import KillickError
 from killick._io import output
 from killick._io.cells import json_text, plain_text
-from killick._io.table import Added, Annotator, Table, in_batches
+from killick._io.table import Annotator, Batch, Table
 
 # As pyarrow names them.
 _ARROW_TYPES = {
@@ -21,10 +21,11 @@ _ARROW_TYPES = {
 }
 
 
-def header_and_rows(table: Table, annotator: Annotator) -> Iterator[tuple[Sequence[Any], Added]]:
-    """Each row's own cells and its added ones."""
-    header = [(table.names, annotator.names)] if table.has_header else []
-    return itertools.chain(header, table.annotated(annotator))
+def header_and_rows(table: Table, annotator: Annotator) -> Batch:
+    if table.has_header:
+        yield table.names, annotator.names
+    for batch in table.annotated(annotator):
+        yield from batch
 
 
 def to_delimited(table: Table, path: Path, annotator: Annotator) -> None:
@@ -58,7 +59,8 @@ def write_json(records: Iterable[dict[str, Any]], path: Path) -> None:
 
 def to_json(table: Table, path: Path, annotator: Annotator) -> None:
     check_names_differ(table, "JSON")
-    names, rows = [*table.names, *annotator.names], table.annotated(annotator)
+    names = [*table.names, *annotator.names]
+    rows = itertools.chain.from_iterable(table.annotated(annotator))
     write_json((dict(zip(names, [*own, *added], strict=True)) for own, added in rows), path)
 
 
@@ -79,7 +81,8 @@ def write_parquet(batches: Iterable[Sequence[Any]], schema: Any, path: Path) -> 
 
 
 def _as_type(column: Sequence[Any], kind: type) -> Sequence[Any]:
-    if kind is str:
+    """A workbook's column may hold values of several types."""
+    if kind is str and not {*map(type, column)} <= {str, type(None)}:
         return [None if value is None else plain_text(value) for value in column]
     if kind is datetime.datetime:  # A workbook's midnight is a date.
         return [value and datetime.datetime.fromisoformat(str(value)) for value in column]
@@ -92,9 +95,10 @@ def to_parquet(table: Table, path: Path, annotator: Annotator) -> None:
     check_names_differ(table, "Parquet")
     types = [*table.types(), *annotator.types]
 
-    def columns_of(batch: list[tuple[Any, Sequence[Any]]]) -> list[Sequence[Any]]:
-        columns = zip(*([*own, *added] for own, added in batch), strict=True)
+    def columns_of(batch: Batch) -> list[Sequence[Any]]:
+        own, added = zip(*batch, strict=True)
+        columns = [*zip(*own, strict=True), *zip(*added, strict=True)]
         return [*map(_as_type, columns, types)]
 
     schema = pa.schema(arrow_fields([*table.names, *annotator.names], types))
-    write_parquet(map(columns_of, in_batches(table.annotated(annotator))), schema, path)
+    write_parquet(map(columns_of, table.annotated(annotator)), schema, path)
