@@ -97,12 +97,11 @@ def _three_numbers(texts: list[str], order: str | None) -> _Readings:
         for text in texts:
             if not any(read[text] for read in readings.values()):
                 return {text: None}
-        day_first, month_first = (
-            next(text for text in texts if readings[order][text] is None) for order in ORDERS[:2]
-        )
+        not_day_first = next(text for text in texts if readings["dmy"][text] is None)
+        not_month_first = next(text for text in texts if readings["mdy"][text] is None)
         raise _UnclearError(
-            day_first,
-            f"and {month_first!r} fit no one order of day and month; write them as 2024-03-31",
+            not_day_first,
+            f"and {not_month_first!r} fit no one order of day and month; write them as 2024-03-31",
         )
     best, *others = days
     spans = {order: max(days[order]) - min(days[order]) for order in days}
@@ -185,8 +184,9 @@ def _years_with_a_point(texts: list[str], _order: str | None) -> _Readings:
 def _months_or_school_years(texts: list[str], _order: str | None) -> _Readings:
     """A school or fiscal year, such as 2010-11 or 2010/2011, counts as the year that begins it."""
     months = _each(texts, "%Y-%m")
-    spanning = [text for text in texts if text[5:] in (end := str(int(text[:4]) + 1), end[2:])]
-    if spanning == texts and (len(texts) > 1 or not all(months.values())):
+    next_years = {text: str(int(text[:4]) + 1) for text in texts}
+    span_two_years = all(text[5:] in (year, year[2:]) for text, year in next_years.items())
+    if span_two_years and (len(texts) > 1 or not all(months.values())):
         return {text: _read(text[:4], "%Y") for text in texts}
     return months
 
