@@ -6,7 +6,7 @@ add_executable(killick_tests ${test_sources})
 target_include_directories(killick_tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(killick_tests PRIVATE killick GTest::gtest_main)
 # Test code is slow to optimise and does none of the heavy work.
-target_compile_options(killick_tests PRIVATE -O1)
+target_compile_options(killick_tests PRIVATE -O0)
 # So that the fuzz target is compiled and linted with the rest.
 add_library(killick_fuzz OBJECT ../fuzz/parsers.cpp)
 target_link_libraries(killick_fuzz PRIVATE killick)

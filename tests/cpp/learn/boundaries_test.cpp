@@ -57,6 +57,8 @@ class AtEachBoundary : public testing::TestWithParam<std::size_t> {
   void SetUp() override {
     const std::string refusal = error_of([] { kernels::active(); });
     if (refusal != "no error") GTEST_SKIP() << refusal;
+    const bool widest = &kernels::active() == kernels::supported().back();
+    if (k > 65 && !widest) GTEST_SKIP() << "narrower vectors have no edge this high";
   }
 
   static FitOptions brief(std::size_t topics) { return {.topics = topics, .max_passes = 5}; }
