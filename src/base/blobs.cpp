@@ -1,20 +1,17 @@
 #include "base/blobs.h"
 
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
-
+#include "base/hashing.h"
+#include "base/system.h"
 #include "killick/error.h"
 
 namespace killick {
 
 Blobs::~Blobs() {
-#ifdef __GLIBC__
   // The allocator would keep so many small strings' pages, and the next phase's tables be extra.
-  const bool many = held_ > (std::size_t{4} << 20U) && !blobs_.empty();
+  constexpr std::size_t kWorthTrimming = std::size_t{4} << 20U;
+  if (held_ <= kWorthTrimming || blobs_.empty()) return;
   blobs_.clear();
-  if (many) malloc_trim(0);
-#endif
+  trim_heap();
 }
 
 std::size_t Blobs::add(std::string bytes) {
@@ -24,7 +21,7 @@ std::size_t Blobs::add(std::string bytes) {
     blobs_.push_back({.file = kInMemory, .bytes = std::move(bytes), .place = {}});
     return blobs_.size() - 1;
   }
-  if (!temporary_) temporary_.emplace(File::unnamed(folder_));
+  if (!temporary_) temporary_.emplace(unnamed_file(folder_));
   temporary_->append(bytes);
   blobs_.push_back({.file = kTemporary,
                     .bytes = {},
@@ -45,9 +42,10 @@ std::string_view Blobs::get(std::size_t number, std::string& buffer) const {
     buffer.resize(blob.place.size);
     if (file.read(buffer, blob.place.offset) < buffer.size() ||
         xxh64(buffer) != blob.place.checksum) {
-      throw Error(file.path().string() + " is damaged at byte " +
-                  std::to_string(blob.place.offset) +
-                  " (a checksum is wrong); restore it, or make the corpus again");
+      throw Error(ErrorCode::kUnreadableFile,
+                  file.path().string() + " is damaged at byte " +
+                      std::to_string(blob.place.offset) +
+                      " (a checksum is wrong); restore it, or make the corpus again");
     }
   };
   // A corpus may have more shards than a process may keep open.

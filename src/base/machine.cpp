@@ -1,16 +1,10 @@
 #include "killick/machine.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cmath>
-#include <thread>
-
-#ifdef __linux__
-#include <sched.h>
-#endif
 
 #include "base/control_groups.h"
+#include "base/system.h"
 #include "kernels/dispatch.h"
 
 namespace killick {
@@ -22,14 +16,6 @@ const GroupLimits& group_limits() {
   return limits;
 }
 
-std::size_t allowed_processors() {
-#ifdef __linux__
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
-#endif
-  return std::max(1U, std::thread::hardware_concurrency());
-}
-
 }  // namespace
 
 std::size_t usable_processors() {
@@ -38,7 +24,7 @@ std::size_t usable_processors() {
 }
 
 std::size_t usable_memory() {
-  const auto installed = static_cast<double>(sysconf(_SC_PAGESIZE) * sysconf(_SC_PHYS_PAGES));
+  const auto installed = static_cast<double>(installed_memory());
   return static_cast<std::size_t>(std::min(installed, group_limits().memory));
 }
 

@@ -1,0 +1,65 @@
+// What killick needs from the operating system beyond the standard library. Only system.cpp calls
+// it, so a port to another system changes that file alone.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <system_error>
+
+#include "killick/error.h"
+
+namespace killick {
+
+/// "cannot VERB PATH: REASON"
+Error file_error(std::string_view verb, const std::filesystem::path& path, std::error_code reason);
+
+/// An open file. Every failure throws Error, with the file's name and the system's reason.
+class File {
+ public:
+  static File to_read(const std::filesystem::path& path);
+  /// Makes a file to write and read, where there is none yet. Messages call it `name`.
+  static File create(const std::filesystem::path& path, std::filesystem::perms permissions,
+                     const std::filesystem::path& name);
+
+  File(File&& other) noexcept;
+  File& operator=(File&&) = delete;
+  ~File();
+
+  void append(std::string_view bytes) const;
+
+  /// Returns when what was appended is on the disk.
+  void flush() const;
+
+  /// Returns fewer bytes only at the end. With an offset, many threads may read at once.
+  [[nodiscard]] std::size_t read(std::span<char> out,
+                                 std::optional<std::uint64_t> offset = std::nullopt) const;
+
+  /// What messages call the file.
+  [[nodiscard]] const std::filesystem::path& path() const { return name_; }
+
+ private:
+  File(std::filesystem::path name, int descriptor);
+
+  std::filesystem::path name_;
+  int descriptor_;
+};
+
+constexpr std::size_t kHugePageBytes = std::size_t{2} << 20U;
+
+/// Zeroed memory that starts on a huge page, and takes its pages as they are first used. Throws
+/// std::bad_alloc.
+void* map_pages(std::size_t bytes);
+void unmap_pages(void* memory, std::size_t bytes) noexcept;
+
+/// Gives the heap's unused pages back to the system, where the allocator would keep them.
+void trim_heap() noexcept;
+
+/// These two do not know of a container's quotas; control_groups.h does.
+std::size_t allowed_processors();
+std::size_t installed_memory();
+
+}  // namespace killick
