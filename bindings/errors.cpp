@@ -21,15 +21,17 @@ Attributes
 ----------
 code : str
     The kind of fault: "invalid_option", "file_access", "unreadable_file", "memory_limit",
-    "unknown_topic" or "dependent_topics" where the engine found one of those, and otherwise
-    "invalid_input".
+    "unknown_topic", "dependent_topics", or "invalid_input" for any other.
 option : str or None
-    The keyword whose value would settle the fault, if the engine names one.
+    The keyword whose value would settle the fault, if killick can name one.
 )";
 
 // The names in the library's messages that Python spells differently.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 2> kPythonNames{
-    {{"topics", "n_components"}, {"ids", "topic_ids_"}}};
+constexpr std::array<std::pair<std::string_view, std::string_view>, 4> kPythonNames{
+    {{"topics", "n_components"},
+     {"threads", "n_jobs"},
+     {"top_words", "top"},
+     {"ids", "topic_ids_"}}};
 
 nb::object python_error(nb::handle type, const Error& error) {
   std::string message = error.what();

@@ -1,4 +1,5 @@
 #include <nanobind/nanobind.h>
+#include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
 
@@ -20,26 +21,22 @@ void bind_inverse(nb::module_& m) {
   nb::class_<Inverse>(m, "Inverse")
       .def("matrix", [](const Inverse& self) { return to_numpy(self.matrix.transposed()); })
       .def("witnesses", [](const Inverse& self) { return to_numpy(self.witnesses); })
-      .def("meets", &Inverse::meets)
+      .def("meets", &Inverse::meets, "options"_a)
       .def_ro("lower", &Inverse::lower)
       .def_ro("upper", &Inverse::upper)
       .def_ro("delta", &Inverse::delta)
       .def_ro("bias", &Inverse::bias)
       .def_ro("converged", &Inverse::converged);
-  m.def("invert", invert, Release());
+  m.def("invert", invert, "model"_a, "options"_a, "workers"_a, Release());
 }
 
 void bind_options(nb::module_& m) {
-  nb::enum_<Method>(m, "Method")
-      .value("auto", Method::kAuto)
-      .value("tli", Method::kTli)
-      .value("linear", Method::kLinear)
-      .value("pseudoinverse", Method::kPseudoinverse)
-      .value("tli-mle", Method::kTliMle)
-      .value("mle", Method::kMle)
-      .value("map", Method::kMap)
-      .value("variational", Method::kVariational)
-      .value("gibbs", Method::kGibbs);
+  nb::enum_<Method> methods(m, "Method");
+  for (const MethodSteps& steps : kMethods) methods.value(steps.name, steps.method);
+  m.def(
+      "method_takes",
+      [](Method method, std::string_view option) { return steps_of(method).takes(option); },
+      "method"_a, "option"_a);
   nb::enum_<Threshold>(m, "Threshold")
       .value("practical", Threshold::kPractical)
       .value("theorem", Threshold::kTheorem)
@@ -48,6 +45,7 @@ void bind_options(nb::module_& m) {
   nb::class_<InferOptions>(m, "InferOptions")
       .def(nb::init<>())
       .def("needs_inverse", &InferOptions::needs_inverse)
+      .def("check_given", &InferOptions::check_given, "names"_a)
       .def_rw("method", &InferOptions::method)
       .def_rw("threshold", &InferOptions::threshold)
       .def_rw("top", &InferOptions::top)
@@ -84,7 +82,7 @@ void bind_inferrer(nb::module_& m) {
            "options"_a, "workers"_a, "inverse"_a.none(), nb::keep_alive<1, 2>(),
            nb::keep_alive<1, 5>(), Release())
       .def("infer", nb::overload_cast<const TextCorpus&, Workers&>(&Inferrer::infer, nb::const_),
-           Release());
+           "corpus"_a, "workers"_a, Release());
 }
 
 void bind_diagnose(nb::module_& m) {
@@ -107,6 +105,7 @@ void bind_diagnose(nb::module_& m) {
                          .topics_per_document = topics_per_document},
                         workers);
       },
+      "model"_a, "inverse"_a, "accuracy"_a, "confidence"_a, "topics_per_document"_a, "workers"_a,
       Release());
 }
 

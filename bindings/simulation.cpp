@@ -7,6 +7,8 @@
 namespace killick::python {
 namespace {
 
+using namespace nb::literals;
+
 TextCorpus corpus_of(Counts counts) {
   TextCorpus corpus;
   corpus.blank.resize(counts.documents());
@@ -27,8 +29,8 @@ void bind_simulation(nb::module_& m) {
                              .concentration = concentration,
                              .seed = seed});
       },
-      Release());
-  m.def("plant_hard_topics", plant_hard_topics, Release());
+      "topics"_a, "words"_a, "anchor_probability"_a, "concentration"_a, "seed"_a, Release());
+  m.def("plant_hard_topics", plant_hard_topics, "topics"_a, "words"_a, "seed"_a, Release());
 
   nb::enum_<Proportions>(m, "Proportions")
       .value("sparse", Proportions::kSparse)
@@ -47,21 +49,24 @@ void bind_simulation(nb::module_& m) {
       .def_rw("groups", &SimulateOptions::groups)
       .def_rw("correlation", &SimulateOptions::correlation)
       .def_rw("seed", &SimulateOptions::seed);
-  m.def("simulate", [](const Model& model, const SimulateOptions& options, Workers& workers) {
-    Simulation result;
-    {
-      const nb::gil_scoped_release release;
-      result = simulate(model, options, workers);
-    }
-    return nb::make_tuple(corpus_of(std::move(result.counts)), to_numpy(result.proportions));
-  });
+  m.def(
+      "simulate",
+      [](const Model& model, const SimulateOptions& options, Workers& workers) {
+        Simulation result;
+        {
+          const nb::gil_scoped_release release;
+          result = simulate(model, options, workers);
+        }
+        return nb::make_tuple(corpus_of(std::move(result.counts)), to_numpy(result.proportions));
+      },
+      "model"_a, "options"_a, "workers"_a);
   m.def(
       "draw_documents",
       [](const Model& model, const Rows<double>& proportions, std::size_t length,
          std::uint64_t seed, Workers& workers) {
         return corpus_of(draw_documents(model, to_table(proportions), length, seed, workers));
       },
-      Release());
+      "model"_a, "proportions"_a, "length"_a, "seed"_a, "workers"_a, Release());
 }
 
 }  // namespace killick::python

@@ -1,33 +1,22 @@
-// Topic proportions for documents, and how far to trust them. docs/inference.md compares the
-// methods.
+// Topic proportions for documents, and how far to trust them.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "killick/counts.h"
 #include "killick/inverse.h"
+#include "killick/methods.h"
 #include "killick/model.h"
 #include "killick/table.h"
 #include "killick/text.h"
 #include "killick/workers.h"
 
 namespace killick {
-
-enum class Method : std::uint8_t {
-  kAuto,           // Collapsed sweeps that favour few topics; kVariational for variational topics.
-  kTli,            // By/n with the minimum-variance inverse, thresholded.
-  kLinear,         // The same with the unbiased B of least variance for an average document.
-  kPseudoinverse,  // The same with B = (AᵀA)⁻¹Aᵀ.
-  kTliMle,         // Maximum likelihood over the topics that kTli keeps.
-  kMle,            // Maximum likelihood over all topics.
-  kMap,            // Ascent on the Dirichlet posterior from kTli.
-  kVariational,    // Mean-field updates, as in gensim and scikit-learn.
-  kGibbs,          // Collapsed sampling. It needs whole counts.
-};
 
 /// Entries of By/n below the threshold become zero. The theorem's is τ = 2λ√(ln k / n) + δ.
 enum class Threshold : std::uint8_t {
@@ -36,11 +25,12 @@ enum class Threshold : std::uint8_t {
   kNone,
 };
 
-/// What the intervals assume of a document. docs/inference.md gives both formulas.
+/// What the intervals assume of a document. docs/method.md gives both formulas.
 enum class Bound : std::uint8_t {
-  kRepeats,  // Words may come in bursts. Repeats that the topics do not explain widen the
-             // intervals.
-  kTheorem,  // Every token is an independent draw. Never wider, but too narrow for real text.
+  /// Words may come in bursts. Repeats that the topics do not explain widen the intervals.
+  kRepeats,
+  /// Every token is an independent draw. Never wider, but too narrow for real text.
+  kTheorem,
 };
 
 struct InferOptions {
@@ -48,8 +38,8 @@ struct InferOptions {
 
   /// For the three linear methods, and for the TLI estimate that kTliMle and kMap start from.
   Threshold threshold = Threshold::kPractical;
-  std::size_t top =
-      0;  // Unless zero, keeps this many of the largest entries in place of a threshold.
+  /// Unless zero, keeps this many of the largest entries in place of a threshold.
+  std::size_t top = 0;
   /// For the linear methods. If no entry is left, the normalised form keeps the largest.
   bool normalise = true;
   InverseOptions inverse = {};
@@ -72,6 +62,13 @@ struct InferOptions {
   bool include_hidden = false;
 
   [[nodiscard]] bool needs_inverse() const;
+
+  /// Throws Error if a value is out of range or contradicts the method.
+  void check() const;
+
+  /// For a host that knows which options its user gave: throws Error if one of those would have no
+  /// effect. The names are those of the members, and "delta" for the inverse's.
+  void check_given(const std::vector<std::string>& names) const;
 };
 
 enum class Status : std::uint8_t { kOk, kEmpty, kNoKnownWords };

@@ -9,6 +9,7 @@
 namespace killick {
 namespace {
 
+// A store of documents may keep this part of the budget in memory, and learning has the rest.
 constexpr std::size_t kStoresInMemory = 8;
 
 std::string megabytes(double bytes) {
@@ -24,11 +25,14 @@ std::size_t Storage::for_one_store() const {
 std::size_t Storage::left_after(double bytes) const {
   const auto free = static_cast<double>((kStoresInMemory - 1) * for_one_store());
   if (bytes <= free) return static_cast<std::size_t>(free - bytes);
-  const double needed =
-      static_cast<double>(reserved) + ((bytes + 1024) * kStoresInMemory / (kStoresInMemory - 1));
-  throw Error("this needs at least " + megabytes(needed) + " of memory, and the budget is " +
-              megabytes(static_cast<double>(memory)) +
-              "; raise --memory, or make do with fewer words or topics");
+  constexpr double kForRounding = 1024;
+  const double needed = static_cast<double>(reserved) +
+                        ((bytes + kForRounding) * kStoresInMemory / (kStoresInMemory - 1));
+  throw Error(ErrorCode::kMemoryLimit,
+              "this needs at least " + megabytes(needed) + " of memory, and the budget is " +
+                  megabytes(static_cast<double>(memory)) +
+                  "; raise `memory`, or make do with fewer words or topics",
+              "memory");
 }
 
 }  // namespace killick

@@ -21,6 +21,7 @@ using Clock = std::chrono::steady_clock;
 
 // A fit is thousands of short parallel steps, and waking a sleeping thread takes as long as one.
 constexpr auto kSpinTime = std::chrono::microseconds(500);
+// Often enough for a smooth bar and a prompt Ctrl-C, and too seldom to cost anything.
 constexpr auto kReportInterval = std::chrono::milliseconds(50);
 
 struct Job {
@@ -114,7 +115,8 @@ struct Workers::Pool {
 
 Workers::Workers(std::size_t threads, ProgressCallback progress) : pool_(std::make_unique<Pool>()) {
   if (threads > kMaxThreads) {
-    throw Error("the number of threads is limited to " + std::to_string(kMaxThreads));
+    throw Error(ErrorCode::kInvalidOption,
+                "the number of threads is limited to " + std::to_string(kMaxThreads), "threads");
   }
   if (threads == 0) threads = std::min(usable_processors(), kMaxThreads);
   pool_->progress = std::move(progress);

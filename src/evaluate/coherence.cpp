@@ -14,6 +14,7 @@ namespace {
 // For each top word, a bit for each document of a block.
 using Presence = Table<std::uint64_t>;
 
+// 512 bytes of bits for each word, so that one topic's words stay in the cache.
 constexpr std::size_t kMostDocuments = 4096;
 
 Presence presence_in(const Counts& some, std::size_t begin,
@@ -35,12 +36,12 @@ double npmi(double a, double b, double both, double documents) {
 }
 
 // Adds to entry (i, j ≤ i) the documents that hold both words.
-void add_meetings(const Presence& presence, const std::vector<std::size_t>& rows,
-                  Table<double>& meetings) {
+void add_joint_frequencies(const Presence& presence, const std::vector<std::size_t>& rows,
+                           Table<double>& joint_frequencies) {
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const auto own = presence.row(rows[i]);
     for (std::size_t j = 0; j <= i; ++j) {
-      meetings(i, j) += std::transform_reduce(
+      joint_frequencies(i, j) += std::transform_reduce(
           own.begin(), own.end(), presence.data(rows[j]), 0, std::plus{},
           [](std::uint64_t a, std::uint64_t b) { return std::popcount(a & b); });
     }
@@ -57,13 +58,16 @@ Coherence coherence_of(const std::vector<std::vector<std::size_t>>& top, const S
   std::uint32_t distinct = 0;
   std::size_t listed = 0;
   auto rows = top;
-  std::vector<Table<double>> meetings;
+  std::vector<Table<double>> joint_frequencies;
   for (auto& words : rows) {
-    for (auto& word : words) word = row_of[word] != 0 ? row_of[word] : row_of[word] = ++distinct;
+    for (auto& word : words) {
+      if (row_of[word] == 0) row_of[word] = ++distinct;
+      word = row_of[word];
+    }
     listed += words.size();
     if (listed * words.size() > kMaxPairs)
       throw Error("coherence is limited to 100 million pairs of words; ask for fewer top words");
-    meetings.emplace_back(words.size(), words.size());
+    joint_frequencies.emplace_back(words.size(), words.size());
   }
 
   constexpr std::size_t kBlocksAtOnce = 16;
@@ -72,7 +76,7 @@ Coherence coherence_of(const std::vector<std::vector<std::size_t>>& top, const S
     for (std::size_t begin = 0; begin < some.documents(); begin += kMostDocuments) {
       const Presence presence = presence_in(some, begin, row_of, distinct + 1);
       workers.for_each(rows.size(), [&](std::size_t topic, std::size_t) {
-        add_meetings(presence, rows[topic], meetings[topic]);
+        add_joint_frequencies(presence, rows[topic], joint_frequencies[topic]);
       });
     }
   }
@@ -80,14 +84,15 @@ Coherence coherence_of(const std::vector<std::vector<std::size_t>>& top, const S
   Coherence result;
   result.diversity = distinct / static_cast<double>(listed);
   for (std::size_t topic = 0; topic < top.size(); ++topic) {
-    const Table<double>& met = meetings[topic];
-    const auto pairs = static_cast<double>(met.rows() * (met.rows() - 1)) / 2;
+    const Table<double>& joint = joint_frequencies[topic];
+    const auto pairs = static_cast<double>(joint.rows() * (joint.rows() - 1)) / 2;
     double& mean = result.by_topic.emplace_back();
-    for (std::size_t i = 0; i < met.rows(); ++i) {
-      if (met(i, i) == 0) result.absent_words.push_back(top[topic][i]);
+    for (std::size_t i = 0; i < joint.rows(); ++i) {
+      if (joint(i, i) == 0) result.absent_words.push_back(top[topic][i]);
       for (std::size_t j = 0; j < i; ++j) {
         mean +=
-            npmi(met(i, i), met(j, j), met(i, j), static_cast<double>(counts.documents())) / pairs;
+            npmi(joint(i, i), joint(j, j), joint(i, j), static_cast<double>(counts.documents())) /
+            pairs;
       }
     }
   }

@@ -15,8 +15,14 @@
 namespace killick {
 namespace {
 
+void check_is_fraction(std::string_view option, double value) {
+  const bool in_range = value > 0 && value < 1;
+  if (!in_range) throw invalid_option(option, "above 0 and below 1");
+}
+
 // With x_i = 1, Ax is topic i less the combination −x of the others that is nearest to it.
 std::vector<Confusion> confusions_of(std::span<const double> witness, std::size_t topic) {
+  // More or lighter ones would not help a reader to choose a merge.
   constexpr std::size_t kMostShown = 3;
   constexpr double kLeastWeight = 0.02;
   std::vector<Confusion> found;
@@ -31,7 +37,7 @@ std::vector<Confusion> confusions_of(std::span<const double> witness, std::size_
 
 // For one word of a document that is half this topic, as the Fisher information has it.
 double word_variance(const Matrix& topics, std::size_t topic) {
-  constexpr double kLong = 1e9;
+  constexpr double kLong = 1e9;  // So that no share is raised to half a token's.
   const std::size_t k = topics.columns();
   std::vector<double> shares(k, 0.5 / static_cast<double>(k));
   shares[topic] += 0.5;
@@ -42,11 +48,17 @@ double word_variance(const Matrix& topics, std::size_t topic) {
 
 // The z that a standard normal stays within with this probability.
 double normal_radius(double confidence) {
+  constexpr double kBeyondAnyConfidence = 10;
+  constexpr int kHalvingsToFullPrecision = 50;
   double low = 0;
-  double high = 10;
-  for (int halvings = 0; halvings < 50; ++halvings) {
+  double high = kBeyondAnyConfidence;
+  for (int halvings = 0; halvings < kHalvingsToFullPrecision; ++halvings) {
     const double middle = (low + high) / 2;
-    (std::erf(middle / std::numbers::sqrt2) < confidence ? low : high) = middle;
+    if (std::erf(middle / std::numbers::sqrt2) < confidence) {
+      low = middle;
+    } else {
+      high = middle;
+    }
   }
   return low;
 }
@@ -55,12 +67,12 @@ double normal_radius(double confidence) {
 
 Conditioning diagnose(const Model& model, const Inverse& inverse, const DiagnoseOptions& options,
                       Workers& workers) {
-  for (const double share : {options.accuracy, options.confidence}) {
-    if (!std::isfinite(share) || share <= 0 || share >= 1) {
-      throw Error("accuracy and confidence must each be above 0 and below 1");
-    }
+  check_is_fraction("accuracy", options.accuracy);
+  check_is_fraction("confidence", options.confidence);
+  if (options.topics_per_document < 1) {
+    throw Error(ErrorCode::kInvalidOption, "a document needs at least one topic",
+                "topics_per_document");
   }
-  if (options.topics_per_document < 1) throw Error("a document needs at least one topic");
   const std::size_t k = model.topic_count();
   const FirstColumns visible(model.topics, k);
   inverse.check(visible.matrix());

@@ -55,13 +55,15 @@ Evaluation evaluate(const Model& model, const StoredCounts& counts, Workers& wor
                     std::size_t top_words) {
   constexpr std::size_t kMaxTopWords = 1000;
   model.check_columns(counts.vocabulary_size());
-  if (top_words < 2 || top_words > kMaxTopWords)
-    throw Error("coherence needs from 2 to 1000 top words");
+  if (top_words < 2 || top_words > kMaxTopWords) {
+    throw Error(ErrorCode::kInvalidOption, "coherence needs from 2 to 1000 top words", "top_words");
+  }
   workers.report("evaluating", 0);
   const Completion score = complete_all(model.topics, model.prior(), counts, workers);
   if (score.hidden_tokens == 0)
     throw Error("these documents have too few of the model's words to score");
-  workers.report("evaluating", 0.7);
+  constexpr double kTimeInCompletion = 0.7;  // Roughly; it only moves the progress bar.
+  workers.report("evaluating", kTimeInCompletion);
   Evaluation result;
   result.perplexity = perplexity(score);
   result.scored_tokens = score.hidden_tokens;

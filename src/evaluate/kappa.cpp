@@ -12,10 +12,19 @@
 namespace killick {
 namespace {
 
-// The second term is more than rounding can hide of ‖Ax‖₁.
+// More than rounding can hide of ‖Ax‖₁, relative to ‖x‖₁.
+constexpr double kRounding = 1e-10;
+// Any x gives a valid bound, so these trade only its tightness against time.
+constexpr int kSteps = 20;
+constexpr double kSmoothingDecay = 0.7;
+constexpr std::size_t kLeastClimbs = 2;
+constexpr std::size_t kMostClimbs = 12;
+// Small enough to order only the entries in which a witness ties.
+constexpr double kTieBreak = 1e-6;
+
 double ratio(std::span<const double> x, double image_norm) {
   const double size = one_norm(x);
-  return size > 0 ? size / (image_norm + (1e-10 * size)) : 0;
+  return size > 0 ? size / (image_norm + (kRounding * size)) : 0;
 }
 
 std::vector<std::size_t> largest_entries(std::span<const double> values, std::size_t count) {
@@ -28,7 +37,6 @@ std::vector<std::size_t> largest_entries(std::span<const double> values, std::si
 
 double climb(const Geometry& geometry, std::span<const double> start,
              const std::vector<std::size_t>& support, Workers& workers) {
-  constexpr int kSteps = 20;
   Table<double> topics(geometry.topics.rows(), support.size());
   for (std::size_t w = 0; w < topics.rows(); ++w) {
     std::ranges::transform(support, topics.data(w),
@@ -40,7 +48,7 @@ double climb(const Geometry& geometry, std::span<const double> start,
   double best = 0;
   // Each word's weight is capped, less and less, so that an early zero in Ax is not there to stay.
   double smoothing = 1 / static_cast<double>(geometry.topic_count());
-  for (int step = 0;; ++step, smoothing *= 0.7) {
+  for (int step = 0;; ++step, smoothing *= kSmoothingDecay) {
     for (std::size_t w = 0; w < image.size(); ++w) {
       image[w] = dot(x.row(0), topics.row(w));
     }
@@ -68,7 +76,8 @@ double kappa_bound(const Geometry& geometry, const Table<double>& witnesses, std
   for (std::size_t i = 0; i < k; ++i) {
     // A witness for a large δ is sparse, so the topics most like this one break the ties.
     std::vector<double> start(k);
-    for (std::size_t j = 0; j < k; ++j) start[j] = witnesses(i, j) - (1e-6 * geometry.gram(i, j));
+    for (std::size_t j = 0; j < k; ++j)
+      start[j] = witnesses(i, j) - (kTieBreak * geometry.gram(i, j));
     supports.push_back(largest_entries(start, entries));
     for (const std::size_t j : supports[i]) starts(i, j) = start[j];
   }
@@ -76,7 +85,7 @@ double kappa_bound(const Geometry& geometry, const Table<double>& witnesses, std
   for (std::size_t i = 0; i < k; ++i) ratios[i] = ratio(starts.row(i), ratios[i]);
   double best = 1;
   // A climb costs in proportion to r², so narrow ones can be many.
-  const auto chosen = largest_entries(ratios, std::clamp<std::size_t>(k / entries, 2, 12));
+  const auto chosen = largest_entries(ratios, std::clamp(k / entries, kLeastClimbs, kMostClimbs));
   for (std::size_t done = 0; done < chosen.size(); ++done) {
     workers.report("bounding kappa",
                    static_cast<double>(done) / static_cast<double>(chosen.size()));

@@ -13,6 +13,11 @@ namespace killick {
 namespace {
 
 constexpr double kEpsilon = std::numeric_limits<double>::epsilon();
+// What rounding may add to the measured bias, in units of ε times the inverse's largest entry.
+constexpr double kRoundingUnits = 64;
+// A repair aims this many such allowances inside δ, so that rounding cannot carry it out again.
+constexpr double kRepairMargin = 16;
+constexpr std::size_t kWordsInTask = 1024;
 
 std::vector<double> largest_in_columns(const Table<double>& table) {
   std::vector<double> largest(table.columns());
@@ -43,13 +48,14 @@ void repair(const Geometry& geometry, const Table<double>& errors, double bias, 
     });
   }
   const Table<double> change = product(view(geometry.topics), shifts.transposed(), workers);
-  workers.for_ranges(change.rows(), 1024, [&](std::size_t begin, std::size_t end, std::size_t) {
-    for (std::size_t w = begin; w < end; ++w) {
-      for (std::size_t j = 0; j < change.columns(); ++j) {
-        inverse.matrix(w, j) -= geometry.inverse_weights[w] * change(w, j);
-      }
-    }
-  });
+  workers.for_ranges(change.rows(), kWordsInTask,
+                     [&](std::size_t begin, std::size_t end, std::size_t) {
+                       for (std::size_t w = begin; w < end; ++w) {
+                         for (std::size_t j = 0; j < change.columns(); ++j) {
+                           inverse.matrix(w, j) -= geometry.inverse_weights[w] * change(w, j);
+                         }
+                       }
+                     });
 }
 
 }  // namespace
@@ -71,15 +77,15 @@ void certify(const Geometry& geometry, Inverse& inverse, Workers& workers) {
     const Table<double> errors = errors_of(geometry, inverse, workers);
     inverse.upper = largest_in_columns(inverse.matrix);
     inverse.bias = std::ranges::max(largest_in_columns(errors));
-    const double rounding = 64 * kEpsilon * std::ranges::max(inverse.upper);
+    const double rounding = kRoundingUnits * kEpsilon * std::ranges::max(inverse.upper);
     if (inverse.bias <= inverse.delta + rounding) break;
     if (repairs == kMostRepairs) {
-      throw Error(
-          "the topics are too nearly dependent for this delta; raise it, or merge them with "
-          "`killick edit`");
+      throw Error(ErrorCode::kDependentTopics,
+                  "the topics are too nearly dependent for this delta; raise it, or merge them "
+                  "with `merge()`",
+                  "delta");
     }
-    // Aiming a little inside δ keeps rounding from carrying the result out again.
-    repair(geometry, errors, inverse.delta - (16 * rounding), inverse, workers);
+    repair(geometry, errors, inverse.delta - (kRepairMargin * rounding), inverse, workers);
   }
 
   const std::size_t k = geometry.topic_count();

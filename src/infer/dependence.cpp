@@ -13,7 +13,10 @@ namespace {
 
 // Topics may be dependent only up to their rounding, so a δ on the very edge is not trusted.
 constexpr double kMargin = 1e-5;
+// The δ that is suggested is rounded up to three decimals, for a person to type.
 constexpr double kStepsInOne = 1000;
+// This δ is feasible for any topics.
+constexpr double kAlwaysFeasible = 0.5;
 
 // Dinkelbach's method: each δ that fails gives a null vector that raises it.
 double least_feasible_from(double delta, const Geometry& geometry) {
@@ -21,10 +24,13 @@ double least_feasible_from(double delta, const Geometry& geometry) {
     std::vector<double> unit(geometry.topic_count());
     unit[topic] = 1;
     Lasso lasso(geometry.gram);
-    while (delta < 0.5 && (delta <= kMargin || !lasso.solve(unit, delta - kMargin))) {
-      const double needed =
-          delta <= kMargin ? delta : std::max(delta, lasso.ray()[topic] / one_norm(lasso.ray()));
-      delta = std::min(0.5, std::ceil((needed + kMargin) * kStepsInOne) / kStepsInOne);
+    while (delta < kAlwaysFeasible) {
+      double needed = delta;
+      if (delta > kMargin) {
+        if (lasso.solve(unit, delta - kMargin)) break;
+        needed = std::max(delta, lasso.ray()[topic] / one_norm(lasso.ray()));
+      }
+      delta = std::min(kAlwaysFeasible, std::ceil((needed + kMargin) * kStepsInOne) / kStepsInOne);
     }
   }
   return delta;
@@ -48,12 +54,12 @@ void check_invertible(std::span<const Topic> records, const Geometry& geometry, 
   if (named < dependent.size()) message << " and " << dependent.size() - named << " more";
   message << " are duplicates or linearly dependent, so no inverse tells them apart with a bias of "
           << delta
-          << ". Merge them with `killick edit`, or use the method auto or mle. The least feasible "
+          << ". Merge them with `merge()`, or use the method auto or mle. The least feasible "
              "bias is delta = "
           << least
-          << (least < 0.5 ? ", which tli, the bounds and diagnose can take"
-                          : ", at which an inverse says nothing");
-  throw Error(message.str());
+          << (least < kAlwaysFeasible ? ", which tli, the bounds and diagnose can take"
+                                      : ", at which an inverse says nothing");
+  throw Error(ErrorCode::kDependentTopics, message.str(), "delta");
 }
 
 }  // namespace killick

@@ -17,7 +17,7 @@ Focus::Focus(std::span<const float> prior)
       prior_and_counts_(2, most_columns_) {}
 
 std::size_t Focus::columns_for(double tokens) const {
-  constexpr double kRoom = 1.5;
+  constexpr double kRoom = 1.5;  // Many documents use more topics than the expected number.
   if (most_columns_ == 0) return 0;
   const double used = topics_ * (1 - std::pow(1 + (tokens / strength_), -strength_ / topics_));
   const std::size_t columns = Matrix::padded(1 + static_cast<std::size_t>(kRoom * used));

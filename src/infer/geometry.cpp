@@ -7,21 +7,29 @@
 #include "killick/model.h"
 
 namespace killick {
+namespace {
+
+constexpr std::size_t kWordsInTask = 1024;
+// A topic with less of its squared length in the null space is there only by rounding.
+constexpr double kLeastNullShare = 1e-8;
+
+}  // namespace
 
 Geometry::Geometry(const Matrix& probabilities, Workers& workers)
     : topics(probabilities.cast<double>()), inverse_weights(probabilities.rows()) {
   const std::size_t k = topic_count();
   const auto sums = column_sums(probabilities);
   std::vector<double> roots(topics.rows());
-  workers.for_ranges(topics.rows(), 1024, [&](std::size_t begin, std::size_t end, std::size_t) {
-    for (std::size_t w = begin; w < end; ++w) {
-      const auto row = topics.row(w);
-      std::ranges::transform(row, sums, row.begin(), std::divides{});
-      if (emitted(probabilities.row(w)))
-        inverse_weights[w] = 1 / std::reduce(row.begin(), row.end());
-      roots[w] = std::sqrt(inverse_weights[w]);
-    }
-  });
+  workers.for_ranges(topics.rows(), kWordsInTask,
+                     [&](std::size_t begin, std::size_t end, std::size_t) {
+                       for (std::size_t w = begin; w < end; ++w) {
+                         const auto row = topics.row(w);
+                         std::ranges::transform(row, sums, row.begin(), std::divides{});
+                         if (emitted(probabilities.row(w)))
+                           inverse_weights[w] = 1 / std::reduce(row.begin(), row.end());
+                         roots[w] = std::sqrt(inverse_weights[w]);
+                       }
+                     });
   const Table<double> balanced = scale_rows(topics, roots, workers);
   gram = inner_products(view(balanced), view(balanced), workers);
 
@@ -44,7 +52,7 @@ Geometry::Geometry(const Matrix& probabilities, Workers& workers)
     }
   }
   for (std::size_t j = 0; j < k; ++j) {
-    if (null_shares[j] > 1e-8) dependent.push_back(j);
+    if (null_shares[j] > kLeastNullShare) dependent.push_back(j);
   }
   if (!dependent.empty()) gram_inverse = {};
 }

@@ -11,7 +11,8 @@ GibbsSampler::GibbsSampler(const Model& model, const InferOptions& options)
 std::uint32_t GibbsSampler::draw(const float* chances, double prior_mass, Random& random) {
   double mass = 0;
   for (std::size_t i = 0; i < present_.size(); ++i) {
-    cumulative_[i] = mass += chances[present_[i]] * counts_[present_[i]];
+    mass += chances[present_[i]] * counts_[present_[i]];
+    cumulative_[i] = mass;
   }
   double target = random.uniform() * (mass + prior_mass);
   if (target < mass) {
@@ -57,12 +58,12 @@ void GibbsSampler::sample(const kernels::Document& document, const std::function
   counts_.assign(out.size(), 0);
   present_.clear();
   Random random(seed);
-  sweep(document, random, true);
+  sweep(document, random, /*first=*/true);
 
   std::ranges::fill(out, 0);
   for (int done = -options_.burn_in; done < options_.samples; ++done) {
     poll();
-    sweep(document, random, false);
+    sweep(document, random, /*first=*/false);
     if (done < 0) continue;
     for (const auto topic : present_) out[topic] += counts_[topic];
   }

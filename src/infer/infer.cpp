@@ -21,45 +21,27 @@
 namespace killick {
 namespace {
 
-bool starts_from_tli(Method method) {
-  return method == Method::kTli || method == Method::kTliMle || method == Method::kMap;
-}
-
-bool is_least_squares(Method method) {
-  return method == Method::kLinear || method == Method::kPseudoinverse;
-}
-
-bool is_linear(Method method) { return method == Method::kTli || is_least_squares(method); }
+using Start = MethodSteps::Start;
 
 bool is_whole(const kernels::Document& document) {
   return std::all_of(document.counts, document.counts + document.size,
                      [](float count) { return count == std::floor(count); });
 }
 
+// Enough cheap documents to outweigh handing out a task. Costly ones go singly, so that the threads
+// end together.
 std::size_t documents_in_task(const InferOptions& options) {
+  constexpr std::size_t kLinearDocuments = 64;
+  constexpr std::size_t kSweptDocuments = 16;
   if (options.standard_errors) return 1;
-  if (is_linear(options.method)) return 64;
-  return options.method == Method::kAuto ? 16 : 1;
+  if (steps_of(options.method).is_linear()) return kLinearDocuments;
+  return options.method == Method::kAuto ? kSweptDocuments : 1;
 }
 
-void check_options(const InferOptions& options) {
-  const auto within_one = [](double x) { return x > 0 && x < 1; };
-  if (options.confidence != 0 && !within_one(options.confidence)) {
-    throw Error("confidence must be above 0 and below 1, such as 0.95");
-  }
-  if (!within_one(options.tolerance)) throw Error("tolerance must be above 0 and below 1");
-  if (options.max_iterations < 1) throw Error("max_iterations must be at least 1");
-  if (options.burn_in < 0 || options.samples < 1) {
-    throw Error("burn_in must not be negative, and samples must be at least 1");
-  }
-  if (options.standard_errors && is_linear(options.method)) {
-    throw Error(
-        "standard errors describe maximum likelihood, and a linear estimate is much noisier; use "
-        "the method mle or auto");
-  }
-  if (!options.normalise && !is_linear(options.method)) {
-    throw Error("only tli, linear and pseudoinverse can leave their proportions unnormalised");
-  }
+// A model from variational Bayes gives the proportions that its own tool would.
+const MethodSteps& steps_for(const Model& model, Method method) {
+  const bool is_variational = method == Method::kAuto && model.variational_topics.rows() > 0;
+  return steps_of(is_variational ? Method::kVariational : method);
 }
 
 void check_can_sample(const Counts& counts) {
@@ -117,14 +99,17 @@ std::string_view status_name(Status status) {
   return status == Status::kEmpty ? "empty" : "no_known_words";
 }
 
-bool InferOptions::needs_inverse() const { return confidence != 0 || starts_from_tli(method); }
-
 struct Inferrer::Plan {
   Plan(const Model& source, const InferOptions& asked)
-      : model(source), options(asked), prior(source.prior()), shares(source.overall_shares()) {}
+      : model(source),
+        options(asked),
+        steps(steps_for(source, asked.method)),
+        prior(source.prior()),
+        shares(source.overall_shares()) {}
 
   const Model& model;
   InferOptions options;
+  MethodSteps steps;
   std::vector<float> prior;
   std::vector<double> shares;
   std::vector<std::uint8_t> known;  // Empty if every word is.
@@ -154,9 +139,9 @@ class Inferrer::Thread {
   void infer_one(const Counts& counts, std::size_t row, std::size_t place, Inference& result) {
     const InferOptions& options = plan_.options;
     const kernels::Document document = known_part(kernels::document_of(counts, row));
-    const double tokens = result.tokens[row] =
-        std::transform_reduce(document.counts, document.counts + document.size, 0.0, std::plus{},
-                              [](double x) { return x; });
+    const double tokens = std::transform_reduce(document.counts, document.counts + document.size,
+                                                0.0, std::plus{}, [](double x) { return x; });
+    result.tokens[row] = tokens;
     const auto proportions = result.proportions.row(row);
     if (document.size == 0) {
       result.status[row] = counts.words(row).empty() ? Status::kEmpty : Status::kNoKnownWords;
@@ -196,25 +181,27 @@ class Inferrer::Thread {
     return buffer_.view();
   }
 
+  // Returns whether it converged.
   bool estimate(const kernels::Document& document, std::size_t place, double tokens,
                 std::span<double> out) {
-    const Method method = plan_.options.method;
-    if (method == Method::kGibbs) {
-      sampler_.sample(document, poll_, out);
-      return true;
+    switch (plan_.steps.start) {
+      case Start::kSweeps:
+        solver_.solve(document);
+        solver_.proportions(out);
+        break;
+      case Start::kTli:
+      case Start::kLeastSquares:
+        if (plan_.linear) plan_.linear->estimate(sums_.row(place), tokens, out);
+        break;
+      case Start::kVariational:
+        variational_proportions(plan_.model, document, out);
+        break;
+      case Start::kSampling:
+        sampler_.sample(document, poll_, out);
+        break;
     }
-    if (method == Method::kVariational ||
-        (method == Method::kAuto && plan_.model.variational_topics.rows() > 0)) {
-      variational_proportions(plan_.model, document, out);
-      return true;
-    }
-    if (plan_.linear) {
-      plan_.linear->estimate(sums_.row(place), tokens, out);
-    } else {
-      solver_.solve(document);
-      solver_.proportions(out);
-    }
-    return method == Method::kAuto || is_linear(method) || likelihood_.solve(document, out);
+    if (!plan_.steps.maximises) return true;
+    return likelihood_.solve(document, out);
   }
 
   const Plan& plan_;
@@ -229,7 +216,7 @@ class Inferrer::Thread {
 Inferrer::Inferrer(const Model& model, const InferOptions& options, Workers& workers,
                    const Inverse* inverse)
     : plan_(std::make_unique<Plan>(model, options)) {
-  check_options(options);
+  options.check();
   Plan& plan = *plan_;
   for (std::size_t w = 0; w < model.word_count(); ++w) plan.known.push_back(model.knows(w) ? 1 : 0);
   if (std::ranges::count(plan.known, 0) == 0) plan.known.clear();
@@ -247,8 +234,8 @@ Inferrer::Inferrer(const Model& model, const InferOptions& options, Workers& wor
   }
   workers.report("inferring", 0);
   if (options.confidence != 0) plan.intervals.emplace(model, *plan.inverse, options, workers);
-  if (starts_from_tli(options.method)) plan.linear.emplace(*plan.inverse, options);
-  if (is_least_squares(options.method)) plan.linear.emplace(model, options, workers);
+  if (plan.steps.start == Start::kTli) plan.linear.emplace(*plan.inverse, options);
+  if (plan.steps.start == Start::kLeastSquares) plan.linear.emplace(model, options, workers);
 }
 
 Inferrer::~Inferrer() = default;
@@ -277,17 +264,16 @@ Inference Inferrer::infer(const Counts& counts, Workers& workers) const {
   };
   workers.report("inferring", 0);
   std::vector<std::unique_ptr<Thread>> threads(workers.size());
-  workers.for_ranges(documents, documents_in_task(options),
-                     [&](std::size_t begin, std::size_t end, std::size_t worker) {
-                       const auto poll = [&, worker] {
-                         if (worker == 0) report();
-                       };
-                       poll();
-                       if (!threads[worker])
-                         threads[worker] = std::make_unique<Thread>(*plan_, poll);
-                       threads[worker]->infer(counts, begin, end, result);
-                       done += end - begin;
-                     });
+  const auto infer_range = [&](std::size_t begin, std::size_t end, std::size_t worker) {
+    const auto poll = [&, worker] {
+      if (worker == 0) report();
+    };
+    poll();
+    if (!threads[worker]) threads[worker] = std::make_unique<Thread>(*plan_, poll);
+    threads[worker]->infer(counts, begin, end, result);
+    done += end - begin;
+  };
+  workers.for_ranges(documents, documents_in_task(options), infer_range);
   result.weighted =
       std::ranges::any_of(threads, [](const auto& t) { return t && t->saw_fraction; });
   if (!plan_->model.hidden().empty() && !options.include_hidden) {

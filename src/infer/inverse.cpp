@@ -15,15 +15,18 @@ namespace killick {
 namespace {
 
 constexpr std::string_view kStage = "inverting";
+// Entries far below rounding would only bring slow subnormal numbers into the products.
+constexpr double kLeastMixtureEntry = 1e-12;
 
 void check_options(const InverseOptions& options) {
   if (!std::isfinite(options.delta) || options.delta < 0) {
-    throw Error("delta must be a finite number that is not negative");
+    throw invalid_option("delta", "a finite number that is not negative");
   }
   if (!std::isfinite(options.tolerance) || options.tolerance < InverseOptions::kLeastTolerance) {
-    throw Error("the inverse's tolerance must be finite and at least 1e-5");
+    throw Error(ErrorCode::kInvalidOption,
+                "the inverse's tolerance must be finite and at least 1e-5", "tolerance");
   }
-  if (options.max_iterations < 1) throw Error("max_iterations must be at least 1");
+  if (options.max_iterations < 1) throw invalid_option("max_iterations", "at least 1");
 }
 
 InverseProblem problem_of(const Geometry& geometry, const InverseOptions& options) {
@@ -36,9 +39,8 @@ InverseProblem problem_of(const Geometry& geometry, const InverseOptions& option
     const double scale = geometry.inverse_weights[w];
     if (scale == 0) continue;
     problem.weights[w] = static_cast<float>(1 / scale);
-    // Entries far below rounding would only bring slow subnormal numbers into the products.
     std::ranges::transform(topics.row(w), problem.mixtures.data(w), [&](double chance) {
-      return chance * scale < 1e-12 ? 0 : static_cast<float>(chance * scale);
+      return chance * scale < kLeastMixtureEntry ? 0 : static_cast<float>(chance * scale);
     });
   }
   return problem;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <utility>
 
 #include "kernels/dispatch.h"
@@ -13,8 +14,16 @@ namespace {
 
 using kernels::kInverseLanes;
 
+// Over-relaxed ADMM converges for any factor below 2, and is usually fastest from 1.5 to 1.8.
 constexpr float kRelaxation = 1.7F;
+// A review copies a row of B, so it is not worth doing at every step.
 constexpr int kStepsBetweenReviews = 8;
+// The part of the tolerance that the steps may use. The rest is left for the certificate's repair.
+constexpr double kToleranceForSteps = 0.9;
+// The part of the tolerance by which the dual constraint may be missed and still count as tight.
+constexpr double kToleranceForTightness = 1e-3;
+// Keeps the first step's scale finite.
+constexpr float kLeastNorm = 1e-12F;
 
 // ρ is set so that the first x has this ‖Ax‖₁. Three times more or less costs under half as many
 // steps again, on real and random topics from k = 5 to 300.
@@ -59,8 +68,10 @@ void InverseLanes::clear(std::size_t slot) {
 // send ν to zero and lose the lasso's support, so ν falls only so far in one step.
 void InverseLanes::step_biased_dual(Lane& lane, const std::vector<double>& moments) const {
   constexpr int kMostTrials = 40;
+  constexpr double kLargestFall = 8;
+  constexpr double kGrowthUntilBracketed = 4;
   const double delta = problem_.options.delta;
-  const double least = lane.iterations == 0 ? 0 : lane.multiplier / 8;
+  const double least = lane.iterations == 0 ? 0 : lane.multiplier / kLargestFall;
   double below = 0;
   double above = std::numeric_limits<double>::infinity();
   std::vector<double> linear = moments;
@@ -73,9 +84,14 @@ void InverseLanes::step_biased_dual(Lane& lane, const std::vector<double>& momen
       lane.multiplier = trial;
       lane.dual = lane.lasso.solution();
       const double shortfall = lane.scale - dual_objective(lane.dual, lane.row, delta);
-      lane.tight = std::abs(shortfall) <= 1e-3 * problem_.options.tolerance * lane.scale;
+      lane.tight =
+          std::abs(shortfall) <= kToleranceForTightness * problem_.options.tolerance * lane.scale;
       if (lane.tight) return;
-      (shortfall > 0 ? below : above) = trial;
+      if (shortfall > 0) {
+        below = trial;
+      } else {
+        above = trial;
+      }
       std::ranges::transform(lane.dual, normal.begin(),
                              [&](double x) { return -std::copysign(delta, x); });
       normal[lane.row] += 1;
@@ -84,7 +100,7 @@ void InverseLanes::step_biased_dual(Lane& lane, const std::vector<double>& momen
       below = trial;  // With dependent topics, rounding in the moments outweighs a tiny penalty.
     }
     const bool bracketed = trial > below && trial < above;
-    if (!bracketed) trial = std::isinf(above) ? 4 * below : (below + above) / 2;
+    if (!bracketed) trial = std::isinf(above) ? kGrowthUntilBracketed * below : (below + above) / 2;
   }
 }
 
@@ -109,7 +125,7 @@ void InverseLanes::step_dual(std::size_t slot, Lane& lane) {
 
 // The first step only measures the scale.
 void InverseLanes::rescale(std::size_t slot, Lane& lane) {
-  lane.scale = starting_norm(duals_.rows()) / std::max(norms_(0, slot), 1e-12F);
+  lane.scale = starting_norm(duals_.rows()) / std::max(norms_(0, slot), kLeastNorm);
   lane.multiplier *= lane.scale;
   clear(slot);
 }
@@ -128,8 +144,7 @@ bool InverseLanes::review(std::size_t slot, Lane& lane) {
     const auto factor = static_cast<float>(1 / lane.multiplier);
     for (std::size_t w = 0; w < best_.rows(); ++w) best_(w, slot) = factor * feasible_(w, slot);
   }
-  // The rest of the tolerance is left for the certificate's repair.
-  const bool solved = lane.upper <= lane.lower * (1 + (0.9 * options.tolerance));
+  const bool solved = lane.upper <= lane.lower * (1 + (kToleranceForSteps * options.tolerance));
   if (!solved && lane.iterations < options.max_iterations) return false;
   for (std::size_t w = 0; w < best_.rows(); ++w) {
     result_.matrix(w, lane.row) = std::exchange(best_(w, slot), 0.0F);

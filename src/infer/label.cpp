@@ -11,7 +11,7 @@
 namespace killick {
 namespace {
 
-constexpr std::size_t kGrain = 64;
+constexpr std::size_t kDocumentsInTask = 64;
 
 // In words. A seed outweighs the few other words of a title, but not those of a paragraph.
 constexpr double kWeightOfSeed = 5;
@@ -21,6 +21,15 @@ constexpr double kLeastForSeeded = 0.3;
 constexpr double kLeastAmongThemes = 0.1;
 // So that a topic with nearly all the tokens can still have evidence.
 constexpr double kMostByChance = 0.9;
+// A topic's tokens are too close to the leader's to call within this many standard deviations of
+// their difference, provided that it has most of a token.
+constexpr double kDeviationsToCall = 2;
+constexpr double kLeastTokensToContend = 0.5;
+// A second theme needs this part of all the evidence, so that a stray word does not give one.
+constexpr double kLeastForSecond = 0.2;
+constexpr double kMajority = 0.5;
+// Keeps a quotient of probabilities finite.
+constexpr double kTinyProbability = 1e-40;
 
 // What labelling reads from a model for every document, gathered once.
 struct Topics {
@@ -48,9 +57,9 @@ class Evidence {
       if (!topics.model.knows(words[i])) continue;
       const float* chances = topics.model.topics.data(words[i]);
       const double here =
-          std::inner_product(proportions.begin(), proportions.end(), chances, 1e-40);
+          std::inner_product(proportions.begin(), proportions.end(), chances, kTinyProbability);
       const double overall =
-          std::inner_product(topics.shares.begin(), topics.shares.end(), chances, 1e-40);
+          std::inner_product(topics.shares.begin(), topics.shares.end(), chances, kTinyProbability);
       words_.push_back(
           {.row = words[i], .count = counts.counts(row)[i], .here = here, .overall = overall});
     }
@@ -102,12 +111,12 @@ class Evidence {
 
   [[nodiscard]] double of(const Word& word, std::size_t topic) const {
     const double probability = topics_.model.topics(word.row, topic);
-    double sureness = probability * topics_.shares[topic] / word.overall;
+    double specificity = probability * topics_.shares[topic] / word.overall;
     if (topics_.has_themes) {
       const double chance = std::min(topics_.shares[topic], kMostByChance);
-      sureness = std::max(0.0, sureness - chance) / (1 - chance);
+      specificity = std::max(0.0, specificity - chance) / (1 - chance);
     }
-    return word.count * probability * proportions_[topic] / word.here * sureness * sureness;
+    return word.count * probability * proportions_[topic] / word.here * specificity * specificity;
   }
 
   const Topics& topics_;
@@ -132,7 +141,7 @@ std::vector<Claim> claims_of(const Topics& topics, const Evidence& evidence,
   const std::vector<double> strength = evidence.by_topic();
   double total = tokens;
   for (const Topic& topic : topics.model.records) total += topic.prior;
-  const double least = topics.share_of_themes > 0.5 ? kLeastAmongThemes : kLeastForSeeded;
+  const double least = topics.share_of_themes > kMajority ? kLeastAmongThemes : kLeastForSeeded;
   std::vector<Claim> claims;
   claims.reserve(strength.size());
   for (std::size_t j = 0; j < strength.size(); ++j) {
@@ -152,7 +161,8 @@ std::size_t strongest(const std::vector<Claim>& claims) {
   const double most = claims[best].weighed_tokens();
   for (std::size_t j = 0; j < claims.size(); ++j) {
     const double own = claims[j].weighed_tokens();
-    const bool close = own >= 0.5 && most - own <= 2 * std::sqrt(most + own);
+    const bool close =
+        own >= kLeastTokensToContend && most - own <= kDeviationsToCall * std::sqrt(most + own);
     if (!close || !claims[j].stands) continue;
     if (!claims[best].stands || claims[j].weighed_evidence() > claims[best].weighed_evidence()) {
       best = j;
@@ -163,7 +173,6 @@ std::size_t strongest(const std::vector<Claim>& claims) {
 
 Label label_of(const Topics& topics, const Evidence& evidence, std::span<const double> proportions,
                double tokens, const LabelOptions& options) {
-  constexpr double kLeastForSecond = 0.2;
   const std::span<const Topic> visible = topics.model.visible();
   const std::vector<Claim> claims = claims_of(topics, evidence, proportions, tokens);
   const std::size_t best = strongest(claims);
@@ -181,7 +190,7 @@ Label label_of(const Topics& topics, const Evidence& evidence, std::span<const d
   }
   // A topic that plainly holds most of a document is its theme, whatever its words are like.
   if (claims[best].evidence < options.min_evidence * contested &&
-      proportions[best] <= std::max(0.5, options.min_evidence)) {
+      proportions[best] <= std::max(kMajority, options.min_evidence)) {
     result.status = LabelStatus::kTooMixed;
     return result;
   }
@@ -213,22 +222,23 @@ std::string_view status_name(LabelStatus status) {
 std::vector<Label> label(const Model& model, const TextCorpus& corpus, const LabelOptions& options,
                          Workers& workers) {
   const bool in_range = options.min_evidence >= 0 && options.min_evidence <= 1;
-  if (!in_range) throw Error("min_evidence must be from 0 to 1");
+  if (!in_range) throw invalid_option("min_evidence", "from 0 to 1");
   const Topics topics(model);
   const Inference found = infer(model, corpus, workers, {.include_hidden = true});
   std::vector<Label> labels(found.status.size());
-  workers.for_ranges(labels.size(), kGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
-    for (std::size_t d = begin; d < end; ++d) {
-      const auto proportions = found.proportions.row(d);
-      if (found.status[d] == Status::kOk) {
-        labels[d] = label_of(topics, {topics, corpus.counts, d, proportions}, proportions,
-                             found.tokens[d], options);
-      } else {
-        labels[d].status =
-            found.status[d] == Status::kEmpty ? LabelStatus::kEmpty : LabelStatus::kNoKnownWords;
-      }
-    }
-  });
+  workers.for_ranges(
+      labels.size(), kDocumentsInTask, [&](std::size_t begin, std::size_t end, std::size_t) {
+        for (std::size_t d = begin; d < end; ++d) {
+          const auto proportions = found.proportions.row(d);
+          if (found.status[d] == Status::kOk) {
+            labels[d] = label_of(topics, {topics, corpus.counts, d, proportions}, proportions,
+                                 found.tokens[d], options);
+          } else {
+            labels[d].status = found.status[d] == Status::kEmpty ? LabelStatus::kEmpty
+                                                                 : LabelStatus::kNoKnownWords;
+          }
+        }
+      });
   return labels;
 }
 

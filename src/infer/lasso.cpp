@@ -8,6 +8,18 @@
 #include "kernels/sums.h"
 
 namespace killick {
+namespace {
+
+// A smaller pivot may be nothing but rounding, so it gets the costlier test.
+constexpr double kSafePivot = 1e-3;
+// A rate along a ray, and a residual relative to the solution's size, that are only rounding.
+constexpr double kRoundingOfRate = 1e-6;
+constexpr double kRoundingOfResidual = 1e-14;
+
+// Only rounding could make the support cycle so long, and then x is as good as it can be.
+std::size_t most_changes(std::size_t topics) { return (20 * topics) + 100; }
+
+}  // namespace
 
 Lasso::Lasso(const Table<double>& gram) : gram_(&gram), solution_(gram.rows()) {}
 
@@ -22,7 +34,8 @@ void Lasso::forward(std::vector<double>& values) const {
 void Lasso::backward(std::vector<double>& values) const {
   for (std::size_t i = support_.size(); i-- > 0;) {
     const auto& row = support_[i].factor_row;
-    const double value = values[i] /= row.back();
+    values[i] /= row.back();
+    const double value = values[i];
     for (std::size_t j = 0; j < i; ++j) values[j] -= value * row[j];
   }
 }
@@ -90,7 +103,7 @@ std::vector<double> Lasso::factor_row(std::size_t index) const {
 // Returns false, and adds nothing, if the column depends on the support.
 bool Lasso::append(std::size_t index, double sign, std::vector<double>& row) {
   const double pivot = (*gram_)(index, index) - dot(row, row);
-  if (pivot < 1e-3) {
+  if (pivot < kSafePivot) {
     // The pivot is nᵀGn for the n that cancels the column, and its rounding grows with n.
     std::vector<double> weights = row;
     backward(weights);
@@ -112,9 +125,10 @@ bool Lasso::admit(std::size_t index, double sign) {
     double step = std::numeric_limits<double>::infinity();
     std::size_t blocking = support_.size();
     for (std::size_t i = 0; i < support_.size(); ++i) {
-      constexpr double kRounding = 1e-6;
-      const double rate = ray_[support_[i].index] = -sign * row[i];
-      if (rate * support_[i].sign < -kRounding && -solution_[support_[i].index] / rate < step) {
+      const double rate = -sign * row[i];
+      ray_[support_[i].index] = rate;
+      if (rate * support_[i].sign < -kRoundingOfRate &&
+          -solution_[support_[i].index] / rate < step) {
         step = -solution_[support_[i].index] / rate;
         blocking = i;
       }
@@ -132,8 +146,7 @@ bool Lasso::solve(std::span<const double> linear, double penalty) {
   const std::size_t k = solution_.size();
   std::vector<double> residual(k);
   std::vector<std::size_t> entering;
-  // Only rounding could make the support cycle, and then x is as good as it can be.
-  for (std::size_t change = 0; change < (20 * k) + 100; ++change) {
+  for (std::size_t change = 0; change < most_changes(k); ++change) {
     if (!settle_on_support(linear, penalty)) continue;
     std::ranges::copy(linear, residual.begin());
     double size = penalty;
@@ -146,7 +159,7 @@ bool Lasso::solve(std::span<const double> linear, double penalty) {
     for (const Member& member : support_) residual[member.index] = 0;
     entering.clear();
     for (std::size_t j = 0; j < k; ++j) {
-      if (std::abs(residual[j]) > penalty + (1e-14 * size)) entering.push_back(j);
+      if (std::abs(residual[j]) > penalty + (kRoundingOfResidual * size)) entering.push_back(j);
     }
     if (entering.empty()) break;
     std::ranges::sort(entering, {},

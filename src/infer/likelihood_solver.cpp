@@ -10,6 +10,19 @@
 namespace killick {
 namespace {
 
+// Newton's step is found only to this part of the present gap, since the next step corrects it.
+constexpr double kStepAccuracy = 0.01;
+// Bounds the work on a step whose Hessian is nearly singular.
+constexpr std::size_t kMostExchangesForTopic = 100;
+// A word is lifted if its chance is under this part of the least that a maximum allows.
+constexpr double kFarBelowMaximum = 0.25;
+// A step may take this much of a word's chance, which keeps its logarithm finite.
+constexpr double kLargestLoss = 0.9;
+// Armijo's rule: a step must gain this part of what its slope promises.
+constexpr double kSufficientGain = 0.01;
+// After so many, a step is a trillionth of its first length.
+constexpr int kMostHalvings = 40;
+
 void normalise(std::vector<double>& point) {
   const double total = std::reduce(point.begin(), point.end());
   for (double& x : point) x /= total;
@@ -21,7 +34,7 @@ std::vector<double> exchange_pairs(const Table<double>& hessian, std::vector<dou
                                    const std::vector<double>& point, double tolerance) {
   const std::size_t size = point.size();
   std::vector<double> step(size);
-  for (std::size_t exchange = 0; exchange < 100 * size; ++exchange) {
+  for (std::size_t exchange = 0; exchange < kMostExchangesForTopic * size; ++exchange) {
     const std::size_t to = std::ranges::max_element(gradient) - gradient.begin();
     std::size_t from = to;
     double best_gain = 0;
@@ -92,7 +105,8 @@ void LikelihoodSolver::cover_words() {
     const auto row = rows_.row(i);
     const auto best = std::ranges::max_element(row);
     const double frequency = counts_[i] / total;
-    if (dot(row, point_) < 0.25 * frequency * *best) point_[best - row.begin()] += frequency;
+    if (dot(row, point_) < kFarBelowMaximum * frequency * *best)
+      point_[best - row.begin()] += frequency;
   }
   normalise(point_);
 }
@@ -138,7 +152,7 @@ std::vector<double> LikelihoodSolver::newton_step(double gap) const {
     gradient.push_back(gradient_[j]);
     point.push_back(point_[j]);
   }
-  const auto part = exchange_pairs(curvature(free), gradient, point, 0.01 * gap);
+  const auto part = exchange_pairs(curvature(free), gradient, point, kStepAccuracy * gap);
   std::vector<double> step(point_.size());
   for (std::size_t i = 0; i < free.size(); ++i) step[free[i]] = part[i];
   return step;
@@ -150,16 +164,16 @@ bool LikelihoodSolver::advance(const std::vector<double>& step) {
   double length = 1;
   for (std::size_t i = 0; i < counts_.size(); ++i) {
     rates[i] = dot(rows_.row(i), step) / chances_[i];
-    if (length * rates[i] < -0.9) length = -0.9 / rates[i];
+    if (length * rates[i] < -kLargestLoss) length = -kLargestLoss / rates[i];
   }
   // The gain is its linear part plus what bending adds, so a tiny one is not lost in rounding.
   const auto bending = [](double rate) { return std::log1p(rate) - rate; };
   const double slope = dot(gradient_, step);
-  for (int halvings = 0; halvings < 40 && slope > 0; ++halvings, length /= 2) {
+  for (int halvings = 0; halvings < kMostHalvings && slope > 0; ++halvings, length /= 2) {
     double gain = length * slope;
     for (std::size_t i = 0; i < counts_.size(); ++i)
       gain += counts_[i] * bending(length * rates[i]);
-    if (gain < 0.01 * length * slope) continue;
+    if (gain < kSufficientGain * length * slope) continue;
     for (std::size_t j = 0; j < point_.size(); ++j) {
       point_[j] = std::max(0.0, point_[j] + (length * step[j]));
     }

@@ -12,6 +12,8 @@
 namespace killick {
 namespace {
 
+// The theorem's threshold is too cautious to keep much, so the paper's experiments divide it by
+// this.
 constexpr double kExperimentsDivisor = 4.5;
 
 }  // namespace
@@ -73,8 +75,8 @@ void LinearEstimator::keep_large_entries(double tokens, std::span<double> entrie
 // Fetching B is the whole cost, so long documents share each block of it while it is in the cache.
 // Whether a document is summed in blocks depends on its own size alone.
 Matrix LinearEstimator::apply(const Counts& counts, std::size_t begin, std::size_t end) const {
-  constexpr std::size_t kBlockEntries = 65536;
-  constexpr std::size_t kLeastWordsInBlock = 32;
+  constexpr std::size_t kBlockEntries = 65536;    // 256 KB, which fits a second-level cache.
+  constexpr std::size_t kLeastWordsInBlock = 32;  // Fewer do not repay a call for each block.
   const std::size_t block = kBlockEntries / matrix_.stride();
   const auto gather = kernels::active().gather;
   Matrix sums(end - begin, matrix_.columns());

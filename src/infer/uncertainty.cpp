@@ -11,6 +11,12 @@
 namespace killick {
 namespace {
 
+// Each share is raised to this many tokens' worth, so that no topic counts as surely absent.
+constexpr double kLeastTokens = 0.5;
+// This much of the diagonal is rounding. Adding it gives dependent topics a huge variance in place
+// of none.
+constexpr double kRidge = 1e-6;
+
 Table<double> fisher_information(const Matrix& topics, const Matrix& point) {
   constexpr std::size_t kTile = 256;
   const std::size_t k = topics.columns();
@@ -43,11 +49,10 @@ void standard_errors(const Matrix& topics, std::span<const double> proportions, 
   if (tokens == 0 || k == 1) return;
   Matrix point(1, k);
   std::ranges::transform(proportions, point.data(), [&](double share) {
-    return static_cast<float>(std::min(std::max(share, 0.5 / tokens), 1.0));
+    return static_cast<float>(std::min(std::max(share, kLeastTokens / tokens), 1.0));
   });
   Table<double> information = fisher_information(topics, point);
-  // This much is rounding, and it gives dependent topics a huge variance in place of none.
-  for (std::size_t j = 0; j < k; ++j) information(j, j) *= 1 + 1e-6;
+  for (std::size_t j = 0; j < k; ++j) information(j, j) *= 1 + kRidge;
   const Table<double> covariance = inverse(information);
   // Q⁻¹1 is x. Taking it from Q as rounded lets the errors cancel when a share is near 1.
   std::vector<double> shares(k);

@@ -13,8 +13,12 @@ namespace {
 
 // The recurrence ψ(x) = ψ(x + 1) − 1/x, then the asymptotic series; good to 1e-8.
 double digamma(double x) {
+  constexpr double kSeriesHoldsFrom = 6;
   double shift = 0;
-  while (x < 6) shift -= 1 / x++;
+  while (x < kSeriesHoldsFrom) {
+    shift -= 1 / x;
+    x += 1;
+  }
   const double s = 1 / (x * x);
   return shift + std::log(x) - (0.5 / x) - (s * ((1.0 / 12) - (s * ((1.0 / 120) - (s / 252)))));
 }
@@ -23,7 +27,9 @@ double digamma(double x) {
 
 void variational_proportions(const Model& model, const kernels::Document& document,
                              std::span<double> out) {
+  // These two are scikit-learn's defaults, so that an imported model gives that tool's answers.
   constexpr int kMostSteps = 100;
+  constexpr double kLeastMeanChange = 1e-3;
   constexpr double kLeastWeight = 1e-8;  // Keeps every word's chance within single precision.
   const Matrix& topics =
       model.variational_topics.rows() > 0 ? model.variational_topics : model.topics;
@@ -48,7 +54,7 @@ void variational_proportions(const Model& model, const kernels::Document& docume
       change += std::abs(next - out[j]);
       out[j] = next;
     }
-    if (change < 1e-3 * static_cast<double>(k)) break;
+    if (change < kLeastMeanChange * static_cast<double>(k)) break;
   }
   const double total = std::reduce(out.begin(), out.end());
   for (double& gamma : out) gamma /= total;

@@ -9,6 +9,16 @@ namespace killick {
 
 using std::to_string;
 
+namespace {
+
+// gensim leaves a line of 50 spaces for the sizes, and writes them over it when it has finished.
+bool is_padded_by_gensim(std::string_view sizes) {
+  constexpr std::size_t kReservedWidth = 50;
+  return sizes.size() >= kReservedWidth && sizes.find("     ") != std::string_view::npos;
+}
+
+}  // namespace
+
 class CountReader::Parser : public LineParser {
  public:
   explicit Parser(const CountFileOptions& options) : options_(options), entries_(options.storage) {}
@@ -47,7 +57,8 @@ class CountReader::Parser : public LineParser {
   void parse_comment(std::string_view line) {
     if (line.starts_with("%metadata_json")) mark_ = Orientation::kWords;
     if (std::exchange(seen_banner_, true)) return;
-    std::string banner(line.substr(0, 200));
+    constexpr std::size_t kLongestBanner = 200;
+    std::string banner(line.substr(0, kLongestBanner));
     std::ranges::transform(banner, banner.begin(), ascii_lower);
     Fields fields(banner);
     const bool is_matrix = fields.take() == "%%matrixmarket" && fields.take() == "matrix";
@@ -80,8 +91,7 @@ class CountReader::Parser : public LineParser {
     if (sizes_[2] > CountFileOptions::kMaxEntries) {
       refuse("the header claims " + to_string(sizes_[2]) + " entries; the limit is 10 billion");
     }
-    if (line.find("     ") != std::string_view::npos && line.size() >= 50)
-      mark_ = Orientation::kDocuments;
+    if (is_padded_by_gensim(line)) mark_ = Orientation::kDocuments;
     transposed_ =
         options_.format == CountFormat::kMatrixMarket && orientation() == Orientation::kWords;
     documents_ = sizes_[transposed_ ? 1 : 0];
@@ -114,7 +124,7 @@ class CountReader::Parser : public LineParser {
     if (could_be_words(sizes_[0]) == could_be_words(sizes_[1])) {
       refuse("the " + to_string(sizes_[0]) + " rows could be documents or words" +
              (words > 0 ? ", given a vocabulary of " + to_string(words) : "") +
-             "; say which with --rows documents or --rows words");
+             "; say which with `rows=\"documents\"` or `rows=\"words\"`");
     }
     return could_be_words(sizes_[0]) ? Orientation::kWords : Orientation::kDocuments;
   }

@@ -54,11 +54,14 @@ Counts EntrySorter::documents_within(std::size_t begin, std::size_t end,
 }
 
 StoredCounts EntrySorter::finish(std::size_t documents, std::size_t columns) {
+  // Each batch reads every chunk that overlaps it. A sorted file can therefore go in small batches,
+  // but any other needs as few as memory allows.
   constexpr std::size_t kSortedEntries = 1U << 20U;
   constexpr std::size_t kBytesOfAnEntry = 16;
+  constexpr std::size_t kStoresForBatch = 4;  // Half of the budget.
   flush();
   const auto overlap = [](auto before, auto after) { return after.first < before.second; };
-  std::size_t most = 4 * storage_.for_one_store() / kBytesOfAnEntry;
+  std::size_t most = kStoresForBatch * storage_.for_one_store() / kBytesOfAnEntry;
   if (std::ranges::adjacent_find(spans_, overlap) == spans_.end())
     most = std::min(most, kSortedEntries);
   StoredCounts counts(columns, storage_);

@@ -124,8 +124,7 @@ std::size_t Model::position_of(std::int64_t id) const {
     throw Error(ErrorCode::kUnknownTopic,
                 topic + " was merged into topic " + std::to_string(merged_into.at(id)));
   }
-  throw Error(ErrorCode::kUnknownTopic,
-              "there is no " + topic + "; `killick topics` lists the ids");
+  throw Error(ErrorCode::kUnknownTopic, "there is no " + topic + "; `ids` lists the ids");
 }
 
 void Model::rename(std::int64_t id, const std::string& name) {

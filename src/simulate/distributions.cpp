@@ -36,7 +36,10 @@ double draw_normal(Random& random) {
 void softmax(std::span<double> values) {
   const double largest = std::ranges::max(values);
   double total = 0;
-  for (double& x : values) total += x = std::exp(x - largest);
+  for (double& x : values) {
+    x = std::exp(x - largest);
+    total += x;
+  }
   for (double& x : values) x /= total;
 }
 
@@ -57,7 +60,11 @@ AliasTable::AliasTable(std::span<const double> weights) {
   std::vector<std::size_t> tall_cells;
   for (std::size_t i = 0; i < heights.size(); ++i) {
     heights[i] *= static_cast<double>(heights.size());
-    (heights[i] < 1 ? short_cells : tall_cells).push_back(i);
+    if (heights[i] < 1) {
+      short_cells.push_back(i);
+    } else {
+      tall_cells.push_back(i);
+    }
   }
   while (!short_cells.empty() && !tall_cells.empty()) {
     const std::size_t filled = short_cells.back();

@@ -11,6 +11,8 @@ namespace {
 
 // Keeps the topics' draws apart from the documents', which may have the same seed.
 constexpr std::uint64_t kTopicStream = 0x746f70696373;
+// A smaller chance is never drawn, and would be a slow subnormal number in products.
+constexpr double kLeastChance = 1e-18;
 
 Matrix blank_topics(std::size_t k, std::size_t words) {
   constexpr std::size_t kMaxEntries = 1'000'000'000;
@@ -35,11 +37,13 @@ Model with_numbered_words(Matrix topics) {
 Model plant_topics(const PlantOptions& options) {
   const double anchor = options.anchor_probability;
   if (!std::isfinite(anchor) || anchor < 0 || anchor > 1) {
-    throw Error("the anchor probability must be from 0 to 1");
+    throw Error(ErrorCode::kInvalidOption, "the anchor probability must be from 0 to 1",
+                "anchor_probability");
   }
   if (!std::isfinite(options.concentration) || options.concentration < 1e-6 ||
       options.concentration > 1e6) {
-    throw Error("the concentration must be from 1e-6 to 1e6");
+    throw Error(ErrorCode::kInvalidOption, "the concentration must be from 1e-6 to 1e6",
+                "concentration");
   }
   Matrix topics = blank_topics(options.topics, options.words);
   const std::size_t anchors = anchor > 0 ? options.topics : 0;
@@ -50,8 +54,8 @@ Model plant_topics(const PlantOptions& options) {
     std::ranges::fill(shared, options.concentration);
     draw_dirichlet(shared, random);
     for (std::size_t i = 0; i < shared.size(); ++i) {
-      // A chance this small is never drawn, and would be a slow subnormal number in products.
-      if (shared[i] > 1e-18) topics(anchors + i, j) = static_cast<float>((1 - anchor) * shared[i]);
+      if (shared[i] > kLeastChance)
+        topics(anchors + i, j) = static_cast<float>((1 - anchor) * shared[i]);
     }
     if (anchors > 0) topics(j, j) = static_cast<float>(anchor);
   }
@@ -64,9 +68,13 @@ Model plant_hard_topics(std::size_t topics, std::size_t words, std::uint64_t see
   Matrix members = blank_topics(topics, words);
   Random random(seed ^ kTopicStream);
   for (std::size_t j = 0; j < topics; ++j) {
-    for (float size = 0; size == 0;) {
-      for (std::size_t w = 0; w < words; ++w)
-        size += members(w, j) = static_cast<float>(random.bits() & 1U);
+    bool has_words = false;
+    while (!has_words) {
+      for (std::size_t w = 0; w < words; ++w) {
+        const bool is_member = (random.bits() & 1U) != 0;
+        members(w, j) = is_member ? 1 : 0;
+        has_words |= is_member;
+      }
     }
   }
   return with_numbered_words(std::move(members));

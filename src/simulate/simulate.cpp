@@ -11,6 +11,10 @@
 namespace killick {
 namespace {
 
+// Enough work to outweigh handing out a task. The results do not depend on these.
+constexpr std::size_t kDrawsInTask = 200'000;
+constexpr std::size_t kDocumentsInTask = 256;
+
 enum class Stream : std::uint8_t { kProportions, kWords };
 
 Random random_for(std::uint64_t seed, std::size_t document, Stream stream) {
@@ -81,7 +85,7 @@ void draw_proportions(const Model& model, const SimulateOptions& options, Random
       draw_few(few, options.proportions == Proportions::kEven, random, out);
       break;
     case Proportions::kSingle:
-      draw_few(1, true, random, out);
+      draw_few(1, /*even=*/true, random, out);
       break;
     case Proportions::kDirichlet:
       std::ranges::fill(out, topics / k);
@@ -133,7 +137,7 @@ Counts draw_documents(const Model& model, const Table<double>& proportions, std:
   check_proportions(proportions, model.topic_count());
   const auto tables = word_tables(model, workers);
   const std::size_t documents = proportions.rows();
-  const std::size_t grain = 1 + (200'000 / (length + model.topic_count()));
+  const std::size_t grain = 1 + (kDrawsInTask / (length + model.topic_count()));
   std::vector<Counts> parts((documents + grain - 1) / grain, Counts(model.word_count()));
   workers.for_ranges(documents, grain, [&](std::size_t begin, std::size_t end, std::size_t worker) {
     if (worker == 0)
@@ -159,19 +163,25 @@ Counts draw_documents(const Model& model, const Table<double>& proportions, std:
 
 Simulation simulate(const Model& model, const SimulateOptions& options, Workers& workers) {
   check_size(options.documents, options.length, model.topic_count());
-  if (options.topics_per_document < 1) throw Error("a document needs at least one topic");
-  if (options.groups > model.topic_count()) throw Error("there cannot be more groups than topics");
+  if (options.topics_per_document < 1) {
+    throw Error(ErrorCode::kInvalidOption, "a document needs at least one topic",
+                "topics_per_document");
+  }
+  if (options.groups > model.topic_count()) {
+    throw Error(ErrorCode::kInvalidOption, "there cannot be more groups than topics", "groups");
+  }
   if (!std::isfinite(options.correlation) || options.correlation < 0 || options.correlation > 1) {
-    throw Error("the correlation must be from 0 to 1");
+    throw Error(ErrorCode::kInvalidOption, "the correlation must be from 0 to 1", "correlation");
   }
   workers.report("simulating", 0);
   Table<double> proportions(options.documents, model.topic_count());
-  workers.for_ranges(options.documents, 256, [&](std::size_t begin, std::size_t end, std::size_t) {
-    for (std::size_t d = begin; d < end; ++d) {
-      Random random = random_for(options.seed, d, Stream::kProportions);
-      draw_proportions(model, options, random, proportions.row(d));
-    }
-  });
+  workers.for_ranges(options.documents, kDocumentsInTask,
+                     [&](std::size_t begin, std::size_t end, std::size_t) {
+                       for (std::size_t d = begin; d < end; ++d) {
+                         Random random = random_for(options.seed, d, Stream::kProportions);
+                         draw_proportions(model, options, random, proportions.row(d));
+                       }
+                     });
   Counts counts = draw_documents(model, proportions, options.length, options.seed, workers);
   return {.counts = std::move(counts), .proportions = std::move(proportions)};
 }

@@ -9,7 +9,6 @@ import numpy as np
 
 from killick import _core
 from killick._base import checks
-from killick._core import KillickError
 from killick._results import Inference, Inverse, warn
 
 METHODS = tuple(_core.Method.__members__)
@@ -17,10 +16,9 @@ THRESHOLDS = tuple(_core.Threshold.__members__)
 BOUNDS = tuple(_core.Bound.__members__)
 INVERSE_DEFAULTS = _core.InverseOptions()
 
-_FROM_TLI = ("tli", "tli-mle", "map")
-_LINEAR = ("tli", "linear", "pseudoinverse")
-_THRESHOLDED = (*_LINEAR, "tli-mle", "map")
-LIKELIHOOD_METHODS = ("tli-mle", "mle", "map")
+LIKELIHOOD_METHODS = tuple(
+    method.name for method in _core.Method if _core.method_takes(method, "tolerance")
+)
 _KEPT_INVERSES = 3
 
 Bound = Literal["repeats", "theorem"]
@@ -41,19 +39,17 @@ class Options(TypedDict, total=False):
     samples: int
 
 
-# For each option but bound and delta, the methods that take it and its check.
-_OPTIONS: dict[str, tuple[tuple[str, ...], Callable[[Any], Any]]] = {
-    "threshold": (
-        _THRESHOLDED,
-        lambda value: _core.Threshold[checks.one_of("threshold", value, THRESHOLDS)],
-    ),
-    "top": (_THRESHOLDED, lambda value: checks.whole("top", value, 1)),
-    "normalise": (_LINEAR, bool),
-    "tolerance": (LIKELIHOOD_METHODS, lambda value: checks.chance("tolerance", value)),
-    "max_iterations": (LIKELIHOOD_METHODS, lambda value: checks.whole("max_iterations", value, 1)),
-    "seed": (("gibbs",), checks.seed),
-    "burn_in": (("gibbs",), lambda value: checks.whole("burn_in", value, 0)),
-    "samples": (("gibbs",), lambda value: checks.whole("samples", value, 1)),
+# How each option's value becomes the engine's type. The engine knows which method takes which.
+_CONVERSIONS: dict[str, Callable[[Any], Any]] = {
+    "bound": lambda value: _core.Bound[checks.one_of("bound", value, BOUNDS)],
+    "threshold": lambda value: _core.Threshold[checks.one_of("threshold", value, THRESHOLDS)],
+    "top": lambda value: checks.whole("top", value, 1),
+    "normalise": bool,
+    "tolerance": lambda value: checks.chance("tolerance", value),
+    "max_iterations": lambda value: checks.whole("max_iterations", value, 1),
+    "seed": checks.seed,
+    "burn_in": lambda value: checks.whole("burn_in", value, 0),
+    "samples": lambda value: checks.whole("samples", value, 1),
 }
 
 
@@ -73,22 +69,14 @@ class Request:
         if confidence is not None:
             self.options.confidence = checks.chance("confidence", confidence)
         given = {name: value for name, value in options.items() if value is not None}
-        if "bound" in given:
-            if confidence is None:
-                raise KillickError("bound is for intervals; give a confidence too, such as 0.95")
-            self.options.bound = _core.Bound[checks.one_of("bound", given.pop("bound"), BOUNDS)]
-        if "delta" in given and not self.options.needs_inverse():
-            raise KillickError(f"delta is for bounds and {', '.join(_FROM_TLI)}, not for {method}")
+        for name in given:
+            checks.one_of("an option", name, [*Options.__annotations__])
+        self.options.check_given([*given])
         self.delta = checks.number("delta", given.pop("delta", 0))
         self.options.inverse.delta = self.delta
-        if {"top", "threshold"} <= given.keys():
-            raise KillickError("top takes the place of a threshold; give one of the two")
         for name, value in given.items():
-            methods, check = _OPTIONS[checks.one_of("an option", name, [*Options.__annotations__])]
-            if method not in methods:
-                raise KillickError(f"{name} is for {', '.join(methods)}, not for {method}")
-            setattr(self.options, name, check(value))
-        names = "method", "confidence", "bound", "standard_errors", *_OPTIONS
+            setattr(self.options, name, _CONVERSIONS[name](value))
+        names = "method", "confidence", "standard_errors", *_CONVERSIONS
         self.key = self.delta, *(getattr(self.options, name) for name in names)
 
 

@@ -11,6 +11,14 @@ from killick._core import KillickError
 _LARGEST_SETTING = 2**31 - 1
 
 
+def _invalid(name: str, requirement: str) -> KillickError:
+    error = KillickError(f"{name} must be {requirement}")
+    error.code = "invalid_option"
+    if name.isidentifier():  # Some values are described in words, such as "a topic's id".
+        error.option = name
+    return error
+
+
 def whole(name: str, value: Any, least: int, most: int = _LARGEST_SETTING) -> int:
     if (
         isinstance(value, bool)
@@ -18,7 +26,7 @@ def whole(name: str, value: Any, least: int, most: int = _LARGEST_SETTING) -> in
         or not least <= int(value) <= most
     ):
         limits = f"of at least {least}" if most == _LARGEST_SETTING else f"from {least} to {most}"
-        raise KillickError(f"{name} must be a whole number {limits}, not {value!r}")
+        raise _invalid(name, f"a whole number {limits}, not {value!r}")
     return int(value)
 
 
@@ -28,25 +36,25 @@ def seed(value: Any) -> int:
 
 def number(name: str, value: Any) -> float:
     if isinstance(value, bool) or not isinstance(value, Real) or not math.isfinite(value):
-        raise KillickError(f"{name} must be a finite number, not {value!r}")
+        raise _invalid(name, f"a finite number, not {value!r}")
     return float(value)
 
 
 def share(name: str, value: Any) -> float:
     if not isinstance(value, Real) or not 0 < float(value) <= 1:
-        raise KillickError(f"{name} must be above 0 and at most 1, not {value!r}")
+        raise _invalid(name, f"above 0 and at most 1, not {value!r}")
     return float(value)
 
 
 def chance(name: str, value: Any) -> float:
     if not 0 < number(name, value) < 1:
-        raise KillickError(f"{name} must be above 0 and below 1, not {value!r}")
+        raise _invalid(name, f"above 0 and below 1, not {value!r}")
     return float(value)
 
 
 def one_of(name: str, value: Any, choices: Collection[str]) -> str:
     if not isinstance(value, str) or value not in choices:
-        raise KillickError(f"{name} must be {' or '.join(map(repr, choices))}, not {value!r}")
+        raise _invalid(name, f"{' or '.join(map(repr, choices))}, not {value!r}")
     return value
 
 
@@ -54,5 +62,5 @@ def threads(n_jobs: Any) -> int:
     # As in joblib, -2 means all processors but one.
     jobs = whole("n_jobs", 1 if n_jobs is None else n_jobs, -1024, 1024)
     if jobs == 0:
-        raise KillickError("n_jobs must not be 0; use -1 for all processors")
+        raise _invalid("n_jobs", "other than 0; use -1 for all processors")
     return jobs if jobs > 0 else max(1, _core.usable_processors() + 1 + jobs)

@@ -91,7 +91,7 @@ def test_a_harmless_disagreement_is_told(read, caplog):
         (DENSE + "1 4\n1\n0\n2\n0\n0\n", "line 7: there are more values"),
         (DENSE + "1 4\n1 0 2 0\n", "line 3: .*one value on each line"),
         (DENSE + f"{2**62} 4\n1\n", "line 2: .*over the limit"),
-        (BANNER + "4 4 1\n1 1 1\n", "line 2: .*--rows documents or --rows words"),
+        (BANNER + "4 4 1\n1 1 1\n", 'line 2: .*`rows="documents"` or `rows="words"`'),
     ],
 )
 def test_a_bad_file_is_refused_with_the_line(read, content, message):
@@ -100,7 +100,7 @@ def test_a_bad_file_is_refused_with_the_line(read, content, message):
 
 
 def test_without_a_vocabulary_the_orientation_must_be_marked_or_given(read):
-    with pytest.raises(KillickError, match="--rows"):
+    with pytest.raises(KillickError, match='`rows="words"`'):
         read(BANNER + TRANSPOSED, None)
     for found in (
         read(BANNER + TRANSPOSED, None, rows="words"),
