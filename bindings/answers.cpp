@@ -11,6 +11,8 @@
 namespace killick::python {
 namespace {
 
+using namespace nb::literals;
+
 void bind_choice(nb::module_& m) {
   nb::class_<Candidate>(m, "Candidate")
       .def_ro("topics", &Candidate::topics)
@@ -32,7 +34,7 @@ void bind_choice(nb::module_& m) {
         }
         return choose_k(corpus.counts, corpus.vocabulary, std::move(values), options, workers);
       },
-      Release());
+      "corpus"_a, "values"_a, "options"_a, "workers"_a, Release());
 }
 
 void bind_stability(nb::module_& m) {
@@ -44,7 +46,7 @@ void bind_stability(nb::module_& m) {
       [](const Model& model, const StoredCorpus& corpus, std::size_t resamples,
          const Storage& storage,
          Workers& workers) { return stability(model, corpus.counts, workers, resamples, storage); },
-      Release());
+      "model"_a, "corpus"_a, "resamples"_a, "storage"_a, "workers"_a, Release());
   m.attr("DEFAULT_RESAMPLES") = Stability::kDefaultResamples;
   m.attr("MAX_RESAMPLES") = Stability::kMaxResamples;
 }
@@ -61,13 +63,13 @@ void bind_labels(nb::module_& m) {
       [](const Model& model, const TextCorpus& corpus, double min_evidence, Workers& workers) {
         return label(model, corpus, {.min_evidence = min_evidence}, workers);
       },
-      Release());
+      "model"_a, "corpus"_a, "min_evidence"_a, "workers"_a, Release());
   m.def(
       "evidence_for",
       [](const Model& model, const TextCorpus& corpus, const std::vector<std::int64_t>& ids,
          std::size_t count,
          Workers& workers) { return evidence_for(model, corpus.counts, ids, count, workers); },
-      Release());
+      "model"_a, "corpus"_a, "ids"_a, "count"_a, "workers"_a, Release());
   m.attr("DEFAULT_MIN_EVIDENCE") = LabelOptions{}.min_evidence;
 }
 
@@ -85,7 +87,7 @@ void bind_unbiased(nb::module_& m) {
       [](const Model& model, const TextCorpus& corpus, Workers& workers) {
         return unbiased_shares(model, corpus.counts, workers);
       },
-      Release());
+      "model"_a, "corpus"_a, "workers"_a, Release());
 }
 
 }  // namespace

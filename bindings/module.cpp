@@ -100,8 +100,8 @@ void bind_model(nb::module_& m) {
                     return Model::from_topics(to_table(components).transposed(),
                                               std::move(vocabulary), std::move(prior));
                   })
-      .def_static("load", &Model::load, Release())
-      .def("save", &Model::save, Release())
+      .def_static("load", &Model::load, "path"_a, Release())
+      .def("save", &Model::save, "path"_a, Release())
       .def("to_bytes", bytes_of)
       .def_static("from_bytes", model_from)
       .def("__getstate__", bytes_of)
@@ -111,7 +111,7 @@ void bind_model(nb::module_& m) {
       .def("topic_cooccurrence",
            [](const Model& self) { return to_numpy(self.topic_cooccurrence); })
       .def("top_words", &Model::top_words, "count"_a, "distinctiveness"_a = Model::kDistinctiveness)
-      .def("word", &Model::word)
+      .def("word", &Model::word, "row"_a)
       .def(
           "stored_inverse",
           [](const Model& self) { return self.inverse ? &*self.inverse : nullptr; },
@@ -139,10 +139,10 @@ void bind_model(nb::module_& m) {
              return copy;
            })
       .def("copy", [](const Model& self) { return self; })
-      .def("position_of", &Model::position_of)
-      .def("rename", &Model::rename)
-      .def("merge", &Model::merge)
-      .def("drop", &Model::drop)
+      .def("position_of", &Model::position_of, "id"_a)
+      .def("rename", &Model::rename, "id"_a, "name"_a)
+      .def("merge", &Model::merge, "ids"_a)
+      .def("drop", &Model::drop, "ids"_a)
       .def_prop_ro("dropped_ids", dropped_ids)
       .def_prop_ro("phrases", [](const Model& self) { return self.text.phrases; })
       .def_ro("text", &Model::text)
@@ -170,15 +170,16 @@ void bind_model(nb::module_& m) {
 }
 
 void bind_work(nb::module_& m) {
-  m.def("fit", nb::overload_cast<const StoredCorpus&, const FitOptions&, Workers&>(fit), Release());
+  m.def("fit", nb::overload_cast<const StoredCorpus&, const FitOptions&, Workers&>(fit), "corpus"_a,
+        "options"_a, "workers"_a, Release());
   nb::class_<Update>(m, "Update")
       .def("take_model", [](Update& self) { return std::move(self.model); })
       .def_ro("moved", &Update::moved)
       .def_ro("new_shares", &Update::new_shares)
       .def_ro("unexplained", &Update::unexplained)
       .def_ro("unexplained_words", &Update::unexplained_words);
-  m.def("update", update, Release());
-  m.def("inherit", inherit, Release());
+  m.def("update", update, "model"_a, "corpus"_a, "options"_a, "workers"_a, Release());
+  m.def("inherit", inherit, "model"_a, "earlier"_a, "workers"_a, Release());
 
   nb::class_<Evaluation>(m, "Evaluation")
       .def_ro("perplexity", &Evaluation::perplexity)
@@ -192,7 +193,7 @@ void bind_work(nb::module_& m) {
       [](const Model& model, const StoredCorpus& corpus, std::size_t top_words, Workers& workers) {
         return evaluate(model, corpus.counts, workers, top_words);
       },
-      Release());
+      "model"_a, "corpus"_a, "top_words"_a, "workers"_a, Release());
 }
 
 }  // namespace
@@ -215,7 +216,8 @@ NB_MODULE(_core, m) {
   bind_answers(m);
   bind_cluster(m);
   bind_simulation(m);
-  m.def("simd_level", simd_level);
+  m.def("simd_level", simd_level,
+        "The name of the instruction set that the hot loops use on this processor, such as avx2.");
   m.def("usable_processors", usable_processors);
   m.def("usable_memory", usable_memory);
   m.attr("__version__") = KILLICK_VERSION;

@@ -173,7 +173,7 @@ struct Model : TopicRecords {
   /// Throws Error unless counts with this many columns suit the model.
   void check_columns(std::size_t columns) const;
 
-  /// The model file, which docs/model-file.md describes. Reading throws Error for a file that is
+  /// The file that docs/reference/formats.md describes. Reading throws Error for one that is
   /// damaged, newer or not a model. Saving replaces the file whole or leaves it untouched.
   [[nodiscard]] std::string to_bytes() const;
   static Model from_bytes(std::string_view bytes);

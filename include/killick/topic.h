@@ -14,7 +14,7 @@ struct Topic {
 
   /// Edits and updates never change it.
   std::int64_t id = 0;
-  std::string name = {};
+  std::string name = {};  // NOLINT(readability-redundant-member-init): callers may leave it out.
   /// The row of the word that is most nearly this topic's alone.
   std::int64_t anchor = kNoAnchor;
   /// α, the topic's weight in the Dirichlet prior of a document's proportions.
@@ -22,7 +22,7 @@ struct Topic {
   /// Its training tokens over those of all the visible topics, whose shares therefore sum to 1.
   double share = 0;
   /// For a theme, the rows of the words that only it may use. A free topic has none.
-  std::vector<std::size_t> seeds = {};
+  std::vector<std::size_t> seeds = {};  // NOLINT(readability-redundant-member-init)
   /// A dropped topic is hidden: no result has a column for it, but inference still gives it its
   /// words, which would otherwise be forced on the visible topics.
   bool hidden = false;

@@ -14,7 +14,14 @@
 namespace killick {
 namespace {
 
+// A product with anything smaller could leave single precision, so it counts as zero.
 constexpr float kLeastProbability = 1e-20F;
+// How far from 1 a sum of single-precision probabilities may be and still pass the checks.
+constexpr double kSumTolerance = 1e-4;
+// Imported topics whose sums are this near to 1 are not rounded a second time.
+constexpr double kAlreadyNormalised = 1e-5;
+// What rounding may add to an inverse's bias, relative to its largest entry.
+constexpr double kInverseRounding = 1e-9;
 
 void require(bool condition, const std::string& otherwise) {
   if (!condition) throw Error(otherwise);
@@ -45,12 +52,13 @@ std::vector<double> checked_topic_sums(const Matrix& topics) {
 }
 
 // Word breakers leave a name that they do not know as single characters. Those tell topics apart
-// well, but say little to a reader.
+// well, but say little to a reader, so they count for less among the top words.
+constexpr double kFragmentWeight = 0.1;
 bool is_one_han_character(std::string_view word) {
   return word.size() == 3 && word >= "\u4e00" && word <= "\u9fff";
 }
 
-bool near_one(double sum) { return std::abs(sum - 1) < 1e-4; }
+bool near_one(double sum) { return std::abs(sum - 1) < kSumTolerance; }
 
 std::vector<double> shares_of(std::span<const Topic> records) {
   std::vector<double> shares(records.size());
@@ -84,7 +92,7 @@ bool inverts(const Inverse& inverse, const Matrix& topics) {
     const double chance = std::inner_product(probe.begin(), probe.end(), topics.data(w), 0.0);
     for (std::size_t j = 0; j < k; ++j) error[j] += chance * inverse.matrix(w, j);
   }
-  const double allowed = inverse.bias + (1e-9 * std::ranges::max(inverse.upper));
+  const double allowed = inverse.bias + (kInverseRounding * std::ranges::max(inverse.upper));
   return all_within(error, -allowed, allowed);
 }
 
@@ -109,8 +117,8 @@ Model Model::from_topics(Matrix topics, std::vector<std::string> vocabulary,
   for (std::size_t j = 0; j < k; ++j) {
     require(sums[j] > 0, "topic " + std::to_string(j) + " has no words");
   }
-  // Topics that sum to 1 already are not rounded a second time.
-  std::ranges::replace_if(sums, [](double sum) { return std::abs(sum - 1) < 1e-5; }, 1.0);
+  std::ranges::replace_if(
+      sums, [](double sum) { return std::abs(sum - 1) < kAlreadyNormalised; }, 1.0);
   for (std::size_t w = 0; w < topics.rows(); ++w) {
     for (std::size_t j = 0; j < k; ++j) topics(w, j) = static_cast<float>(topics(w, j) / sums[j]);
   }
@@ -170,16 +178,18 @@ std::string Model::word(std::size_t row) const {
 
 std::vector<std::vector<std::size_t>> Model::top_words(std::size_t count,
                                                        double distinctiveness) const {
-  using Scored =
-      std::pair<double, std::size_t>;  // The negated score, so that the best sorts first.
+  constexpr double kLeastOverall = 1e-30;  // Keeps the power finite for a word of no topic.
+  // The score is negated, so that the best sorts first.
+  using Scored = std::pair<double, std::size_t>;
   const std::vector<double> shares = shares_of(visible());
   std::vector<std::vector<Scored>> heaps(shares.size());
   for (std::size_t w = 0; w < word_count() && count > 0; ++w) {
     const auto row = topics.row(w).first(shares.size());
-    const double overall = std::inner_product(shares.begin(), shares.end(), row.begin(), 1e-30);
+    const double overall =
+        std::inner_product(shares.begin(), shares.end(), row.begin(), kLeastOverall);
     const bool fragment =
         distinctiveness > 0 && !vocabulary.empty() && is_one_han_character(vocabulary[w]);
-    const double discount = std::pow(overall, -distinctiveness) * (fragment ? 0.1 : 1);
+    const double discount = std::pow(overall, -distinctiveness) * (fragment ? kFragmentWeight : 1);
     for (std::size_t j = 0; j < row.size(); ++j) {
       auto& heap = heaps[j];
       const Scored scored{-row[j] * discount, w};

@@ -1,9 +1,10 @@
 // The safetensors layout: the header's length, a JSON header, then the arrays. The last array is a
-// checksum of every byte before it. docs/model-file.md is the specification.
+// checksum of every byte before it. docs/reference/formats.md is the specification.
 #include <nlohmann/json.hpp>
 
 #include "base/bytes.h"
 #include "base/files.h"
+#include "base/hashing.h"
 #include "killick/error.h"
 #include "killick/model.h"
 #include "model/columns.h"
@@ -193,7 +194,7 @@ void check_is_model(std::string_view bytes) {
     throw Error("this is not a killick model, or it is truncated");
   }
   if (!starts_as_model(bytes)) {
-    throw Error("this is not a killick model; `killick fit` makes one");
+    throw Error("this is not a killick model; `fit()` makes one");
   }
 }
 
@@ -279,12 +280,15 @@ std::string Model::to_bytes() const {
 }
 
 Model Model::from_bytes(std::string_view bytes) {
-  check_is_model(bytes);
-  check_intact(bytes);
   try {
+    check_is_model(bytes);
+    check_intact(bytes);
     return parse(bytes);
+  } catch (const Error& error) {
+    throw Error(ErrorCode::kUnreadableFile, error.what());
   } catch (const Json::exception& error) {
-    throw Error(std::string("the model's header is malformed: ") + error.what());
+    throw Error(ErrorCode::kUnreadableFile,
+                std::string("the model's header is malformed: ") + error.what());
   }
 }
 
@@ -296,7 +300,7 @@ Model Model::load(const std::filesystem::path& path) {
   try {
     return from_bytes(bytes);
   } catch (const Error& error) {
-    throw Error(path.string() + ": " + error.what());
+    throw error.in(path.string());
   }
 }
 

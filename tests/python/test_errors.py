@@ -41,6 +41,8 @@ def test_each_kind_of_fault_has_its_code(themed, tmp_path):
     assert error_of(twins.inverse).code == "dependent_topics"
     assert error_of(lambda: twins.infer(np.eye(3), seed=1)).code == "invalid_option"
     assert error_of(lambda: killick.load(tmp_path / "absent")).code == "file_access"
+    (tmp_path / "notes").write_text("These are notes, and there is no model among them at all.")
+    assert error_of(lambda: killick.load(tmp_path / "notes")).code == "unreadable_file"
     assert error_of(lambda: themed.merge(0)).code == "invalid_input"
     assert error_of(lambda: twins.infer(np.eye(3), confidence=2)).option == "confidence"
     assert killick.KillickError("raised in Python").code == "invalid_input"
