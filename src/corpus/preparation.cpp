@@ -1,10 +1,8 @@
 #include "corpus/preparation.h"
 
 #include <algorithm>
-#include <cmath>
+#include <numeric>
 
-#include "base/bytes.h"
-#include "base/random.h"
 #include "killick/error.h"
 
 namespace killick {
@@ -13,120 +11,88 @@ namespace {
 // Passes add up in 64-bit fixed point.
 constexpr double kMaxTokens = 1e12;
 
-}  // namespace
+// The length cap is a multiple of the median length. The multiple is the number of documents over
+// kDocumentsForEachMedian, so that no one document weighs more than about that part of the corpus.
+constexpr double kDocumentsForEachMedian = 500;
+// A lower multiple would cut the ordinary long documents of a small corpus.
+constexpr double kLeastMedians = 10;
+// A document far longer than the rest is seldom of their kind, however large the corpus is.
+constexpr double kMostMedians = 30;
 
-std::string FoldPart::pack() const {
-  std::string bytes;
-  counts.pack(0, counts.documents(), bytes);
-  append_values(bytes, std::span(lengths));
-  append_values(bytes, std::span(keys));
-  return bytes;
-}
-
-void FoldPart::unpack(std::string_view bytes) {
-  ByteReader reader(counts.unpack(bytes));
-  lengths = reader.values<float>(counts.documents());
-  keys = reader.values<std::uint64_t>(counts.documents());
-}
-
-Preparation::Preparation(const Census& census, const std::vector<bool>& also)
-    : all_columns(census.used.size()), documents(census.documents) {
-  if (documents == 0) throw Error("there are no documents to learn from");
-  if (census.tokens > kMaxTokens) {
-    throw Error("the counts add up to more than 1e12, which is the limit");
-  }
-  if (std::ranges::count(census.used, 1) == 0) {
-    throw Error(
-        "no document has two or more words, and topics are learned from words that occur "
-        "together; if the rows of a matrix are proportions, pass the counts instead");
-  }
-  for (std::uint32_t column = 0; column < all_columns; ++column) {
-    if (census.used[column] != 0 || (column < also.size() && also[column]))
-      columns.push_back(column);
-  }
-}
-
-double Preparation::giant_length() const {
-  const double medians = std::clamp(static_cast<double>(counted - too_short) / 500, 10.0, 30.0);
-  std::size_t shorter = 0;
-  for (const auto& [length, count] : documents_of_length) {
-    shorter += count;
-    if (2 * shorter >= counted - too_short) return medians * static_cast<double>(length);
+double length_cap(const CountedDocuments& counted) {
+  const std::uint64_t documents = counted.documents - counted.too_short;
+  const double medians = std::clamp(static_cast<double>(documents) / kDocumentsForEachMedian,
+                                    kLeastMedians, kMostMedians);
+  std::uint64_t so_far = 0;
+  for (const auto& [length, count] : counted.of_length) {
+    so_far += count;
+    if (2 * so_far >= documents) return medians * static_cast<double>(length);
   }
   return kMaxTokens;
 }
 
-BlockMaker::BlockMaker(Preparation& preparation, std::size_t block_entries, Sink sink)
-    : preparation_(preparation),
-      block_entries_(block_entries),
-      sink_(std::move(sink)),
-      word_of_column_(preparation.all_columns),
-      folds_of_word_(preparation.columns.size()) {
-  for (std::uint32_t word = 0; word < folds_of_word_.size(); ++word) {
-    word_of_column_[preparation.columns[word]] = word;
-  }
-  for (FoldPart& part : open_) part.counts = Counts(folds_of_word_.size());
+// A block is one task for a thread, and one reading from disk. No result depends on its size.
+std::size_t block_entries_for(const StoredCounts& counts) {
+  constexpr std::size_t kBlocksWanted = 1024;
+  constexpr std::size_t kLeastEntries = 1024;
+  constexpr std::size_t kMostEntries = 1U << 15U;
+  return std::clamp(counts.entries() / kBlocksWanted, kLeastEntries, kMostEntries);
 }
 
-void BlockMaker::add(const Counts& counts, std::size_t row, std::uint64_t fingerprint,
-                     std::size_t times) {
-  const double length = counts.length(row);
-  preparation_.counted += times;
-  if (length < 2) {
-    preparation_.too_short += times;
-    return;
+}  // namespace
+
+Preparation begin_preparation(const CorpusSummary& summary, const std::vector<bool>& kept_columns) {
+  if (summary.documents == 0) throw Error("there are no documents to learn from");
+  if (summary.tokens > kMaxTokens) {
+    throw Error("the counts add up to more than 1e12, which is the limit");
   }
-  preparation_.documents_of_length[std::llround(length)] += times;
-  words_.resize(counts.words(row).size());
-  std::ranges::transform(counts.words(row), words_.begin(),
-                         [&](std::uint32_t column) { return word_of_column_[column]; });
-  for (std::size_t repeat = 0; repeat < times; ++repeat) {
-    const std::uint64_t key = mix(fingerprint + repeat);
-    const std::size_t fold = key % kFolds;
-    preparation_.identity += key;
-    for (const auto word : words_) folds_of_word_[word] |= 1U << fold;
-    FoldPart& part = open_[fold];
-    part.counts.add_document(words_, counts.counts(row));
-    part.lengths.push_back(static_cast<float>(length));
-    part.keys.push_back(key);
-    if (part.counts.entries() >= block_entries_) flush(fold);
+  if (std::ranges::count(summary.used, 1) == 0) {
+    throw Error(
+        "no document has two or more words, and topics are learned from words that occur "
+        "together; if the rows of a matrix are proportions, pass the counts instead");
   }
+  Preparation preparation;
+  preparation.all_columns = summary.used.size();
+  preparation.documents = summary.documents;
+  for (std::uint32_t column = 0; column < preparation.all_columns; ++column) {
+    const bool kept = column < kept_columns.size() && kept_columns[column];
+    if (kept || summary.used[column] != 0) preparation.columns.push_back(column);
+  }
+  return preparation;
 }
 
-void BlockMaker::flush(std::size_t fold) {
-  FoldPart& part = open_[fold];
-  if (!part.keys.empty()) sink_(fold, part.pack());
-  part = {.counts = Counts(folds_of_word_.size()), .lengths = {}, .keys = {}};
-  part.counts.reserve(block_entries_ + (block_entries_ / 4));
-}
-
-void BlockMaker::finish() {
-  for (std::size_t fold = 0; fold < kFolds; ++fold) flush(fold);
+void finish_preparation(const CountedDocuments& counted, Preparation& preparation) {
+  preparation.counted = counted.documents;
+  preparation.too_short = counted.too_short;
+  preparation.length_cap = length_cap(counted);
+  preparation.identity =
+      std::reduce(counted.fold_identities.begin(), counted.fold_identities.end());
 }
 
 PreparedCorpus prepare(const StoredCounts& counts, Workers& workers, const Storage& storage,
-                       const Demand& demand, const std::vector<bool>& also) {
+                       const Demand& demand, const std::vector<bool>& kept_columns) {
   workers.report("preparing", 0);
-  const Copies copies(counts, storage.for_one_store(), workers);
-  Preparation found(copies.census(), also);
-  const double needed = demand ? demand(found.columns.size(), copies.census().most_entries) : 0;
-  Blobs blocks(storage.left_after(needed), storage.folder);
+  const Duplicates duplicates(counts, storage.for_one_store(), workers);
+  const CorpusSummary& summary = duplicates.summary();
+  Preparation preparation = begin_preparation(summary, kept_columns);
+  const double needed = demand ? demand(preparation.columns.size(), summary.most_entries) : 0;
+  BlockStore store{.blocks = Blobs(storage.left_after(needed), storage.folder),
+                   .fold_of_block = {},
+                   .folds_of_word = {},
+                   .block_entries = block_entries_for(counts)};
   workers.report("preparing", 0.5);
-  // A block is one task for a thread, and one reading from disk.
-  const std::size_t entries = std::clamp<std::size_t>(counts.entries() / 1024, 1024, 1U << 15U);
-  std::vector<std::uint8_t> folds;
-  BlockMaker maker(found, entries, [&](std::size_t fold, std::string block) {
-    blocks.add(std::move(block));
-    folds.push_back(static_cast<std::uint8_t>(fold));
-  });
-  copies.for_each_distinct(workers, std::bind_front(&BlockMaker::add, &maker));
+
+  const auto keep = [&](std::size_t fold, std::string block) {
+    store.blocks.add(std::move(block));
+    store.fold_of_block.push_back(static_cast<std::uint8_t>(fold));
+  };
+  CountedDocuments counted;
+  BlockMaker maker(preparation, store.block_entries, counted, keep);
+  duplicates.for_each_distinct(workers, std::bind_front(&BlockMaker::add, &maker));
   maker.finish();
-  return {found,
-          {.blocks = std::move(blocks),
-           .fold_of_block = std::move(folds),
-           .folds_of_word = maker.folds_of_word(),
-           .block_entries = entries,
-           .giant_length = found.giant_length()}};
+  store.folds_of_word = maker.folds_of_word();
+  finish_preparation(counted, preparation);
+  return {std::move(preparation), std::make_shared<BlockStore>(std::move(store))};
 }
 
 }  // namespace killick

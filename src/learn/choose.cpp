@@ -6,13 +6,13 @@
 #include <set>
 
 #include "evaluate/coherence.h"
+#include "killick/runners.h"
 #include "learn/memory_demand.h"
 #include "learn/pairing.h"
 #include "learn/plan.h"
 #include "learn/refine/held_out.h"
 #include "learn/subsample.h"
 #include "learn/topics_from_counts.h"
-#include "passes/shard_runner.h"
 
 namespace killick {
 namespace {
@@ -32,11 +32,11 @@ class Sweep {
         prepared_(prepare(counts, workers, options_.storage,
                           memory_demand(options_, counts.vocabulary_size(), workers.size(), 3))),
         themes_(find_seeds(options_.themes, vocabulary, prepared_.columns, warnings_)),
-        runner_(prepared_.shard, workers),
-        totals_(runner_),
-        test_(runner_, totals_, options_.tuning, workers),
-        most_folds_(runner_, totals_, test_.other_folds(), options_, workers),
-        half_(runner_, totals_, kHalves[has_fold(kHalves[0], test_.fold()) ? 0 : 1], options_,
+        runner_(make_runner(prepared_, workers)),
+        totals_(*runner_),
+        test_(*runner_, totals_, options_.tuning, workers),
+        most_folds_(*runner_, totals_, test_.other_folds(), options_, workers),
+        half_(*runner_, totals_, kHalves[has_fold(kHalves[0], test_.fold()) ? 0 : 1], options_,
               workers) {
     options_.max_passes =
         std::min(options_.max_passes, static_cast<int>(options_.tuning.sweep_epochs));
@@ -76,7 +76,7 @@ class Sweep {
   PreparedCorpus prepared_;
   std::vector<std::string> warnings_;  // The fit that follows gives them.
   Seeds themes_;
-  ShardRunner runner_;
+  std::unique_ptr<PassRunner> runner_;
   FoldTotals totals_;
   HeldOutFold test_;
   Subsample most_folds_;

@@ -5,14 +5,12 @@
 #include <string>
 #include <utility>
 
-#include "corpus/preparation.h"
 #include "killick/error.h"
-#include "learn/fitting.h"
+#include "killick/runners.h"
 #include "learn/learner.h"
 #include "learn/memory_demand.h"
 #include "learn/spare_topic.h"
 #include "passes/checkpoints.h"
-#include "passes/shard_runner.h"
 
 namespace killick {
 namespace {
@@ -70,8 +68,8 @@ Model fit_stored(const StoredCounts& counts, const std::vector<std::string>& voc
   const PreparedCorpus prepared =
       prepare(counts, workers, options.storage,
               memory_demand(options, counts.vocabulary_size(), workers.size()));
-  ShardRunner runner(prepared.shard, workers);
-  return fit_prepared(runner, prepared, vocabulary, options, workers);
+  const auto runner = make_runner(prepared, workers);
+  return fit_prepared(*runner, prepared, vocabulary, options, workers);
 }
 
 }  // namespace

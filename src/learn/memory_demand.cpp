@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "passes/shard_runner.h"
+#include "killick/runners.h"
 
 namespace killick {
 namespace {
@@ -38,8 +38,7 @@ Demand memory_demand(const Options& options, std::size_t columns, std::size_t th
     const double steering = options.themes.empty() ? 0 : 3 * table;
     // Two subspaces and a basis.
     const double solving = (6 * table) + (13 * block);
-    const double spares =
-        std::min(number(threads - 1) * table, number(ShardRunner::kSpareTableBytes));
+    const double spares = std::min(number(threads - 1) * table, number(kRunnerSpareBytes));
     const double learning =
         std::max(refining + steering, solving) + spares + (number(extra) * table);
     const double saving = 4 * number(columns) * row;

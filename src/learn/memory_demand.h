@@ -2,8 +2,8 @@
 
 #include <cstddef>
 
-#include "corpus/preparation.h"
 #include "killick/options.h"
+#include "killick/preparation.h"
 
 namespace killick {
 

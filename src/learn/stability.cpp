@@ -4,11 +4,11 @@
 #include <ranges>
 
 #include "killick/fit.h"
+#include "killick/runners.h"
 #include "learn/memory_demand.h"
 #include "learn/pairing.h"
 #include "learn/spectral/anchors.h"
 #include "learn/subsample.h"
-#include "passes/shard_runner.h"
 
 namespace killick {
 namespace {
@@ -43,8 +43,8 @@ Stability stability(const Model& model, const StoredCounts& counts, Workers& wor
 
   const PreparedCorpus prepared = prepare(
       counts, workers, storage, memory_demand(options, model.word_count(), workers.size(), 3));
-  ShardRunner runner(prepared.shard, workers);
-  const FoldTotals totals(runner);
+  const auto runner = make_runner(prepared, workers);
+  const FoldTotals totals(*runner);
   const Matrix topics =
       select_rows(model.topics, {prepared.columns.begin(), prepared.columns.end()});
   const Seeds themes = themes_among(model, prepared.columns);
@@ -54,7 +54,7 @@ Stability stability(const Model& model, const StoredCounts& counts, Workers& wor
   for (std::size_t r = 0; r < resamples; ++r) {
     const Workers::Stage stage(workers, "refitting", static_cast<double>(r) / refits);
     const Matrix others =
-        Subsample(runner, totals, kHalves[r], options, workers).fit(options, themes).counts;
+        Subsample(*runner, totals, kHalves[r], options, workers).fit(options, themes).counts;
     const auto alike =
         pair_topics(topics, parts, others, totals.all().tokens, options.tuning, workers).similarity;
     for (std::size_t j = 0; j < model.topic_count(); ++j) {

@@ -7,6 +7,7 @@
 
 #include "kernels/dense.h"
 #include "killick/error.h"
+#include "killick/runners.h"
 #include "learn/memory_demand.h"
 #include "learn/plan.h"
 #include "learn/refine/refine.h"
@@ -16,7 +17,6 @@
 #include "learn/spectral/topic_cooccurrence.h"
 #include "learn/topics_from_counts.h"
 #include "model/columns.h"
-#include "passes/shard_runner.h"
 
 namespace killick {
 namespace {
@@ -49,26 +49,28 @@ class Updater {
         options_(options),
         tuning_(options.tuning),
         workers_(workers),
-        shard_(prepared.shard, workers),
-        corpus_(shard_, prepared.identity, options, workers),
+        runner_(make_runner(prepared, workers)),
+        corpus_(*runner_, prepared.identity, options, workers),
         totals_(corpus_),
         k_(old.topic_count()) {}
 
   // Each word's tokens that the old topics do not explain.
   std::vector<double> surplus() {
-    PassRequest request = expectation_request(totals_.all().tokens);
-    request.state = old_topics();
-    request.prior = old_.prior();
+    ExpectationRequest request{.topics = old_topics(),
+                               .prior = old_.prior(),
+                               .units = expectation_units(totals_.all().tokens)};
     for (std::size_t w = 0; w < columns_.size(); ++w) {
       // A new word then says nothing about its document.
-      if (!emitted(request.state.row(w))) std::ranges::fill(request.state.row(w), 1e-12F);
+      if (!emitted(request.topics.row(w))) std::ranges::fill(request.topics.row(w), 1e-12F);
     }
-    PassResult result;
+    ExpectationResult result;
     corpus_.run(request, result);
     std::vector<double> surplus = totals_.all().tokens;
     for (std::size_t w = 0; w < surplus.size(); ++w) {
       double expected = 0;
-      for (std::size_t j = 0; j < k_; ++j) expected += result.sum(k_ + 1 + j) * request.state(w, j);
+      for (std::size_t j = 0; j < k_; ++j) {
+        expected += result.topic_tokens[j].value() * request.topics(w, j);
+      }
       const double chance = tuning_.surplus_standard_errors * std::sqrt(expected);
       surplus[w] = std::max(0.0, surplus[w] - expected - chance - tuning_.surplus_burst_tokens);
     }
@@ -207,7 +209,7 @@ class Updater {
   const Options& options_;
   const Tuning& tuning_;
   Workers& workers_;
-  ShardRunner shard_;
+  std::unique_ptr<PassRunner> runner_;
   Checkpoints corpus_;
   FoldTotals totals_;
   std::size_t k_;

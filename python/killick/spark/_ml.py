@@ -53,14 +53,17 @@ class _Columns(HasInputCol, HasOutputCol):
         self._setDefault(inputCol="text", outputCol="topicDistribution")
 
     def setParams(self, **params: Any) -> Self:
+        """Set any of the parameters by keyword, and return this stage."""
         for name in params:
             checks.one_of("a parameter", name, [param.name for param in self.params])
         return self._set(**params)
 
     def setInputCol(self, value: str) -> Self:
+        """Set the column of documents, and return this stage."""
         return self._set(inputCol=value)
 
     def setOutputCol(self, value: str) -> Self:
+        """Set the column for the topic proportions, and return this stage."""
         return self._set(outputCol=value)
 
 
@@ -70,7 +73,44 @@ class TopicEstimator(
     DefaultParamsReadable["TopicEstimator"],
     DefaultParamsWritable,
 ):
-    """Fits a column of texts, tokens or count vectors, with the passes run on the executors."""
+    """Learn topics from a column of a Spark DataFrame, as a stage of a Spark ML pipeline.
+
+    The documents stay on the executors, and the driver holds only tables of words by topics. From
+    the same counts, the model is the one that `killick.TopicModel` gives with the same settings.
+
+    Parameters
+    ----------
+    k : int, default 20
+        The number of topics.
+    inputCol : str, default "text"
+        The column of documents. It holds strings, arrays of tokens, or Spark ML vectors of counts.
+        A null is an empty document.
+    outputCol : str, default "topicDistribution"
+        The column to which the fitted transformer writes each document's topic proportions.
+    foldsPerRound : {1, 2, 4}, default 4
+        How many of the eight folds of documents one Spark job updates. More make a fit faster. On
+        a few thousand documents, 1 gives better topics.
+    numPartitions : int, default 0
+        The number of tasks in each job; one for each core is best. With 0, it is Spark's default
+        parallelism or, under Spark Connect, the number of the input's partitions.
+    vocabulary : list of str, optional
+        The word that each entry of the count vectors stands for. Without it, topics from vectors
+        are named by numbers. It cannot be given with text or tokens.
+    settings : dict, optional
+        Any of these parameters of `killick.TopicModel`: ``themes``, ``refine``, ``recovery``,
+        ``tolerance``, ``max_passes``, ``language``, ``stop_words``, ``extra_stop_words``,
+        ``min_documents``, ``max_document_share`` and ``max_words``.
+
+    See Also
+    --------
+    TopicTransformer : What `fit` returns.
+
+    Examples
+    --------
+    >>> fitted = TopicEstimator(k=100, inputCol="text").fit(frame)  # doctest: +SKIP
+    >>> fitted.transform(frame).select("topicDistribution").show()  # doctest: +SKIP
+    >>> fitted.model.save("topics.killick")  # doctest: +SKIP
+    """
 
     k = _param("k", "the number of topics", TypeConverters.toInt)
     foldsPerRound = _param(
@@ -88,9 +128,11 @@ class TopicEstimator(
         self.setParams(**params)
 
     def setK(self, value: int) -> Self:
+        """Set the number of topics, and return this estimator."""
         return self._set(k=value)
 
     def getK(self) -> int:
+        """Return the number of topics."""
         return self.getOrDefault(self.k)
 
     def _partitions(self, documents: DataFrame) -> int:
@@ -134,23 +176,50 @@ class TopicEstimator(
         _learning.add_themes(options, local.themes, named)
         partitions = self._partitions(documents)
         with preparation.prepare(documents, reader, partitions) as prepared:
-            runner = passes.Runner(prepared, partitions)
-            model = _core.fit_by_passes(
-                runner, prepared.summary, named, options, local.resources.workers()
+            exchange = passes.Exchange(prepared.blocks, partitions)
+            model = _core.fit_remote(
+                corpus=prepared.corpus,
+                exchange=exchange,
+                words=named,
+                options=options,
+                workers=local.resources.workers(),
             )
         model.settings |= Corpus(named)._notes.get("settings", {})
         fitted = TopicModel._wrapping(model)
         _learning.give_warnings(model)
         transformer = TopicTransformer(fitted, self.getInputCol(), self.getOutputCol())
-        transformer.rounds = runner.rounds
+        transformer.rounds = exchange.rounds
         return transformer
 
 
 class TopicTransformer(_Columns, Model, MLReadable["TopicTransformer"], MLWritable):
-    """Adds a vector of topic proportions. `model` is an ordinary TopicModel, from any source."""
+    """Add each document's topic proportions to a Spark DataFrame, as a vector.
+
+    Parameters
+    ----------
+    model : killick.TopicModel
+        A fitted model, whether it was fitted on Spark, fitted locally or loaded from a file.
+    inputCol : str, default "text"
+        The column of documents. It holds strings, arrays of tokens, or Spark ML vectors of counts
+        that follow the model's ``vocabulary_``. A null gets the corpus's shares of the topics.
+    outputCol : str, default "topicDistribution"
+        The column to add. The DataFrame must not have it already.
+
+    Attributes
+    ----------
+    model : killick.TopicModel
+        The model, which can be read, edited and saved like any other.
+    rounds : int
+        The number of passes that `TopicEstimator` took to fit it, each of them one Spark job. It
+        is 0 for a transformer that was made or loaded in another way.
+
+    Examples
+    --------
+    >>> transformer = TopicTransformer(killick.load("topics.killick"))  # doctest: +SKIP
+    >>> transformer.transform(frame).select("topicDistribution").show()  # doctest: +SKIP
+    """
 
     rounds = 0
-    """The passes that fitting it took, each one Spark job."""
 
     def __init__(
         self, model: TopicModel, inputCol: str = "text", outputCol: str = "topicDistribution"
@@ -176,10 +245,12 @@ class TopicTransformer(_Columns, Model, MLReadable["TopicTransformer"], MLWritab
         return dataset.withColumn(self.getOutputCol(), array_to_vector(inferred))
 
     def write(self) -> MLWriter:
+        """Return a writer that saves the transformer, with its model, to any path Spark can use."""
         return _Writer(self)
 
     @classmethod
     def read(cls) -> MLReader[TopicTransformer]:
+        """Return a reader for a transformer that `write` or `save` stored."""
         return _Reader()
 
 

@@ -1,4 +1,4 @@
-#include "passes/shard_runner.h"
+#include "killick/runners.h"
 #include "passes/word_totals.h"
 #include "support.h"
 
@@ -36,14 +36,14 @@ TEST(Fit, TheBytesDependOnNeitherThreadsNorOrder) {
   }
 }
 
-TEST(Fit, CopiesOfALongDocumentCountOnce) {
+TEST(Fit, DuplicatesOfALongDocumentCountOnce) {
   Workers workers(2);
   const Counts counts = misspecified_corpus();
   ASSERT_GE(counts.words(0).size(), 20);
-  Counts with_copies = counts;
+  Counts with_duplicates = counts;
   for (int copy = 0; copy < 200; ++copy)
-    with_copies.add_document(counts.words(0), counts.counts(0));
-  const Model model = fit(with_copies, {.topics = 9}, workers);
+    with_duplicates.add_document(counts.words(0), counts.counts(0));
+  const Model model = fit(with_duplicates, {.topics = 9}, workers);
   EXPECT_EQ(model.diagnostics.copies, 200);
   EXPECT_EQ(model.topics, fit(counts, {.topics = 9}, workers).topics);
 }
@@ -53,18 +53,18 @@ TEST(Preparation, ShortRepeatsAllCountAndSpreadOverTheFolds) {
   Counts counts(2);
   for (int i = 0; i < 800; ++i) counts.add_document(std::vector{0U, 1U}, std::vector{1.0F, 1.0F});
   const PreparedCorpus prepared = prepare(counts, workers);
-  ShardRunner runner(prepared.shard, workers);
-  const FoldTotals totals(runner);
+  const auto runner = make_runner(prepared, workers);
+  const FoldTotals totals(*runner);
   for (std::size_t fold = 0; fold < kFolds; ++fold) EXPECT_NEAR(totals.documents(fold), 100, 35);
 }
 
-TEST(Preparation, AGiantWeighsAsTenMedianDocuments) {
+TEST(Preparation, ADocumentPastTheLengthCapWeighsAsTenMedianDocuments) {
   Workers workers(2);
   Counts counts = planted_counts(planted_topics(50, 2, 0.1), 9, 12);
   counts.add_document(std::vector{0U, 1U}, std::vector{5e5F, 5e5F});
   const PreparedCorpus prepared = prepare(counts, workers);
-  ShardRunner runner(prepared.shard, workers);
-  EXPECT_NEAR(FoldTotals(runner).all().all_tokens(), (9 + 10) * 12, 1e-3);
+  const auto runner = make_runner(prepared, workers);
+  EXPECT_NEAR(FoldTotals(*runner).all().all_tokens(), (9 + 10) * 12, 1e-3);
 }
 
 TEST(Fit, SaysHowManyTopicsTheDataCanGive) {

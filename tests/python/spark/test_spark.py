@@ -12,7 +12,7 @@ import psutil
 import pyspark
 import pytest
 from bilingual import bilingual_texts
-from killick import KillickError, TopicModel
+from killick import KillickError, TopicModel, _core
 from killick.spark import TopicEstimator, TopicTransformer
 from killick.spark import _passes as passes
 from planted import draw, planted_topics, themed_texts
@@ -55,7 +55,7 @@ def spark(tmp_path_factory):
         session.stop()
 
 
-def test_counts_give_the_local_bytes_though_an_executor_dies_in_a_pass(
+def test_counts_give_the_reference_sums_and_local_bytes_though_an_executor_dies_in_a_pass(
     spark, monkeypatch, tmp_path
 ):
     counts, _ = draw(planted_topics(4, 120, 0.05), "dirichlet", 390, 40)
@@ -66,10 +66,10 @@ def test_counts_give_the_local_bytes_though_an_executor_dies_in_a_pass(
     ]
     schema = types.StructType([types.StructField("features", VectorUDT())])
     frame = spark.createDataFrame([*rows, (None,)], schema)
-    run, mark, test_process = passes._run, tmp_path / "killed", os.getpid()
+    run, mark, test_process = passes._run_task, tmp_path / "killed", os.getpid()
 
-    def run_and_die_once(request, words, giant_length, batches):
-        for slice_ in run(request, words, giant_length, batches):
+    def run_and_die_once(request, batches):
+        for slice_ in run(request, batches):
             yield slice_
             if request[0] == 2 and not mark.exists():  # A pass of refinement, half answered.
                 executor = next(
@@ -82,7 +82,14 @@ def test_counts_give_the_local_bytes_though_an_executor_dies_in_a_pass(
                 executor.kill()
                 time.sleep(5)
 
-    monkeypatch.setattr(passes, "_run", run_and_die_once)
+    monkeypatch.setattr(passes, "_run_task", run_and_die_once)
+    exchange, answered = passes.Exchange.__call__, []
+
+    def exchange_and_record(self, request, folds):
+        answered.append((request, tuple(folds), exchange(self, request, folds)))
+        return answered[-1][2]
+
+    monkeypatch.setattr(passes.Exchange, "__call__", exchange_and_record)
     settings = {"tolerance": 0.1}
     fitted = TopicEstimator(k=4, inputCol="features", settings=settings).fit(frame)
     assert not psutil.pid_exists(int(mark.read_text()))
@@ -91,6 +98,18 @@ def test_counts_give_the_local_bytes_though_an_executor_dies_in_a_pass(
     assert fitted.model._model.to_bytes() == local._model.to_bytes()
     found = [row.topicDistribution.toArray() for row in fitted.transform(frame).collect()]
     np.testing.assert_array_equal(found, local.transform(with_empty))
+
+    # Every pass of that fit is held to the reference runner, as in runners_test.cpp. The first
+    # byte of a request is its kind.
+    stored = local._fitted.store(with_empty)
+    assert len({request[0] for request, _, _ in answered}) == 4
+    assert len({folds for _, folds, _ in answered}) >= 3
+    for request, _, sums in answered:
+        assert sums == _core.reference_sums(stored, request)
+    request, _, sums = answered[0]
+    assert sums != _core.reference_sums(
+        local._fitted.store(np.delete(with_empty, 1, axis=0)), request
+    )
 
 
 def test_a_pipeline_of_text_with_nulls_and_empty_partitions(spark, tmp_path):

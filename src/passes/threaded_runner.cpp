@@ -1,5 +1,4 @@
-#include "passes/shard_runner.h"
-
+// Runs passes over the blocks of one machine, on all its threads.
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -8,12 +7,15 @@
 #include <numeric>
 #include <utility>
 
+#include "corpus/blocks.h"
 #include "infer/completion.h"
 #include "infer/document_solver.h"
 #include "kernels/dispatch.h"
 #include "kernels/views.h"
+#include "killick/runners.h"
 #include "learn/refine/prior.h"
 #include "passes/messages.h"
+#include "passes/word_rows.h"
 
 namespace killick {
 namespace {
@@ -24,21 +26,21 @@ struct alignas(128) TableLock {
 };
 
 // The block that one thread has in hand.
-class OpenBlock : public FoldPart {
+class OpenBlock : public FoldBlock {
  public:
-  explicit OpenBlock(const Shard& shard) : shard_(shard) {
-    counts = Counts(shard.folds_of_word.size());
-  }
+  OpenBlock(const BlockStore& store, double length_cap)
+      : FoldBlock(store.folds_of_word.size()), store_(store), length_cap_(length_cap) {}
 
-  void load(std::size_t number) { unpack(shard_.blocks.get(number, buffer_)); }
+  void load(std::size_t number) { unpack(store_.blocks.get(number, buffer_)); }
 
   [[nodiscard]] double weight(std::size_t d) const {
-    return static_cast<float>(std::min(1.0, shard_.giant_length / lengths[d]));
+    return static_cast<float>(std::min(1.0, length_cap_ / lengths[d]));
   }
   [[nodiscard]] double pair_weight(std::size_t d) const { return weight(d) / (lengths[d] - 1.0); }
 
  private:
-  const Shard& shard_;
+  const BlockStore& store_;
+  double length_cap_;
   std::string buffer_;
 };
 
@@ -51,18 +53,6 @@ struct ThreadTable {
   [[nodiscard]] std::unique_lock<std::mutex> hold() const {
     if (lock == nullptr) return {};
     return std::unique_lock(lock->mutex);
-  }
-
-  [[nodiscard]] kernels::Scatter target(const std::vector<float>& units, double factor,
-                                        std::uint64_t key) const {
-    return {.source = nullptr,
-            .source_stride = 0,
-            .columns = sums.columns(),
-            .units = units.data(),
-            .factor = static_cast<float>(factor),
-            .dither = static_cast<float>(key >> 41U) * 0x1p-23F,
-            .target = sums.data(),
-            .target_stride = sums.stride()};
   }
 };
 
@@ -93,7 +83,7 @@ class CooccurrenceAdder {
   void add(const OpenBlock& block, std::size_t d, const ThreadTable& table) {
     const auto document = kernels::document_of(block.counts, d);
     kernels::active().gather(document, kernels::rows_of(request_.vectors), projection_.data());
-    kernels::Scatter to = table.target(request_.units, block.pair_weight(d), block.keys[d]);
+    kernels::Scatter to = rows_in(table.sums, request_.units, block.pair_weight(d), block.keys[d]);
     to.source = projection_.data();
     const auto guard = table.hold();
     kernels::active().scatter(document, to);
@@ -122,7 +112,8 @@ class ExpectationAdder {
     solver_.solve(document);
     {
       const auto guard = table.hold();
-      solver_.scatter(document, table.target(request_.units, block.weight(d), block.keys[d]));
+      solver_.scatter(document,
+                      rows_in(table.sums, request_.units, block.weight(d), block.keys[d]));
     }
     add_scaled(solver_.tables(document), 1, length, sums.tables);
     add_scaled(solver_.expected_counts(), block.weight(d), length, sums.topic_tokens);
@@ -171,32 +162,56 @@ void add_totals(const OpenBlock& block, std::size_t d, TotalsResult::Fold& sums)
   }
 }
 
-}  // namespace
+class ThreadedRunner : public PassRunner {
+ public:
+  ThreadedRunner(const PreparedCorpus& corpus, Workers& workers)
+      : store_(corpus.blocks), length_cap_(corpus.length_cap), workers_(workers) {}
 
-std::vector<std::size_t> ShardRunner::blocks_of(FoldSet folds) const {
+  [[nodiscard]] std::size_t vocabulary_size() const override {
+    return store_->folds_of_word.size();
+  }
+  void run(const TotalsRequest& request, TotalsResult& result) override;
+  void run(const CooccurrenceRequest& request, CooccurrenceResult& result) override;
+  void run(const ExpectationRequest& request, ExpectationResult& result) override;
+  void run(const CompletionRequest& request, CompletionResult& result) override;
+
+ private:
+  [[nodiscard]] std::vector<std::size_t> blocks_of(FoldSet folds) const;
+  template <class Adder, class Request, class Result>
+  void add_over_documents(const Request& request, WordSums& by_word, Result& result);
+  [[nodiscard]] std::size_t spare_tables_for(const WordSums& by_word, std::size_t blocks) const;
+  void merge(std::vector<WordSums>& spares, FoldSet folds, WordSums& by_word);
+
+  std::shared_ptr<const BlockStore> store_;
+  double length_cap_;
+  Workers& workers_;
+  std::vector<WordSums> spare_tables_;  // All zeros between passes.
+};
+
+std::vector<std::size_t> ThreadedRunner::blocks_of(FoldSet folds) const {
   std::vector<std::size_t> blocks;
-  for (std::size_t block = 0; block < shard_.fold_of_block.size(); ++block) {
-    if (has_fold(folds, shard_.fold_of_block[block])) blocks.push_back(block);
+  for (std::size_t block = 0; block < store_->fold_of_block.size(); ++block) {
+    if (has_fold(folds, store_->fold_of_block[block])) blocks.push_back(block);
   }
   return blocks;
 }
 
-std::size_t ShardRunner::spare_tables_for(const WordSums& by_word, std::size_t blocks) const {
+std::size_t ThreadedRunner::spare_tables_for(const WordSums& by_word, std::size_t blocks) const {
   const std::size_t bytes = by_word.rows() * by_word.stride() * sizeof(std::uint32_t);
   if (bytes == 0) return 0;
-  const std::size_t affordable = kSpareTableBytes / bytes;
-  const std::size_t worthwhile = 1 + (blocks * shard_.block_entries / by_word.rows());
+  const std::size_t affordable = kRunnerSpareBytes / bytes;
+  const std::size_t worthwhile = 1 + (blocks * store_->block_entries / by_word.rows());
   return std::min({workers_.size() - 1, affordable, worthwhile});
 }
 
 // Leaves the spare tables all zeros.
-void ShardRunner::merge(std::vector<WordSums>& spares, FoldSet folds, WordSums& by_word) {
+void ThreadedRunner::merge(std::vector<WordSums>& spares, FoldSet folds, WordSums& by_word) {
   constexpr std::size_t kGrain = 1024;
   const std::size_t stride = by_word.stride();
   workers_.for_ranges(by_word.rows(), kGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
     for (WordSums& spare : spares) {
       for (std::size_t word = begin; word < end; ++word) {
-        if ((shard_.folds_of_word[word] & folds) == 0) continue;
+        if ((store_->folds_of_word[word] & folds) == 0) continue;
         std::uint32_t* sum = by_word.data(word);
         std::uint32_t* part = spare.data(word);
         std::transform(part, part + stride, sum, sum, std::plus{});
@@ -207,7 +222,7 @@ void ShardRunner::merge(std::vector<WordSums>& spares, FoldSet folds, WordSums& 
 }
 
 template <class Adder, class Request, class Result>
-void ShardRunner::add_over_documents(const Request& request, WordSums& by_word, Result& result) {
+void ThreadedRunner::add_over_documents(const Request& request, WordSums& by_word, Result& result) {
   shape_result(request, vocabulary_size(), result);
   const auto blocks = blocks_of(request.folds);
   // Held here, the tables are dropped along with their partial sums if the pass is cancelled.
@@ -217,13 +232,16 @@ void ShardRunner::add_over_documents(const Request& request, WordSums& by_word, 
   std::vector<TableLock> locks(spares.size() + 1);
 
   struct Thread {
-    Thread(const Request& request, const Shard& shard) : adder(request), block(shard) {}
+    Thread(const Request& request, const BlockStore& store, double length_cap)
+        : adder(request), block(store, length_cap) {}
     Adder adder;
     OpenBlock block;
   };
   std::vector<std::unique_ptr<Thread>> threads(workers_.size());
   workers_.for_each(blocks.size(), [&](std::size_t task, std::size_t worker) {
-    if (!threads[worker]) threads[worker] = std::make_unique<Thread>(request, shard_);
+    if (!threads[worker]) {
+      threads[worker] = std::make_unique<Thread>(request, *store_, length_cap_);
+    }
     const std::size_t slot = worker % locks.size();
     const ThreadTable table{.sums = slot == 0 ? by_word : spares[slot - 1],
                             .lock = locks.size() < workers_.size() ? &locks[slot] : nullptr};
@@ -241,10 +259,10 @@ void ShardRunner::add_over_documents(const Request& request, WordSums& by_word, 
   spare_tables_ = std::move(spares);
 }
 
-void ShardRunner::run(const TotalsRequest& request, TotalsResult& result) {
+void ThreadedRunner::run(const TotalsRequest& request, TotalsResult& result) {
   shape_result(request, vocabulary_size(), result);
   workers_.for_each(kFolds, [&](std::size_t fold, std::size_t) {
-    OpenBlock block(shard_);
+    OpenBlock block(*store_, length_cap_);
     TotalsResult::Fold& sums = result.folds[fold];
     for (const auto number : blocks_of(request.folds & only_fold(fold))) {
       block.load(number);
@@ -254,17 +272,23 @@ void ShardRunner::run(const TotalsRequest& request, TotalsResult& result) {
   });
 }
 
-void ShardRunner::run(const CooccurrenceRequest& request, CooccurrenceResult& result) {
+void ThreadedRunner::run(const CooccurrenceRequest& request, CooccurrenceResult& result) {
   add_over_documents<CooccurrenceAdder>(request, result.product, result);
 }
 
-void ShardRunner::run(const ExpectationRequest& request, ExpectationResult& result) {
+void ThreadedRunner::run(const ExpectationRequest& request, ExpectationResult& result) {
   add_over_documents<ExpectationAdder>(request, result.counts, result);
 }
 
-void ShardRunner::run(const CompletionRequest& request, CompletionResult& result) {
+void ThreadedRunner::run(const CompletionRequest& request, CompletionResult& result) {
   WordSums no_table;
   add_over_documents<CompletionAdder>(request, no_table, result);
+}
+
+}  // namespace
+
+std::unique_ptr<PassRunner> make_runner(const PreparedCorpus& corpus, Workers& workers) {
+  return std::make_unique<ThreadedRunner>(corpus, workers);
 }
 
 }  // namespace killick

@@ -1,0 +1,45 @@
+"""Adds up the sums of the engine's tasks, one task for each partition.
+
+A task gives its sums as slices of bytes. A shuffle brings together the slices that have the same
+position, so the driver receives one set of sums however many partitions there are. The sums are of
+integers, so neither their order nor a task that is run again can change them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import pyarrow as pa
+from pyspark.sql import DataFrame
+
+from killick import _core
+
+SCHEMA = "position int, slice binary"
+
+
+def _row(position: int, slice_: bytes) -> pa.RecordBatch:
+    return pa.record_batch({"position": pa.array([position], pa.int32()), "slice": [slice_]})
+
+
+def as_rows(slices: list[bytes]) -> Iterator[pa.RecordBatch]:
+    """One task's sums, as rows that have SCHEMA."""
+    for position, slice_ in enumerate(slices):
+        yield _row(position, slice_)
+
+
+def _add_by_position(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    totals: dict[int, bytes] = {}
+    for batch in batches:
+        for position, cell in zip(batch["position"].to_pylist(), batch["slice"], strict=True):
+            if position in totals:
+                totals[position] = _core.add_slices(totals[position], cell.as_py())
+            else:
+                totals[position] = cell.as_py()
+    for position, slice_ in totals.items():
+        yield _row(position, slice_)
+
+
+def total(rows: DataFrame, partitions: int) -> list[bytes]:
+    """Run the Spark job that makes the rows, and return their total."""
+    added = rows.repartition(partitions, "position").mapInArrow(_add_by_position, SCHEMA).toArrow()
+    return [cell.as_py() for cell in added.sort_by("position")["slice"]]

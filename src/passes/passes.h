@@ -1,4 +1,0 @@
-#pragma once
-
-#include "killick/passes.h"
-#include "killick/workers.h"
