@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "base/bytes.h"
+#include "base/files.h"
 #include "base/hashing.h"
 #include "support.h"
 
