@@ -445,6 +445,26 @@ def test_stray_quotes_are_pointed_out_in_one_column_and_among_uneven_rows(read, 
     assert "line 3: this could be one quoted row or 3 rows" in caplog.text
 
 
+WRAPPED = "We meet at a hard time, and with\nsome 3,000 men, women and children\nlost, we ask, now."
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["id", "text"], *([n, WRAPPED] for n in range(9))],
+        [["text", "land"], *([WRAPPED, "Chile"] for _ in range(9))],
+        [["text"], *([WRAPPED] for _ in range(9))],
+        [["text"], [WRAPPED], *([said] for said in ["late, again", "fine"] * 9)],
+    ],
+)
+def test_wrapped_prose_in_sound_quotes_draws_no_warning(read, caplog, rows):
+    written = io.StringIO()
+    csv.writer(written).writerows(rows)
+    with caplog.at_level(logging.INFO):
+        assert texts(read("t.csv", written.getvalue()))[0] == WRAPPED
+    assert "warning" not in caplog.text
+
+
 def test_a_header_that_may_be_a_document_is_pointed_out(read, caplog):
     rows = "".join(f"web,{text}\n" for text in LONG)
     with caplog.at_level(logging.INFO):

@@ -30,6 +30,9 @@ _NO_DELIMITER = "\x00"  # Text never holds it.
 _NO_QUOTE = "\uffff"
 # `csv` takes a step for each character, so past this length it is quicker to cut a text out whole.
 _LONG_LINE = 300
+_WORDS_IN_A_LABEL = 3  # An id, a date or a name has no more, and a line of prose has.
+_LINES_COMPARED = 10  # Enough to tell rows from prose, and little work on a long cell.
+_ROWS_FOR_A_STRAY = 4  # If more than one row in so many takes several lines, the writer meant it.
 _MOST_HEAD_CHARACTERS = 300_000  # The head is parsed once for each dialect that is tried.
 
 
@@ -37,7 +40,7 @@ class Dialect(NamedTuple):
     delimiter: str
     quote: str
     spaced: bool = False  # Whether a space follows each delimiter.
-    surely_quoted: bool = False  # Whether the user said so, or a quote is written twice.
+    surely_quoted: bool = False  # Whether the user said so, or the file shows that it is.
 
     @property
     def can_hold_any_cell(self) -> bool:
@@ -108,7 +111,10 @@ def find_dialect(head: list[str], options: ReadOptions) -> Dialect:
     spaced = 0 < first.count(delimiter + " ") == first.count(delimiter) and any(
         f"{delimiter} {quote}" in line for line in head
     )
+    # A program that writes CSV doubles a quote, and in one column it quotes a cell with a comma.
     surely_quoted = bool(options.quote) or any(2 * quote in line for line in head)
+    if delimiter == _NO_DELIMITER:
+        surely_quoted |= any("," in line and line[0] == line[-1] == quote for line in head)
     return Dialect(delimiter, quote, spaced, surely_quoted)
 
 
@@ -135,13 +141,32 @@ def _around_one_quoted_cell(line: str, delimiter: str, quote: str) -> list[str]:
     return [*first[:-1], quote.join(pieces[::2]), *last[1:]]
 
 
+def _are_like(row: list[str], lines: list[str], dialect: Dialect) -> bool:
+    """Whether most lines inside a quoted cell could be rows, since they begin or end as it does."""
+
+    def kind_of(cell: str) -> tuple[bool, bool]:
+        return any(map(str.isdigit, cell)), len(cell.split()) <= _WORDS_IN_A_LABEL
+
+    text_is_first = "\n" in row[0] or "\r" in row[0]
+    edge, after_delimiter = (-1, -1) if text_is_first else (0, 1)
+    sample, alike = [line for line in lines[:_LINES_COMPARED] if line.strip()], 0
+    for line in sample:
+        cells = line.rstrip("\r\n").split(dialect.delimiter)
+        # Prose has a space after each comma.
+        if len(cells) >= len(row) and (dialect.spaced or cells[after_delimiter][:1].strip()):
+            alike += kind_of(cells[edge]) == kind_of(row[edge])
+    return 2 * alike > len(sample)
+
+
 class Parser:
     """Gives `csv` the lines of one row at a time, so that a row can be read again another way."""
 
     def __init__(self, lines: Iterator[str], dialect: Dialect, name: str, note: Note) -> None:
         self._lines, self._dialect, self._name, self._note = lines, dialect, name, note
         self._ahead: deque[str] = deque()  # Lines that were looked at, and are not yet in a record.
-        self._warned = False
+        self._doubt: str | None = None  # About the first row that may hold stray quotes.
+        self._is_one_column = False
+        self._rows_of_several_lines = self._later_lines = 0
         csv.field_size_limit(streams.MAX_CHARACTERS)
         marks: dict[str, Any] = {
             "delimiter": dialect.delimiter,
@@ -173,6 +198,7 @@ class Parser:
                 row = []
             yield number, row
             number, width = number + taken, len(row) or width
+        self._warn_of_stray_quotes(lines=number - 1)
 
     def _starting_with(self, first: str) -> Iterator[str]:
         yield first
@@ -213,28 +239,28 @@ class Parser:
                 'or pass `quote="none"`'
             )
         if later := [self._ahead.popleft() for _ in range(taken - 1)]:
-            self._check_for_stray_quotes(first, later, width, number)
+            self._check_for_stray_quotes(row, [first, *later], number)
         return row, taken
 
-    def _check_for_stray_quotes(
-        self, first: str, later: list[str], width: int, number: int
-    ) -> None:
+    def _check_for_stray_quotes(self, row: list[str], lines: list[str], number: int) -> None:
         """Two stray quotes make one cell of all the rows between them."""
-        delimiter, quote, spaced, surely_quoted = self._dialect
-        rows = [line for line in later if line.strip()]
-        wide = [row for row in rows if row.count(delimiter) >= width - 1]
-        if self._warned or 2 * len(wide) <= len(rows):
+        delimiter, quote, _, surely_quoted = self._dialect
+        self._rows_of_several_lines += 1
+        self._later_lines += len(lines) - 1
+        if surely_quoted and (len(row) == 1 or delimiter == "\t"):
             return
         doubt = (
-            f"{self._name}, line {number}: this could be one quoted row or {len(later) + 1} rows "
+            f"{self._name}, line {number}: this could be one quoted row or {len(lines)} rows "
             "that hold quotes"
         )
-        if width == 1 or delimiter == "\t":
-            if surely_quoted or first.count(delimiter) < width - 1:
-                return
-            if width > 1 and all(row.count("\t") == width - 1 for row in [first, *rows]):
-                raise KillickError(f'{doubt}; say which with `quote={quote!r}` or `quote="none"`')
-        elif not spaced and not any(re.search(re.escape(delimiter) + r"\S", row) for row in wide):
-            return  # Prose has a space after each comma.
-        self._note(f'warning: {doubt}; it is read as one, unless you pass `quote="none"`')
-        self._warned = True
+        widths = (line.count("\t") + 1 for line in lines if line.strip())
+        if delimiter == "\t" and len(row) > 1 and all(width == len(row) for width in widths):
+            raise KillickError(f'{doubt}; say which with `quote={quote!r}` or `quote="none"`')
+        if self._doubt is None and (len(row) == 1 or _are_like(row, lines[1:], self._dialect)):
+            self._doubt, self._is_one_column = doubt, len(row) == 1
+
+    def _warn_of_stray_quotes(self, lines: int) -> None:
+        """In one column any line is like a row, so only a rare cell of several lines is suspect."""
+        are_rare = _ROWS_FOR_A_STRAY * self._rows_of_several_lines <= lines - self._later_lines
+        if self._doubt and (are_rare or not self._is_one_column):
+            self._note(f'warning: {self._doubt}; it is read as one, unless you pass `quote="none"`')
