@@ -66,7 +66,7 @@ Keywords keywords_of(const Options& options) {
     if (values[i] != defaults[i]) changes[values[i].first.c_str()] = values[i].second;
   }
   keywords["tuning"] = nb::none();
-  if (changes.size() > 0) keywords["tuning"] = changes;
+  if (!changes.empty()) keywords["tuning"] = changes;
   return nb::borrow<Keywords>(keywords);
 }
 

@@ -17,6 +17,8 @@
 namespace killick {
 namespace {
 
+constexpr std::size_t kExtraTables = 3;  // For two embeddings, and one fit beside another.
+
 double mean(const std::vector<double>& values) {
   return std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
 }
@@ -29,8 +31,9 @@ class Sweep {
       : counts_(counts),
         options_(std::move(options)),
         workers_(workers),
-        prepared_(prepare(counts, workers, options_.storage,
-                          memory_demand(options_, counts.vocabulary_size(), workers.size(), 3))),
+        prepared_(prepare(
+            counts, workers, options_.storage,
+            memory_demand(options_, counts.vocabulary_size(), workers.size(), kExtraTables))),
         themes_(find_seeds(options_.themes, vocabulary, prepared_.columns, warnings_)),
         runner_(make_runner(prepared_, workers)),
         totals_(*runner_),

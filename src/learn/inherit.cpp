@@ -26,51 +26,70 @@ Matrix aligned(const Model& earlier, const Model& model) {
   return topics;
 }
 
-}  // namespace
-
-std::vector<std::int64_t> inherit(Model& model, const Model& earlier, Workers& workers) {
-  const Tuning& tuning = model.options.tuning;
-  const bool has_spare = model.has_spare_topic;
-  if (model.hidden().size() > (has_spare ? 1 : 0) || !model.merged_into.empty()) {
-    throw Error("a model takes an earlier one's ids before it is merged or dropped from");
-  }
-  model.restore_hidden();
+// For each topic, the earlier one that it stands for, or null.
+std::vector<const Topic*> forebears_of(const Model& model, const Model& earlier, Workers& workers) {
   const std::size_t k = model.topic_count();
   const std::vector<double> shares = model.overall_shares();
   std::vector<double> frequencies(model.word_count());
   for (std::size_t w = 0; w < frequencies.size(); ++w) {
     frequencies[w] = std::inner_product(shares.begin(), shares.end(), model.topics.data(w), 0.0);
   }
-  auto [similarity, partners] = pair_topics(model.topics, std::vector<std::size_t>(k, 1),
-                                            aligned(earlier, model), frequencies, tuning, workers);
-  // A spare topic is no subject, so it neither gives nor takes an id.
-  if (has_spare) similarity.back() = 0;
-  if (earlier.has_spare_topic) {
-    const std::size_t earlier_spare = earlier.topic_count();
-    for (std::size_t j = 0; j < k; ++j) {
-      if (std::ranges::count(partners[j], earlier_spare) > 0) similarity[j] = 0;
-    }
-  }
-
-  std::int64_t unused = earlier.largest_id;
-  for (const Topic& topic : earlier.records) unused = std::max(unused, topic.id);
-  if (!earlier.merged_into.empty()) unused = std::max(unused, earlier.merged_into.rbegin()->first);
-  std::vector<std::int64_t> ids(k);
-  std::vector<std::string> names(k);
+  const Tuning& tuning = model.options.tuning;
+  const Pairing pairing = pair_topics(model.topics, std::vector<std::size_t>(k, 1),
+                                      aligned(earlier, model), frequencies, tuning, workers);
+  std::vector<const Topic*> forebears(k);
   for (std::size_t j = 0; j < k; ++j) {
-    const bool paired = similarity[j] >= tuning.min_inherited_similarity;
-    ids[j] = paired ? earlier.records[partners[j][0]].id : ++unused;
-    // A theme has the name that it was just given.
+    if (pairing.similarity[j] < tuning.min_inherited_similarity) continue;
+    const std::size_t partner = pairing.partners[j][0];
+    // A spare topic is no subject, so it neither gives nor takes an id.
+    if (model.has_spare_topic && j == k - 1) continue;
+    if (earlier.has_spare_topic && partner == earlier.topic_count()) continue;
+    forebears[j] = &earlier.records[partner];
+  }
+  return forebears;
+}
+
+// A theme keeps the name that it was just given. Any other topic takes its forebear's, unless that
+// is taken; it is then left empty, to be named by its words.
+std::vector<std::string> inherited_names(const Model& model,
+                                         const std::vector<const Topic*>& forebears) {
+  std::vector<std::string> names(forebears.size());
+  for (std::size_t j = 0; j < names.size(); ++j) {
     if (!model.records[j].seeds.empty()) names[j] = model.records[j].name;
   }
-  for (std::size_t j = 0; j < k; ++j) {
-    if (similarity[j] < tuning.min_inherited_similarity || !names[j].empty()) continue;
-    const std::string& name = earlier.records[partners[j][0]].name;
-    if (std::ranges::count(names, name) == 0) names[j] = name;
+  for (std::size_t j = 0; j < names.size(); ++j) {
+    if (forebears[j] == nullptr || !names[j].empty()) continue;
+    if (std::ranges::count(names, forebears[j]->name) == 0) names[j] = forebears[j]->name;
   }
-  model.renumber(ids, std::move(names));
-  model.largest_id = unused;
-  if (has_spare) drop_as_spare(ids.back(), model);
+  return names;
+}
+
+std::int64_t largest_id_used(const Model& model) {
+  std::int64_t largest = model.largest_id;
+  for (const Topic& topic : model.records) largest = std::max(largest, topic.id);
+  for (const auto& [gone, into] : model.merged_into) largest = std::max(largest, gone);
+  return largest;
+}
+
+}  // namespace
+
+std::vector<std::int64_t> inherit(Model& model, const Model& earlier, Workers& workers) {
+  const std::size_t spare_topics = model.has_spare_topic ? 1 : 0;
+  if (model.hidden().size() > spare_topics || !model.merged_into.empty()) {
+    throw Error("a model takes an earlier one's ids before it is merged or dropped from");
+  }
+  model.restore_hidden();
+  const std::vector<const Topic*> forebears = forebears_of(model, earlier, workers);
+
+  std::int64_t largest_id = largest_id_used(earlier);
+  std::vector<std::int64_t> ids(forebears.size());
+  for (std::size_t j = 0; j < ids.size(); ++j) {
+    ids[j] = forebears[j] != nullptr ? forebears[j]->id : ++largest_id;
+  }
+  model.renumber(ids, inherited_names(model, forebears));
+  model.largest_id = largest_id;
+  if (model.has_spare_topic) drop_as_spare(ids.back(), model);
+
   std::vector<std::int64_t> dropped;
   std::vector<std::int64_t> lost;
   for (const Topic& topic : earlier.records) {

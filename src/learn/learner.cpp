@@ -156,7 +156,7 @@ class Learner {
     model.totals = {.documents = all.documents,
                     .tokens = tokens,
                     .smoothing = smoothing,
-                    .document_frequencies = all.occurrences};
+                    .document_frequencies = all.document_frequencies};
     model.diagnostics.eigenvalues = found.subspace.spectrum.eigenvalues;
     model.diagnostics.next_eigenvalue = found.subspace.spectrum.next_eigenvalue;
     model.diagnostics.plan = found.start.plan;

@@ -13,6 +13,8 @@
 namespace killick {
 namespace {
 
+constexpr std::size_t kExtraTables = 3;  // For the model's topics and a refit's embedding.
+
 // A merged theme's seeds stay together, and a theme whose words these documents lack is free.
 Seeds themes_among(const Model& model, const std::vector<std::uint32_t>& columns) {
   Seeds themes;
@@ -41,8 +43,9 @@ Stability stability(const Model& model, const StoredCounts& counts, Workers& wor
   options.topics = model.records.size() + model.merged_into.size();  // With any spare topic.
   options.check(model.word_count());
 
-  const PreparedCorpus prepared = prepare(
-      counts, workers, storage, memory_demand(options, model.word_count(), workers.size(), 3));
+  const PreparedCorpus prepared =
+      prepare(counts, workers, storage,
+              memory_demand(options, model.word_count(), workers.size(), kExtraTables));
   const auto runner = make_runner(prepared, workers);
   const FoldTotals totals(*runner);
   const Matrix topics =

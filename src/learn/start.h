@@ -1,5 +1,5 @@
 // What refinement starts from: the anchor topics (spectral/anchor_topics.h), or an earlier model
-// that is to be updated (update.cpp).
+// that is to be updated (earlier_model.h).
 #pragma once
 
 #include <optional>

@@ -8,24 +8,17 @@
 #include "kernels/dense.h"
 #include "killick/error.h"
 #include "killick/runners.h"
+#include "learn/earlier_model.h"
 #include "learn/memory_demand.h"
-#include "learn/plan.h"
 #include "learn/refine/refine.h"
 #include "learn/spectral/anchors.h"
 #include "learn/spectral/cooccurrence.h"
-#include "learn/spectral/themes.h"
 #include "learn/spectral/topic_cooccurrence.h"
 #include "learn/topics_from_counts.h"
 #include "model/columns.h"
 
 namespace killick {
 namespace {
-
-std::vector<bool> words_seen(const Model& model) {
-  std::vector<bool> seen(model.word_count());
-  for (std::size_t w = 0; w < seen.size(); ++w) seen[w] = model.knows(w);
-  return seen;
-}
 
 // Of words that were too rare to enter.
 double unknown_tokens(const StoredCorpus& corpus) {
@@ -56,7 +49,7 @@ class Updater {
 
   // Each word's tokens that the old topics do not explain.
   std::vector<double> surplus() {
-    ExpectationRequest request{.topics = old_topics(),
+    ExpectationRequest request{.topics = topics_over(old_, columns_),
                                .prior = old_.prior(),
                                .units = expectation_units(totals_.all().tokens)};
     for (std::size_t w = 0; w < columns_.size(); ++w) {
@@ -79,7 +72,7 @@ class Updater {
 
   // Sets all that refinement changes, for a model whose row of word w is rows[w].
   void refine(const std::vector<std::size_t>& rows, Model& model) {
-    Start start = start_from_old_model();
+    Start start = start_from_model(old_, columns_, totals_.all(), tuning_);
     Refinement refinement =
         begin_refinement(corpus_, totals_, kAllFolds, start, options_, workers_);
     refinement.run_until(options_.max_passes);
@@ -113,83 +106,13 @@ class Updater {
     totals.document_frequencies.resize(model.word_count());
     for (std::size_t w = 0; w < rows.size(); ++w) {
       std::ranges::copy(topics.row(w), model.topics.data(rows[w]));
-      totals.document_frequencies[rows[w]] += totals_.all().occurrences[w];
+      totals.document_frequencies[rows[w]] += totals_.all().document_frequencies[w];
     }
   }
 
   [[nodiscard]] double tokens() const { return totals_.all().all_tokens(); }
 
  private:
-  [[nodiscard]] Matrix old_topics() const {
-    Matrix topics(columns_.size(), k_);
-    for (std::size_t w = 0; w < columns_.size() && columns_[w] < old_.word_count(); ++w) {
-      std::ranges::copy(old_.topics.row(columns_[w]), topics.data(w));
-    }
-    return topics;
-  }
-
-  [[nodiscard]] Matrix old_counts() const {
-    const Totals& totals = old_.totals;
-    const auto seen = static_cast<double>(std::ranges::count(words_seen(old_), true));
-    Matrix counts = old_topics();
-    for (std::size_t w = 0; w < counts.rows(); ++w) {
-      for (std::size_t j = 0; j < k_; ++j) {
-        const double all = (totals.tokens * old_.records[j].share) + (totals.smoothing * seen);
-        counts(w, j) = static_cast<float>(std::max(0.0, (counts(w, j) * all) - totals.smoothing));
-      }
-    }
-    return counts;
-  }
-
-  // A narrow theme's cap follows from the documents that hold its seeds. A theme that was above
-  // that cap stays as far above it as it was.
-  [[nodiscard]] double largest_share_of(std::size_t topic, const std::vector<std::size_t>& rows,
-                                        const std::vector<std::size_t>& words) const {
-    const Totals& earlier = old_.totals;
-    const WordTotals& added = totals_.all();
-    const double seed_documents = sum_over(rows, earlier.document_frequencies);
-    const double above =
-        old_.records[topic].share / largest_share(seed_documents, earlier.documents, tuning_);
-    return std::max(above, 1.0) * largest_share(seed_documents + sum_over(words, added.occurrences),
-                                                earlier.documents + added.documents, tuning_);
-  }
-
-  // P(topic | word) in the old counts. One more token, shared by the topics' sizes, places a new
-  // word.
-  [[nodiscard]] Matrix memberships_in(Matrix counts) const {
-    for (std::size_t w = 0; w < counts.rows(); ++w) {
-      const auto row = counts.row(w);
-      const double sum = std::accumulate(row.begin(), row.end(), 1.0);
-      for (std::size_t j = 0; j < k_; ++j) {
-        row[j] = static_cast<float>((row[j] + old_.records[j].share) / sum);
-      }
-    }
-    return counts;
-  }
-
-  [[nodiscard]] Start start_from_old_model() const {
-    Start start;
-    start.largest_shares.assign(k_, 1);
-    start.seeds.resize(k_);
-    std::size_t themes = 0;
-    for (std::size_t j = 0; j < k_; ++j) {
-      const std::vector<std::size_t>& rows = old_.records[j].seeds;
-      if (rows.empty()) continue;
-      start.seeds[j] = seeds_among(rows, columns_);
-      start.largest_shares[j] = largest_share_of(j, rows, start.seeds[j]);
-      if (!start.seeds[j].empty()) ++themes;
-    }
-    start.plan = plan_for_update(k_, themes);
-
-    EarlierDocuments earlier{.counts = old_counts(),
-                             .prior = old_.prior(),
-                             .smoothing = old_.totals.smoothing / tuning_.final_smoothing_share};
-    if (earlier.smoothing <= 0) earlier.smoothing = tuning_.first_smoothing;  // It was not refined.
-    start.memberships = memberships_in(earlier.counts);
-    start.earlier = std::move(earlier);
-    return start;
-  }
-
   // Of the scaled co-occurrence, as the old R and the new topics foretell it.
   [[nodiscard]] std::vector<double> diagonal_of(const Matrix& topics) const {
     std::vector<double> diagonal = word_scaling(totals_.all().tokens, tuning_);
@@ -214,6 +137,37 @@ class Updater {
   FoldTotals totals_;
   std::size_t k_;
 };
+
+void check_can_update(const Model& model, const StoredCorpus& corpus) {
+  if (model.totals.tokens == 0 || model.totals.document_frequencies.empty()) {
+    throw Error("this model came from another tool and has no counts to add to; fit a new one");
+  }
+  const std::size_t columns = corpus.counts.vocabulary_size();
+  if (model.vocabulary.empty()) {
+    model.check_columns(columns);
+  } else if (corpus.vocabulary.size() != columns || columns < model.word_count() ||
+             !std::equal(model.vocabulary.begin(), model.vocabulary.end(),
+                         corpus.vocabulary.begin())) {
+    throw Error("the documents' vocabulary must start with the model's");
+  }
+  if (corpus.counts.documents() > 0 && corpus.counts.entries() == 0) {
+    throw Error("these documents have none of the model's words, and none often enough to enter");
+  }
+}
+
+// The rows of the few words with the largest surplus, the largest first.
+std::vector<std::size_t> words_with_most(const std::vector<double>& surplus,
+                                         const std::vector<std::size_t>& rows) {
+  constexpr std::size_t kWordsListed = 10;
+  std::vector<std::pair<double, std::size_t>> ranked;
+  for (std::size_t w = 0; w < rows.size(); ++w) {
+    if (surplus[w] > 0) ranked.emplace_back(-surplus[w], rows[w]);
+  }
+  std::ranges::sort(ranked);
+  std::vector<std::size_t> words(std::min(ranked.size(), kWordsListed));
+  for (std::size_t i = 0; i < words.size(); ++i) words[i] = ranked[i].second;
+  return words;
+}
 
 void renew_anchors(Model& model, const Tuning& tuning) {
   std::vector<std::size_t> anchors;
@@ -254,54 +208,39 @@ void compare(const Model& before, Update& result) {
 
 Update update(const Model& model, const StoredCorpus& corpus, const Options& options,
               Workers& workers) {
-  constexpr std::size_t kWordsListed = 10;
-  if (model.totals.tokens == 0 || model.totals.document_frequencies.empty()) {
-    throw Error("this model came from another tool and has no counts to add to; fit a new one");
-  }
+  check_can_update(model, corpus);
   const std::size_t columns = corpus.counts.vocabulary_size();
-  if (model.vocabulary.empty()) {
-    model.check_columns(columns);
-  } else if (corpus.vocabulary.size() != columns || columns < model.word_count() ||
-             !std::equal(model.vocabulary.begin(), model.vocabulary.end(),
-                         corpus.vocabulary.begin())) {
-    throw Error("the documents' vocabulary must start with the model's");
-  }
-  if (corpus.counts.documents() > 0 && corpus.counts.entries() == 0) {
-    throw Error("these documents have none of the model's words, and none often enough to enter");
-  }
   Model old = model;
   old.restore_hidden();
   Options own = options;
   own.topics = old.topic_count();
   own.themes.clear();
   own.check(columns);
-  // The old model's topics and their copy, its counts, and the grown topics.
-  constexpr std::size_t kExtraTables = 4;
+  constexpr std::size_t kExtraTables = 4;  // For the old and the grown model, and the old counts.
   const Demand demand = memory_demand(own, columns, workers.size(), kExtraTables);
   const PreparedCorpus prepared =
       prepare(corpus.counts, workers, own.storage, demand, words_seen(old));
 
   Update result;
-  Model& grown = result.model = old;
+  result.model = old;
+  Model& grown = result.model;
   grown.inverse.reset();
   if (corpus.rare_words) grown.rare_words = *corpus.rare_words;
   std::vector<std::size_t> rows;
   for (const auto column : prepared.columns) {
-    rows.push_back(column < old.word_count() ? column : grown.vocabulary.size());
-    if (column >= old.word_count()) grown.vocabulary.push_back(corpus.vocabulary[column]);
+    if (column < old.word_count()) {
+      rows.push_back(column);
+    } else {
+      rows.push_back(grown.vocabulary.size());
+      grown.vocabulary.push_back(corpus.vocabulary[column]);
+    }
   }
   Updater updater(old, prepared, own, workers);
   const std::vector<double> surplus = updater.surplus();
   const double unknown = unknown_tokens(corpus);
   result.unexplained =
       std::reduce(surplus.begin(), surplus.end(), unknown) / (updater.tokens() + unknown);
-  std::vector<std::pair<double, std::size_t>> ranked;
-  for (std::size_t w = 0; w < rows.size(); ++w) {
-    if (surplus[w] > 0) ranked.emplace_back(-surplus[w], rows[w]);
-  }
-  std::ranges::sort(ranked);
-  ranked.resize(std::min(ranked.size(), kWordsListed));
-  for (const auto& [negated, row] : ranked) result.unexplained_words.push_back(row);
+  result.unexplained_words = words_with_most(surplus, rows);
 
   updater.refine(rows, grown);
   std::vector<std::int64_t> dropped;

@@ -13,7 +13,8 @@ FoldTotals::FoldTotals(PassRunner& corpus) : words_(corpus.vocabulary_size()) {
 
 WordTotals FoldTotals::of(FoldSet folds) const {
   const std::vector<double> zeros(words_);
-  WordTotals totals{.tokens = zeros, .self_pairs = zeros, .repeats = zeros, .occurrences = zeros};
+  WordTotals totals{
+      .tokens = zeros, .self_pairs = zeros, .repeats = zeros, .document_frequencies = zeros};
   for (std::size_t fold = 0; fold < kFolds; ++fold) {
     if (!has_fold(folds, fold)) continue;
     const TotalsResult::Fold& sums = result_.folds[fold];
@@ -23,7 +24,7 @@ WordTotals FoldTotals::of(FoldSet folds) const {
       totals.tokens[word] += sums.tokens[word].value();
       totals.self_pairs[word] += sums.self_pairs[word].value();
       totals.repeats[word] += sums.repeats[word].value();
-      totals.occurrences[word] += sums.document_frequencies[word].value();
+      totals.document_frequencies[word] += sums.document_frequencies[word].value();
     }
   }
   return totals;

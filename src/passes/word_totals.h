@@ -10,11 +10,11 @@ namespace killick {
 /// What some documents hold of each word, in the notation of killick/passes.h.
 struct WordTotals {
   double documents = 0;
-  double fractions = 0;             // Counts that are not whole.
-  std::vector<double> tokens;       // Σ ω y, which is also the row sum of the co-occurrence.
-  std::vector<double> self_pairs;   // Σ w y², the diagonal that a co-occurrence pass includes.
-  std::vector<double> repeats;      // Σ w y (y − 1), its unbiased form.
-  std::vector<double> occurrences;  // The number of documents that use the word.
+  double fractions = 0;            // Counts that are not whole.
+  std::vector<double> tokens;      // Σ ω y, which is also the row sum of the co-occurrence.
+  std::vector<double> self_pairs;  // Σ w y², the diagonal that a co-occurrence pass includes.
+  std::vector<double> repeats;     // Σ w y (y − 1), its unbiased form.
+  std::vector<double> document_frequencies;
 
   [[nodiscard]] double all_tokens() const;
 };

@@ -44,7 +44,7 @@ Company company_of(const Seeds& themes, PassRunner& corpus, FoldSet folds,
   const std::vector<double> sums = column_sums(company.counts);
   const double length = mean_length(totals);
   for (const auto& seeds : themes) {
-    company.tokens.push_back(length * sum_over(seeds, totals.occurrences));
+    company.tokens.push_back(length * sum_over(seeds, totals.document_frequencies));
   }
   for (std::size_t w = 0; w < words; ++w) {
     for (std::size_t t = 0; t < themes.size(); ++t) {

@@ -18,7 +18,7 @@ std::vector<std::size_t> free_anchors(const Matrix& points, WordTotals totals, c
   constexpr std::size_t kGrowth = 4;
   const std::size_t k = points.columns();
   for (const auto& words : themes) {
-    for (const auto word : words) totals.occurrences[word] = 0;
+    for (const auto word : words) totals.document_frequencies[word] = 0;
   }
   for (std::size_t least = tuning.min_candidates_per_topic * k;; least *= kGrowth) {
     const auto candidates = anchor_candidates(totals, least, tuning);
@@ -78,7 +78,7 @@ void add_themes(const Seeds& themes, const WordTotals& totals, std::size_t k, co
     if (j == found.anchors.size()) {
       found.anchors.push_back(words.front());
       start.largest_shares[j] =
-          largest_share(sum_over(words, totals.occurrences), totals.documents, tuning);
+          largest_share(sum_over(words, totals.document_frequencies), totals.documents, tuning);
       found.anchor_points(j, j) = static_cast<float>(
           std::sqrt(totals.all_tokens() / std::max(totals.tokens[words.front()], 1.0)));
     }

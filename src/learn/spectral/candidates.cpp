@@ -12,7 +12,7 @@ std::vector<std::size_t> anchor_candidates(const WordTotals& totals, std::size_t
   const double in_proportion = totals.documents / tuning.candidate_one_document_in;
   const double enough = std::max(tuning.candidate_min_documents,
                                  std::min(in_proportion, tuning.candidate_enough_documents));
-  const auto& documents = totals.occurrences;
+  const auto& documents = totals.document_frequencies;
   std::vector<std::size_t> words(documents.size());
   std::iota(words.begin(), words.end(), 0);
   std::erase_if(words, [&](std::size_t w) { return documents[w] == 0; });
@@ -49,11 +49,11 @@ Matrix shrunk_points(const Matrix& points, const std::vector<std::size_t>& candi
     }
     const double variance_from_words =
         std::pow(plan.noise_ratio / 2, 2) * cell_tokens / totals.tokens[w];
-    const double variance_from_documents = 1 / (totals.occurrences[w] * squared_distance);
+    const double variance_from_documents = 1 / (totals.document_frequencies[w] * squared_distance);
     double shrinkage =
         tuning.shrinkage_standard_errors * std::sqrt(variance_from_words + variance_from_documents);
     if (plan.prefers_broad_anchors) {
-      shrinkage += tuning.broad_anchor_documents / totals.occurrences[w];
+      shrinkage += tuning.broad_anchor_documents / totals.document_frequencies[w];
     }
     for (std::size_t j = 0; j < centre.size(); ++j) {
       shrunk(i, j) = static_cast<float>(centre[j] + ((points(w, j) - centre[j]) / (1 + shrinkage)));
