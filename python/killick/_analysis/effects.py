@@ -321,8 +321,8 @@ def _warn_of_cells(means: dict[Cell, ClusteredMean], result: Effects) -> None:
         result.warnings.append(f"one cluster gives no interval, as in {first_few(alone)}{longer}")
     if few := [name for name, mean in found.items() if mean.freedom + 1.001 < _FEW_CLUSTERS]:
         result.warnings.append(
-            f"there are few clusters in {first_few(few)} (as good as under {_FEW_CLUSTERS} of "
-            "equal size), so those intervals are rough"
+            f"there are few clusters in {first_few(few)}, so those intervals are rough; a sound "
+            f"interval needs about {_FEW_CLUSTERS} independent clusters of similar size"
         )
 
 

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 from matplotlib import dates, style, ticker
 from matplotlib.figure import Figure
 
+from killick._analysis.listing import groups_not_drawn
 from killick._core import KillickError
 from killick._io import output
 from killick._results import warn
@@ -120,9 +121,9 @@ def of_effects(effects: Effects) -> Figure:
     if effects.by:
         names = [_short(group, 24) for group in handles]
         figure.legend(handles.values(), names, loc="outside upper center", ncols=min(4, len(names)))
-    caption = effects.method
-    if len(effects.groups) > len(groups):
-        caption += f" The {len(groups)} largest of {len(effects.groups)} groups are shown."
+    # A figure draws no differences.
+    caption = effects.method.replace(f" Differences are from {effects.reference}.", "")
+    caption += groups_not_drawn(effects.groups, groups)
     width = round(16 * figure.get_figwidth())
     figure.supxlabel(textwrap.fill(_short(caption, 900), width), fontsize=7.5, color="#555555")
     return figure

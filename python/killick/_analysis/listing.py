@@ -14,3 +14,14 @@ def first_few(names: Sequence[str]) -> str:
 
 def largest_groups(sizes: Counter[str]) -> str:
     return ", ".join(repr(group) for group, _ in sizes.most_common(_LISTED_GROUPS))
+
+
+def groups_not_drawn(groups: Sequence[str], drawn: Sequence[str]) -> str:
+    """A caption's last sentences, after a space, or nothing if every group is drawn."""
+    others = [group for group in groups if group not in drawn]
+    if not others:
+        return ""
+    return (
+        f" Of the {len(groups):,} groups, {len(drawn)} are drawn. The rest are {first_few(others)};"
+        ' the option "only" chooses which to compare.'
+    )

@@ -79,7 +79,9 @@ def write(model: FittedModel, documents: Collection, settings: Settings, path: P
     overall = estimates.overall(comparison.weight).tolist()
     best = excerpts.best_documents(model, inference, shown.text, overall, settings.documents)
     data["topics"] = topics = content.topics(model, shown, counted, overall, best, stability)
-    data["documents"], data["words"] = len(documents.ids), round(inference.tokens.sum())
+    data["documents"] = len(set(documents.sources)) if documents.sources else len(documents.ids)
+    data["parts"] = len(documents.ids) if documents.sources else None
+    data["words"] = round(inference.tokens.sum())
     unread = int(np.count_nonzero(inference.tokens == 0))
     data["methods"] = methods.paragraphs(
         model, shown, unread, comparison.weight, has_stability=topics[0]["verdict"] is not None

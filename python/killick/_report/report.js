@@ -150,6 +150,7 @@ function showGroups() {
 const stable = topics.filter((topic) => topic.verdict === "stable").length;
 byId("summary").append(
   figure("Documents", whole(report.documents)),
+  ...(report.parts === null ? [] : [figure("Parts", whole(report.parts))]),
   figure("Words counted", whole(report.words)),
   figure("Topics", whole(topics.length)),
   ...(topics[0].verdict === null ? [] : [figure("Stable topics", `${stable} of ${topics.length}`)]),

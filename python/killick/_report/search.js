@@ -42,7 +42,7 @@ function startSearch(openTopic) {
         (theme.value === "all" || theme.value === String(id)) &&
         terms.every((term) => lowered[i].includes(term)),
     );
-    const among = rows.length < report.documents ? " in the sample" : "";
+    const among = rows.length < (report.parts ?? report.documents) ? " in the sample" : "";
     byId("found").textContent = `${whole(matches.length)} of ${whole(rows.length)} documents${among}`;
     results.replaceChildren();
     showMore();

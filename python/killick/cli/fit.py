@@ -35,7 +35,10 @@ def fit_and_report(data: Any, chosen: Settings) -> tuple[_learning.Fit, list[str
     if found["copies"]:
         report.append(f"{found['copies']:,} documents repeat another, which counted once.")
     if found["too_short"]:
-        report.append(f"{found['too_short']:,} have under two kept words and added nothing.")
+        report.append(
+            f"{found['too_short']:,} documents were skipped, since each has fewer than two words "
+            "from the vocabulary."
+        )
     if choice := learned.attributes.get("choice_"):
         report.append(f"Chose k = {choice.recommended}: {choice.reason}.")
     return learned, report + [f"warning: {warning.message}" for warning in caught]

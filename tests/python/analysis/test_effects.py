@@ -1,6 +1,7 @@
 """Comparisons between groups and over time."""
 
 import csv
+from xml.etree import ElementTree
 
 import killick
 import numpy as np
@@ -129,3 +130,16 @@ def test_values_that_could_meet_the_wrong_documents_are_refused(themed):
     ]:
         with pytest.raises(KillickError, match=message):
             themed.effects(data, by)
+
+
+def test_a_caption_names_the_groups_that_are_not_drawn(tmp_path):
+    truth = killick.planted_model(topics=3, words=50)
+    groups = [*"abcdefg" * 30, *["small"] * 20]
+    effects = truth.effects(killick.simulate(truth, len(groups)).counts, by=groups)
+    effects.save(tmp_path / "figure.svg")
+    shown = " ".join(
+        "".join(ElementTree.parse(tmp_path / "figure.svg").getroot().itertext()).split()
+    )
+    assert "Of the 8 groups, 7 are drawn. The rest are small;" in shown
+    assert "Differences are from a." in effects.method
+    assert "Differences" not in shown

@@ -170,3 +170,11 @@ def test_evidence_is_marked_as_it_was_counted(text, evidence, stemmer, marked):
     pieces = excerpts.excerpt(text, evidence, stemmer)
     assert [piece for piece in pieces[1::2] if piece != "STRASSE"] == marked
     assert "".join(pieces).strip("… ") in text
+
+
+def test_split_documents_are_counted_whole_with_their_parts_beside_them(written, visit, tmp_path):
+    texts = themed_texts(90)
+    wholes = ["\n\n".join(texts[first : first + 3]) for first in range(0, 90, 3)]
+    written[0].report(wholes, tmp_path / "r.html", split="paragraphs", stability=False)
+    figures = visit(tmp_path / "r.html").locator("header .figures")
+    assert figures.inner_text().split()[:4] == ["Documents", "30", "Parts", "90"]
