@@ -74,16 +74,16 @@ def test_the_prior_and_the_proportions_are_recovered(documents, topics):
     assert np.count_nonzero(topics[:, model.anchors_]) == K
 
 
-def test_sorted_input_copies_and_a_giant_document_do_no_harm():
+def test_sorted_input_duplicates_and_a_very_long_document_do_no_harm():
     counts, mixtures = draw(STRONG, "single", 2000, 60)
     clean = TopicModel(K).fit(counts).components_
     by_topic = counts[np.argsort(mixtures.argmax(axis=1))]
     assert np.array_equal(TopicModel(K).fit(by_topic).components_, clean)
-    copies = sp.vstack([counts, counts[[0] * 200]])
-    assert np.array_equal(TopicModel(K).fit(copies).components_, clean)
-    giant = np.zeros((1, 100))
-    giant[0, 50:70] = 50_000
-    assert match(clean, TopicModel(K).fit(sp.vstack([counts, giant])).components_)[1] < 0.03
+    duplicated = sp.vstack([counts, counts[[0] * 200]])
+    assert np.array_equal(TopicModel(K).fit(duplicated).components_, clean)
+    very_long = np.zeros((1, 100))
+    very_long[0, 50:70] = 50_000
+    assert match(clean, TopicModel(K).fit(sp.vstack([counts, very_long])).components_)[1] < 0.03
 
 
 @pytest.mark.parametrize("refine", [True, False])
@@ -130,7 +130,7 @@ def test_a_vocabulary_barely_larger_than_the_topics():
     assert max(errors(truth, *draw(truth, "dirichlet", 4000, 60))) < 0.03
 
 
-def test_copies_of_a_short_document_count_once():
+def test_duplicates_of_a_short_document_count_once():
     counts, _ = draw(STRONG, "dirichlet", 500, 30)
     boilerplate = np.zeros((200, 100))
     boilerplate[:, 40:48] = 1

@@ -89,7 +89,7 @@ struct Setting {
   std::function<std::unique_ptr<PassRunner>(Workers&)> make;
 };
 
-void PrintTo(const Setting& setting, std::ostream* out) { *out << setting.name; }
+std::ostream& operator<<(std::ostream& out, const Setting& setting) { return out << setting.name; }
 
 std::unique_ptr<PassRunner> in_memory(Workers& workers) { return make_runner(prepared(), workers); }
 
