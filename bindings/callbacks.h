@@ -6,13 +6,12 @@
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
 
-#include <algorithm>
 #include <memory>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "killick/text.h"
+#include "killick/language.h"
 #include "killick/workers.h"
 
 namespace killick::python {
@@ -28,51 +27,32 @@ inline ProgressCallback interruptible(nb::object listener) {
   };
 }
 
-/// No stemmer if `stem` is None.
-inline Stemmer stemmer_of(nb::handle stem) {
-  if (stem.is_none()) return {};
-  return [stem](std::span<const std::string_view> words) {
-    const nb::gil_scoped_acquire gil;
-    return nb::cast<std::vector<std::string>>(stem(std::vector(words.begin(), words.end())));
-  };
+/// Calls a function of the module that holds Python's language libraries. It is found by its name,
+/// so that C++ keeps no reference that would need the GIL to be copied or released.
+template <class... Arguments>
+std::vector<std::string> call_library(const char* function, const Arguments&... arguments) {
+  const nb::gil_scoped_acquire gil;
+  const nb::module_ libraries = nb::module_::import_("killick._text.libraries");
+  return nb::cast<std::vector<std::string>>(libraries.attr(function)(arguments...));
 }
 
-/// The plain rules, after Python's Unicode libraries have normalised the pieces that are not ASCII.
-class UnicodeLanguage : public PlainLanguage {
- public:
-  explicit UnicodeLanguage(nb::handle normalise) : normalise_(normalise) {}
-
-  [[nodiscard]] std::string name() const override { return std::string(TextSettings::kUnicode); }
-
-  [[nodiscard]] std::vector<std::string> words(
-      std::span<const std::string_view> pieces) const override {
-    const auto needs_unicode = [](std::string_view piece) {
-      return std::ranges::any_of(piece, [](unsigned char byte) { return byte >= 0x80; });
+inline LanguageLibraries python_libraries() {
+  using Words = std::span<const std::string_view>;
+  LanguageLibraries libraries;
+  libraries.language = [](int version) {
+    return std::make_shared<UnicodeLanguage>([version](Words pieces) {
+      return call_library("normalise", std::vector(pieces.begin(), pieces.end()), version);
+    });
+  };
+  libraries.stemmer = [](const std::string& language) {
+    return [language](Words words) {
+      return call_library("stem", std::vector(words.begin(), words.end()), language);
     };
-    std::vector<std::string_view> asked;
-    std::ranges::copy_if(pieces, std::back_inserter(asked), needs_unicode);
-    std::vector<std::string> answers;
-    if (!asked.empty()) {
-      const nb::gil_scoped_acquire gil;
-      answers = nb::cast<std::vector<std::string>>(normalise_(asked));
-    }
-    std::vector<std::string_view> normalised(pieces.begin(), pieces.end());
-    std::size_t next = 0;
-    for (auto& piece : normalised) {
-      if (needs_unicode(piece)) piece = answers.at(next++);
-    }
-    return PlainLanguage::words(normalised);
-  }
-
- private:
-  nb::handle normalise_;
-};
-
-/// A model that was fitted from C++ keeps to the plain rules.
-inline std::unique_ptr<Language> language_for(const TextSettings& settings, nb::handle normalise) {
-  auto plain = std::make_unique<PlainLanguage>();
-  if (settings.language == plain->name()) return plain;
-  return std::make_unique<UnicodeLanguage>(normalise);
+  };
+  libraries.stop_list = [](const std::string& language) {
+    return call_library("stop_list", language);
+  };
+  return libraries;
 }
 
 }  // namespace killick::python

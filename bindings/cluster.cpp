@@ -142,13 +142,6 @@ void bind_driver(nb::module_& m) {
 }  // namespace
 
 void bind_cluster(nb::module_& m) {
-  m.def("reader_of", [](const StoredCorpus& corpus) {
-    Matrix even(corpus.vocabulary.size(), 1);
-    for (std::size_t w = 0; w < even.rows(); ++w) even(w, 0) = 1;
-    Model model = Model::from_topics(std::move(even), corpus.vocabulary);
-    model.text = corpus.settings;
-    return model;
-  });
   bind_tasks(m);
   bind_driver(m);
 }

@@ -107,26 +107,31 @@ struct RemovedWords {
 
 void bind_stored(nb::module_& m) {
   nb::class_<Storage>(m, "Storage")
-      .def("__init__",
-           [](Storage* self, std::size_t memory, std::size_t reserved, const std::string& folder) {
-             new (self) Storage{.memory = memory, .reserved = reserved, .folder = folder};
-           })
+      .def(
+          "__init__",
+          [](Storage* self, std::size_t memory, std::size_t reserved, const std::string& folder) {
+            new (self) Storage{.memory = memory, .reserved = reserved, .folder = folder};
+          },
+          "memory"_a, "reserved"_a, "folder"_a)
+      .def(nb::init<>())
       .def("left_after", &Storage::left_after)
       .def_prop_ro("for_one_store", &Storage::for_one_store);
   nb::class_<StoredCorpus>(m, "StoredCorpus")
-      .def("__init__",
-           [](StoredCorpus* self, std::size_t columns, const Storage& storage) {
-             StoredCounts counts(columns, storage);
-             (new (self) StoredCorpus)->counts = std::move(counts);
-           })
+      .def(
+          "__init__",
+          [](StoredCorpus* self, std::size_t columns, const Storage& storage) {
+            StoredCounts counts(columns, storage);
+            (new (self) StoredCorpus)->counts = std::move(counts);
+          },
+          "columns"_a, "storage"_a)
       .def(
           "append",
           [](StoredCorpus& self, const TextCorpus& more) { self.counts.append(more.counts); },
-          Release())
-      .def("read", &StoredCorpus::read, Release())
-      .def("to_csr", blocks_to_csr)
-      .def("save", &StoredCorpus::save, Release())
-      .def_static("open", &StoredCorpus::open, Release())
+          "batch"_a, Release())
+      .def("read", &StoredCorpus::read, "begin"_a, "end"_a, Release())
+      .def("to_csr", blocks_to_csr, "begin"_a, "end"_a, "workers"_a)
+      .def("save", &StoredCorpus::save, "folder"_a, "workers"_a, Release())
+      .def_static("open", &StoredCorpus::open, "folder"_a, Release())
       .def("first_row",
            [](const StoredCorpus& self, std::size_t b) { return self.counts.first_row(b); })
       .def("take_removed", [](StoredCorpus& self) { return RemovedWords{std::move(self.removed)}; })
@@ -135,14 +140,7 @@ void bind_stored(nb::module_& m) {
                    [](const StoredCorpus& self) { return self.counts.vocabulary_size(); })
       .def_prop_ro("entries", [](const StoredCorpus& self) { return self.counts.entries(); })
       .def_prop_ro("blocks", [](const StoredCorpus& self) { return self.counts.blocks(); })
-      .def_prop_ro("language", [](const StoredCorpus& self) { return self.settings.language; })
-      .def_ro("text", &StoredCorpus::settings)
-      .def("take_rare_words_of",
-           [](StoredCorpus& self, StoredCorpus& other) {
-             self.rare_words = std::move(other.rare_words);
-           })
-      .def_prop_ro("stemmer", [](const StoredCorpus& self) { return self.settings.stemmer; })
-      .def_prop_ro("phrases", [](const StoredCorpus& self) { return self.settings.phrases; })
+      .def_ro("analyzer", &StoredCorpus::analyzer)
       .def_rw("vocabulary", &StoredCorpus::vocabulary)
       .def_rw("notes", &StoredCorpus::notes);
 }
@@ -164,12 +162,14 @@ void bind_readers(nb::module_& m) {
       .value("documents", Orientation::kDocuments)
       .value("words", Orientation::kWords);
   nb::class_<CountReader>(m, "CountReader")
-      .def("__init__",
-           [](CountReader* self, CountFormat format, std::size_t words, Orientation rows,
-              const Storage& storage) {
-             new (self)
-                 CountReader({.format = format, .words = words, .rows = rows, .storage = storage});
-           })
+      .def(
+          "__init__",
+          [](CountReader* self, CountFormat format, std::size_t words, Orientation rows,
+             const Storage& storage) {
+            new (self)
+                CountReader({.format = format, .words = words, .rows = rows, .storage = storage});
+          },
+          "format"_a, "words"_a, "rows"_a, "storage"_a)
       .def("feed", feed<CountReader>)
       .def(
           "finish",
@@ -192,16 +192,19 @@ void bind_corpus(nb::module_& m) {
   nb::class_<RemovedWords>(m, "RemovedWords").def("rows", [](RemovedWords& self) {
     return removed_words(self.words);
   });
-  nb::class_<TextCorpus>(m, "Corpus")
-      .def_static("from_csr", corpus_from_csr<float>, Release())
-      .def_static("from_csr", corpus_from_csr<double>, Release())
-      .def_static("from_csr", corpus_from_csr<std::int32_t>, Release())
-      .def_static("from_csr", corpus_from_csr<std::int64_t>, Release())
+  nb::class_<TextCorpus>(m, "CountBatch", "The counts of some documents, in memory.")
+      .def_static("from_csr", corpus_from_csr<float>, "offsets"_a, "words"_a, "counts"_a,
+                  "columns"_a, Release())
+      .def_static("from_csr", corpus_from_csr<double>, "offsets"_a, "words"_a, "counts"_a,
+                  "columns"_a, Release())
+      .def_static("from_csr", corpus_from_csr<std::int32_t>, "offsets"_a, "words"_a, "counts"_a,
+                  "columns"_a, Release())
+      .def_static("from_csr", corpus_from_csr<std::int64_t>, "offsets"_a, "words"_a, "counts"_a,
+                  "columns"_a, Release())
       .def("to_csr", corpus_to_csr)
-      .def_rw("blank", &TextCorpus::blank)
+      .def_ro("blank", &TextCorpus::blank)
       .def_prop_ro("documents", [](const TextCorpus& self) { return self.counts.documents(); })
-      .def_prop_ro("columns", [](const TextCorpus& self) { return self.counts.vocabulary_size(); })
-      .def_ro("vocabulary", &TextCorpus::vocabulary);
+      .def_prop_ro("columns", [](const TextCorpus& self) { return self.counts.vocabulary_size(); });
   bind_stored(m);
   bind_readers(m);
 }

@@ -93,7 +93,7 @@ std::map<std::int64_t, std::vector<std::size_t>> seeds_by_id(const Model& model)
 }
 
 void bind_model(nb::module_& m) {
-  nb::class_<Model>(m, "Model")
+  nb::class_<Model>(m, "Model", nb::is_weak_referenceable())
       .def_static("from_topics",
                   [](const Rows<float>& components, std::vector<std::string> vocabulary,
                      std::vector<float> prior) {
@@ -124,7 +124,7 @@ void bind_model(nb::module_& m) {
       .def("with_source",
            [](Model copy, std::string tokeniser, const std::vector<std::string>& stop_words,
               const Rows<float>& variational, const std::vector<double>& shares) {
-             if (!tokeniser.empty()) copy.text.language = TextSettings::kTokens;
+             if (!tokeniser.empty()) copy.text.language = Analyzer::kTokens;
              copy.text.tokeniser = std::move(tokeniser);
              copy.text.hidden_words = HiddenWords::of(stop_words);
              if (variational.size() > 0)
@@ -144,16 +144,9 @@ void bind_model(nb::module_& m) {
       .def("merge", &Model::merge, "ids"_a)
       .def("drop", &Model::drop, "ids"_a)
       .def_prop_ro("dropped_ids", dropped_ids)
-      .def_prop_ro("phrases", [](const Model& self) { return self.text.phrases; })
-      .def_ro("text", &Model::text)
-      .def("update_options", &Model::update_options)
+      .def_ro("analyzer", &Model::text)
       .def_prop_ro("seeds", seeds_by_id)
       .def_ro("edits", &Model::edits)
-      .def_rw("settings", &Model::settings)
-      .def_prop_ro("language", [](const Model& self) { return self.text.language; })
-      .def_prop_ro("stop_words", [](const Model& self) { return self.text.stop_words; })
-      .def_prop_ro("stemmer", [](const Model& self) { return self.text.stemmer; })
-      .def_prop_ro("tokeniser", [](const Model& self) { return self.text.tokeniser; })
       .def("options", refit_options)
       .def_prop_rw(
           "choice", [](const Model& self) { return self.diagnostics.choice; },
@@ -223,7 +216,6 @@ NB_MODULE(_core, m) {
   m.attr("__version__") = KILLICK_VERSION;
   m.attr("UNASSIGNED") = Model::kUnassigned;
   m.attr("MAX_TOPICS") = Model::kMaxTopics;
-  m.attr("DEFAULT_MAX_WORDS") = VocabularyOptions{}.max_words;
 }
 
 }  // namespace killick::python

@@ -1,25 +1,29 @@
-// Text to counts, and the settings that say how.
+// Text to counts, and the Analyzer that says how.
 #include <nanobind/nanobind.h>
+#include <nanobind/stl/function.h>
+#include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 
 #include "arrays.h"
 #include "callbacks.h"
 #include "killick/model.h"
 #include "killick/stored.h"
+#include "killick/vectorizer.h"
+#include "killick/vocabulary.h"
 #include "parts.h"
-#include "text/vocabulary.h"
 
 namespace killick::python {
 namespace {
 
 using namespace nb::literals;
+using Words = std::vector<std::string>;
 
 void bind_hidden_words(nb::module_& m) {
   using State = std::pair<std::vector<std::uint64_t>, std::vector<std::uint64_t>>;
   nb::class_<HiddenWords>(m, "HiddenWords", "Words to leave out, in a form that cannot be read.")
       .def(nb::init<>())
-      .def_static("of",
-                  [](const std::vector<std::string>& words) { return HiddenWords::of(words); })
+      .def_static(
+          "of", [](const Words& words) { return HiddenWords::of(words); }, "words"_a)
       .def("__or__",
            [](HiddenWords both, const HiddenWords& others) {
              both.add(others);
@@ -37,122 +41,206 @@ void bind_hidden_words(nb::module_& m) {
       });
   m.def(
       "hide_words",
-      [](const std::vector<std::string>& words, const nb::callable& normalise, nb::handle stem) {
-        return hide_words(words, UnicodeLanguage(normalise), stemmer_of(stem));
+      [](const Words& words, const std::string& stemmer) {
+        const LanguageLibraries libraries = python_libraries();
+        return hide_words(words, *libraries.language(UnicodeLanguage::kLatestVersion),
+                          stemmer.empty() ? Stemmer() : libraries.stemmer(stemmer));
       },
-      "words"_a, "normalise"_a, "stem"_a.none());
+      "words"_a, "stemmer"_a);
 }
 
-void bind_settings(nb::module_& m) {
+void bind_languages(nb::module_& m) {
+  using State = std::pair<std::string, Words>;
   nb::class_<StopList>(m, "StopList")
-      .def("__init__",
-           [](StopList* self, std::string language, std::vector<std::string> words) {
-             new (self) StopList{.language = std::move(language), .words = std::move(words)};
-           })
       .def_ro("language", &StopList::language)
       .def_ro("words", &StopList::words)
-      .def_ro("ambiguous", &StopList::ambiguous);
-  nb::class_<TextSettings>(m, "TextSettings")
-      .def_ro("language", &TextSettings::language)
-      .def_ro("unicode_version", &TextSettings::unicode_version)
-      .def_ro("stop_words", &TextSettings::stop_words)
-      .def_ro("stop_lists", &TextSettings::stop_lists)
-      .def_ro("hidden_words", &TextSettings::hidden_words)
-      .def_ro("stemmer", &TextSettings::stemmer);
-  nb::class_<VocabularyOptions>(m, "VocabularyOptions")
-      .def(nb::init<>())
-      .def_rw("stop_words", &VocabularyOptions::stop_words)
-      .def_rw("min_documents", &VocabularyOptions::min_documents)
-      .def_rw("max_document_share", &VocabularyOptions::max_document_share)
-      .def_rw("max_words", &VocabularyOptions::max_words)
-      .def_rw("phrases", &VocabularyOptions::phrases)
-      .def_rw("stemmer_name", &VocabularyOptions::stemmer_name)
-      .def_rw("kept_words", &VocabularyOptions::kept_words)
-      .def_rw("earlier_documents", &VocabularyOptions::earlier_documents)
-      .def_rw("hidden_words", &VocabularyOptions::hidden_words)
-      .def_rw("stop_lists", &VocabularyOptions::stop_lists)
-      .def_rw("stop_list_usage", &VocabularyOptions::stop_list_usage);
-  m.attr("UNICODE_VERSION") = TextSettings::kUnicodeVersion;
-  m.def("english_stop_words", english_stop_words);
+      .def("__getstate__", [](const StopList& self) { return State(self.language, self.words); })
+      .def("__setstate__", [](StopList* self, const State& state) {
+        new (self) StopList{.language = state.first, .words = state.second};
+      });
+  m.attr("UNICODE_VERSION") = UnicodeLanguage::kLatestVersion;
+  m.def("english_stop_words", english_stop_words,
+        "The English function words, which a fit of English text leaves out by default.\n\n"
+        "Returns\n-------\nlist of str");
+  m.def("language_names", language_names);
+  m.def("language_named", language_named, "name_or_code"_a);
+  m.def(
+      "stop_list_of",
+      [](const std::string& language) { return stop_list_of(language, python_libraries()); },
+      "language"_a);
+  m.def(
+      "detect_languages",
+      [](const WordShares& frequent) { return detect_languages(frequent, python_libraries()); },
+      "frequent_words"_a);
 }
 
-std::unique_ptr<Language> language_of(const VocabularyOptions& options, nb::handle normalise) {
-  return language_for(options.earlier_settings.value_or(TextSettings()), normalise);
+void bind_analyzer(nb::module_& m) {
+  nb::enum_<StopListChoice>(m, "StopListChoice")
+      .value("of_languages", StopListChoice::kOfLanguages)
+      .value("named", StopListChoice::kNamed)
+      .value("own_words_only", StopListChoice::kOwnWordsOnly)
+      .value("none", StopListChoice::kNone);
+  nb::class_<AnalyzerOptions>(m, "AnalyzerOptions")
+      .def(nb::init<>())
+      .def_rw("languages", &AnalyzerOptions::languages)
+      .def_rw("stop_lists", &AnalyzerOptions::stop_lists)
+      .def_rw("named_stop_list", &AnalyzerOptions::named_stop_list)
+      .def_rw("stem", &AnalyzerOptions::stem)
+      .def_rw("phrases", &AnalyzerOptions::phrases)
+      .def_rw("min_documents", &AnalyzerOptions::min_documents)
+      .def_rw("max_document_share", &AnalyzerOptions::max_document_share)
+      .def_rw("max_words", &AnalyzerOptions::max_words);
+  m.attr("DEFAULT_MAX_WORDS") = AnalyzerOptions::kDefaultMaxWords;
+  nb::class_<UserWords>(m, "UserWords")
+      .def(nb::init<Words, HiddenWords, Words>(), "stop_words"_a, "hidden_words"_a, "seeds"_a)
+      .def_ro("seeds", &UserWords::seeds);
+  nb::class_<Analyzer>(m, "Analyzer")
+      .def(nb::init<>())
+      .def_ro("options", &Analyzer::options)
+      .def_ro("languages", &Analyzer::languages)
+      .def_ro("unicode_version", &Analyzer::unicode_version)
+      .def_ro("tokeniser", &Analyzer::tokeniser)
+      .def_ro("stop_words", &Analyzer::stop_words)
+      .def_ro("stop_lists", &Analyzer::stop_lists)
+      .def_ro("hidden_words", &Analyzer::hidden_words)
+      .def_ro("stemmer", &Analyzer::stemmer)
+      .def_prop_ro("from_counts", &Analyzer::from_counts)
+      .def_prop_ro("from_text", &Analyzer::from_text)
+      .def("__getstate__", &Analyzer::to_json)
+      .def("__setstate__", [](Analyzer* self, std::string_view json) {
+        new (self) Analyzer(Analyzer::from_json(json));
+      });
+}
+
+void bind_vectorizer(nb::module_& m) {
+  using State = std::pair<Words, Analyzer>;
+  nb::class_<Vectorizer>(m, "Vectorizer")
+      .def(
+          "__init__",
+          [](Vectorizer* self, const Model& model) {
+            new (self) Vectorizer(model.vocabulary, model.text, python_libraries());
+          },
+          "model"_a)
+      .def(
+          "__init__",
+          [](Vectorizer* self, const StoredCorpus& corpus) {
+            new (self) Vectorizer(corpus.vocabulary, corpus.analyzer, python_libraries());
+          },
+          "corpus"_a)
+      .def_prop_ro("analyzer", &Vectorizer::analyzer)
+      .def_prop_ro("word_count", [](const Vectorizer& self) { return self.vocabulary().size(); })
+      .def(
+          "seed_words",
+          [](const Vectorizer& self, const Words& seeds) {
+            auto [words, warnings] = self.seed_words(seeds);
+            return std::pair(std::move(words), std::move(warnings));
+          },
+          "seeds"_a, Release())
+      .def("__getstate__",
+           [](const Vectorizer& self) { return State(self.vocabulary(), self.analyzer()); })
+      .def("__setstate__", [](Vectorizer* self, const State& state) {
+        new (self) Vectorizer(state.first, state.second, python_libraries());
+      });
 }
 
 void bind_counter(nb::module_& m) {
   nb::class_<TextCounter>(m, "TextCounter")
-      .def(nb::init<Workers&, Storage>(), nb::keep_alive<1, 2>())
+      .def(nb::init<Workers&, Storage>(), "workers"_a, "storage"_a, nb::keep_alive<1, 2>())
       .def(
           "add",
           [](TextCounter& self, const std::vector<std::string_view>& texts) { self.add(texts); },
-          Release())
+          "texts"_a, Release())
       .def(
           "add_tokens",
           [](TextCounter& self, const std::vector<std::vector<std::string_view>>& documents) {
             self.add_tokens(documents);
           },
-          Release())
+          "documents"_a, Release())
       .def(
-          "frequent_words",
-          [](TextCounter& self, std::size_t count, const nb::callable& normalise) {
-            return self.frequent_words(count, UnicodeLanguage(normalise));
+          "analyze",
+          [](TextCounter& self, const AnalyzerOptions& options, const UserWords& words) {
+            return self.analyze(options, words, python_libraries());
           },
-          Release())
+          "options"_a, "words"_a, Release())
+      .def(
+          "count_for_update",
+          [](TextCounter& self, const Model& model) {
+            return self.store(model.update_options(), python_libraries());
+          },
+          "model"_a, Release())
+      .def("count_known", nb::overload_cast<const Vectorizer&>(&TextCounter::count_known),
+           "vectorizer"_a, Release())
       .def(
           "stop_list_usage",
-          [](TextCounter& self, const VocabularyOptions& options, const nb::callable& normalise) {
-            return self.stop_list_usage(options, UnicodeLanguage(normalise));
+          [](TextCounter& self, const std::vector<StopList>& lists) {
+            return self.stop_list_usage(lists, python_libraries());
           },
-          Release())
+          "lists"_a, Release())
       .def(
-          "store",
-          [](TextCounter& self, VocabularyOptions options, const nb::callable& normalise,
-             nb::handle stem) {
-            options.stemmer = stemmer_of(stem);
-            return self.store(options, *language_of(options, normalise));
+          "word_frequencies",
+          [](TextCounter& self, const Analyzer& analyzer, const Words& seeds) {
+            return self.word_frequencies(analyzer, {.seeds = seeds}, python_libraries());
           },
-          "options"_a, "normalise"_a, "stem"_a.none(), Release())
-      .def(
-          "count_known",
-          [](TextCounter& self, const Model& model, const nb::callable& normalise,
-             nb::handle stem) {
-            return self.count_known(model.vocabulary, model.text,
-                                    *language_for(model.text, normalise), stemmer_of(stem));
-          },
-          "model"_a, "normalise"_a, "stem"_a.none(), Release())
-      .def(
-          "count_known",
-          [](TextCounter& self, const StoredCorpus& like, const nb::callable& normalise,
-             nb::handle stem) {
-            return self.count_known(like.vocabulary, like.settings,
-                                    *language_for(like.settings, normalise), stemmer_of(stem));
-          },
-          "like"_a, "normalise"_a, "stem"_a.none(), Release());
+          "analyzer"_a, "seeds"_a, Release());
 }
 
-StoredCorpus vocabulary_of(const std::vector<std::string_view>& words, const Vector<double>& tokens,
-                           const Vector<std::int64_t>& holders, std::size_t documents,
-                           VocabularyOptions options, bool of_tokens, const nb::callable& normalise,
-                           nb::handle stem) {
-  CorpusUsage usage{.of_word = {}, .documents = documents};
-  for (std::size_t i = 0; i < std::min(tokens.size(), holders.size()); ++i) {
-    usage.of_word.push_back(
-        {.tokens = tokens(i), .documents = static_cast<std::size_t>(holders(i))});
-  }
-  options.stemmer = stemmer_of(stem);
-  return vocabulary_from_usage(words, std::move(usage), options, *language_of(options, normalise),
-                               of_tokens);
+void bind_choosing(nb::module_& m) {
+  nb::class_<WordFrequencies>(m, "WordFrequencies")
+      .def(nb::init<Words, std::vector<double>, std::vector<std::size_t>, std::size_t>(), "words"_a,
+           "tokens"_a, "document_frequencies"_a, "documents"_a)
+      .def_ro("words", &WordFrequencies::words)
+      .def_ro("tokens", &WordFrequencies::tokens)
+      .def_ro("document_frequencies", &WordFrequencies::document_frequencies)
+      .def_ro("documents", &WordFrequencies::documents);
+  m.def(
+      "prepare_analyzer",
+      [](const AnalyzerOptions& options, const UserWords& words, bool of_tokens,
+         decltype(TextSurvey::frequent_words) frequent_words,
+         decltype(TextSurvey::stop_list_usage) stop_list_usage) {
+        const TextSurvey survey{.of_tokens = of_tokens,
+                                .frequent_words = std::move(frequent_words),
+                                .stop_list_usage = std::move(stop_list_usage)};
+        return prepare_analyzer(options, words, survey, python_libraries());
+      },
+      "options"_a, "words"_a, "of_tokens"_a, "frequent_words"_a, "stop_list_usage"_a);
+  m.def("candidate_words", candidate_words, "options"_a);
+  m.def(
+      "choose_vocabulary",
+      [](const WordFrequencies& frequencies, const Analyzer& analyzer, const UserWords& words) {
+        return choose_vocabulary(frequencies, analyzer, words, python_libraries());
+      },
+      "frequencies"_a, "analyzer"_a, "words"_a, Release());
+}
+
+void bind_matching(nb::module_& m) {
+  m.def("check_comparable", check_comparable, "of_counts"_a, "of_model"_a);
+  m.def(
+      "match_columns",
+      [](const TextCorpus& batch, const Words& words, const Model& model) {
+        TextCorpus moved;
+        moved.counts = match_columns(batch.counts, words, model.vocabulary);
+        moved.blank = batch.blank;
+        return moved;
+      },
+      "batch"_a, "words"_a, "model"_a, Release());
+  m.def(
+      "match_for_update",
+      [](const StoredCorpus& corpus, const Model& model, const Storage& storage) {
+        return match_for_update(corpus, model.update_options(), python_libraries(), storage);
+      },
+      "corpus"_a, "model"_a, "storage"_a, Release());
 }
 
 }  // namespace
 
 void bind_text(nb::module_& m) {
   bind_hidden_words(m);
-  bind_settings(m);
+  bind_languages(m);
+  bind_analyzer(m);
+  bind_vectorizer(m);
   bind_counter(m);
-  m.def("vocabulary_of", vocabulary_of, "words"_a, "tokens"_a, "holders"_a, "documents"_a,
-        "options"_a, "of_tokens"_a, "normalise"_a, "stem"_a.none());
+  bind_choosing(m);
+  bind_matching(m);
 }
 
 }  // namespace killick::python

@@ -30,7 +30,7 @@ struct HiddenWords {
   std::vector<std::uint64_t> words;
   std::vector<std::uint64_t> stems;
 
-  /// Of exactly these spellings. `hide_words` (text.h) also covers their normal forms.
+  /// Of exactly these spellings. `hide_words` (language.h) also covers normal forms.
   static HiddenWords of(std::span<const std::string> words,
                         std::span<const std::string> stems = {});
 

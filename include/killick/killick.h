@@ -1,6 +1,7 @@
-// The whole C++ API. docs/cpp.md introduces it.
+// The whole C++ API. docs/reference/cpp.md introduces it.
 #pragma once
 
+#include "killick/analyzer.h"
 #include "killick/choose.h"
 #include "killick/count_files.h"
 #include "killick/counts.h"
@@ -11,7 +12,10 @@
 #include "killick/infer.h"
 #include "killick/inverse.h"
 #include "killick/label.h"
+#include "killick/language.h"
 #include "killick/model.h"
+#include "killick/remote.h"
+#include "killick/runners.h"
 #include "killick/simulate.h"
 #include "killick/stability.h"
 #include "killick/storage.h"
@@ -19,4 +23,6 @@
 #include "killick/text.h"
 #include "killick/unbiased.h"
 #include "killick/update.h"
+#include "killick/vectorizer.h"
+#include "killick/vocabulary.h"
 #include "killick/workers.h"

@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "killick/analyzer.h"
 #include "killick/inverse.h"
 #include "killick/options.h"
 #include "killick/plan.h"
@@ -94,11 +95,11 @@ struct Model : TopicRecords {
   /// out.
   bool has_spare_topic = false;
 
-  TextSettings text;
+  /// How text becomes this model's words.
+  Analyzer text;
   /// What updates have seen of words that have not entered yet.
   RareWords rare_words;
-  /// For people to read: the settings that chose its words, and what was done to the model since.
-  std::map<std::string, std::string> settings;
+  /// For people to read: what was done to the model since its fit.
   std::vector<std::string> edits;
 
   Totals totals;
@@ -160,9 +161,8 @@ struct Model : TopicRecords {
   /// empty name are named by their words. No topic may be hidden.
   void renumber(const std::vector<std::int64_t>& new_ids, std::vector<std::string> new_names);
 
-  /// For counting the documents of an update by the model's own rules. The caller adds the limits
-  /// and, if `text.stemmer` names one, the Stemmer.
-  [[nodiscard]] VocabularyOptions update_options() const;
+  /// For TextCounter::store, to count the documents of an update by the model's own rules.
+  [[nodiscard]] EarlierWords update_options() const;
 
   /// Sets those figures of the diagnostics from the topics, if they have anchors.
   void measure_theorem_constants();

@@ -69,7 +69,7 @@ struct StoredCorpus {
   StoredCounts counts;
   std::vector<std::string> vocabulary;  // Empty if the words are unnamed.
   std::vector<bool> blank;
-  TextSettings settings;
+  Analyzer analyzer;
   std::vector<RemovedWord> removed;     // In no order. Rare words can be private, so not saved.
   std::optional<RareWords> rare_words;  // For an update; not saved either.
   std::string notes;                    // The caller's own, which are saved with it.
@@ -80,7 +80,7 @@ struct StoredCorpus {
   /// Some blocks' documents, without the words.
   [[nodiscard]] TextCorpus read(std::size_t begin, std::size_t end) const;
 
-  /// The shards, and last the manifest, go into a folder that exists (docs/corpus-file.md).
+  /// The shards, and last the manifest, go into a folder that exists (docs/reference/formats.md).
   void save(const std::filesystem::path& folder, Workers& workers) const;
 
   /// Reads the manifest, and the shards only as they are needed. Throws Error.

@@ -5,125 +5,40 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
+#include "killick/analyzer.h"
 #include "killick/counts.h"
 #include "killick/filters.h"
+#include "killick/language.h"
 #include "killick/storage.h"
 #include "killick/workers.h"
 
 namespace killick {
 
-/// What is particular to a language or a script: normal forms, case and word breaks.
-class Language {
- public:
-  virtual ~Language() = default;
-
-  /// Recorded in a model, so that its user can apply the same processing. That of the Python
-  /// package is "unicode".
-  [[nodiscard]] virtual std::string name() const = 0;
-
-  /// The words of each piece, with a space after each word. Runs on the caller's thread.
-  [[nodiscard]] virtual std::vector<std::string> words(
-      std::span<const std::string_view> pieces) const = 0;
-};
-
-/// Rules that need no Unicode data. ASCII letters are lowered; other characters count as letters
-/// and stay as they are, except for Latin-1 and general punctuation. A word needs a letter and two
-/// bytes. It may hold single ' . - _ & between its characters and end in ++ or #, and it loses a
-/// final 's and an elided article such as l'.
-class PlainLanguage : public Language {
- public:
-  /// Longer runs of letters are encoded data, not words.
-  static constexpr std::size_t kMaxWordBytes = 200;
-
-  [[nodiscard]] std::string name() const override { return "plain"; }
-
-  /// Whether the text is such that these rules give the same words as Unicode's: ASCII, the small
-  /// letters of Latin-1, and common punctuation.
-  static bool agrees_with_unicode(std::string_view text);
-
-  [[nodiscard]] std::vector<std::string> words(
-      std::span<const std::string_view> pieces) const override;
-};
-
-/// English function words: articles, pronouns, prepositions, conjunctions, auxiliaries and the
-/// like.
-std::vector<std::string> english_stop_words();
-
-/// Gives the stem of each word.
-using Stemmer = std::function<std::vector<std::string>(std::span<const std::string_view>)>;
-
-/// The words as given, in the form that a text's words have, and with a stemmer their stems.
-HiddenWords hide_words(const std::vector<std::string>& words,
-                       const Language& language = PlainLanguage(), const Stemmer& stemmer = {});
-
-/// How a vocabulary's words were made. A model keeps this, so that new text is treated the same.
-struct TextSettings {
-  /// The Language's name, kTokens for documents that came as tokens, or empty for counts.
-  std::string language;
-  /// Which of its rules the Python package applies to text that is not ASCII.
-  int unicode_version = kUnicodeVersion;
-  Cleaning cleaning;
-  /// Words of the languages' lists that every document loses.
-  std::vector<std::string> stop_words;
-  /// With several languages, each document also loses the words of its own.
-  std::vector<StopList> stop_lists;
-  /// The user's own stop words.
-  HiddenWords hidden_words;
-  /// Words with one stem count as the commonest of them. This names the Snowball algorithm.
-  std::string stemmer;
-  /// Whether the vocabulary has pairs of words, with a space between.
-  bool phrases = false;
-  /// For another tool's topics, how that tool made tokens, in JSON.
-  std::string tokeniser;
-
-  static constexpr std::string_view kTokens = "tokens";
-  static constexpr std::string_view kUnicode = "unicode";
-  static constexpr int kUnicodeVersion = 2;
-};
-
-/// Which words a vocabulary keeps. Copies of a document count once here.
+/// For a caller that brings its own stop lists and stemmer, and so needs no language detected.
+/// AnalyzerOptions describes the limits and phrases.
 // NOLINTBEGIN(readability-redundant-member-init): callers may then leave members out unwarned.
 struct VocabularyOptions {
-  /// Every document loses these. The settings get them as hidden words, all but the English list.
+  /// Every document loses these. The Analyzer gets them as hidden words, all but the English list.
   std::vector<std::string> stop_words = english_stop_words();
-  /// Words in fewer documents go. Zero means 5, or less for a corpus of under 2,500 documents.
   std::size_t min_documents = 0;
-  /// Words in more than this share of the documents go. Zero means a half, unless such words number
-  /// under ten or make up most of the text, as they do when the documents are few or very long.
   double max_document_share = 0;
-  /// Only this many of the most frequent words stay.
-  std::size_t max_words = 100'000;
-  /// Whether two words that keep standing together become one.
+  std::size_t max_words = AnalyzerOptions::kDefaultMaxWords;
   bool phrases = false;
   /// Both or neither.
   std::string stemmer_name = {};
   Stemmer stemmer = nullptr;
   /// Words that stay whatever the stop words and the limits say, such as the seeds of themes.
   std::vector<std::string> kept_words = {};
-  /// For an update, as Model::update_options gives them: the model's vocabulary, which comes first
-  /// and whole, and its number of documents.
-  std::vector<std::string> earlier_words = {};
-  std::size_t earlier_documents = 0;
-  /// Also for an update. The settings take the place of all stop words and lists here. A word's
-  /// documents among the rare words count towards `min_documents`.
-  std::optional<TextSettings> earlier_settings = {};
-  std::optional<RareWords> earlier_rare_words = {};
-  /// More stop words, such as those of an earlier model.
-  HiddenWords hidden_words = {};
   /// The lists of the corpus's languages. Each document loses its own language's. To keep English
   /// words in the documents of other languages, give the English list here and no `stop_words`.
   std::vector<StopList> stop_lists = {};
-  /// For a corpus that is counted in parts, the sum of TextCounter::stop_list_usage over them all.
-  std::vector<double> stop_list_usage = {};
 };
 // NOLINTEND(readability-redundant-member-init)
 
@@ -151,7 +66,7 @@ struct TextCorpus {
   std::vector<std::string> vocabulary;
   /// For each document, whether it held nothing but white space.
   std::vector<bool> blank;
-  TextSettings settings;
+  Analyzer analyzer;
   /// The words of the text that the vocabulary lacks, the most frequent first.
   std::vector<RemovedWord> removed;
   /// For an update, the model's rare words with those of this text added.
@@ -159,9 +74,12 @@ struct TextCorpus {
 };
 
 struct StoredCorpus;
+struct WordFrequencies;
 class TokenStream;
+class Vectorizer;
 
 /// Takes UTF-8 documents a batch at a time, so that their text need not be held, and counts them.
+/// Each way of counting leaves the counter empty.
 class TextCounter {
  public:
   explicit TextCounter(Workers& workers, Storage storage = {});
@@ -176,33 +94,44 @@ class TextCounter {
   /// both.
   void add_tokens(std::span<const std::vector<std::string_view>> documents);
 
-  /// The most frequent words so far, each with its share of all tokens. They tell the language.
-  /// The text so far is now read, with this Language and all cleaning, for whatever follows.
-  /// If it throws, the counter is empty.
-  std::vector<std::pair<std::string, double>> frequent_words(
-      std::size_t count, const Language& language = PlainLanguage());
+  /// Prepares an Analyzer, chooses a vocabulary with the most frequent word first, and counts it
+  /// within the storage's memory (stored.h). Throws Error if there are no documents, no word is
+  /// left, or the options need what the libraries lack.
+  StoredCorpus analyze(const AnalyzerOptions& options, const UserWords& words = {},
+                       const LanguageLibraries& libraries = {});
 
-  /// How often the documents of each language use the words of the options' several stop lists.
-  std::vector<double> stop_list_usage(const VocabularyOptions& options,
-                                      const Language& language = PlainLanguage());
-
-  /// Chooses a vocabulary, most frequent word first, and empties the counter. Throws Error if there
-  /// are no documents or no word is left.
-  TextCorpus count(const VocabularyOptions& options = {},
-                   const Language& language = PlainLanguage());
-
-  /// The same within the storage's memory, for a corpus of any size (stored.h).
+  /// The same with the stop words and the stemmer given outright.
   StoredCorpus store(const VocabularyOptions& options = {},
                      const Language& language = PlainLanguage());
 
-  /// Counts the words of a given vocabulary, and empties the counter. Throws Error if the settings
-  /// call for a stemmer or for tokens, and did not get them, or if they are "unicode", the
-  /// Language is another, and the text has characters that only Unicode data can treat.
-  TextCorpus count_known(const std::vector<std::string>& vocabulary, const TextSettings& settings,
+  /// And the same in memory.
+  TextCorpus count(const VocabularyOptions& options = {},
+                   const Language& language = PlainLanguage());
+
+  /// For an update: counts a model's words, and after them the new ones that its rules admit.
+  StoredCorpus store(const EarlierWords& earlier, const LanguageLibraries& libraries = {});
+
+  /// Counts the words of a vocabulary that was prepared once (vectorizer.h). The result has only
+  /// counts and blanks. Throws Error if the text needs a tokeniser or Unicode data that is lacking.
+  TextCorpus count_known(const Vectorizer& vectorizer);
+
+  /// The same for a single batch, and the result also has the words and the analyzer. Throws Error
+  /// unless a stemmer is given exactly when the analyzer names one.
+  TextCorpus count_known(const std::vector<std::string>& vocabulary, const Analyzer& analyzer,
                          const Language& language = PlainLanguage(), const Stemmer& stemmer = {});
 
+  /// The most frequent words so far. The documents stay, and are now read with this Language and
+  /// all cleaning for whatever follows. If it throws, the counter is empty.
+  WordShares frequent_words(std::size_t count, const Language& language = PlainLanguage());
+
+  /// These two measure one part of a corpus whose vocabulary is chosen elsewhere (vocabulary.h).
+  std::vector<double> stop_list_usage(const std::vector<StopList>& lists,
+                                      const LanguageLibraries& libraries);
+  WordFrequencies word_frequencies(const Analyzer& analyzer, const UserWords& words,
+                                   const LanguageLibraries& libraries);
+
  private:
-  void find_words(const Language& language);
+  std::unique_ptr<TokenStream> take_stream();
 
   Workers& workers_;
   Storage storage_;

@@ -13,8 +13,10 @@ _NAMES_BY_MODULE = {
     "_analysis.choice": ["Candidate", "Choice"],
     "_analysis.diagnosis": ["Diagnosis", "TopicCondition"],
     "_analysis.effects": ["Effect", "Effects"],
+    "_data.containers": ["CountFile"],
+    "_data.splitting": ["Part", "split_documents"],
     "_data.stored": ["Corpus", "open_corpus"],
-    "_io.counts": ["CountFile", "read_counts", "read_vocabulary"],
+    "_io.counts": ["read_counts", "read_vocabulary"],
     "_io.documents": ["Document", "read_documents"],
     "_jobs": ["choose_k", "count_words", "write_corpus"],
     "_model": ["TopicModel", "import_model", "load"],
@@ -31,8 +33,7 @@ _NAMES_BY_MODULE = {
         "Update",
     ],
     "_simulation": ["Simulation", "hard_model", "planted_model", "simulate"],
-    "_text.languages": ["stop_words"],
-    "_text.splitting": ["Part", "split_documents"],
+    "_text.libraries": ["stop_words"],
 }
 _MODULES = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names}
 

@@ -4,8 +4,10 @@ from killick._analysis.choice import Candidate, Choice
 from killick._analysis.diagnosis import Diagnosis, TopicCondition
 from killick._analysis.effects import Effect, Effects
 from killick._core import KillickError, __version__, english_stop_words, simd_level
+from killick._data.containers import CountFile
+from killick._data.splitting import Part, split_documents
 from killick._data.stored import Corpus, open_corpus
-from killick._io.counts import CountFile, read_counts, read_vocabulary
+from killick._io.counts import read_counts, read_vocabulary
 from killick._io.documents import Document, read_documents
 from killick._jobs import choose_k, count_words, write_corpus
 from killick._model import TopicModel, import_model, load
@@ -22,8 +24,7 @@ from killick._results import (
     Update,
 )
 from killick._simulation import Simulation, hard_model, planted_model, simulate
-from killick._text.languages import stop_words
-from killick._text.splitting import Part, split_documents
+from killick._text.libraries import stop_words
 
 __all__ = [
     "Candidate",

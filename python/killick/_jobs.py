@@ -9,10 +9,10 @@ from killick import _learning
 from killick._analysis.choice import Choice
 from killick._base.resources import PathName
 from killick._core import KillickError
-from killick._data import corpus
-from killick._data.stored import Corpus, open_corpus, writing
+from killick._data import containers, intake
+from killick._data.stored import Corpus, open_corpus
+from killick._io.corpus_folder import writing
 from killick._learning import Settings, Vocabulary
-from killick._text import words
 
 
 def choose_k(
@@ -83,7 +83,8 @@ def count_words(texts: Any, **settings: Any) -> tuple[Any, list[str]]:
     """
     chosen = Settings(**settings)
     storage, workers = chosen.resources.storage(), chosen.resources.workers()
-    counted, _ = words.count_new(corpus.as_columns(texts), chosen.for_words(), storage, workers)
+    documents = containers.each_document(containers.as_columns(texts))
+    counted = intake.count_texts(documents, chosen.for_words(), storage, workers)
     return Corpus(counted)._matrix(workers), counted.vocabulary
 
 

@@ -14,7 +14,7 @@ from killick._data import intake
 from killick._data.stored import Corpus
 from killick._results import Update, update_of, warn
 from killick._text import words
-from killick._text.themes import Themes, checked
+from killick._text.themes import Themes
 
 Vocabulary = Iterable[str] | Mapping[str, int] | Mapping[int, str] | None
 
@@ -92,11 +92,8 @@ def add_themes(
     options: _core.FitOptions, themes: Themes | None, documents: _core.StoredCorpus
 ) -> None:
     """Each seed becomes the words that it is counted as in these documents."""
-    seeded = checked(themes)
-    known = set(documents.vocabulary if seeded else ())
-    for name, seeds in seeded:
-        counted = [word for seed in seeds for word in words.as_counted(seed, documents, known)]
-        options.add_theme(name, counted)
+    for name, seeds in intake.seed_words(themes, documents):
+        options.add_theme(name, seeds)
 
 
 def count(
@@ -123,7 +120,6 @@ def fit(data: Any, vocabulary: Vocabulary, settings: Settings) -> Fit:
         options.topics = settings.n_components
     documents, attributes = count(data, vocabulary, settings)
     add_themes(options, settings.themes, documents)
-    recorded = Corpus(documents)._notes.get("settings", {})
     if settings.n_components == "auto":
         choice = sweep(documents, None, options, workers)
         options.topics = choice.recommended
@@ -131,7 +127,6 @@ def fit(data: Any, vocabulary: Vocabulary, settings: Settings) -> Fit:
     core = _core.fit(documents, options, workers)
     if "choice_" in attributes:
         core.choice = attributes["choice_"].reason
-    core.settings |= recorded
     removed_words = documents.take_removed() if "languages_" in attributes else None
     return Fit(core, Corpus(documents), attributes, removed_words)
 

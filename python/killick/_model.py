@@ -27,7 +27,7 @@ from killick._base import checks
 from killick._base.public import public
 from killick._base.resources import PathName, Progress, Resources
 from killick._core import KillickError
-from killick._data import corpus
+from killick._data import matrices
 from killick._data.stored import Corpus
 from killick._interop import exports, imported, live, sklearn_protocol
 from killick._io import output, output_kinds
@@ -48,7 +48,7 @@ from killick._text.themes import Themes
 
 if TYPE_CHECKING:
     from killick._analysis.effects import Effects
-    from killick._text.splitting import Split
+    from killick._data.splitting import Split
 
 
 @public
@@ -1092,7 +1092,7 @@ class TopicModel:
         [[0.6, 0.4, 0.0, 0.0], [0.0, 0.0, 0.6, 0.4]]
         """
         return cls._wrapping(
-            imported.wrap_topics(components, corpus.words_by_column(vocabulary), alpha)
+            imported.wrap_topics(components, matrices.words_by_column(vocabulary), alpha)
         )
 
     @classmethod
@@ -1315,7 +1315,7 @@ class TopicModel:
 
     def __getstate__(self) -> dict[str, Any]:
         """The user's stop words and the removed words may be private, so neither can be read."""
-        stemmer = self._model.stemmer if self.__sklearn_is_fitted__() else ""
+        stemmer = self._model.analyzer.stemmer if self.__sklearn_is_fitted__() else ""
         state = words.with_words_hidden(self.__dict__, stemmer)
         state.pop("_removed_words", None)
         return state

@@ -12,7 +12,7 @@ from killick import _core
 from killick._base import checks
 from killick._base.public import public
 from killick._core import KillickError
-from killick._data import corpus
+from killick._data import matrices
 from killick._model import TopicModel
 
 PROPORTIONS = tuple(_core.Proportions.__members__)
@@ -191,4 +191,4 @@ def simulate(
             model._model, given, options.length, options.seed, model._fitted.workers()
         )
         truth = given / given.sum(axis=1, keepdims=True)
-    return Simulation(corpus.to_matrix(drawn, model._model.word_count), truth)
+    return Simulation(matrices.to_matrix(drawn, model._model.word_count), truth)

@@ -3,7 +3,7 @@
 import functools
 from typing import Any
 
-from killick._text.splitting import Part, split_documents
+from killick._data.splitting import Part, split_documents
 
 _LEAST_WORDS = 20
 

@@ -1,12 +1,13 @@
-// A corpus on disk; docs/corpus-file.md is the specification.
+// A corpus on disk; docs/reference/formats.md is the specification.
 #include <iomanip>
 #include <nlohmann/json.hpp>
 #include <sstream>
 
 #include "base/blobs.h"
+#include "base/hashing.h"
 #include "killick/error.h"
 #include "killick/stored.h"
-#include "text/settings_json.h"
+#include "text/analyzer_json.h"
 
 namespace killick {
 
@@ -38,29 +39,33 @@ Json read_manifest(const fs::path& path) {
   const std::size_t rest = kStart.size() + kDigits;
   if (text.size() < rest || !text.starts_with(kStart) ||
       text.substr(kStart.size(), kDigits) != checksum_of(std::string_view(text).substr(rest))) {
-    throw Error(path.string() +
-                " is truncated or damaged (its checksum is wrong); restore it, or make the corpus "
-                "again");
+    throw Error(
+        ErrorCode::kUnreadableFile,
+        path.string() +
+            " is truncated or damaged (its checksum is wrong); restore it, or make the corpus "
+            "again");
   }
   Json manifest = Json::parse(text);
   if (const int version = manifest.at("version"); version > StoredCorpus::kFormatVersion) {
-    throw Error(path.string() + " has format version " + std::to_string(version) +
-                ", which is newer than this killick reads; upgrade killick");
+    throw Error(ErrorCode::kUnreadableFile,
+                path.string() + " has format version " + std::to_string(version) +
+                    ", which is newer than this killick reads; upgrade killick");
   }
   return manifest;
 }
 
-TextSettings settings_in(const Json& manifest, const fs::path& folder) try {
-  const Json& saved = manifest.at("settings");
-  TextSettings settings;
-  for_each_text_setting(settings, [&](const char* name, auto& value) {
-    if (saved.contains(name)) saved.at(name).get_to(value);
-  });
-  if (manifest.at("version") == 1) migrate_text_settings(settings);
-  check_text_settings(settings);
-  return settings;
+Analyzer analyzer_in(const Json& manifest, const fs::path& folder) try {
+  const Json& fields = manifest.at("settings");
+  if (manifest.at("version") != 1) return analyzer_from_fields(fields);
+  Json recorded = Json::object();
+  // A caller's notes need not be JSON.
+  const Json notes = Json::parse(manifest.value("notes", ""), nullptr, /*allow_exceptions=*/false);
+  if (notes.contains("settings") && notes.at("settings").is_object()) {
+    recorded = notes.at("settings");
+  }
+  return analyzer_from_first_release(fields, recorded);
 } catch (const Error& error) {
-  throw Error(folder.string() + ": " + error.what());
+  throw error.in(folder.string());
 }
 
 }  // namespace
@@ -87,13 +92,10 @@ void StoredCorpus::save(const fs::path& folder, Workers& workers) const {
   for (std::size_t row = 0; row < blank.size(); ++row) {
     if (blank[row]) blank_rows.push_back(row);
   }
-  Json saved_settings;
-  for_each_text_setting(settings,
-                        [&](const char* name, const auto& value) { saved_settings[name] = value; });
   const Json manifest = {{"version", kFormatVersion},
                          {"words", counts.vocabulary_size()},
                          {"vocabulary", vocabulary},
-                         {"settings", std::move(saved_settings)},
+                         {"settings", analyzer_fields(analyzer)},
                          {"blank", blank.empty() ? Json() : Json(blank_rows)},
                          {"notes", notes},
                          {"shards", std::move(shards)}};
@@ -110,7 +112,7 @@ StoredCorpus StoredCorpus::open(const fs::path& folder) try {
   StoredCorpus corpus;
   StoredCounts& counts = corpus.counts = StoredCounts(manifest.at("words").get<std::size_t>());
   manifest.at("vocabulary").get_to(corpus.vocabulary);
-  corpus.settings = settings_in(manifest, folder);
+  corpus.analyzer = analyzer_in(manifest, folder);
   corpus.notes = manifest.value("notes", "");
   for (std::size_t number = 0; const Json& index : manifest.at("shards")) {
     const fs::path path = fs::absolute(folder / shard_name(number++));
@@ -120,8 +122,9 @@ StoredCorpus StoredCorpus::open(const fs::path& folder) try {
     for (const Json& block : index) {
       const auto [bytes, documents, entries, checksum] = block.get<std::array<std::uint64_t, 4>>();
       if (missing || bytes > size - offset || documents > bytes || entries > bytes) {
-        throw Error(path.string() +
-                    " is missing or truncated; restore it, or make the corpus again");
+        throw Error(
+            ErrorCode::kUnreadableFile,
+            path.string() + " is missing or truncated; restore it, or make the corpus again");
       }
       counts.blobs_->refer_to(path, {.offset = offset, .size = bytes, .checksum = checksum});
       counts.first_rows_.push_back(counts.documents() + documents);
@@ -134,11 +137,13 @@ StoredCorpus StoredCorpus::open(const fs::path& folder) try {
     if (row.get<std::size_t>() < corpus.blank.size()) corpus.blank[row.get<std::size_t>()] = true;
   }
   if (!corpus.vocabulary.empty() && corpus.vocabulary.size() != counts.vocabulary_size()) {
-    throw Error(folder.string() + ": the corpus's vocabulary does not fit its counts");
+    throw Error(ErrorCode::kUnreadableFile,
+                folder.string() + ": the corpus's vocabulary does not fit its counts");
   }
   return corpus;
 } catch (const Json::exception& error) {
-  throw Error(folder.string() + ": the corpus's manifest is malformed: " + error.what());
+  throw Error(ErrorCode::kUnreadableFile,
+              folder.string() + ": the corpus's manifest is malformed: " + error.what());
 }
 
 }  // namespace killick

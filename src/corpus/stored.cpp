@@ -68,7 +68,7 @@ StoredCorpus::StoredCorpus(const TextCorpus& corpus)
     : counts(corpus.counts),
       vocabulary(corpus.vocabulary),
       blank(corpus.blank),
-      settings(corpus.settings),
+      analyzer(corpus.analyzer),
       rare_words(corpus.rare_words) {}
 
 TextCorpus StoredCorpus::read(std::size_t begin, std::size_t end) const {

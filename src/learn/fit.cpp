@@ -111,7 +111,7 @@ Model fit(const StoredCorpus& corpus, const Options& options, Workers& workers) 
                 " columns");
   }
   Model model = fit_stored(corpus.counts, corpus.vocabulary, options, workers);
-  model.text = corpus.settings;
+  model.text = corpus.analyzer;
   return model;
 }
 

@@ -225,15 +225,8 @@ void Model::name_topics() {
   }
 }
 
-VocabularyOptions Model::update_options() const {
-  VocabularyOptions options{.phrases = text.phrases,
-                            .stemmer_name = text.stemmer,
-                            .earlier_words = vocabulary,
-                            .earlier_documents = diagnostics.documents,
-                            .earlier_rare_words = rare_words};
-  // A model of counts has no rules for text.
-  if (!text.language.empty()) options.earlier_settings = text;
-  return options;
+EarlierWords Model::update_options() const {
+  return {vocabulary, text, diagnostics.documents, rare_words};
 }
 
 void Model::measure_theorem_constants() {

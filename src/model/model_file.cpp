@@ -10,8 +10,8 @@
 #include "model/columns.h"
 #include "model/options_json.h"
 #include "model/stored_records.h"
+#include "text/analyzer_json.h"
 #include "text/contact_details.h"
-#include "text/settings_json.h"
 
 namespace killick {
 
@@ -160,14 +160,12 @@ template <class AnyModel, class Records, class Visit>
 void for_each_field(AnyModel& model, Records& records, Visit visit) {
   visit("vocabulary", model.vocabulary);
   visit("names", records.visible.names);
-  for_each_text_setting(model.text, visit);
   visit("seeds", records.seeds);
   visit("merged_into", model.merged_into);
   visit("largest_id", model.largest_id);
   visit("dropped_names", records.hidden.names);
   visit("options", model.options);
   visit("has_spare_topic", model.has_spare_topic);
-  visit("settings", model.settings);
   visit("edits", model.edits);
   visit("documents", model.totals.documents);
   visit("tokens", model.totals.tokens);
@@ -208,12 +206,10 @@ void check_intact(std::string_view bytes) {
 }
 
 // Format 3 kept these among its settings, and left the number of topics to be counted.
-void migrate_options(Model& model) {
-  model.options = options_of_format_3(model.settings);
+void migrate_options(const Json& settings, Model& model) {
+  model.options = options_of_format_3(settings);
   model.options.topics = model.records.size() + model.merged_into.size();
-  model.diagnostics.choice = model.settings["choice"];
-  model.settings.erase("choice");
-  for (const auto& [name, value] : model.options.values()) model.settings.erase(name);
+  model.diagnostics.choice = settings.value("choice", "");
 }
 
 Model parse(std::string_view bytes) {
@@ -246,11 +242,17 @@ Model parse(std::string_view bytes) {
   model.records = records.to_records();
   model.topics = read_columns("topics", records, arrays);
   model.variational_topics = read_columns("variational_topics", records, arrays);
-  if (version == kOldestVersion) {
-    migrate_options(model);
-    migrate_text_settings(model.text);
+  Json text_fields = analyzer_fields({});
+  for (const auto& entry : text_fields.items()) {
+    if (metadata.contains(entry.key())) entry.value() = field(entry.key().c_str());
   }
-  check_text_settings(model.text);
+  if (version == kOldestVersion) {
+    const Json settings = metadata.contains("settings") ? field("settings") : Json::object();
+    migrate_options(settings, model);
+    model.text = analyzer_from_first_release(text_fields, settings);
+  } else {
+    model.text = analyzer_from_fields(text_fields);
+  }
   model.check();
   return model;
 }
@@ -265,9 +267,9 @@ std::string Model::to_bytes() const {
                  [&](const char* name, const auto& array) { writer.add(name, array); });
   write_columns("topics", topics, topic_count(), writer);
   write_columns("variational_topics", variational_topics, topic_count(), writer);
-  Json fields = {{"version", kFormatVersion}};
+  Json fields = analyzer_fields(text);
+  fields["version"] = kFormatVersion;
   for_each_field(*this, stored, [&](const char* name, const auto& value) { fields[name] = value; });
-  mask_addresses_in(fields["settings"]);
   mask_addresses_in(fields["edits"]);
   mask_addresses_in(fields["diagnostics"]["warnings"]);
   Json metadata = {{"content", "killick model"}};

@@ -186,7 +186,7 @@ Model fit_remote(const RemoteCorpus& corpus, Exchange exchange, const StoredCorp
   options.check(corpus.all_columns);
   RemoteRunner runner(corpus, std::move(exchange));
   Model model = fit_prepared(runner, corpus, words.vocabulary, options, workers);
-  model.text = words.settings;
+  model.text = words.analyzer;
   return model;
 }
 

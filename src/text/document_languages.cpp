@@ -168,17 +168,17 @@ void DocumentLanguages::add_usage(std::span<const std::uint32_t> document,
   }
 }
 
-void compare_languages(std::span<const double> usage, TextSettings& settings) {
-  const ListedWords listed(settings.stop_lists);
+void compare_languages(std::span<const double> usage, Analyzer& analyzer) {
+  const ListedWords listed(analyzer.stop_lists);
   if (usage.size() != listed.lists * listed.row_size()) {
     throw Error("the usage of the stop lists was measured with other lists");
   }
   const Comparison comparison(listed, usage);
-  for (StopList& list : settings.stop_lists) {
+  for (StopList& list : analyzer.stop_lists) {
     for (const auto& word : list.words) {
       const auto use = comparison.use_of(listed.words.find(word));
       if (use == Comparison::Elsewhere::kCommon) list.ambiguous.push_back(word);
-      if (use == Comparison::Elsewhere::kQuoted) settings.stop_words.push_back(word);
+      if (use == Comparison::Elsewhere::kQuoted) analyzer.stop_words.push_back(word);
     }
   }
 }

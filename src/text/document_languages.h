@@ -15,7 +15,7 @@
 #include <span>
 #include <vector>
 
-#include "killick/text.h"
+#include "killick/analyzer.h"
 #include "text/interner.h"
 
 namespace killick {
@@ -60,8 +60,8 @@ class DocumentLanguages {
   std::vector<std::uint32_t> listed_as_;
 };
 
-/// From the usage of the settings' lists, marks their ambiguous words and adds to the stop words of
-/// every document those that other languages only quote.
-void compare_languages(std::span<const double> usage, TextSettings& settings);
+/// From the usage of the analyzer's lists, marks their ambiguous words and adds to the stop words
+/// of every document those that other languages only quote.
+void compare_languages(std::span<const double> usage, Analyzer& analyzer);
 
 }  // namespace killick

@@ -4,7 +4,7 @@
 #include <functional>
 #include <map>
 
-#include "base/files.h"
+#include "base/hashing.h"
 
 namespace killick {
 namespace {

@@ -5,7 +5,7 @@
 #include <cstring>
 #include <functional>
 
-#include "base/files.h"
+#include "base/hashing.h"
 #include "base/random.h"
 #include "killick/error.h"
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "killick/text.h"
+#include "killick/language.h"
 #include "text/pieces.h"
 
 namespace killick {

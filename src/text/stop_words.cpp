@@ -1,7 +1,7 @@
 #include <iterator>
 #include <sstream>
 
-#include "killick/text.h"
+#include "killick/language.h"
 
 namespace killick {
 

@@ -25,9 +25,9 @@ std::vector<std::uint32_t> intern_stems(const std::vector<std::string_view>& wor
   return ids;
 }
 
-DocumentFilter language_filter(const TextSettings& settings, const Interner& words) {
-  if (settings.stop_lists.empty()) return {};
-  return [languages = DocumentLanguages(settings.stop_lists, words)](auto document) {
+DocumentFilter language_filter(const Analyzer& analyzer, const Interner& words) {
+  if (analyzer.stop_lists.empty()) return {};
+  return [languages = DocumentLanguages(analyzer.stop_lists, words)](auto document) {
     languages.remove_stop_words(document);
   };
 }
@@ -44,12 +44,12 @@ std::vector<double> tokens_after(const DocumentFilter& filter, const TokenStream
 }
 
 // Finds those whose two stems hash to one part of so many.
-void add_phrases(const TokenStream& stream, const std::vector<double>& tokens, std::size_t part,
-                 std::size_t parts, Terms& terms, Interner& spellings) {
+void add_phrases(const TokenStream& stream, const std::vector<double>& tokens, const Terms& terms,
+                 std::size_t part, std::size_t parts, Columns& columns, Interner& spellings) {
   constexpr double kLeastTimes = 5;
   constexpr double kLeastAssociation = 0.5;
   const double total = std::reduce(stream.tokens().begin(), stream.tokens().end());
-  std::vector<double> stem_tokens(terms.column_of.size());
+  std::vector<double> stem_tokens(columns.of_stem.size());
   for (std::size_t word = 0; word < tokens.size(); ++word) {
     if (terms.stem_of[word] != kAbsent) stem_tokens[terms.stem_of[word]] += tokens[word];
   }
@@ -92,20 +92,20 @@ void add_phrases(const TokenStream& stream, const std::vector<double>& tokens, s
       continue;
     const auto commonest = std::ranges::min_element(
         begin, end, {}, [&](const auto& form) { return std::pair(get<1>(form), spelt(form)); });
-    terms.phrases.emplace(get<0>(*begin), spellings.intern(spelt(*commonest)));
+    columns.of_phrase.emplace(get<0>(*begin), spellings.intern(spelt(*commonest)));
   }
 }
 
 }  // namespace
 
-Terms find_terms(const TokenStream& stream, const TextSettings& settings, const Language& language,
-                 const Stemmer& stemmer, const std::vector<std::string>& kept_words,
-                 Interner& spellings, std::vector<RemovedWord>& removed) {
+Terms find_terms(const TokenStream& stream, const PreparedAnalyzer& prepared, Interner& spellings,
+                 std::vector<RemovedWord>& removed) {
+  const Stemmer& stemmer = prepared.stemmer;
   const Interner& words = stream.words();
   const auto strings = words.strings();
   const auto stems = stems_of(strings, stemmer);
   Terms terms;
-  terms.filter = language_filter(settings, words);
+  terms.filter = language_filter(prepared.analyzer, words);
   const auto tokens = tokens_after(terms.filter, stream);
   if (stemmer) {
     Interner distinct;
@@ -114,13 +114,14 @@ Terms find_terms(const TokenStream& stream, const TextSettings& settings, const 
     terms.stem_of.resize(words.size());
     std::iota(terms.stem_of.begin(), terms.stem_of.end(), 0);
   }
-  const auto barred = barred_words(strings, stems, settings, language, kept_words);
+  const auto barred = barred_words(strings, stems, prepared);
   for (std::uint32_t word = 0; word < words.size(); ++word) {
     if (barred[word] || tokens[word] == 0) terms.stem_of[word] = kAbsent;
   }
   // A stem has the column of its commonest word, and the other words' columns stay empty.
   spellings = words;
-  auto& commonest = terms.column_of;
+  Columns columns;
+  auto& commonest = columns.of_stem;
   commonest.assign(words.size(), kAbsent);
   const auto rank = [&](std::uint32_t word) { return std::pair(-tokens[word], words[word]); };
   for (std::uint32_t word = 0; word < words.size(); ++word) {
@@ -141,23 +142,25 @@ Terms find_terms(const TokenStream& stream, const TextSettings& settings, const 
   const std::size_t parts =
       1 + (static_cast<std::size_t>(std::reduce(tokens.begin(), tokens.end())) * 8 /
            std::max<std::size_t>(stream.storage().for_one_store(), 1U << 16U));
-  for (std::size_t part = 0; settings.phrases && part < parts; ++part) {
-    add_phrases(stream, tokens, part, parts, terms, spellings);
+  for (std::size_t part = 0; prepared.analyzer.options.phrases && part < parts; ++part) {
+    add_phrases(stream, tokens, terms, part, parts, columns, spellings);
   }
-  terms.columns = spellings.size();
+  columns.size = spellings.size();
+  terms.columns = std::make_shared<Columns>(std::move(columns));
   return terms;
 }
 
-Terms known_terms(const TokenStream& stream, const std::vector<std::string>& vocabulary,
-                  const TextSettings& settings, const Language& language, const Stemmer& stemmer) {
+KnownWords::KnownWords(const std::vector<std::string>& vocabulary, const PreparedAnalyzer& prepared,
+                       bool of_tokens)
+    : prepared_(prepared), stop_words_(prepared.analyzer) {
+  const Analyzer& analyzer = prepared.analyzer;
   // Each entry is a word and its column. The two halves of each phrase follow them all.
   std::vector<std::string_view> entries(vocabulary.begin(), vocabulary.end());
   std::vector<std::uint32_t> columns(entries.size());
   std::iota(columns.begin(), columns.end(), 0);
   // Text could not otherwise meet a vocabulary from elsewhere where that has capitals.
-  const bool foreign = settings.language.empty() || settings.language == TextSettings::kTokens;
-  const auto normal =
-      foreign && !stream.of_tokens() ? language.words(entries) : std::vector<std::string>();
+  std::vector<std::string> normal;
+  if (!analyzer.from_text() && !of_tokens) normal = prepared.language->words(entries);
   for (std::uint32_t column = 0; column < normal.size(); ++column) {
     const std::string_view word = normal[column];
     if (word.empty() || word.find(' ') + 1 < word.size() ||
@@ -167,7 +170,7 @@ Terms known_terms(const TokenStream& stream, const std::vector<std::string>& voc
     columns.push_back(column);
   }
   const std::size_t whole = entries.size();
-  for (std::uint32_t column = 0; column < vocabulary.size() && settings.phrases; ++column) {
+  for (std::uint32_t column = 0; column < vocabulary.size() && analyzer.options.phrases; ++column) {
     const std::string_view phrase = vocabulary[column];
     if (const auto space = phrase.find(' '); space != std::string_view::npos) {
       entries.insert(entries.end(), {phrase.substr(0, space), phrase.substr(space + 1)});
@@ -175,23 +178,28 @@ Terms known_terms(const TokenStream& stream, const std::vector<std::string>& voc
     }
   }
 
-  Interner distinct;
-  const auto ids = intern_stems(entries, stems_of(entries, stemmer), distinct);
-  const auto words = stream.words().strings();
-  const auto stems = stems_of(words, stemmer);
-  Terms terms;
-  terms.columns = vocabulary.size();
-  terms.filter = language_filter(settings, stream.words());
-  terms.stem_of = intern_stems(words, stems, distinct);
-  const StopWords stop_words(settings);
-  for (std::size_t word = 0; word < words.size(); ++word) {
-    if (stop_words.has(words[word], stemmer ? stems[word] : std::string_view()))
-      terms.stem_of[word] = kAbsent;
+  const auto ids = intern_stems(entries, stems_of(entries, prepared.stemmer), stems_);
+  Columns known;
+  known.size = vocabulary.size();
+  known.of_stem.assign(stems_.size(), kAbsent);
+  for (std::size_t i = whole; i-- > 0;) known.of_stem[ids[i]] = columns[i];
+  for (std::size_t i = whole; i < ids.size(); i += 2) {
+    known.of_phrase.emplace(pair_of(ids[i], ids[i + 1]), columns[i]);
   }
-  terms.column_of.assign(distinct.size(), kAbsent);
-  for (std::size_t i = whole; i-- > 0;) terms.column_of[ids[i]] = columns[i];
-  for (std::size_t i = whole; i < ids.size(); i += 2)
-    terms.phrases.emplace(pair_of(ids[i], ids[i + 1]), columns[i]);
+  columns_ = std::make_shared<Columns>(std::move(known));
+}
+
+Terms KnownWords::terms_of(const TokenStream& stream) const {
+  const auto words = stream.words().strings();
+  const auto stems = stems_of(words, prepared_.stemmer);
+  Terms terms{.filter = language_filter(prepared_.analyzer, stream.words()),
+              .stem_of = std::vector<std::uint32_t>(words.size(), kAbsent),
+              .columns = columns_};
+  for (std::size_t word = 0; word < words.size(); ++word) {
+    const std::string_view stem = stems.empty() ? std::string_view() : stems[word];
+    if (stop_words_.has(words[word], stem)) continue;
+    terms.stem_of[word] = stems_.find(stems.empty() ? words[word] : stem);
+  }
   return terms;
 }
 

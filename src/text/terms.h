@@ -5,20 +5,34 @@
 // normalised pointwise mutual information, log(p_ab / (p_a p_b)) / −log p_ab, is at least a half.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "text/token_stream.h"
+#include "text/word_rules.h"
 
 namespace killick {
 
 /// Counts everything but the barred words (word_rules.h). `spellings` gets the columns' names.
-Terms find_terms(const TokenStream& stream, const TextSettings& settings, const Language& language,
-                 const Stemmer& stemmer, const std::vector<std::string>& kept_words,
-                 Interner& spellings, std::vector<RemovedWord>& removed);
+Terms find_terms(const TokenStream& stream, const PreparedAnalyzer& prepared, Interner& spellings,
+                 std::vector<RemovedWord>& removed);
 
-/// The columns of a given vocabulary. A word that is listed twice goes to its first.
-Terms known_terms(const TokenStream& stream, const std::vector<std::string>& vocabulary,
-                  const TextSettings& settings, const Language& language, const Stemmer& stemmer);
+/// The columns of a given vocabulary, for streams of one kind. A word that is listed twice goes to
+/// its first. The analyzer must outlive this.
+class KnownWords {
+ public:
+  KnownWords(const std::vector<std::string>& vocabulary, const PreparedAnalyzer& prepared,
+             bool of_tokens);
+
+  /// Takes time for the stream's words only.
+  [[nodiscard]] Terms terms_of(const TokenStream& stream) const;
+
+ private:
+  const PreparedAnalyzer& prepared_;
+  StopWords stop_words_;
+  Interner stems_;
+  std::shared_ptr<const Columns> columns_;
+};
 
 }  // namespace killick

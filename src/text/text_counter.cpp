@@ -6,17 +6,17 @@
 #include "killick/error.h"
 #include "killick/text.h"
 #include "text/document_languages.h"
+#include "text/frequency_limits.h"
+#include "text/prepared_analyzer.h"
 #include "text/tally.h"
 #include "text/terms.h"
 #include "text/token_stream.h"
-#include "text/vocabulary.h"
 #include "text/word_rules.h"
 
 namespace killick {
 namespace {
 
-// Only so many of the commonest words are counted at all, or twice the largest vocabulary.
-constexpr std::size_t kMostWords = 1'000'000;
+constexpr std::string_view kStage = "counting words";
 
 StoredCounts keep_columns(const StoredCounts& counts, const std::vector<std::uint32_t>& kept,
                           const Storage& storage, Workers& workers) {
@@ -34,20 +34,17 @@ StoredCounts keep_columns(const StoredCounts& counts, const std::vector<std::uin
   return fewer;
 }
 
-// For each term, whether one of the given words counts as it.
-std::vector<bool> terms_among(const std::vector<std::string>& words, const Terms& terms,
-                              const TokenStream& stream, const TextSettings& settings,
-                              const Language& language, const Stemmer& stemmer) {
-  std::vector<bool> among(terms.columns);
-  if (words.empty()) return among;
-  const Terms own = known_terms(stream, words, settings, language, stemmer);
-  for (std::size_t word = 0; word < own.stem_of.size(); ++word) {
-    const auto stem = own.stem_of[word];
-    if (stem == Interner::kAbsent || own.column_of[stem] == Interner::kAbsent) continue;
-    if (terms.stem_of[word] == Interner::kAbsent) continue;
-    among[terms.column_of[terms.stem_of[word]]] = true;
+// For each term, whether one of the kept words counts as it.
+std::vector<bool> wanted_terms(const Terms& terms, const TokenStream& stream,
+                               const PreparedAnalyzer& prepared) {
+  std::vector<bool> wanted(terms.columns->size);
+  if (prepared.kept_words.empty()) return wanted;
+  const Terms kept = KnownWords(prepared.kept_words, prepared, stream.of_tokens()).terms_of(stream);
+  for (std::uint32_t word = 0; word < kept.stem_of.size(); ++word) {
+    const auto term = terms.column_of(word);
+    if (kept.column_of(word) != Interner::kAbsent && term != Interner::kAbsent) wanted[term] = true;
   }
-  return among;
+  return wanted;
 }
 
 std::vector<double> usage_of_lists(const std::vector<StopList>& lists, const TokenStream& stream) {
@@ -57,36 +54,59 @@ std::vector<double> usage_of_lists(const std::vector<StopList>& lists, const Tok
   });
 }
 
-// Lets another Language read text for a "unicode" vocabulary, as far as that needs no Unicode data.
-class StandIn : public Language {
- public:
-  explicit StandIn(const Language& language) : language_(language) {}
+WordShares frequent_words_in(const TokenStream& stream, std::size_t count) {
+  const auto& tokens = stream.tokens();
+  const double total = std::reduce(tokens.begin(), tokens.end());
+  std::vector<std::uint32_t> order(tokens.size());
+  std::iota(order.begin(), order.end(), 0);
+  const auto last = order.begin() + static_cast<std::ptrdiff_t>(std::min(count, order.size()));
+  std::ranges::partial_sort(
+      order, last, {}, [&](auto word) { return std::pair(-tokens[word], stream.words()[word]); });
+  order.erase(last, order.end());
+  WordShares frequent;
+  for (const auto word : order) frequent.emplace_back(stream.words()[word], tokens[word] / total);
+  return frequent;
+}
 
-  [[nodiscard]] std::string name() const override { return language_.name(); }
+// Finds the stream's words, so that an analyzer can be prepared from them.
+TextSurvey survey_of(TokenStream& stream, const Language& language, const AnalyzerOptions& options,
+                     Workers& workers) {
+  if (stream.blank().empty()) throw Error("there are no documents to learn from");
+  workers.report(kStage, 0);
+  stream.find_words(language, Cleaning::all(), candidate_words(options));
+  return {.of_tokens = stream.of_tokens(),
+          .frequent_words = [&](std::size_t count) { return frequent_words_in(stream, count); },
+          .stop_list_usage = [&](const auto& lists) { return usage_of_lists(lists, stream); }};
+}
 
-  [[nodiscard]] std::vector<std::string> words(
-      std::span<const std::string_view> pieces) const override {
-    for (const auto piece : pieces) {
-      if (PlainLanguage::agrees_with_unicode(piece)) continue;
-      throw Error("the vocabulary was made with Unicode's rules, which the Language \"" + name() +
-                  "\" lacks, and the text \"" +
-                  std::string(piece.substr(0, PlainLanguage::kMaxWordBytes)) +
-                  "\" needs them; use the Python package, or a Language named \"unicode\" that "
-                  "follows them");
-    }
-    return language_.words(pieces);
+// `earlier` is null unless this is an update.
+StoredCorpus choose_and_count(const TokenStream& stream, const PreparedAnalyzer& prepared,
+                              const EarlierWords* earlier, Workers& workers) {
+  StoredCorpus corpus;
+  corpus.blank = stream.blank();
+  Interner spellings;
+  const Terms terms = find_terms(stream, prepared, spellings, corpus.removed);
+  const StoredCounts all = stream.count(terms);
+  workers.report(kStage, 0.6);
+  const auto wanted = wanted_terms(terms, stream, prepared);
+  const CorpusUsage usage = distinct_usage_of(all, stream.storage(), workers);
+  const auto kept = apply_limits(usage, spellings, wanted, prepared, earlier, corpus);
+  if (prepared.analyzer.options.phrases || earlier != nullptr) {
+    // The words of a phrase that was dropped count alone again, as they will in new text.
+    const KnownWords known(corpus.vocabulary, prepared, stream.of_tokens());
+    corpus.counts = stream.count(known.terms_of(stream));
+  } else {
+    corpus.counts = keep_columns(all, kept, stream.storage(), workers);
   }
-
- private:
-  const Language& language_;
-};
+  return corpus;
+}
 
 TextCorpus in_memory(StoredCorpus stored) {
   sort_by_frequency(stored.removed);
   return {.counts = stored.counts.read(0, stored.counts.blocks()),
           .vocabulary = std::move(stored.vocabulary),
           .blank = std::move(stored.blank),
-          .settings = std::move(stored.settings),
+          .analyzer = std::move(stored.analyzer),
           .removed = std::move(stored.removed),
           .rare_words = std::move(stored.rare_words)};
 }
@@ -116,105 +136,75 @@ void TextCounter::add_tokens(std::span<const std::vector<std::string_view>> docu
   stream_->add_tokens(documents);
 }
 
-void TextCounter::find_words(const Language& language) {
-  auto stream = std::exchange(stream_, std::make_unique<TokenStream>(workers_, storage_));
-  stream->find_words(language, Cleaning::all(), kMostWords);
-  stream_ = std::move(stream);
+std::unique_ptr<TokenStream> TextCounter::take_stream() {
+  return std::exchange(stream_, std::make_unique<TokenStream>(workers_, storage_));
 }
 
-std::vector<double> TextCounter::stop_list_usage(const VocabularyOptions& options,
-                                                 const Language& language) {
-  if (options.stop_lists.size() < 2) return {};
-  find_words(language);
-  return usage_of_lists(normal_stop_lists(options, language, stream_->of_tokens()), *stream_);
+StoredCorpus TextCounter::analyze(const AnalyzerOptions& options, const UserWords& words,
+                                  const LanguageLibraries& libraries) {
+  options.check();
+  const auto stream = take_stream();
+  const TextSurvey survey = survey_of(*stream, *latest_language(libraries), options, workers_);
+  Analyzer analyzer = prepare_analyzer(options, words, survey, libraries);
+  const auto prepared = PreparedAnalyzer::of(std::move(analyzer), libraries, words);
+  return choose_and_count(*stream, prepared, nullptr, workers_);
 }
 
-std::vector<std::pair<std::string, double>> TextCounter::frequent_words(std::size_t count,
-                                                                        const Language& language) {
-  find_words(language);
-  const auto& tokens = stream_->tokens();
-  const double total = std::reduce(tokens.begin(), tokens.end());
-  std::vector<std::uint32_t> order(tokens.size());
-  std::iota(order.begin(), order.end(), 0);
-  const auto last = order.begin() + static_cast<std::ptrdiff_t>(std::min(count, order.size()));
-  std::ranges::partial_sort(
-      order, last, {}, [&](auto word) { return std::pair(-tokens[word], stream_->words()[word]); });
-  std::vector<std::pair<std::string, double>> frequent;
-  std::for_each(order.begin(), last, [&](auto word) {
-    frequent.emplace_back(stream_->words()[word], tokens[word] / total);
-  });
-  return frequent;
+StoredCorpus TextCounter::store(const VocabularyOptions& options, const Language& language) {
+  const AnalyzerOptions checked = checked_options(options);
+  const auto stream = take_stream();
+  const TextSurvey survey = survey_of(*stream, language, checked, workers_);
+  const auto prepared = PreparedAnalyzer::of(options, survey, language);
+  return choose_and_count(*stream, prepared, nullptr, workers_);
 }
 
 TextCorpus TextCounter::count(const VocabularyOptions& options, const Language& language) {
   return in_memory(store(options, language));
 }
 
-StoredCorpus TextCounter::store(const VocabularyOptions& options, const Language& language) {
-  if (stream_->blank().empty()) throw Error("there are no documents to learn from");
-  const bool share_in_range = options.max_document_share >= 0 && options.max_document_share <= 1;
-  if (!share_in_range) throw Error("the largest share of documents must be between 0 and 1");
-  if (options.max_words == 0) throw Error("the vocabulary must be allowed at least one word");
-  if (options.stemmer_name.empty() == static_cast<bool>(options.stemmer)) {
-    throw Error("a stemmer and its name must be given together");
-  }
-  const auto stream = std::exchange(stream_, std::make_unique<TokenStream>(workers_, storage_));
-  workers_.report("counting words", 0);
-  stream->find_words(language, Cleaning::all(),
-                     std::max(kMostWords, 2 * std::min(options.max_words, Counts::kMaxVocabulary)));
-
-  StoredCorpus corpus;
-  corpus.blank = stream->blank();
-  corpus.settings = settings_for(options, language, stream->of_tokens(),
-                                 [&](const auto& lists) { return usage_of_lists(lists, *stream); });
-  const auto kept_words = kept_words_of(options, language, stream->of_tokens());
-  Interner spellings;
-  const Terms terms = find_terms(*stream, corpus.settings, language, options.stemmer, kept_words,
-                                 spellings, corpus.removed);
-  const StoredCounts all = stream->count(terms);
-  workers_.report("counting words", 0.6);
-  const auto wanted =
-      terms_among(kept_words, terms, *stream, corpus.settings, language, options.stemmer);
-  const CorpusUsage usage = usage_of(all, storage_, workers_);
-  Interner known;
-  for (const auto& word : options.earlier_words) known.intern(word);
-  corpus.vocabulary = options.earlier_words;
-  const auto kept = choose_vocabulary(usage, spellings, wanted, options, corpus);
-  for (const auto term : kept) {
-    if (known.find(spellings[term]) == Interner::kAbsent)
-      corpus.vocabulary.emplace_back(spellings[term]);
-  }
-  // The words of a phrase that was dropped count alone again, as they will in new text.
-  corpus.counts = options.phrases || !options.earlier_words.empty()
-                      ? stream->count(known_terms(*stream, corpus.vocabulary, corpus.settings,
-                                                  language, options.stemmer))
-                      : keep_columns(all, kept, storage_, workers_);
-
-  return corpus;
+StoredCorpus TextCounter::store(const EarlierWords& earlier, const LanguageLibraries& libraries) {
+  const auto language = language_for(earlier.analyzer, libraries);
+  const auto stream = take_stream();
+  const TextSurvey survey = survey_of(*stream, *language, earlier.analyzer.options, workers_);
+  check_same_kind(earlier.analyzer, survey.of_tokens);
+  const auto prepared = PreparedAnalyzer::for_update(earlier, survey, libraries);
+  return choose_and_count(*stream, prepared, &earlier, workers_);
 }
 
-TextCorpus TextCounter::count_known(const std::vector<std::string>& vocabulary,
-                                    const TextSettings& settings, const Language& language,
-                                    const Stemmer& stemmer) {
-  if (settings.stemmer.empty() == static_cast<bool>(stemmer)) {
-    throw Error("the text must be stemmed exactly when the vocabulary was; its stemmer is \"" +
-                settings.stemmer + "\"");
+WordShares TextCounter::frequent_words(std::size_t count, const Language& language) {
+  auto stream = take_stream();
+  stream->find_words(language, Cleaning::all(), candidate_words({}));
+  stream_ = std::move(stream);
+  return frequent_words_in(*stream_, count);
+}
+
+std::vector<double> TextCounter::stop_list_usage(const std::vector<StopList>& lists,
+                                                 const LanguageLibraries& libraries) {
+  const auto stream = take_stream();
+  stream->find_words(*latest_language(libraries), Cleaning::all(), candidate_words({}));
+  return usage_of_lists(lists, *stream);
+}
+
+WordFrequencies TextCounter::word_frequencies(const Analyzer& analyzer, const UserWords& words,
+                                              const LanguageLibraries& libraries) {
+  const auto stream = take_stream();
+  auto prepared = PreparedAnalyzer::of(analyzer, libraries, words);
+  // An analyzer that is not yet prepared does not know what kind of documents it reads.
+  if (stream->of_tokens()) prepared.analyzer.language = Analyzer::kTokens;
+  stream->find_words(*prepared.language, Cleaning::all(), candidate_words(analyzer.options));
+  Interner spellings;
+  std::vector<RemovedWord> removed;
+  const Terms terms = find_terms(*stream, prepared, spellings, removed);
+  const CorpusUsage usage = usage_of(stream->count(terms));
+  WordFrequencies frequencies;
+  frequencies.documents = usage.documents;
+  for (std::size_t term = 0; term < usage.of_word.size(); ++term) {
+    if (usage.of_word[term].documents == 0) continue;
+    frequencies.words.emplace_back(spellings[term]);
+    frequencies.tokens.push_back(usage.of_word[term].tokens);
+    frequencies.document_frequencies.push_back(usage.of_word[term].documents);
   }
-  if (!settings.tokeniser.empty() && !stream_->of_tokens() && !stream_->blank().empty()) {
-    throw Error("the vocabulary comes from another tool's tokeniser, so give its tokens: " +
-                settings.tokeniser);
-  }
-  const auto stream = std::exchange(stream_, std::make_unique<TokenStream>(workers_, storage_));
-  const StandIn stand_in(language);
-  const bool stands_in =
-      settings.language == TextSettings::kUnicode && language.name() != settings.language;
-  stream->find_words(stands_in ? stand_in : language, settings.cleaning, Interner::kMaxSize);
-  const auto counts = stream->count(known_terms(*stream, vocabulary, settings, language, stemmer));
-  return {.counts = counts.read(0, counts.blocks()),
-          .vocabulary = vocabulary,
-          .blank = stream->blank(),
-          .settings = settings,
-          .removed = {}};
+  return frequencies;
 }
 
 }  // namespace killick

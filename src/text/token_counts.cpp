@@ -18,16 +18,17 @@ void join_phrases(const Terms& terms, std::vector<std::uint32_t>& words) {
   const auto stem_at = [&](std::size_t i) {
     return i < words.size() && words[i] != kAbsent ? terms.stem_of[words[i]] : kAbsent;
   };
+  const Columns& columns = *terms.columns;
   std::size_t count = 0;
   for (std::size_t i = 0; i < words.size(); ++i) {
     const std::uint32_t stem = stem_at(i);
     if (stem == kAbsent) continue;
-    if (const auto phrase = terms.phrases.find(pair_of(stem, stem_at(i + 1)));
-        phrase != terms.phrases.end()) {
+    if (const auto phrase = columns.of_phrase.find(pair_of(stem, stem_at(i + 1)));
+        phrase != columns.of_phrase.end()) {
       words[count++] = phrase->second;
       ++i;
-    } else if (terms.column_of[stem] != kAbsent) {
-      words[count++] = terms.column_of[stem];
+    } else if (columns.of_stem[stem] != kAbsent) {
+      words[count++] = columns.of_stem[stem];
     }
   }
   words.resize(count);
@@ -125,10 +126,8 @@ TokenStream::Expansion TokenStream::columns_of(const Expansion& words, const Ter
   Expansion columns;
   for (std::uint32_t piece = 0; piece + 1 < words.starts.size(); ++piece) {
     for (const auto word : words.of(piece)) {
-      const auto stem = word == kAbsent ? kAbsent : terms.stem_of[word];
-      if (stem != kAbsent && terms.column_of[stem] != kAbsent) {
-        columns.words.push_back(terms.column_of[stem]);
-      }
+      const auto column = terms.column_of(word);
+      if (column != kAbsent) columns.words.push_back(column);
     }
     columns.starts.push_back(static_cast<std::uint32_t>(columns.words.size()));
     const auto own = columns.of(piece);
@@ -159,12 +158,12 @@ void TokenStream::Expansion::list_columns(std::span<const std::uint32_t> pieces,
 
 StoredCounts TokenStream::count(const Terms& terms) const {
   // Otherwise a piece's columns are the same wherever it stands.
-  const bool context_matters = !terms.phrases.empty() || terms.filter;
+  const bool context_matters = !terms.columns->of_phrase.empty() || terms.filter;
   const auto to_columns = [&](Expansion words) {
     if (context_matters) return words;
     return columns_of(words, terms);
   };
-  Tallies tallies(terms.columns, workers_.size());
+  Tallies tallies(terms.columns->size, workers_.size());
   const auto make = [&](const Run& run, const Expansion& expansion, std::size_t worker) {
     std::vector<std::uint32_t> words;
     return tallies.block_of(run.starts.size() - 1, worker, [&](std::size_t d, Tally& tally) {
@@ -180,7 +179,7 @@ StoredCounts TokenStream::count(const Terms& terms) const {
       tally.set(words);
     });
   };
-  StoredCounts counts(terms.columns, storage_);
+  StoredCounts counts(terms.columns->size, storage_);
   for_each_run(to_columns, make,
                [&](std::size_t, StoredCounts::Block block) { counts.append(std::move(block)); });
   return counts;

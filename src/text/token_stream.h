@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <span>
 #include <string_view>
 #include <unordered_map>
@@ -22,14 +23,25 @@ namespace killick {
 /// Takes words out of one document, by replacing them with Interner::kAbsent.
 using DocumentFilter = std::function<void(std::span<std::uint32_t>)>;
 
-/// Where each word of a stream is counted. Any entry may be Interner::kAbsent.
-struct Terms {
-  std::size_t columns = 0;
-  std::vector<std::uint32_t> stem_of;    // For each word. Without a stemmer, each has its own.
-  std::vector<std::uint32_t> column_of;  // For each stem.
+/// Where stems are counted.
+struct Columns {
+  std::size_t size = 0;
+  std::vector<std::uint32_t> of_stem;  // Any entry may be Interner::kAbsent.
   /// The column of two stems side by side. Pairs are taken from the left.
-  std::unordered_map<std::uint64_t, std::uint32_t> phrases;
+  std::unordered_map<std::uint64_t, std::uint32_t> of_phrase;
+};
+
+/// Where each word of a stream is counted.
+struct Terms {
   DocumentFilter filter;  // If there is one, it comes first.
+  /// For each word, or Interner::kAbsent. Without a stemmer, each word has a stem of its own.
+  std::vector<std::uint32_t> stem_of;
+  std::shared_ptr<const Columns> columns;  // A known vocabulary's serve every stream.
+
+  [[nodiscard]] std::uint32_t column_of(std::uint32_t word) const {
+    const std::uint32_t stem = word == Interner::kAbsent ? word : stem_of[word];
+    return stem == Interner::kAbsent ? stem : columns->of_stem[stem];
+  }
 };
 
 constexpr std::uint64_t pair_of(std::uint32_t first, std::uint32_t second) {

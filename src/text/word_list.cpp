@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/bytes.h"
-#include "base/files.h"
+#include "base/hashing.h"
 
 namespace killick {
 

@@ -19,15 +19,6 @@ constexpr std::size_t kLeastPartBytes = 3;
 // A hidden word that is itself a compound is sought up to this many parts.
 constexpr std::size_t kMostParts = 4;
 
-void sort_distinct(std::vector<std::string>& words) {
-  std::ranges::sort(words);
-  words.erase(std::ranges::unique(words).begin(), words.end());
-}
-
-std::vector<std::string_view> views_of(const std::vector<std::string>& words) {
-  return {words.begin(), words.end()};
-}
-
 // A user's list may hold these too, but they are not private: "out" must not take "opt-out" along.
 bool is_english_function_word(std::string_view word) {
   static const Interner english = [] {
@@ -65,23 +56,26 @@ bool shows_hidden_word(std::string_view word, const HiddenWords& hidden) {
   return false;
 }
 
-// A kept word stays on a list only if it is ambiguous, and so means something else there.
-void spare(const std::vector<std::string>& kept_words, const Stemmer& stemmer,
-           TextSettings& settings) {
-  const auto is_kept = [&](const auto& word) {
-    return std::ranges::binary_search(kept_words, word);
-  };
-  std::erase_if(settings.stop_words, is_kept);
-  for (StopList& list : settings.stop_lists) {
-    std::erase_if(list.words, [&](const auto& word) {
-      return is_kept(word) && !std::ranges::binary_search(list.ambiguous, word);
-    });
-  }
-  settings.hidden_words.remove(
-      HiddenWords::of(kept_words, stems_of(views_of(kept_words), stemmer)));
+}  // namespace
+
+void sort_distinct(std::vector<std::string>& words) {
+  std::ranges::sort(words);
+  words.erase(std::ranges::unique(words).begin(), words.end());
 }
 
-}  // namespace
+std::vector<std::string_view> views_of(const std::vector<std::string>& words) {
+  return {words.begin(), words.end()};
+}
+
+void append_new_words(std::span<const std::string_view> words,
+                      std::vector<std::string>& vocabulary) {
+  Interner known;
+  for (const auto& word : vocabulary) known.intern(word);
+  for (const auto word : words) {
+    const std::size_t before = known.size();
+    if (known.intern(word) == before) vocabulary.emplace_back(word);
+  }
+}
 
 std::vector<std::string> normal_words(const std::vector<std::string>& listed,
                                       const Language& language, bool tokens) {
@@ -91,13 +85,6 @@ std::vector<std::string> normal_words(const std::vector<std::string>& listed,
   }
   sort_distinct(words);
   return words;
-}
-
-std::vector<std::string> kept_words_of(const VocabularyOptions& options, const Language& language,
-                                       bool tokens) {
-  std::vector<std::string> kept = options.kept_words;
-  std::erase_if(kept, [](const auto& word) { return !find_addresses(word).empty(); });
-  return normal_words(kept, language, tokens);
 }
 
 std::vector<std::string> stems_of(std::span<const std::string_view> words, const Stemmer& stemmer) {
@@ -125,51 +112,10 @@ std::vector<std::string> take_english_list(std::vector<std::string>& stop_words)
   return english;
 }
 
-std::vector<StopList> normal_stop_lists(const VocabularyOptions& options, const Language& language,
-                                        bool tokens) {
-  std::vector<StopList> lists;
-  lists.reserve(options.stop_lists.size());
-  for (const StopList& list : options.stop_lists) {
-    lists.push_back(
-        {.language = list.language, .words = normal_words(list.words, language, tokens)});
-  }
-  return lists;
-}
-
-TextSettings settings_for(const VocabularyOptions& options, const Language& language, bool tokens,
-                          const MeasureUsage& measure) {
-  TextSettings settings = options.earlier_settings.value_or(TextSettings());
-  settings.language = tokens ? std::string(TextSettings::kTokens) : language.name();
-  // Even the update of a model that does not clean its text must let no address in.
-  settings.cleaning = Cleaning::all();
-  settings.stemmer = options.stemmer_name;
-  settings.phrases = options.phrases;
-  if (options.earlier_settings) return settings;
-
-  std::vector<std::string> own = options.stop_words;
-  settings.stop_words = take_english_list(own);
-  settings.hidden_words = hide_words(own, language, options.stemmer);
-  settings.hidden_words.add(options.hidden_words);
-  if (!options.stemmer) settings.hidden_words.stems.clear();
-
-  auto lists = normal_stop_lists(options, language, tokens);
-  if (lists.size() == 1) {
-    std::ranges::move(lists.front().words, std::back_inserter(settings.stop_words));
-  } else if (lists.size() > 1) {
-    settings.stop_lists = std::move(lists);
-    compare_languages(
-        options.stop_list_usage.empty() ? measure(settings.stop_lists) : options.stop_list_usage,
-        settings);
-  }
-  sort_distinct(settings.stop_words);
-  spare(kept_words_of(options, language, tokens), options.stemmer, settings);
-  return settings;
-}
-
-StopWords::StopWords(const TextSettings& settings) : hidden_(settings.hidden_words) {
-  for (const auto& word : settings.stop_words) listed_.intern(word);
+StopWords::StopWords(const Analyzer& analyzer) : hidden_(analyzer.hidden_words) {
+  for (const auto& word : analyzer.stop_words) listed_.intern(word);
   // A word on every list goes even from a document that gives no other sign of its language.
-  const ListedWords by_language(settings.stop_lists);
+  const ListedWords by_language(analyzer.stop_lists);
   for (std::size_t id = 0; id < by_language.words.size(); ++id) {
     const auto lists = static_cast<std::size_t>(std::popcount(by_language.lists_of[id]));
     if (lists == by_language.lists) listed_.intern(by_language.words[id]);
@@ -183,15 +129,14 @@ bool StopWords::has(std::string_view word, std::string_view stem) const {
 
 std::vector<std::optional<Removal>> barred_words(std::span<const std::string_view> words,
                                                  std::span<const std::string> stems,
-                                                 const TextSettings& settings,
-                                                 const Language& language,
-                                                 const std::vector<std::string>& kept_words) {
-  const StopWords stop_words(settings);
-  const HiddenWords& hidden = settings.hidden_words;
-  const bool tokens = settings.language == TextSettings::kTokens;
+                                                 const PreparedAnalyzer& prepared) {
+  const Analyzer& analyzer = prepared.analyzer;
+  const StopWords stop_words(analyzer);
+  const HiddenWords& hidden = analyzer.hidden_words;
+  const bool tokens = analyzer.from_tokens();
   // Tokens keep their capitals and punctuation, behind which a hidden word is as readable.
   const auto normal =
-      tokens && !hidden.empty() ? language.words(words) : std::vector<std::string>();
+      tokens && !hidden.empty() ? prepared.language->words(words) : std::vector<std::string>();
   const auto shows_hidden = [&](std::size_t i) {
     if (hidden.empty()) return false;
     bool shown = !stems.empty() && shows_hidden_word(stems[i], hidden);
@@ -203,7 +148,7 @@ std::vector<std::optional<Removal>> barred_words(std::span<const std::string_vie
   std::vector<std::optional<Removal>> reasons(words.size());
   for (std::size_t i = 0; i < words.size(); ++i) {
     const std::string_view word = words[i];
-    if (std::ranges::binary_search(kept_words, word)) continue;
+    if (std::ranges::binary_search(prepared.kept_words, word)) continue;
     if (stop_words.has(word, stems.empty() ? std::string_view() : stems[i]) || shows_hidden(i)) {
       reasons[i] = Removal::kStopWord;
     } else if (holds_contact_number(word, tokens) || (tokens && !find_addresses(word).empty())) {

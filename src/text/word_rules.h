@@ -1,7 +1,6 @@
-// From a caller's options to the settings that a model saves, and the words that those keep out.
+// The words that an Analyzer keeps out, and the forms in which words are compared.
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -10,16 +9,21 @@
 
 #include "killick/text.h"
 #include "text/interner.h"
+#include "text/prepared_analyzer.h"
 
 namespace killick {
+
+void sort_distinct(std::vector<std::string>& words);
+
+std::vector<std::string_view> views_of(const std::vector<std::string>& words);
+
+/// Appends, once each and in order, those of the words that the vocabulary lacks.
+void append_new_words(std::span<const std::string_view> words,
+                      std::vector<std::string>& vocabulary);
 
 /// In the form that the text's words have, sorted. Tokens also stay as they are.
 std::vector<std::string> normal_words(const std::vector<std::string>& listed,
                                       const Language& language, bool tokens);
-
-/// The same for the options' kept words, of which an e-mail address cannot be one.
-std::vector<std::string> kept_words_of(const VocabularyOptions& options, const Language& language,
-                                       bool tokens);
 
 /// Each word's stem, or nothing if there is no stemmer.
 std::vector<std::string> stems_of(std::span<const std::string_view> words, const Stemmer& stemmer);
@@ -28,19 +32,10 @@ std::vector<std::string> stems_of(std::span<const std::string_view> words, const
 /// stay readable. Nothing is known of the rest, which may be names.
 std::vector<std::string> take_english_list(std::vector<std::string>& stop_words);
 
-/// The options' lists in normal form.
-std::vector<StopList> normal_stop_lists(const VocabularyOptions& options, const Language& language,
-                                        bool tokens);
-
-/// `measure` gives the usage of several stop lists (document_languages.h), if the options lack it.
-using MeasureUsage = std::function<std::vector<double>(const std::vector<StopList>&)>;
-TextSettings settings_for(const VocabularyOptions& options, const Language& language, bool tokens,
-                          const MeasureUsage& measure);
-
-/// Whether the settings leave a word out of every document. The stem is empty without a stemmer.
+/// Whether an analyzer leaves a word out of every document. The stem is empty without a stemmer.
 class StopWords {
  public:
-  explicit StopWords(const TextSettings& settings);
+  explicit StopWords(const Analyzer& analyzer);
   [[nodiscard]] bool has(std::string_view word, std::string_view stem) const;
 
  private:
@@ -50,11 +45,9 @@ class StopWords {
 
 /// For each word, why it may not enter a vocabulary, if so. Beyond the stop words, these are the
 /// words in which a hidden word, an address or a contact number could be read, unless they are
-/// among the sorted `kept_words`.
+/// among the kept words.
 std::vector<std::optional<Removal>> barred_words(std::span<const std::string_view> words,
                                                  std::span<const std::string> stems,
-                                                 const TextSettings& settings,
-                                                 const Language& language,
-                                                 const std::vector<std::string>& kept_words);
+                                                 const PreparedAnalyzer& prepared);
 
 }  // namespace killick

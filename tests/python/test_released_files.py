@@ -40,6 +40,17 @@ def test_the_model_gives_the_same_names_and_proportions(model, tmp_path, saved_a
     assert model.label(["harp cello"])[0].status == "dropped_topic"
 
 
+def test_the_settings_that_chose_the_words_are_migrated(model, tmp_path):
+    model.save(tmp_path / "again")
+    from_corpus = killick.TopicModel(5).fit(killick.open_corpus(FOLDER / "corpus-1"))
+    from_corpus.save(tmp_path / "from_corpus")
+    for path, least in (FOLDER / "model-3.killick", 3), ("again", 3), ("from_corpus", None):
+        loaded = killick.load(tmp_path / path)
+        assert (loaded.min_documents, loaded.max_words) == (least, 100_000)
+        assert (loaded.stem, loaded.phrases, loaded.stop_words) == (True, True, "auto")
+        assert loaded._model.analyzer.languages == ["english", "german"]
+
+
 def test_the_users_stop_words_are_unreadable_once_it_is_saved_again(model, tmp_path):
     assert b"quuxington" in (FOLDER / "model-3.killick").read_bytes()
     model.save(tmp_path / "again")

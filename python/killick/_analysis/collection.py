@@ -11,11 +11,10 @@ from typing import Any
 from killick._analysis.fitted import FittedModel
 from killick._analysis.listing import largest_groups
 from killick._core import KillickError
-from killick._data import corpus
+from killick._data import containers, matrices, splitting
+from killick._data.containers import CountFile
 from killick._data.stored import Corpus
 from killick._io.cells import sample_text
-from killick._io.counts import CountFile
-from killick._text import splitting
 
 _MISSING = ("n/a", "#n/a", "<na>", "nan", "null")
 
@@ -90,7 +89,7 @@ def keep_groups(documents: Collection, only: Any, model: FittedModel) -> Collect
         data = [documents.data[row] for row in rows]
     else:
         counted = model.count(documents.data)
-        data = corpus.to_matrix(counted, counted.columns)[rows]
+        data = matrices.to_matrix(counted, counted.columns)[rows]
     sources = None
     if documents.sources is not None:
         places: dict[int, int] = {}
@@ -145,8 +144,8 @@ def gather(
     names_columns = any(isinstance(column, str) for column in (by, date, cluster, ids))
     if names_columns and text is None and not isinstance(data, Corpus):
         raise KillickError("to name the columns of a table, name its text too, with text=")
-    data = corpus.as_columns(data if text is None else _named(frame, text))
-    is_counts = isinstance(data, Corpus | CountFile) or corpus.is_matrix(data)
+    data = containers.as_columns(data if text is None else _named(frame, text))
+    is_counts = isinstance(data, Corpus | CountFile) or containers.is_matrix(data)
     if is_counts and split is not None:
         raise KillickError("counts cannot be split")
     if isinstance(data, Corpus):
@@ -175,7 +174,7 @@ def gather(
                 )
         elif ids is None and given and all(hasattr(document, "id") for document in given):
             ids = [document.id for document in given]
-        data, size = [*corpus.each_document(given)], len(given)
+        data, size = [*containers.each_document(given)], len(given)
 
     def column(argument: str, given: Any) -> Column | None:
         if given is None:

@@ -75,7 +75,7 @@ class FittedModel:
     def workers(self) -> _core.Workers:
         return self.resources.workers()
 
-    def count(self, data: Any) -> _core.Corpus:
+    def count(self, data: Any) -> _core.CountBatch:
         """The data as counts of the model's words, in memory."""
         return intake.for_model(data, self.core, self.workers())
 

@@ -126,7 +126,9 @@ class Prepared:
             )
         return found
 
-    def infer(self, request: Request, documents: _core.Corpus, workers: _core.Workers) -> Inference:
+    def infer(
+        self, request: Request, documents: _core.CountBatch, workers: _core.Workers
+    ) -> Inference:
         options, latest = request.options, self._latest
         if latest is None or latest[0] != request.key:
             # With dropped topics the core finds an inverse of its own, which covers them too.

@@ -15,7 +15,7 @@ from killick import _core
 from killick._analysis.collection import Collection, Column
 from killick._analysis.fitted import FittedModel
 from killick._analysis.intervals import Floats, Integers, as_shares
-from killick._data import corpus
+from killick._data import matrices
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +73,7 @@ def _entry_of_each_part(documents: Collection) -> Integers:
 
 
 def estimate(
-    model: FittedModel, documents: Collection, counted: _core.Corpus | None = None
+    model: FittedModel, documents: Collection, counted: _core.CountBatch | None = None
 ) -> DocumentShares:
     """`counted` spares counting the documents' words again."""
     core, workers = model.core, model.workers()
@@ -83,7 +83,7 @@ def estimate(
     if documents.sources:
         entries = _entry_of_each_part(documents)
         joining = sp.csr_array((np.ones(len(rows), np.float32), (entries, rows)))
-        counted = corpus.from_matrix(joining @ corpus.to_matrix(counted, core.word_count))
+        counted = matrices.from_matrix(joining @ matrices.to_matrix(counted, core.word_count))
         rows = np.unique(entries, return_index=True)[1]
         sources = np.array(documents.sources)[rows]
     found = _core.unbiased_shares(core, counted, workers)

@@ -1,62 +1,66 @@
-"""Takes whatever the caller calls data, and gives the core's counts."""
+"""From whatever the caller calls data to the core's counts, with a function for each purpose.
 
-import itertools
-from collections.abc import Iterable, Iterator, Mapping
+Each classifies the container once, converts it once, and leaves every choice of words to the core.
+"""
+
+from collections.abc import Iterator, Mapping
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from killick import _core
 from killick._core import KillickError
-from killick._data import bags, corpus
+from killick._data import containers, matrices, texts
+from killick._data.containers import Matrices, Texts
 from killick._data.stored import Corpus
-from killick._io.counts import CountFile
 from killick._results import warn
-from killick._text import words
+from killick._text import themes, words
 
 _OWN_VOCABULARY = "the corpus has its own vocabulary, and lacks any word that it left out as rare"
 
-
-def _matrices(data: Any) -> tuple[Iterable[Any] | None, Any]:
-    """A series of matrices if the data are counts, or else None; and the data, unspent."""
-    if isinstance(data, Iterator):
-        head = [*itertools.islice(data, 1)]
-        data = itertools.chain(head, data)
-        return (data if head and hasattr(head[0], "tocsr") else None), data
-    if isinstance(data, list) and data and hasattr(data[0], "tocsr"):
-        return data, data
-    return ([data] if corpus.is_matrix(data) else None), data
+# A model's words never change, since an update makes a new model.
+_VECTORIZERS: WeakKeyDictionary[_core.Model, _core.Vectorizer] = WeakKeyDictionary()
 
 
-def _own_counts(
-    data: Any, vocabulary: Any, storage: _core.Storage, columns: int | None = None
-) -> tuple[Any, Any]:
-    """Stored counts with the data's own columns, or None; and the data.
+def _classify(
+    data: Any, vocabulary: Any, columns: int | None = None
+) -> tuple[Texts | Matrices | Corpus, list[str]]:
+    """The data, and the words that the caller gave for their columns."""
+    given = matrices.words_by_column(vocabulary)
+    source = containers.classify(data, len(given) or columns)
+    if isinstance(source, Texts) and vocabulary is not None:
+        raise KillickError("a vocabulary names the columns of a matrix; text makes its own")
+    return source, given
 
-    Bags of words have the vocabulary's columns, or else as many as `columns`.
-    """
-    data = corpus.as_columns(data)
-    if isinstance(data, Corpus):
-        if data._blocks is None and vocabulary is None:
-            return data._stored, data
-        vocabulary = data.vocabulary if vocabulary is None else vocabulary
-        data = (part.counts() for part in data._parts())
-    if isinstance(data, CountFile):
-        data, vocabulary = data.counts, data.vocabulary if vocabulary is None else vocabulary
-    words_given = corpus.words_by_column(vocabulary)
-    matrices, data = _matrices(bags.as_counts(data, len(words_given) or columns))
-    if matrices is None:
-        if vocabulary is not None:
-            raise KillickError("a vocabulary names the columns of a matrix; text makes its own")
-        return None, data
-    stored = corpus.store(matrices, storage)
-    named = words_given or corpus.column_names(data)
+
+def _store(
+    source: Matrices | Corpus, given: list[str], storage: _core.Storage
+) -> _core.StoredCorpus:
+    """The counts with their own columns."""
+    if isinstance(source, Corpus):
+        if source._blocks is None and not given:
+            return source._stored
+        source = Matrices((part.counts() for part in source._parts()), source.vocabulary)
+    stored = matrices.store(source.parts, storage)
+    named = given or source.vocabulary or source.column_names
     if named and len(named) != stored.columns:
         raise KillickError(
             f"the vocabulary has {len(named)} words, but there are {stored.columns} columns"
         )
     stored.vocabulary = named
-    return stored, data
+    return stored
+
+
+def count_texts(
+    documents: texts.Documents,
+    settings: Mapping[str, Any],
+    storage: _core.Storage,
+    workers: _core.Workers,
+) -> _core.StoredCorpus:
+    """The counts of the vocabulary that TopicModel's settings choose."""
+    options, own = words.analyzer_options(settings), words.user_words(settings)
+    return texts.counter_of(documents, workers, storage).analyze(options, own)
 
 
 def for_fitting(
@@ -67,135 +71,145 @@ def for_fitting(
     workers: _core.Workers,
 ) -> tuple[_core.StoredCorpus, dict[str, Any]]:
     """The counts, and the attributes that tell what the data were."""
-    documents, data = _own_counts(data, vocabulary, storage)
-    if documents is None:
-        documents, languages = words.count_new(data, settings, storage, workers)
-        return documents, {"languages_": languages}
-    words.check_nothing_ignored(settings, documents)
-    if documents.columns == 1:
-        raise KillickError("topics need two words or more, but there is only 1 feature(s)")
-    names = corpus.column_names(data)
-    named = {"feature_names_in_": np.array(names, dtype=object)} if names else {}
-    return documents, {"n_features_in_": documents.columns, **named}
+    source, given = _classify(data, vocabulary)
+    if isinstance(source, Texts):
+        counts = count_texts(source.documents, settings, storage, workers)
+        return counts, {"languages_": counts.analyzer.languages}
+    counts = _store(source, given, storage)
+    words.check_nothing_ignored(settings, counts)
+    if counts.columns == 1:
+        found = "1 feature(s)" if isinstance(source, Matrices) else "one"
+        raise KillickError(f"topics need two words or more, but there is only {found}")
+    attributes: dict[str, Any] = {"n_features_in_": counts.columns}
+    if isinstance(source, Matrices) and source.column_names:
+        attributes["feature_names_in_"] = np.array(source.column_names, dtype=object)
+    return counts, attributes
+
+
+def seed_words(seeded: Any, counts: _core.StoredCorpus) -> list[tuple[str, list[str]]]:
+    """Each theme's name, and its seeds as the counts' vocabulary spells them."""
+    checked = themes.checked(seeded)
+    if not checked:
+        return []
+    vectorizer = _core.Vectorizer(counts)
+    spelt = []
+    for name, seeds in checked:
+        found, warnings = vectorizer.seed_words(seeds)
+        for message in warnings:
+            warn(message)
+        spelt.append((name, found))
+    return spelt
 
 
 def _check_has_words(model: _core.Model) -> None:
     if not model.has_words:
         raise KillickError(
             "this model's columns have no words, so it cannot read text; give it counts, "
-            "or fit it again with a vocabulary. Reshape your data if it is a row of counts"
+            "or fit it again with a vocabulary"
         )
 
 
-def _check_columns(columns: int, model: _core.Model) -> None:
-    if columns != model.word_count:
-        raise KillickError(
-            f"X has {columns} features, but TopicModel is expecting "
-            f"{model.word_count} features as input: one column for each of its words"
-        )
+def _vectorizer_of(model: _core.Model) -> _core.Vectorizer:
+    _check_has_words(model)
+    if model not in _VECTORIZERS:
+        _VECTORIZERS[model] = _core.Vectorizer(model)
+    return _VECTORIZERS[model]
 
 
-def _needs_aligning(stored: _core.StoredCorpus, model: _core.Model) -> bool:
-    theirs = stored.vocabulary
-    if not theirs or not model.has_words:
-        _check_columns(stored.columns, model)
+def _needs_matching(
+    source: Matrices | Corpus, vocabulary: list[str], columns: int, model: _core.Model
+) -> bool:
+    """Whether the counts have other words than the model. If either has none, they must fit."""
+    if vocabulary and model.has_words:
+        if isinstance(source, Corpus):
+            _core.check_comparable(source._stored.analyzer, model.analyzer)
+        return vocabulary != model.vocabulary
+    if columns == model.word_count:
         return False
-    if (
-        stored.language
-        and model.language
-        and (stored.stemmer, stored.phrases) != (model.stemmer, model.phrases)
-    ):
+    if isinstance(source, Corpus):
         raise KillickError(
-            "the corpus and the model differ in --stem or --phrases; give the text itself"
+            f"the counts have {columns} columns, but the model has {model.word_count} words"
         )
-    return theirs != model.vocabulary
+    raise KillickError(
+        f"X has {columns} features, but TopicModel is expecting "
+        f"{model.word_count} features as input: one column for each of its words"
+    )
 
 
-def for_model(data: Any, model: _core.Model, workers: _core.Workers) -> _core.Corpus:
-    """Counts with the model's columns, in memory."""
-    if isinstance(data, _core.Corpus):
-        return data
-    if isinstance(data, Corpus):
-        documents = data._read()
-        if not _needs_aligning(data._stored, model):
-            return documents
-        if data._stored.language and data._span[0] == 0:
-            warn(_OWN_VOCABULARY)
-        moved = corpus.from_matrix(corpus.aligned(data.counts(), data.vocabulary, model.vocabulary))
-        moved.blank = documents.blank
-        return moved
-    data = bags.as_counts(corpus.as_columns(data), model.word_count)
-    if isinstance(data, CountFile):
-        data, theirs = data.counts, data.vocabulary
-        if theirs and model.has_words:
-            data = corpus.aligned(data, theirs, model.vocabulary)
-    if not corpus.is_matrix(data):
-        _check_has_words(model)
-        return words.count_known(data, model, workers)
-    documents, names = corpus.from_matrix(data), corpus.column_names(data)
+def _matched(
+    batch: _core.CountBatch, source: Matrices | Corpus, model: _core.Model
+) -> _core.CountBatch:
+    names = source.column_names if isinstance(source, Matrices) else []
     if names and model.has_words and names != model.vocabulary:
         raise KillickError("the columns must be those of vocabulary_, in that order")
-    _check_columns(documents.columns, model)
-    return documents
+    vocabulary = source.vocabulary
+    if not _needs_matching(source, vocabulary, batch.columns, model):
+        return batch
+    if isinstance(source, Corpus) and source._is_start_of_text():
+        warn(_OWN_VOCABULARY)
+    return _core.match_columns(batch, vocabulary, model)
+
+
+def _batches(
+    source: Texts | Matrices | Corpus, model: _core.Model, workers: _core.Workers
+) -> Iterator[_core.CountBatch]:
+    """Counts with the model's columns, in parts that fit in memory."""
+    if isinstance(source, Texts):
+        vectorizer = _vectorizer_of(model)
+        for some in containers.in_batches(source.documents, lambda text: len(text or "")):
+            yield texts.count_known(some, vectorizer, workers)
+    elif isinstance(source, Corpus):
+        for part in source._parts():
+            yield _matched(part._read(), part, model)
+    else:
+        for matrix in source.parts:
+            yield _matched(matrices.from_matrix(matrix), source, model)
+
+
+def for_model(data: Any, model: _core.Model, workers: _core.Workers) -> _core.CountBatch:
+    """Counts with the model's columns, in memory."""
+    if isinstance(data, _core.CountBatch):
+        return data
+    source = containers.classify(data, model.word_count)
+    if isinstance(source, Texts):
+        return texts.count_known(source.documents, _vectorizer_of(model), workers)
+    if isinstance(source, Corpus):
+        return _matched(source._read(), source, model)
+    matrix, *more = source.parts
+    if more:
+        matrix = Corpus(matrices.store([matrix, *more], _core.Storage())).counts()
+    return _matched(matrices.from_matrix(matrix), source, model)
 
 
 def stored_for_model(
     data: Any, model: _core.Model, storage: _core.Storage, workers: _core.Workers
 ) -> _core.StoredCorpus:
     """The same within the storage's memory."""
-    if (
-        isinstance(data, Corpus)
-        and data._blocks is None
-        and not _needs_aligning(data._stored, model)
-    ):
-        return data._stored
-    batches: Iterable[Any] = [data]
-    if isinstance(data, Corpus):
-        batches = data._parts()
-    elif isinstance(data, Iterator):
-        data = bags.as_counts(data, model.word_count)
-        batches = [data]
-        if isinstance(data, Iterator):
-            batches = corpus.in_batches(corpus.each_document(data), lambda text: len(text or ""))
     stored = _core.StoredCorpus(model.word_count, storage)
-    for batch in batches:
-        stored.append(for_model(batch, model, workers))
+    if isinstance(data, _core.CountBatch):
+        stored.append(data)
+        return stored
+    source = containers.classify(data, model.word_count)
+    is_whole_corpus = isinstance(source, Corpus) and source._blocks is None
+    if is_whole_corpus and not _needs_matching(data, data.vocabulary, data._stored.columns, model):
+        return _store(data, [], storage)
+    for batch in _batches(source, model, workers):
+        stored.append(batch)
     return stored
-
-
-def _of_one_kind(documents: _core.StoredCorpus, model: _core.Model) -> _core.StoredCorpus:
-    """Text is lowered and tokens are not, so one word would enter twice."""
-    kinds = {documents.language, model.language}
-    if len(kinds - {""}) > 1 and "tokens" in kinds:
-        given = "lists of tokens" if model.language == "tokens" else "text"
-        raise KillickError(f"this model learned from {given}, so give it {given}")
-    return documents
 
 
 def for_update(
     data: Any, vocabulary: Any, model: _core.Model, storage: _core.Storage, workers: _core.Workers
 ) -> _core.StoredCorpus:
     """Counts whose first columns are the model's, and whose others are new words."""
-    documents, data = _own_counts(data, vocabulary, storage, model.word_count)
-    if documents is None:
+    source, given = _classify(data, vocabulary, model.word_count)
+    if isinstance(source, Texts):
         _check_has_words(model)
-        return _of_one_kind(words.count_more(data, model, storage, workers), model)
-    theirs = _of_one_kind(documents, model).vocabulary
-    admitted = documents
-    if _needs_aligning(documents, model):
-        if documents.language:
-            warn(_OWN_VOCABULARY)
-        known = set(model.vocabulary)
-        if model.language:
-            admitted = words.admit(documents, model)
-        new = [word for word in dict.fromkeys(admitted.vocabulary) if word not in known]
-        union = model.vocabulary + new
-    elif theirs or not model.has_words:
-        return documents  # type: ignore[no-any-return]
-    else:
-        theirs = union = model.vocabulary
-    parts = (part.counts() for part in Corpus(documents)._parts())
-    grown = corpus.store((corpus.aligned(part, theirs, union) for part in parts), storage)
-    grown.vocabulary = union
-    grown.take_rare_words_of(admitted)
-    return grown
+        documents = texts.as_read_by(model.analyzer, source.documents)
+        return texts.counter_of(documents, workers, storage).count_for_update(model)
+    counts = _store(source, given, storage)
+    has_other_words = _needs_matching(source, counts.vocabulary, counts.columns, model)
+    matched = _core.match_for_update(counts, model, storage)
+    if has_other_words and not counts.analyzer.from_counts:
+        warn(_OWN_VOCABULARY)
+    return matched or counts

@@ -7,21 +7,18 @@ import hashlib
 import itertools
 import json
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from killick import _core
+from killick._base.public import public
 from killick._core import KillickError
-from killick._io import output
-
-if TYPE_CHECKING:
-    from killick._io.documents import Record
 
 MANIFEST = "killick-corpus.json"
-_ROWS = "rows.jsonl.gz"
+ROWS = "rows.jsonl.gz"
+# A part of a corpus ends at whichever of these it reaches first.
 _BATCH_BLOCKS = 64
 _BATCH_DOCUMENTS = 16_384
 
@@ -31,9 +28,20 @@ def sha256_of(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+@public
 @dataclass(frozen=True, eq=False, repr=False)
 class Corpus:
-    """Counts that any method takes as its data. `open_corpus` and `write_corpus` give one."""
+    """Counts that stay on disk until they are needed. Any method takes them as its data.
+
+    `open_corpus` and `write_corpus` give one, and ``len(corpus)`` is its number of documents.
+
+    Attributes
+    ----------
+    vocabulary : list of str
+        The word of each column.
+    kept : list of str
+        The names of the table's columns that were stored beside the counts.
+    """
 
     _stored: _core.StoredCorpus
     _folder: Path | None = None
@@ -49,15 +57,29 @@ class Corpus:
 
     @property
     def vocabulary(self) -> list[str]:
-        """Empty if the words are unnamed."""
+        """The word of each column, or an empty list if the words are unnamed."""
         return self._stored.vocabulary
 
     def counts(self) -> Any:
-        """All of them, as a SciPy sparse matrix in memory."""
+        """Reads all the counts into memory.
+
+        Returns
+        -------
+        scipy.sparse.csr_matrix
+            A row for each document and a column for each word.
+        """
         return self._matrix(_core.Workers(1, None))
 
     def batches(self) -> Iterator[tuple[list[str], Corpus]]:
-        """The ids and the documents, in order and in parts that fit in memory."""
+        """Goes through the documents in order, in parts that fit in memory.
+
+        Yields
+        ------
+        ids : list of str
+            The ids of the part's documents, or their numbers from 1 if they have none.
+        part : Corpus
+            Their counts, which any method takes as its data.
+        """
         ids = itertools.islice(self._each_id(), self._stored.first_row(self._span[0]), None)
         return (([*itertools.islice(ids, len(part))], part) for part in self._parts())
 
@@ -67,6 +89,18 @@ class Corpus:
         return [*self._notes.get("kept", [])]
 
     def cells(self, name: str) -> Iterator[str]:
+        """Reads a column that was stored beside the counts.
+
+        Parameters
+        ----------
+        name : str
+            One of `kept`.
+
+        Returns
+        -------
+        iterator of str
+            The column's cell for each document.
+        """
         if name not in self.kept:
             raise KillickError(
                 f"these counts have no column {name!r}; `killick corpus --keep` stores one"
@@ -74,7 +108,13 @@ class Corpus:
         return self._each_cell(f"kept_{self.kept.index(name)}")
 
     def sources(self) -> list[int] | None:
-        """If the documents are parts, the position of each one's whole."""
+        """Tells where the documents came from, if they are parts of longer ones.
+
+        Returns
+        -------
+        list of int or None
+            For each part, the position of its whole document, from 0. None if nothing was split.
+        """
         return [*self._each_cell("source")] if self._notes.get("split") else None
 
     @property
@@ -86,6 +126,10 @@ class Corpus:
         notes: dict[str, Any] = json.loads(self._stored.notes or "{}")
         return notes
 
+    def _is_start_of_text(self) -> bool:
+        """Whether it was counted from text, and is not one of the later parts."""
+        return not self._stored.analyzer.from_counts and self._span[0] == 0
+
     def _parts(self) -> Iterator[Corpus]:
         (first, last), row_of = self._span, self._stored.first_row
         while first < last:
@@ -95,7 +139,7 @@ class Corpus:
             yield replace(self, _blocks=(first, end))
             first = end
 
-    def _read(self) -> _core.Corpus:
+    def _read(self) -> _core.CountBatch:
         return self._stored.read(*self._span)
 
     def _matrix(self, workers: _core.Workers) -> Any:
@@ -111,7 +155,7 @@ class Corpus:
 
     def _each_cell(self, name: str) -> Iterator[Any]:
         assert self._folder
-        path = self._folder / _ROWS
+        path = self._folder / ROWS
         if not path.is_file() or sha256_of(path) != self._notes["rows"]:
             raise KillickError(
                 f"{path} is missing or damaged; restore it, or make the corpus again"
@@ -127,50 +171,20 @@ def is_corpus(path: Path) -> bool:
 
 
 def open_corpus(path: str | os.PathLike[str]) -> Corpus:
-    """Opens what `killick corpus` wrote. Its shards are read, and checked, as they are needed."""
+    """Opens the counts that `write_corpus` or ``killick corpus`` stored.
+
+    Parameters
+    ----------
+    path : str or path
+        The corpus's folder. Its shards are read, and checked, as they are needed.
+
+    Returns
+    -------
+    Corpus
+
+    Raises
+    ------
+    KillickError
+        If the folder is not a corpus, is damaged, or was written by a newer killick.
+    """
     return Corpus(_core.StoredCorpus.open(path), Path(path).resolve())
-
-
-class Writer:
-    """Fills a folder with a corpus."""
-
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._notes: dict[str, Any] = {}
-
-    def texts_of(
-        self, records: Iterable[Record], kept: Sequence[str], split: bool
-    ) -> Iterator[Any]:
-        """Stores each record's id and cells as its text goes by."""
-        names = ["id", "source", *(f"kept_{place}" for place in range(len(kept)))]
-        records = iter(records)
-        with gzip.GzipFile(self._folder / _ROWS, "wb", compresslevel=1, mtime=0) as file:
-            while True:
-                rows = []
-                for record in itertools.islice(records, _BATCH_DOCUMENTS):
-                    rows.append((record.id, record.source, *record.further))
-                    yield record.text
-                if not rows:
-                    break
-                file.write(json.dumps(output.columns_of(names, rows)).encode() + b"\n")
-        self._notes = {"rows": sha256_of(self._folder / _ROWS), "kept": kept, "split": split}
-
-    def finish(self, stored: _core.StoredCorpus, workers: _core.Workers) -> None:
-        earlier = stored.notes
-        stored.notes = json.dumps(
-            {"settings": Corpus(stored)._notes.get("settings", {})} | self._notes
-        )
-        try:
-            stored.save(self._folder, workers)
-        finally:
-            stored.notes = earlier
-
-
-@contextmanager
-def writing(path: Path) -> Iterator[Writer]:
-    """The corpus appears at the path only if the block ends well."""
-    output.check_destination(path, [])
-    if path.exists() and not (path.is_dir() and not any(path.iterdir())):
-        raise KillickError(f"{path} exists already; delete it, or choose another name")
-    with output.new_folder(path) as folder:
-        yield Writer(folder)

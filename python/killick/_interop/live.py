@@ -8,7 +8,7 @@ import numpy as np
 
 from killick import _core
 from killick._core import KillickError
-from killick._data import corpus
+from killick._data import matrices
 from killick._interop.imported import learned_prior, with_source, wrap_topics
 from killick._text.tokeniser import USUAL_PATTERNS, Tokeniser
 
@@ -65,13 +65,16 @@ def from_sklearn(lda: Any, vectorizer: Any) -> _core.Model:
         lda, vectorizer = lda[-1], lda[0] if len(lda.steps) == 2 else vectorizer
     _require(lda, "a fitted LatentDirichletAllocation", "components_", "exp_dirichlet_component_")
     words, tokeniser, stop_words = (
-        corpus.words_by_column(getattr(lda, "feature_names_in_", None)),
+        matrices.words_by_column(getattr(lda, "feature_names_in_", None)),
         None,
         [],
     )
     if vectorizer is not None:
         _require(vectorizer, "a fitted CountVectorizer", "vocabulary_", "token_pattern")
-        words, tokeniser = corpus.words_by_column(vectorizer.vocabulary_), _tokeniser_of(vectorizer)
+        words, tokeniser = (
+            matrices.words_by_column(vectorizer.vocabulary_),
+            _tokeniser_of(vectorizer),
+        )
         stop_words = sorted(vectorizer.get_stop_words() or [])
     model = wrap_topics(lda.components_, words, lda.doc_topic_prior_)
     sizes = (lda.components_ - lda.topic_word_prior_).sum(axis=1)

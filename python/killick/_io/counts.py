@@ -6,15 +6,14 @@ import os
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
 from killick import _core
 from killick._base import budget, checks
-from killick._base.public import public
 from killick._core import KillickError
-from killick._data import corpus
+from killick._data import matrices
+from killick._data.containers import CountFile
 from killick._data.stored import Corpus
 from killick._io import formats
 from killick._io.streams import (
@@ -31,26 +30,6 @@ _GENSIM_ENTRY = re.compile(r"(\d{1,9})\t(.*)\t\d+")
 _HEADERS = ("word", "words", "term", "terms", "token", "tokens", "vocab", "vocabulary", "gene")
 _GENES = "Gene Expression"
 _COMPRESSIONS = ("", ".gz", ".bz2", ".xz", ".zst")
-
-
-@public
-@dataclass(frozen=True, eq=False)
-class CountFile:
-    """The counts that `read_counts` found. A model takes it wherever it takes a matrix.
-
-    Attributes
-    ----------
-    counts : scipy.sparse matrix of shape (n_documents, n_words)
-        How often each document uses each word.
-    vocabulary : list of str or None
-        The word of each column, or None if the file has no vocabulary.
-    ids : list of str or None
-        The name of each document. Only a 10x matrix has them: they are its cells' barcodes.
-    """
-
-    counts: Any
-    vocabulary: list[str] | None
-    ids: list[str] | None
 
 
 def _are_ids_and_symbols(rows: list[list[str]]) -> bool:
@@ -181,7 +160,7 @@ def _genes_alone(
     listed = ", ".join(f"{number:,} {kind}" for kind, number in others.items())
     note(f"{features}: only the genes are read; these features are left out: {listed}")
     genes = [column for column, kind in enumerate(kinds) if kind == _GENES]
-    kept = corpus.store((part.counts()[:, genes] for part in Corpus(counts)._parts()), storage)
+    kept = matrices.store((part.counts()[:, genes] for part in Corpus(counts)._parts()), storage)
     words = counts.vocabulary
     kept.vocabulary = [words[column] for column in genes]
     return kept
@@ -208,7 +187,7 @@ def read_count_source(
         rows = rows or ("words" if barcodes else None)
     size = len(words) if words else columns
     if kind == "npz":
-        counts = corpus.store(
+        counts = matrices.store(
             [_read_npz(source, size, rows, storage)], storage or budget.for_streaming()
         )
     else:

@@ -22,12 +22,14 @@ NO_ROWS = "there are no documents; the table has no rows"
 
 def in_batches(rows: Iterable[tuple[str, Cells]]) -> Iterator[list[tuple[str, Cells]]]:
     """Rows, each after its text, in batches that fit in memory. There must be some."""
-    from killick._data import corpus  # It loads NumPy, which plain reading does not need.
+    from killick._data import (  # It loads NumPy, which plain reading does not need.
+        containers,
+    )
 
     def size_of(row: tuple[str, Cells]) -> int:
         return len(row[0]) + sum(map(operator.length_hint, row[1]))
 
-    batches = corpus.in_batches(rows, size_of)
+    batches = containers.in_batches(rows, size_of)
     if (first := next(batches, None)) is None:
         raise KillickError(NO_ROWS)
     yield first

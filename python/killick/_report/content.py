@@ -37,7 +37,7 @@ def as_json(value: Any) -> str:
 def topics(
     model: FittedModel,
     shown: Disclosure,
-    counted: _core.Corpus,
+    counted: _core.CountBatch,
     shares: Sequence[float],
     best: list[list[dict[str, Any]]],
     stability: bool,
@@ -138,7 +138,7 @@ def comparisons(
 def searchable(
     model: FittedModel,
     shown: Disclosure,
-    counted: _core.Corpus,
+    counted: _core.CountBatch,
     quoted: set[int],
     most: int | None,
     room: int,

@@ -13,19 +13,19 @@ from numpy.typing import NDArray
 from killick import _core
 from killick._analysis.collection import Collection, Column, category
 from killick._analysis.fitted import FittedModel
-from killick._data import corpus
+from killick._data import containers
 from killick._report import masking
 
 _LONGEST_LABEL = 100
 
 
 def _text_reader(
-    documents: Collection, counted: _core.Corpus, words: Sequence[str]
+    documents: Collection, counted: _core.CountBatch, words: Sequence[str]
 ) -> Callable[[int], str]:
     """A row of counts is shown as its words, the most frequent first."""
     data = documents.data
     if _has_text(documents):
-        return lambda row: next(corpus.each_text([data[row]]))
+        return lambda row: next(containers.each_text([data[row]]))
     counts, columns, starts = counted.to_csr()
 
     def text_of(row: int) -> str:
@@ -37,10 +37,10 @@ def _text_reader(
 
 
 def _has_text(documents: Collection) -> bool:
-    return isinstance(documents.data, list) and not corpus.is_matrix(documents.data)
+    return isinstance(documents.data, list) and not containers.is_matrix(documents.data)
 
 
-def _word_totals(counted: _core.Corpus) -> NDArray[np.float64]:
+def _word_totals(counted: _core.CountBatch) -> NDArray[np.float64]:
     counts, columns, _ = counted.to_csr()
     return np.bincount(columns, counts, counted.columns).astype(np.float64)
 
@@ -53,7 +53,7 @@ class Disclosure:
     """
 
     def __init__(
-        self, model: FittedModel, documents: Collection, counted: _core.Corpus, masks: bool
+        self, model: FittedModel, documents: Collection, counted: _core.CountBatch, masks: bool
     ) -> None:
         self.masks = masks
         self._model = model
@@ -150,7 +150,7 @@ class Disclosure:
         """An older model has the halves of addresses as words, which no pattern could tell."""
         if not self.masks or not _has_text(self.documents):
             return 0.0
-        texts = [*filter(masking.may_hold_address, corpus.each_text(self.documents.data))]
+        texts = [*filter(masking.may_hold_address, containers.each_text(self.documents.data))]
         if not texts:
             return 0.0
         with_them, without = (

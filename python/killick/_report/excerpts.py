@@ -11,10 +11,9 @@ import regex
 
 from killick import _core
 from killick._analysis.fitted import FittedModel
-from killick._data import corpus
 from killick._report import masking
 from killick._results import Inference
-from killick._text import words
+from killick._text import libraries
 
 _LENGTH = 520
 # An excerpt begins a little before its first mark, and its marks are counted short of its end.
@@ -31,14 +30,14 @@ _LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{masking.UNSPACED}]]"
 
 
 def _spans(
-    text: str, evidence: Sequence[str], stemmer: str, normalise: words.Normalise
+    text: str, evidence: Sequence[str], stemmer: str, unicode_version: int
 ) -> list[tuple[int, int]]:
     """A word of the text is evidence if it comes to the same form as a word of the evidence."""
     wanted = {part for word in evidence for part in word.split()}
-    stem = words.stemmer_named(stemmer) or (lambda same: same)
 
     def forms(some: list[str]) -> list[str]:
-        return stem(normalise(some))
+        normal = libraries.normalise(some, unicode_version)
+        return libraries.stem(normal, stemmer) if stemmer else normal
 
     stems = set(forms(sorted(wanted))) - {""}
     written = sorted(set(regex.findall(rf"(?V1){_LETTER}+", text)))
@@ -52,11 +51,11 @@ def _spans(
 
 
 def excerpt(
-    text: str, evidence: Sequence[str], stemmer: str, normalise: words.Normalise = corpus.normalise
+    text: str, evidence: Sequence[str], stemmer: str, unicode_version: int = _core.UNICODE_VERSION
 ) -> list[str]:
     """Plain and marked pieces in turn, from the stretch with the most marks."""
     whole = " ".join(text[:_SEARCHED].split())
-    spans = _spans(whole, evidence, stemmer, normalise)
+    spans = _spans(whole, evidence, stemmer, unicode_version)
     starts = [start for start, _ in spans]
     begin = 0
     if spans and len(whole) > _LENGTH:
@@ -119,14 +118,14 @@ def best_documents(
         counted = model.count([text for *_, text in chosen])
         ids = [core.ids[topic] for topic, *_ in chosen]
         evidence = _core.evidence_for(core, counted, ids, _EVIDENCE_WORDS, workers)
-    normalise = words.normaliser_of(core.text)
+    stemmer, unicode_version = core.analyzer.stemmer, core.analyzer.unicode_version
     best: list[list[dict[str, Any]]] = [[] for _ in core.ids]
     for (topic, row, text), columns in zip(chosen, evidence, strict=True):
         best[topic].append(
             {
                 "row": row,
                 "share": round(inference.proportions[row, topic], 3),
-                "pieces": excerpt(text, [*map(core.word, columns)], core.stemmer, normalise),
+                "pieces": excerpt(text, [*map(core.word, columns)], stemmer, unicode_version),
             }
         )
     return best

@@ -28,8 +28,28 @@ def _fit_options(core: _core.Model) -> dict[str, str]:
     return {name: str(value).lower() for name, value in (options | tuning).items()}
 
 
+def _word_settings(analyzer: _core.Analyzer) -> dict[str, str]:
+    if analyzer.from_counts:
+        return {}
+    options = analyzer.options
+    stop_words = {
+        _core.StopListChoice.of_languages: "auto",
+        _core.StopListChoice.named: options.named_stop_list,
+        _core.StopListChoice.own_words_only: "list",
+        _core.StopListChoice.none: "none",
+    }
+    return {
+        "language": "given" if options.languages else "auto",
+        "languages": ", ".join(analyzer.languages),
+        "stop_words": stop_words[options.stop_lists],
+        "min_documents": str(options.min_documents or "auto"),
+        "max_document_share": str(options.max_document_share or "auto"),
+        "max_words": str(options.max_words),
+    }
+
+
 def _learning(core: _core.Model, shown: Disclosure) -> str:
-    found, settings = core.diagnostics(), core.settings
+    found, settings = core.diagnostics(), _word_settings(core.analyzer)
     if not found["documents"]:
         return "The topics were learned by another tool."
     text, warnings = "The topics were learned", found["warnings"]
@@ -44,11 +64,11 @@ def _learning(core: _core.Model, shown: Disclosure) -> str:
     if core.choice and not shown.has_foreign_model:
         text += f" Their number was chosen by a sweep: {core.choice}."
     settings = _fit_options(core) | settings
-    if core.language:
-        if core.text.hidden_words:
+    if not core.analyzer.from_counts:
+        if core.analyzer.hidden_words:
             settings["further stop words"] = "yes (not listed, since they may be private)"
-        settings["stemmer"] = core.stemmer or "none"
-        settings["phrases"] = str(core.phrases).lower()
+        settings["stemmer"] = core.analyzer.stemmer or "none"
+        settings["phrases"] = str(core.analyzer.options.phrases).lower()
     text += f" Settings: {'; '.join(f'{name} = {value}' for name, value in settings.items())}."
     return text + "".join(f" The fit warned that {warning}." for warning in warnings)
 

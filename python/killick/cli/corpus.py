@@ -7,6 +7,7 @@ import click
 
 from killick import _learning
 from killick._data import stored
+from killick._io import corpus_folder
 from killick._io.documents import Record
 from killick.cli import arguments, settings, terminal
 from killick.cli.inputs import Inputs, takes_inputs
@@ -35,7 +36,7 @@ def corpus(inputs: Inputs, destination: Path, keep: tuple[str, ...], **given: An
     """
     inputs = inputs.with_options(further=tuple(("--keep", column) for column in keep))
     with (
-        stored.writing(destination) as writer,
+        corpus_folder.writing(destination) as writer,
         settings.with_documents(given, inputs, destination) as (chosen, opened),
     ):
         if not isinstance(opened, stored.Corpus):

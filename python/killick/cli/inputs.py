@@ -15,14 +15,13 @@ import click
 from killick import _core
 from killick._base.resources import Progress
 from killick._core import KillickError
-from killick._data import corpus
+from killick._data import containers, splitting
 from killick._data.stored import Corpus, is_corpus, open_corpus
 from killick._io import counts, formats
 from killick._io.documents import Record, read_records
 from killick._io.options import ReadOptions
 from killick._io.readers import folders
 from killick._io.streams import Source, ignore, open_source
-from killick._text import splitting
 from killick.cli import arguments, terminal
 
 Opened = Corpus | Iterator[Record]
@@ -210,7 +209,7 @@ def batches_of(opened: Opened) -> Iterator[tuple[list[str], Any]]:
     """Ids and their documents, a batch at a time, so that any amount of text fits in memory."""
     if isinstance(opened, Corpus):
         return opened.batches()
-    batches = corpus.in_batches(opened, lambda record: len(record.text))
+    batches = containers.in_batches(opened, lambda record: len(record.text))
     return (([one.id for one in batch], [one.text for one in batch]) for batch in batches)
 
 

@@ -12,7 +12,7 @@ from pyspark.sql import Column, DataFrame, functions, types
 
 from killick import _core
 from killick._core import KillickError
-from killick._data import corpus, intake
+from killick._data import containers, intake, matrices, texts
 
 
 def documents_in(frame: DataFrame, name: str) -> tuple[Column, str]:
@@ -51,10 +51,13 @@ def matrix_of(vectors: Any, columns: int) -> Any:
     return sp.csr_array((values.flatten().to_numpy(), words, starts), (len(lengths), columns))
 
 
-def counts_of(documents: Any, reader: _core.Model | int) -> _core.Corpus:
-    """`reader` is a model, or for vectors their size."""
+def counts_of(documents: Any, reader: _core.Model | _core.Vectorizer | int) -> _core.CountBatch:
+    """`reader` holds the words, or for vectors is their size."""
     if pa.types.is_struct(documents.type):
         size = reader if isinstance(reader, int) else reader.word_count
-        return corpus.from_matrix(matrix_of(documents, size))
+        return matrices.from_matrix(matrix_of(documents, size))
     assert not isinstance(reader, int)
-    return intake.for_model(iter(documents.to_pylist()), reader, _core.Workers(1, None))
+    cells, workers = iter(documents.to_pylist()), _core.Workers(1, None)
+    if isinstance(reader, _core.Model):
+        return intake.for_model(cells, reader, workers)
+    return texts.count_known(containers.each_document(cells), reader, workers)

@@ -28,7 +28,6 @@ from killick._analysis.fitted import FittedModel
 from killick._base import checks
 from killick._base.resources import Resources
 from killick._core import KillickError
-from killick._data.stored import Corpus
 from killick._learning import Settings
 from killick._model import TopicModel
 from killick._text import words
@@ -146,14 +145,14 @@ class TopicEstimator(
 
     def _words_of(
         self, documents: DataFrame, kind: str, local: Settings
-    ) -> tuple[_core.StoredCorpus, _core.Model | int]:
+    ) -> tuple[_core.StoredCorpus, _core.Vectorizer | int]:
         """A corpus that holds just the words, and what reads the documents as counts of them."""
         named = self.getOrDefault(self.vocabulary)
         if kind != "counts":
             if named:
                 raise KillickError("a vocabulary names the entries of vectors; text makes its own")
-            chosen = vocabulary.choose(documents, words.Rules(local.for_words()), kind == "tokens")
-            return chosen, _core.reader_of(chosen)
+            chosen = vocabulary.choose(documents, local.for_words(), kind == "tokens")
+            return chosen, _core.Vectorizer(chosen)
         first = documents.dropna().select(columns.size_of(documents["document"])).first()
         if first is None:
             raise KillickError("there are no documents to learn from")
@@ -184,7 +183,6 @@ class TopicEstimator(
                 options=options,
                 workers=local.resources.workers(),
             )
-        model.settings |= Corpus(named)._notes.get("settings", {})
         fitted = TopicModel._wrapping(model)
         _learning.give_warnings(model)
         transformer = TopicTransformer(fitted, self.getInputCol(), self.getOutputCol())

@@ -29,7 +29,7 @@ class Prepared:
     corpus: _core.RemoteCorpus
 
 
-def _pack_documents(reader: _core.Model | int, batches: Batches) -> Batches:
+def _pack_documents(reader: _core.Vectorizer | int, batches: Batches) -> Batches:
     for batch in batches:
         fingerprints, packed = _core.pack_documents(columns.counts_of(batch.column(0), reader))
         yield pa.record_batch(
@@ -67,7 +67,9 @@ def _kept(frame: DataFrame) -> Iterator[DataFrame]:
 
 
 @contextmanager
-def prepare(documents: DataFrame, reader: _core.Model | int, partitions: int) -> Iterator[Prepared]:
+def prepare(
+    documents: DataFrame, reader: _core.Vectorizer | int, partitions: int
+) -> Iterator[Prepared]:
     """Whatever an executor loses is made again from the same documents, bit for bit."""
     size = reader if isinstance(reader, int) else reader.word_count
     rows = documents.mapInArrow(

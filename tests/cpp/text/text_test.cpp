@@ -127,9 +127,9 @@ TEST(Text, JoinsPhrasesOfStemsAndDemandsTheSameStemmerLater) {
   EXPECT_EQ(bag_of(corpus, 1), (Bag{{"tax cuts", 3}, {"cat", 1}, {"dogs", 1}, {"war", 1}}));
   EXPECT_EQ(bag_of(corpus, 0), (Bag{{"dogs", 1}, {"tax", 1}, {"cuts", 1}}));
   counter.add(texts);
-  EXPECT_TRUE(mentions(error_of([&] { counter.count_known(corpus.vocabulary, corpus.settings); }),
+  EXPECT_TRUE(mentions(error_of([&] { counter.count_known(corpus.vocabulary, corpus.analyzer); }),
                        "stemmer"));
-  EXPECT_EQ(counter.count_known(corpus.vocabulary, corpus.settings, PlainLanguage(), drop_s).counts,
+  EXPECT_EQ(counter.count_known(corpus.vocabulary, corpus.analyzer, PlainLanguage(), drop_s).counts,
             corpus.counts);
 }
 
@@ -157,7 +157,7 @@ TEST(Text, LeavesOutAnAddressWhereverItFallsUnlessTheSettingsAreOlder) {
   Workers workers(2);
   TextCounter counter(workers);
   counter.add(texts);
-  TextSettings uncleaned = corpus.settings;
+  Analyzer uncleaned = corpus.analyzer;
   uncleaned.cleaning = {};
   const auto older = counter.count_known({"apple", "ann.lee", "sales", "example.com"}, uncleaned);
   for (std::size_t d = 0; d < texts.size(); ++d) {
@@ -190,19 +190,19 @@ TEST(Text, HidesTheCallersStopWordsButNotTheEnglishList) {
   options.stop_words.emplace_back("Zorblat");
   const auto corpus = count({"the Zorblat's zorblat-smith apple"}, options);
   EXPECT_EQ(corpus.vocabulary, std::vector<std::string>{"apple"});
-  EXPECT_TRUE(corpus.settings.hidden_words.has_word("zorblat"));
-  EXPECT_EQ(std::ranges::count(corpus.settings.stop_words, "zorblat"), 0);
-  EXPECT_EQ(std::ranges::count(corpus.settings.stop_words, "the"), 1);
+  EXPECT_TRUE(corpus.analyzer.hidden_words.has_word("zorblat"));
+  EXPECT_EQ(std::ranges::count(corpus.analyzer.stop_words, "zorblat"), 0);
+  EXPECT_EQ(std::ranges::count(corpus.analyzer.stop_words, "the"), 1);
 }
 
 TEST(Text, RefusesTextThatOnlyUnicodeRulesCanMatchToTheVocabulary) {
-  TextSettings settings;
-  settings.language = TextSettings::kUnicode;
+  Analyzer analyzer;
+  analyzer.language = UnicodeLanguage::kName;
   Workers workers(1);
   TextCounter counter(workers);
   const auto tokens_in = [&](const std::string& text) {
     counter.add(std::vector<std::string>{text});
-    return counter.count_known({"café", "école"}, settings).counts.length(0);
+    return counter.count_known({"café", "école"}, analyzer).counts.length(0);
   };
   for (const char* text : {"CAFÉ", "cafe\u0301", "银行利率", "éco\u00adle"}) {
     EXPECT_TRUE(mentions(error_of([&] { tokens_in(text); }), "Unicode")) << text;

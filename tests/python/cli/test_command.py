@@ -5,7 +5,6 @@ import pty
 import signal
 import subprocess
 import sys
-from pathlib import Path
 
 import killick
 import numpy as np
@@ -161,28 +160,6 @@ def test_the_demo_prints_the_topics_of_the_addresses(run):
     topics = [set(line.split()) for line in run("demo").stdout.splitlines()[1:]]
     assert len(topics) == 20
     assert any({"navy", "army"} <= words or {"navy", "naval"} <= words for words in topics)
-
-
-@pytest.mark.skipif("KILLICK_BUILD" not in os.environ, reason="needs the build folder of make test")
-def test_the_example_builds_on_the_installed_library_and_agrees_with_python(folder, themed):
-    prefix, build = folder / "prefix", folder / "example"
-    for arguments in (
-        ["--install", os.environ["KILLICK_BUILD"], "--prefix", prefix],
-        [
-            "-S",
-            Path(__file__).parents[3] / "examples",
-            "-B",
-            build,
-            f"-DCMAKE_PREFIX_PATH={prefix}",
-        ],
-        ["--build", build],
-    ):
-        subprocess.run(["cmake", *arguments], check=True)
-    program = [build / "lines_to_topics", folder / "lines.txt", "3", folder / "from_cpp"]
-    printed = subprocess.run(program, check=True, capture_output=True, text=True).stdout
-    shares = np.array([line.split()[1:] for line in printed.splitlines()], dtype=float)
-    assert shares == pytest.approx(themed.transform(themed_texts(90)), abs=1e-5)
-    assert killick.load(folder / "from_cpp").topics() == themed.topics()
 
 
 def test_output_to_a_redirected_stdout_appends_in_utf8(folder):

@@ -113,7 +113,7 @@ def test_a_corpus_with_other_words_is_aligned_to_the_model(themed, tmp_path):
         found = themed.infer(corpus)
     np.testing.assert_array_equal(found.proportions, themed.transform(texts))
     assert found.status[-1] == "no_known_words"
-    with pytest.raises(KillickError, match="--stem"):
+    with pytest.raises(KillickError, match="`stem` or `phrases`"):
         themed.infer(killick.write_corpus(texts, tmp_path / "stems", stem=True))
 
 

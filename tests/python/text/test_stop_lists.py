@@ -4,10 +4,11 @@ from importlib import resources
 import killick
 import pytest
 import regex
-from killick._text import languages, unicode
+from killick import _core
+from killick._text import unicode
 
 FOLDER = resources.files("killick._text") / "stop_lists"
-IN_FILES = sorted(set(languages.CODES) - {"english"})
+IN_FILES = sorted(set(_core.language_names()) - {"english"})
 
 # What each alphabet has beyond a to z. Text read in the wrong code page has other letters.
 BEYOND_ASCII = {
@@ -69,11 +70,11 @@ def words_of(text, **settings):
 
 def detected(text):
     words = " ".join(unicode.normalise(text.split())).split()
-    return languages.detect([(word, words.count(word) / len(words)) for word in set(words)])
+    return _core.detect_languages([(word, words.count(word) / len(words)) for word in set(words)])
 
 
 def test_every_language_has_a_list_and_every_list_a_language():
-    assert len(languages.CODES) == 58
+    assert len(_core.language_names()) == 58
     assert sorted(path.name for path in FOLDER.iterdir()) == [f"{name}.txt" for name in IN_FILES]
 
 

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any, Literal, NamedTuple
 
 from killick._base import checks
-from killick._data import corpus
+from killick._base.public import public
+from killick._data import containers
 
 Split = Literal["paragraphs"] | int
 
@@ -16,11 +17,21 @@ _UNSPACED = r"\u0e00-\u0eff\u3000-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]{{1,2}}|[^\s{_UNSPACED}]+")
 
 
+@public
 class Part(NamedTuple):
+    """A piece of a document, as `split_documents` gives it. Any method takes a list of them.
+
+    Attributes
+    ----------
+    source : int
+        The position of its document, from 0.
+    number : int
+        Its position within that document, from 1.
+    text : str
+    """
+
     source: int
-    """The position of its document, from 0."""
     number: int
-    """Within that document, from 1."""
     text: str
 
 
@@ -37,14 +48,31 @@ def parts_of(text: str, by: Split) -> list[str]:
 
 
 def split_documents(texts: Iterable[Any], by: Split = "paragraphs") -> Iterator[Part]:
-    """`by` is `paragraphs`, or the number of words in a window.
+    """Cuts long documents into parts that remember where they came from.
 
-    Paragraphs are between blank lines or, in a document that has none, between line breaks.
+    Parameters
+    ----------
+    texts : iterable of str
+        The documents.
+    by : "paragraphs" or int
+        Paragraphs lie between blank lines or, in a document that has none, between line breaks.
+        A number cuts windows of that many words.
+
+    Returns
+    -------
+    iterator of Part
+        In order, and at least one for each document.
+
+    Examples
+    --------
+    >>> import killick
+    >>> [part.text for part in killick.split_documents(["one two three four"], by=2)]
+    ['one two', 'three four']
     """
     if by != "paragraphs":
         by = checks.whole("by, if not 'paragraphs',", by, 1)
     return (
         Part(source, number, part)
-        for source, text in enumerate(corpus.each_text(texts))
+        for source, text in enumerate(containers.each_text(texts))
         for number, part in enumerate(parts_of(text, by), 1)
     )

@@ -1,9 +1,0 @@
-#pragma once
-
-#include "corpus/duplicates.h"
-
-namespace killick {
-
-using Copies = Duplicates;
-
-}  // namespace killick
