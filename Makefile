@@ -27,6 +27,7 @@ lint: googletest $(VENV)/.build $(VENV)/.lint
 	ruff format --check
 	cp build/release/_core.pyi python/killick
 	mypy
+	PYTHONPATH=python lint-imports --no-cache
 	clang-format --dry-run --Werror $(CPP_FILES)
 	cmake -S . -B build/lint -G Ninja --log-level=WARNING -DKILLICK_PYTHON=ON -DKILLICK_TESTS=ON \
 	  -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON

@@ -15,6 +15,7 @@ from killick._analysis import effects, quality
 from killick._analysis.collection import Collection
 from killick._analysis.fitted import FittedModel
 from killick._analysis.labels import label
+from killick._analysis.listing import groups_not_drawn
 from killick._analysis.shares import DocumentShares
 from killick._core import KillickError
 from killick._report import topic_map
@@ -102,14 +103,13 @@ def comparison(
         figures[row.topic][row.period or row.group] = [
             None if math.isnan(number) else round(number, 5) for number in numbers
         ]
-    shown = f" The {len(labels)} largest of {len(result.groups):,} groups are shown."
     return {
         "by": result.by,
         "labels": labels,
         "starts": [day.isoformat() for day in result.periods.values()],
         "reference": result.reference,
         "figures": [[cells[label] for label in labels] for cells in figures.values()],
-        "method": result.method + (shown if len(result.groups) > len(labels) else ""),
+        "method": result.method + groups_not_drawn(result.groups, labels),
         "warnings": result.warnings,
     }
 
