@@ -28,6 +28,7 @@ class Part(NamedTuple):
     number : int
         Its position within that document, from 1.
     text : str
+        The piece itself.
     """
 
     source: int

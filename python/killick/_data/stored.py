@@ -181,6 +181,7 @@ def open_corpus(path: str | os.PathLike[str]) -> Corpus:
     Returns
     -------
     Corpus
+        The stored counts, which every method takes as its data.
 
     Raises
     ------

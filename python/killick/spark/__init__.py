@@ -1,4 +1,4 @@
-"""Topic models in Spark ML pipelines. docs/spark.md is the guide."""
+"""Topic models in Spark ML pipelines. docs/guides/scale.md is the guide."""
 
 try:
     from killick.spark._ml import TopicEstimator, TopicTransformer
