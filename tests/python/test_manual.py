@@ -49,3 +49,10 @@ def test_examples_run_without_a_warning(page, tmp_path, monkeypatch):
 def test_a_guide_opens_with_an_example(page):
     opening = page.read_text(encoding="utf-8").split("\n## ")[0]
     assert EXAMPLE.search(opening)
+
+
+def test_the_map_of_the_code_names_files_that_exist():
+    page = (DOCS / "development.md").read_text(encoding="utf-8")
+    paths = re.findall(r"`((?:bindings|docs|include|python|src|tests)/[\w./-]+)`", page)
+    assert paths
+    assert [path for path in paths if not (PROJECT / path).exists()] == []
