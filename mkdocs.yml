@@ -54,6 +54,8 @@ plugins:
         python:
           options:
             docstring_style: numpy
+            docstring_options:
+              warn_unknown_params: false  # Spark ML's classes take their parameters as **kwargs.
             docstring_section_style: list
             filters: ["!^_"]
             heading_level: 2

@@ -42,7 +42,7 @@ class Counts {
   /// A hash of the document's words and counts.
   [[nodiscard]] std::uint64_t fingerprint(std::size_t document) const;
 
-  /// Appends some documents to `bytes`, in about three bytes an entry (docs/corpus-file.md).
+  /// Appends some documents to `bytes`, about three for an entry (docs/reference/formats.md).
   void pack(std::size_t begin, std::size_t end, std::string& bytes) const;
 
   /// Replaces the documents with packed ones, and returns the bytes that follow. Throws Error.

@@ -137,7 +137,7 @@ def paragraphs(
         quality += (
             f" For stability, {_core.DEFAULT_RESAMPLES} halves of the documents were fitted "
             "afresh. A topic is stable if it returned in three refits of four, and fragile if it "
-            "returned in under half."
+            "returned in at most 40%."
         )
     learning = shown.masked(_learning(core, shown) + _edits(core, shown))
     if shown.has_foreign_model:
