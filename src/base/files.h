@@ -6,7 +6,6 @@
 #include <string>
 #include <string_view>
 
-#include "base/hashing.h"
 #include "base/system.h"
 
 namespace killick {

@@ -56,9 +56,9 @@ File File::to_read(const fs::path& path) {
   return {path, descriptor};
 }
 
-File File::create(const fs::path& path, fs::perms permissions, const fs::path& name) {
-  const int descriptor =
-      ::open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, static_cast<mode_t>(permissions));
+File File::create(const fs::path& location, fs::perms permissions, const fs::path& name) {
+  const int descriptor = ::open(location.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC,
+                                static_cast<mode_t>(permissions));
   if (descriptor < 0) fail("write", name);
   return {name, descriptor};
 }

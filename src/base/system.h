@@ -22,7 +22,7 @@ class File {
  public:
   static File to_read(const std::filesystem::path& path);
   /// Makes a file to write and read, where there is none yet. Messages call it `name`.
-  static File create(const std::filesystem::path& path, std::filesystem::perms permissions,
+  static File create(const std::filesystem::path& location, std::filesystem::perms permissions,
                      const std::filesystem::path& name);
 
   File(File&& other) noexcept;

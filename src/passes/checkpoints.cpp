@@ -5,6 +5,7 @@
 
 #include "base/bytes.h"
 #include "base/files.h"
+#include "base/hashing.h"
 #include "base/random.h"
 #include "kernels/dispatch.h"
 #include "passes/messages.h"

@@ -6,7 +6,7 @@
 #include <numeric>
 #include <utility>
 
-#include "base/files.h"
+#include "base/hashing.h"
 #include "base/random.h"
 #include "kernels/dense.h"
 #include "kernels/dispatch.h"

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <map>
 
-#include "base/files.h"
+#include "base/hashing.h"
 #include "support.h"
 #include "text/word_list.h"
 
