@@ -39,6 +39,8 @@ theme:
   name: readthedocs
   highlightjs: false  # It would be fetched from another site, so Pygments colours the code.
 
+extra_css: [style.css]
+
 markdown_extensions:
   - mkdocs-click
   - pymdownx.highlight:
@@ -58,10 +60,10 @@ plugins:
               warn_unknown_params: false  # Spark ML's classes take their parameters as **kwargs.
             docstring_section_style: list
             filters: ["!^_"]
-            heading_level: 2
+            heading_level: 3
             inherited_members: true
             members_order: source
             merge_init_into_class: true
             show_bases: false
-            show_if_no_docstring: true
+            show_root_heading: true
             show_source: false

@@ -6,6 +6,7 @@ import shlex
 import subprocess
 from pathlib import Path
 
+import killick
 import pytest
 from killick.cli import killick as command
 
@@ -56,3 +57,9 @@ def test_the_map_of_the_code_names_files_that_exist():
     paths = re.findall(r"`((?:bindings|docs|include|python|src|tests)/[\w./-]+)`", page)
     assert paths
     assert [path for path in paths if not (PROJECT / path).exists()] == []
+
+
+def test_the_reference_lists_every_public_name():
+    page = (DOCS / "reference" / "python.md").read_text(encoding="utf-8")
+    listed = re.findall(r"^::: killick\.(\w+)$", page, re.MULTILINE)
+    assert set(listed) == set(killick.__all__) - {"__version__"}
