@@ -87,7 +87,7 @@ def prepare(
                 partial(_make_blocks, request), f"fold int, block binary, {sums.SCHEMA}"
             )
             made = stack.enter_context(_kept(made))
-            packing_sums = sums.total(made.where("fold is null"), partitions)
+            packing_sums = sums.total_on_driver(made.where("fold is null"))
         yield Prepared(
             blocks=made.where("fold is not null").select("fold", "block"),
             corpus=_core.RemoteCorpus(packing_request=request, packing_sums=packing_sums),

@@ -7,7 +7,7 @@ integers, so neither their order nor a task that is run again can change them.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import pyarrow as pa
 from pyspark.sql import DataFrame
@@ -27,7 +27,7 @@ def as_rows(slices: list[bytes]) -> Iterator[pa.RecordBatch]:
         yield _row(position, slice_)
 
 
-def _add_by_position(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+def _added(batches: Iterable[pa.RecordBatch]) -> dict[int, bytes]:
     totals: dict[int, bytes] = {}
     for batch in batches:
         for position, cell in zip(batch["position"].to_pylist(), batch["slice"], strict=True):
@@ -35,11 +35,21 @@ def _add_by_position(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBat
                 totals[position] = _core.add_slices(totals[position], cell.as_py())
             else:
                 totals[position] = cell.as_py()
-    for position, slice_ in totals.items():
+    return totals
+
+
+def _add_partition(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    for position, slice_ in _added(batches).items():
         yield _row(position, slice_)
+
+
+def total_on_driver(rows: DataFrame) -> list[bytes]:
+    """The total of rows that are too few to be worth a shuffle."""
+    totals = _added(rows.toArrow().to_batches())
+    return [totals[position] for position in sorted(totals)]
 
 
 def total(rows: DataFrame, partitions: int) -> list[bytes]:
     """Run the Spark job that makes the rows, and return their total."""
-    added = rows.repartition(partitions, "position").mapInArrow(_add_by_position, SCHEMA).toArrow()
-    return [cell.as_py() for cell in added.sort_by("position")["slice"]]
+    by_position = rows.repartition(partitions, "position")
+    return total_on_driver(by_position.mapInArrow(_add_partition, SCHEMA))
