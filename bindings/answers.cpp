@@ -1,10 +1,11 @@
-// The choice of k, stability, labels and unbiased shares.
+// The choice of k, stability and labels.
 #include <nanobind/nanobind.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
 
 #include "arrays.h"
+#include "effects.h"
 #include "killick/killick.h"
 #include "parts.h"
 
@@ -73,30 +74,13 @@ void bind_labels(nb::module_& m) {
   m.attr("DEFAULT_MIN_EVIDENCE") = LabelOptions{}.min_evidence;
 }
 
-void bind_unbiased(nb::module_& m) {
-  using Shares = UnbiasedShares;
-  nb::class_<Shares>(m, "UnbiasedShares")
-      .def("shares", [](const Shares& self) { return to_numpy(self.shares); })
-      .def("tokens", [](const Shares& self) { return to_numpy(self.tokens); })
-      .def("fingerprints", [](const Shares& self) { return to_numpy(self.fingerprints); })
-      .def("distinct_words", [](const Shares& self) { return to_numpy(self.distinct_words); })
-      .def("chances", [](const Shares& self) { return to_numpy(self.chances); })
-      .def("resolution", [](const Shares& self) { return to_numpy(self.resolution); });
-  m.def(
-      "unbiased_shares",
-      [](const Model& model, const TextCorpus& corpus, Workers& workers) {
-        return unbiased_shares(model, corpus.counts, workers);
-      },
-      "model"_a, "corpus"_a, "workers"_a, Release());
-}
-
 }  // namespace
 
 void bind_answers(nb::module_& m) {
   bind_choice(m);
   bind_stability(m);
   bind_labels(m);
-  bind_unbiased(m);
+  bind_effects(m);
 }
 
 }  // namespace killick::python

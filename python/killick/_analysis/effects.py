@@ -1,27 +1,28 @@
-"""Topic shares by group and over time."""
+"""Topic shares by group and over time. include/killick/effects.h states the statistics."""
 
 from __future__ import annotations
 
 import datetime
 import itertools
+import math
 import os
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from killick._analysis import dates, duplicates, intervals, shares
+from killick import _core
+from killick._analysis import dates, shares
 from killick._analysis.collection import Collection, Column, category, keep_groups, several
 from killick._analysis.date_reading import read_dates
 from killick._analysis.fitted import FittedModel
-from killick._analysis.intervals import ClusteredMean, Floats, Integers
 from killick._analysis.listing import first_few, largest_groups
 from killick._analysis.sample import Sample
-from killick._analysis.shares import DocumentShares
+from killick._analysis.shares import DocumentShares, Integers
 from killick._base import checks
 from killick._base.public import public
 from killick._core import KillickError
@@ -42,8 +43,6 @@ SUFFIXES = (*output.TABLES, ".tex", *output.FIGURES)
 _FEW_CLUSTERS = 10
 _MOST_GROUPS = 1000
 _MOST_ROWS = 2_000_000
-# Shares are of what the dropped topics leave. Under this part of a group's text, that is noise.
-_LEAST_KEPT = 0.01
 # Below this, a tenth of a change in a topic would be put down to others.
 _LEAST_RESOLUTION = 0.9
 # Duplicates of one text that make up this part of the documents are most of their uncertainty.
@@ -250,7 +249,7 @@ def _periods(column: Column, settings: Settings, sample: Sample, result: Effects
         result.warnings.append(dates.stray_warning(stray, column.name))
     used = set(filter(None, itertools.compress(days, sample.usable)))
     one_cell = np.zeros(np.count_nonzero(sample.usable), np.intp)
-    clusters = len(np.unique(sample.observations(one_cell).clusters))
+    clusters = sample.observations(one_cell).clusters
     unit = dates.choose_unit(used, clusters, settings.per)
     periods = {day: dates.period_of(day.day, unit) for day in used}
     result.periods = {name: start for start, name in sorted(set(periods.values()))}
@@ -273,53 +272,20 @@ def _cells(
     return cells, np.array([numbers[cell] for cell in own])
 
 
-def _mean(
-    sample: Sample, entries: Integers, observed: duplicates.Observations, weight: str
-) -> ClusteredMean:
-    """Of one cell, given its entries and their observations."""
-    _, firsts, member = np.unique(observed.numbers, return_index=True, return_inverse=True)
-    own_weights = sample.estimates.weights(entries, weight, sample.clusters)
-    weights = np.asarray(np.bincount(member, own_weights), np.float64)
-    values = sample.estimates.values[entries[firsts]]
-    kept = values.sum(axis=1)
-    if not np.allclose(kept, 1):
-        # Shares of what the dropped topics leave are ratios, whose errors are these values'.
-        mean_kept = np.average(kept, weights=weights)
-        mean_kept = mean_kept if mean_kept >= _LEAST_KEPT else np.nan
-        ratios = np.average(values, axis=0, weights=weights) / mean_kept
-        values = ratios + (values - np.outer(kept, ratios)) / mean_kept
-    return ClusteredMean(values, weights, observed.clusters[firsts])
+def _references(cells: list[Cell], reference: str | None) -> list[int | None]:
+    """For each cell of another group, the number of the reference group's in the same period."""
+    numbers = {period: number for number, (period, group) in enumerate(cells) if group == reference}
+    return [None if group == reference else numbers.get(period) for period, group in cells]
 
 
-def _figures(means: dict[Cell, ClusteredMean], places: Sequence[int], result: Effects) -> Floats:
-    """Cells x the last eight fields of an Effect x the topics in those places."""
-    from scipy.stats import false_discovery_control
-
-    dispersion = intervals.dispersion_of(means.values())
-    figures = np.full((len(means), 8, len(places)), np.nan)
-    for block, ((period, group), mean) in zip(figures, means.items(), strict=True):
-        share = intervals.share_of(mean, dispersion)
-        block[:3] = np.array([share.value, *share.interval(result.confidence, 0)])[:, places]
-        base = means.get((period, result.reference)) if result.reference else None
-        if base and group != result.reference:
-            change = intervals.difference_of(mean, base, dispersion)
-            low, high = change.interval(result.confidence, -1)
-            block[3:7] = np.array([change.value, low, high, change.p_values()])[:, places]
-    p, q = figures[:, 6], figures[:, 7]
-    tested = ~np.isnan(p)
-    if tested.any():
-        q[tested] = false_discovery_control(p[tested])
-    return figures
-
-
-def _warn_of_cells(means: dict[Cell, ClusteredMean], result: Effects) -> None:
-    found = {" ".join(filter(None, cell)): mean.estimate for cell, mean in means.items()}
-    if empty := [name for name, mean in found.items() if np.isnan(mean.value).any()]:
+def _warn_of_cells(summaries: dict[Cell, _core.CellSummary], result: Effects) -> None:
+    found = {" ".join(filter(None, cell)): summary for cell, summary in summaries.items()}
+    if empty := [name for name, cell in found.items() if cell.only_dropped]:
         result.warnings.append(f"dropped topics leave no text to share out in {first_few(empty)}")
-    if alone := [name for name, mean in found.items() if np.isnan(mean.freedom)]:
+    if alone := [name for name, cell in found.items() if math.isnan(cell.freedom)]:
         longer = "; longer periods would help" if result.periods else ""
         result.warnings.append(f"one cluster gives no interval, as in {first_few(alone)}{longer}")
-    if few := [name for name, mean in found.items() if mean.freedom + 1.001 < _FEW_CLUSTERS]:
+    if few := [name for name, cell in found.items() if cell.freedom + 1.001 < _FEW_CLUSTERS]:
         result.warnings.append(
             f"there are few clusters in {first_few(few)}, so those intervals are rough; a sound "
             f"interval needs about {_FEW_CLUSTERS} independent clusters of similar size"
@@ -330,7 +296,7 @@ def _method(
     model: FittedModel,
     documents: Collection,
     sample: Sample,
-    observed: duplicates.Observations,
+    observed: _core.Observations,
     weight: str,
     result: Effects,
 ) -> str:
@@ -341,14 +307,13 @@ def _method(
         clustering = "The parts of a document are one cluster"
     else:
         clustering = "Documents are independent"
-    moved = observed.clusters != sample.clusters[sample.usable]
-    if moved.any() or observed.numbers.max() + 1 < len(observed.numbers):
-        clustering += ", but the copies of a text are one piece of evidence"
+    if observed.has_duplicates:
+        clustering += ", but the duplicates of a text are one piece of evidence"
     sentences = [
         ESTIMATOR,
         WEIGHTS[weight] + less,
         f"{clustering}: {sample.documents(sample.usable):,} documents in "
-        f"{len(np.unique(observed.clusters)):,} clusters",
+        f"{observed.clusters:,} clusters",
         f"The {100 * result.confidence:g}% intervals use CR2 errors and Satterthwaite's degrees "
         "of freedom, and take the topics as given",
     ]
@@ -385,36 +350,34 @@ def compare(
     if len(cells) * len(places) > _MOST_ROWS:
         raise KillickError(f"the table would have over {_MOST_ROWS:,} rows; use longer periods")
 
-    entries, observed = np.flatnonzero(sample.usable), sample.observations(cell_numbers)
-    ends = np.cumsum(np.bincount(cell_numbers))
-    members = np.split(np.argsort(cell_numbers, kind="stable"), ends[:-1])
-    means, sizes = {}, {}
-    for cell, own in zip(cells, members, strict=True):
-        own_observed = duplicates.Observations(observed.numbers[own], observed.clusters[own])
-        means[cell] = _mean(sample, entries[own], own_observed, settings.weight)
-        sizes[cell] = sample.documents(entries[own]), len(means[cell].clusters)
-    figures = _figures(means, places, result)
+    observed = sample.observations(cell_numbers, settings.weight)
+    compared = _core.compare_cells(
+        estimates.core,
+        observed,
+        references=_references(cells, result.reference),
+        topics=places,
+        confidence=settings.confidence,
+    )
+    summaries = dict(zip(cells, compared.cells, strict=True))
+    headings = [
+        (period or None, group or None, summary.documents, summary.clusters)
+        for (period, group), summary in summaries.items()
+    ]
+    keys = itertools.product(places, headings)
     result.rows = [
-        Effect(
-            ids[place],
-            names[place],
-            cell[0] or None,
-            cell[1] or None,
-            *sizes[cell],
-            *block[:, column].tolist(),
-        )
-        for column, place in enumerate(places)
-        for cell, block in zip(cells, figures, strict=True)
+        Effect(ids[place], names[place], *heading, *figures.tolist())
+        for (place, heading), figures in zip(keys, compared.figures(), strict=True)
     ]
 
-    _warn_of_cells(means, result)
-    repeats = int(np.bincount(observed.numbers).max())
-    if repeats > max(_FEW_CLUSTERS, _MOST_DUPLICATED * len(entries)):
+    _warn_of_cells(summaries, result)
+    repeats = observed.most_repeats
+    if repeats > max(_FEW_CLUSTERS, _MOST_DUPLICATED * len(cell_numbers)):
         result.warnings.append(
             f"one text comes {repeats:,} times, which makes the intervals wide; if it is a form "
             "letter or spam, remove it"
         )
-    if alike := [str(ids[j]) for j in places if estimates.resolution[j] < _LEAST_RESOLUTION]:
+    resolution = estimates.core.resolution()
+    if alike := [str(ids[j]) for j in places if resolution[j] < _LEAST_RESOLUTION]:
         result.warnings.append(
             f"words can hardly tell topics {first_few(alike)} from others, so what they share is "
             "divided in the same ratio in every group; merging topics that are alike would help"

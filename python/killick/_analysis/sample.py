@@ -6,10 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from killick._analysis import duplicates
+from killick import _core
 from killick._analysis.collection import Column, category
-from killick._analysis.intervals import Integers
-from killick._analysis.shares import DocumentShares
+from killick._analysis.shares import DocumentShares, Integers
 from killick._core import KillickError
 
 
@@ -26,9 +25,6 @@ class Sample:
         self.clusters = estimates.sources if cluster is None else self._numbered(cluster)
 
     def _numbered(self, column: Column) -> Integers:
-        from scipy.sparse import coo_array, csgraph
-
-        sources = self.estimates.sources
         names = ["" if name == "NA" else name for name in map(category, column.values)]
         if lacking := self.documents([not name for name in names]):
             self.warnings.append(
@@ -36,11 +32,9 @@ class Sample:
             )
         # In the order of the names, so that the order of the rows decides nothing.
         numbers = {name: number for number, name in enumerate(sorted({*names} - {""}))}
-        own = len(numbers) + sources
-        clusters = np.array([numbers.get(n, node) for n, node in zip(names, own, strict=True)])
-        # Parts of one document stay together even if their clusters are named differently.
-        links = coo_array((np.ones(len(own)), (clusters, own)), (own.max() + 1,) * 2)
-        return np.asarray(csgraph.connected_components(links, directed=False)[1][own], np.intp)
+        return _core.join_clusters(
+            sources=self.estimates.sources, names=[numbers.get(name, -1) for name in names]
+        )
 
     def documents(self, entries: Any) -> int:
         """How many whole documents those entries come from."""
@@ -55,9 +49,15 @@ class Sample:
             why = ", ".join(f"{count:,} {cause}" for cause, count in self.left_out.items())
             raise KillickError(f"no documents are left to compare: {why}")
 
-    def observations(self, cells: Integers) -> duplicates.Observations:
-        """Given the number of each usable entry's cell."""
+    def observations(self, cells: Integers, weight: str = "tokens") -> _core.Observations:
+        """Given the number of each usable entry's cell. Duplicates become one observation."""
         entries = np.flatnonzero(self.usable)
-        return duplicates.observations(
-            self.estimates, entries, cells, self.clusters[entries], named=self._named
+        return _core.observe(
+            self.estimates.core,
+            rows=entries,
+            cells=cells,
+            sources=self.estimates.sources[entries],
+            clusters=self.clusters[entries],
+            weight=_core.Weight[weight],
+            named=self._named,
         )

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 import pytest
-from killick._analysis.intervals import ClusteredMean, difference_of, dispersion_of, share_of
+from killick._core import ClusteredMean, difference_of, dispersion_of, share_of
 from scipy import stats
 
 
@@ -29,6 +29,19 @@ def test_shared_clusters_give_the_paired_test():
     np.testing.assert_allclose(
         mean(a).minus(mean(b)).p_values(), stats.ttest_rel(a, b).pvalue, atol=1e-4
     )
+
+
+@pytest.mark.parametrize("size", [2, 3, 8, 150, 250, 200_000])
+def test_tails_and_critical_values_are_students(size):
+    noise = stats.zscore(np.random.default_rng(size).random((size, 1)), ddof=1)
+    t = np.array([0, 1e-4, 0.5, 1.7, 1.8, 2.5, 6, 30])
+    error = 1e-3
+    values = error * (t + noise * np.sqrt(size))
+    estimate = ClusteredMean(values, np.ones(size), np.arange(size)).estimate
+    np.testing.assert_allclose(estimate.p_values(), 2 * stats.t.sf(t, size - 1), rtol=1e-7)
+    for confidence in (0.01, 0.5, 0.95, 0.999):
+        expected = stats.t.interval(confidence, size - 1, error * t, error)
+        np.testing.assert_allclose(estimate.interval(confidence, -1), expected, rtol=1e-8)
 
 
 def uneven_sample(kind):

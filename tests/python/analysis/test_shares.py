@@ -189,7 +189,7 @@ def test_copying_every_row_changes_nothing(model, length, clustered):
         for rows in (np.arange(200), random.permutation(2000) % 200)
     )
     np.testing.assert_allclose(figures(tenfold), figures(once), atol=1e-9)
-    assert "copies of a text" in tenfold.method
+    assert "duplicates of a text" in tenfold.method
 
 
 def test_copies_under_new_cluster_names_add_nothing_and_chain_no_clusters(model):
