@@ -1,5 +1,6 @@
-// The choice of k, stability and labels.
+// The choice of k, stability, labels and the map of topics.
 #include <nanobind/nanobind.h>
+#include <nanobind/stl/array.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
@@ -7,6 +8,7 @@
 #include "arrays.h"
 #include "effects.h"
 #include "killick/killick.h"
+#include "killick/topic_map.h"
 #include "parts.h"
 
 namespace killick::python {
@@ -74,12 +76,22 @@ void bind_labels(nb::module_& m) {
   m.attr("DEFAULT_MIN_EVIDENCE") = LabelOptions{}.min_evidence;
 }
 
+void bind_topic_map(nb::module_& m) {
+  nb::class_<TopicMap>(m, "TopicMap")
+      .def_ro("points", &TopicMap::points)
+      .def_ro("neighbours", &TopicMap::neighbours);
+  m.def(
+      "map_topics", [](const Rows<double>& joint) { return map_topics(to_table(joint)); },
+      "topic_cooccurrence"_a, Release());
+}
+
 }  // namespace
 
 void bind_answers(nb::module_& m) {
   bind_choice(m);
   bind_stability(m);
   bind_labels(m);
+  bind_topic_map(m);
   bind_effects(m);
 }
 

@@ -1,5 +1,6 @@
 #include <nanobind/nanobind.h>
 #include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/tuple.h>
 
@@ -7,6 +8,7 @@
 
 #include "arrays.h"
 #include "callbacks.h"
+#include "killick/gensim.h"
 #include "killick/killick.h"
 #include "parts.h"
 
@@ -184,6 +186,12 @@ void bind_readers(nb::module_& m) {
       .def(nb::init<>())
       .def("feed", feed<MalletStateReader>)
       .def("finish", &MalletStateReader::finish, Release());
+  m.def(
+      "gensim_parameters",
+      [](const Rows<double>& saved, std::optional<double> beta, const std::string& name) {
+        return to_numpy(gensim_parameters(to_table(saved), beta, name));
+      },
+      "saved"_a, "beta"_a.none(), "name"_a);
 }
 
 }  // namespace

@@ -4,26 +4,12 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/digamma.h"
 #include "infer/document_solver.h"
 #include "kernels/dispatch.h"
 #include "kernels/views.h"
 
 namespace killick {
-namespace {
-
-// The recurrence ψ(x) = ψ(x + 1) − 1/x, then the asymptotic series; good to 1e-8.
-double digamma(double x) {
-  constexpr double kSeriesHoldsFrom = 6;
-  double shift = 0;
-  while (x < kSeriesHoldsFrom) {
-    shift -= 1 / x;
-    x += 1;
-  }
-  const double s = 1 / (x * x);
-  return shift + std::log(x) - (0.5 / x) - (s * ((1.0 / 12) - (s * ((1.0 / 120) - (s / 252)))));
-}
-
-}  // namespace
 
 void variational_proportions(const Model& model, const kernels::Document& document,
                              std::span<double> out) {

@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 
 from killick import _core
 from killick._core import KillickError
-from killick._interop.gensim_matrix import topics_behind
 from killick._interop.imported import learned_prior, with_source, wrap_topics
 from killick._io.counts import read_vocabulary
 from killick._io.streams import Note, Source, open_source, read_lines, without_compression
@@ -228,9 +227,9 @@ def _from_matrix(
         matrix = matrix.T
     if alpha is None:
         note(f"{source.name} has no alpha, so it is 1/k; see `alpha`")
-    if not _is_gensims(source):
+    if matrix.ndim != 2 or not _is_gensims(source):
         return wrap_topics(matrix, words or [], alpha)
-    parameters = topics_behind(source.name, matrix, beta)
+    parameters = _core.gensim_parameters(matrix, beta=beta, name=source.name)
     sizes = (parameters - parameters.min(axis=1, keepdims=True)).sum(axis=1)
     return with_source(wrap_topics(parameters, words or [], alpha), None, (), matrix, sizes)
 

@@ -18,7 +18,6 @@ from killick._analysis.labels import label
 from killick._analysis.listing import groups_not_drawn
 from killick._analysis.shares import DocumentShares
 from killick._core import KillickError
-from killick._report import topic_map
 from killick._report.disclosure import Disclosure
 from killick._results import TopicStability
 
@@ -46,8 +45,8 @@ def topics(
     """`best` is from `excerpts.best_documents`."""
     core, components = model.core, model.components
     k = len(core.ids)
-    lift = topic_map.lifts(core.topic_cooccurrence())
-    points, neighbours = topic_map.positions(lift), topic_map.neighbours(lift)
+    topic_map = _core.map_topics(core.topic_cooccurrence())
+    points, neighbours = np.array(topic_map.points), topic_map.neighbours
 
     def words(columns: Sequence[int]) -> list[str]:
         return [core.word(column) for column in columns if shown.shows(column)]
