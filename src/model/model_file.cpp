@@ -100,7 +100,7 @@ class ArrayReader {
   }
 
   template <class T>
-  ByteReader start(const std::string& name) const {
+  [[nodiscard]] ByteReader start(const std::string& name) const {
     const Json& entry = header_.at(name);
     if (entry.at("dtype") != type_name<T>()) throw Error(name + " has the wrong type");
     ByteReader reader(data_);

@@ -15,6 +15,7 @@ struct KnownLanguage {
   std::string_view name;  // For Snowball's stemmers, and for people.
 };
 
+// NOLINTBEGIN(modernize-use-designated-initializers): the table reads better without them.
 constexpr auto kLanguages = std::to_array<KnownLanguage>({
     {"af", "afrikaans"},  {"ar", "arabic"},     {"bg", "bulgarian"},  {"bn", "bengali"},
     {"br", "breton"},     {"ca", "catalan"},    {"cs", "czech"},      {"da", "danish"},
@@ -32,6 +33,7 @@ constexpr auto kLanguages = std::to_array<KnownLanguage>({
     {"uk", "ukrainian"},  {"ur", "urdu"},       {"vi", "vietnamese"}, {"yo", "yoruba"},
     {"zh", "chinese"},    {"zu", "zulu"},
 });
+// NOLINTEND(modernize-use-designated-initializers)
 constexpr std::string_view kEnglish = "english";
 
 // Function words are a third or more of most prose, so a language that is a sixth of a corpus

@@ -5,11 +5,14 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-const Words kGerman{"aber", "das", "der", "die", "ein", "ist", "mit", "nicht", "und", "von"};
+Words german_only(const std::string& language) {
+  if (language != "german") return {};
+  return {"aber", "das", "der", "die", "ein", "ist", "mit", "nicht", "und", "von"};
+}
 
 // A host with one stop list, and a stemmer that takes off a final s and counts its words.
 LanguageLibraries small_host(std::size_t& stemmed) {
-  const Stemmer drop_s = [&](std::span<const std::string_view> words) {
+  const auto drop_s = [&](std::span<const std::string_view> words) {
     stemmed += words.size();
     Words stems(words.begin(), words.end());
     for (auto& stem : stems) {
@@ -17,9 +20,7 @@ LanguageLibraries small_host(std::size_t& stemmed) {
     }
     return stems;
   };
-  return {
-      .stemmer = [=](const std::string&) { return drop_s; },
-      .stop_list = [](const std::string& name) { return name == "german" ? kGerman : Words(); }};
+  return {.stemmer = [=](const std::string&) { return drop_s; }, .stop_list = german_only};
 }
 
 class Analysis : public testing::Test {
