@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <numeric>
+#include <utility>
 
 #include "effects/student.h"
 #include "killick/error.h"
@@ -39,6 +40,17 @@ void adjust_weights(std::span<const Observation> members, double all_squares,
   for (std::size_t i = 0; i < members.size(); ++i) {
     adjusted[i] = level + (slope * (members[i].weight - mean));
   }
+}
+
+/// Within a cluster they keep their order, so that sums do not depend on how a library sorts.
+std::vector<Observation> by_cluster(std::span<const Observation> observations) {
+  std::vector<std::pair<std::size_t, std::size_t>> order(observations.size());
+  for (std::size_t i = 0; i < order.size(); ++i) order[i] = {observations[i].cluster, i};
+  std::ranges::sort(order);
+  std::vector<Observation> sorted;
+  sorted.reserve(order.size());
+  for (const auto& [cluster, place] : order) sorted.push_back(observations[place]);
+  return sorted;
 }
 
 Estimate zero_estimate(std::size_t topics) {
@@ -117,9 +129,7 @@ ClusteredMean::ClusteredMean(const Table<double>& values, std::span<const Observ
     if (observation.row >= values.rows()) throw Error("an observation has no row of values");
     weight_ += observation.weight;
   }
-  std::vector<Observation> sorted(observations.begin(), observations.end());
-  std::ranges::stable_sort(
-      sorted, [](const Observation& a, const Observation& b) { return a.cluster < b.cluster; });
+  std::vector<Observation> sorted = by_cluster(observations);
 
   std::vector<std::size_t> ends;
   for (std::size_t i = 0; i < sorted.size(); ++i) {

@@ -151,7 +151,10 @@ class DuplicateFinder {
     sorted_.reserve(entries_.size());
     for (std::size_t i = 0; i < entries_.size(); ++i) {
       const Entry& entry = entries_[i];
-      sorted_.push_back({shares_.fingerprints[entry.row], entry.cell, entry.cluster, i});
+      sorted_.push_back({.fingerprint = shares_.fingerprints[entry.row],
+                         .cell = entry.cell,
+                         .cluster = entry.cluster,
+                         .entry = i});
     }
     std::sort(sorted_.begin(), sorted_.end());  // NOLINT(modernize-use-ranges): only < is defined.
     for (std::size_t i = 0; i < sorted_.size(); ++i) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "base/random.h"
 #include "kernels/dense.h"
@@ -57,8 +58,7 @@ std::vector<std::size_t> neighbours_in(std::span<const double> lifts) {
   for (std::size_t j = 0; j < lifts.size(); ++j) {
     if (lifts[j] > 1) found.push_back(j);
   }
-  std::ranges::stable_sort(found,
-                           [&](std::size_t a, std::size_t b) { return lifts[a] > lifts[b]; });
+  std::ranges::sort(found, {}, [&](std::size_t j) { return std::pair(-lifts[j], j); });
   found.resize(std::min(found.size(), kNeighbours));
   return found;
 }
