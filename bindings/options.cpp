@@ -80,7 +80,7 @@ std::vector<std::pair<std::string, std::vector<std::string>>> themes_of(const Op
 }  // namespace
 
 void bind_fit_options(nb::module_& m) {
-  nb::class_<Options>(m, "FitOptions")
+  nb::class_<Options>(m, "Options")
       .def(
           "__init__",
           [](Options* self, const Keywords& keywords) {

@@ -27,6 +27,7 @@ std::string_view code_name(ErrorCode code);
 /// `memory`, `rows="words"`, `merge()`. A host may replace those with its own keywords or flags.
 class Error : public std::runtime_error {
  public:
+  /// With a message alone, the code is kInvalidInput.
   using std::runtime_error::runtime_error;
 
   /// `option` must outlive the error, as a string literal does.
@@ -39,7 +40,7 @@ class Error : public std::runtime_error {
   [[nodiscard]] std::string_view option() const { return option_; }
 
   /// The same error, with the place where it arose, such as a file's path, before its message.
-  [[nodiscard]] Error in(const std::string& place) const {
+  [[nodiscard]] Error prefixed_with(const std::string& place) const {
     return {code_, place + ": " + what(), option_};
   }
 

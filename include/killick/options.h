@@ -80,6 +80,4 @@ struct Options {
   [[nodiscard]] Options saved_part() const;
 };
 
-using FitOptions = Options;
-
 }  // namespace killick

@@ -94,7 +94,9 @@ struct ExpectationResult {
   /// so what a row lacks of its word's tokens belongs to the topics in proportion to A_wj α_j.
   WordSums counts;
   std::vector<FixedSum> topic_tokens;  // Σ ω y γ over all words, for each topic.
-  /// The next prior is tables / exposure, by Minka's fixed point.
+  /// The numerator and the denominator of Minka's fixed point for the next prior. With n_dj the
+  /// tokens of document d in topic j, `tables` is Σ_d α_j (ψ(n_dj + α_j) − ψ(α_j)), the expected
+  /// number of tables in a Chinese restaurant process, and `exposure` is Σ_d ψ(n_d + Σα) − ψ(Σα).
   std::vector<FixedSum> tables;
   FixedSum exposure;
 

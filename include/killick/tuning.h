@@ -135,6 +135,10 @@ struct Tuning {
   std::size_t theme_leading_words = 25;
 
   // ---- The ceilings on a theme's words (refine/ceilings.h, company.h) ----
+  //
+  // The "company" of a theme's seeds is all the other words in the documents that hold a seed. A
+  // word's "ceiling" is the largest probability that it may have in the theme, which is about its
+  // frequency in that company.
 
   /// The seeds' company is smoothed with this many average documents. Seeds that fewer documents
   /// hold say little about any other word.
@@ -237,7 +241,7 @@ struct Tuning {
   double heavy_unigram_smoothing = 4;
 
   /// To count as more than noise, topics must gain this much log-likelihood for each token, plus
-  /// the luck of one token over the root of the number of tokens that were scored.
+  /// an allowance for luck. That is `luck_of_one_token` / √n when n tokens were scored.
   double min_gain_over_unigram = 0.002;
   double luck_of_one_token = 0.7;
 

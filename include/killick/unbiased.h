@@ -30,7 +30,8 @@ struct UnbiasedShares {
   Table<double> shares;
   std::vector<double> tokens;  // Of words that the model knows.
 
-  /// These tell copies, which are not independent evidence, from texts that are alike by chance.
+  /// These tell duplicates, which are not independent evidence, from texts that are alike by
+  /// chance.
   std::vector<std::uint64_t> fingerprints;
   std::vector<std::uint32_t> distinct_words;
   /// That another document of this length has these very counts: the larger of the chances under

@@ -65,7 +65,7 @@ Analyzer analyzer_in(const Json& manifest, const fs::path& folder) try {
   }
   return analyzer_from_first_release(fields, recorded);
 } catch (const Error& error) {
-  throw error.in(folder.string());
+  throw error.prefixed_with(folder.string());
 }
 
 }  // namespace

@@ -74,14 +74,14 @@ Model fit_stored(const StoredCounts& counts, const std::vector<std::string>& voc
 
 }  // namespace
 
-Model fit_prepared(PassRunner& corpus, const Preparation& preparation,
+Model fit_prepared(PassRunner& runner, const Preparation& preparation,
                    const std::vector<std::string>& vocabulary, const Options& options,
                    Workers& workers) {
   std::vector<std::string> warnings;
   const Seeds themes = find_seeds(options.themes, vocabulary, preparation.columns, warnings);
-  Checkpoints runner(corpus, preparation.identity, options, workers);
-  Model model = learn(runner, options, themes, workers);
-  runner.clear();
+  Checkpoints resumable(runner, preparation.identity, options, workers);
+  Model model = learn(resumable, options, themes, workers);
+  resumable.clear();
   arrange(model, preparation.columns, preparation.all_columns);
   model.options = options.saved_part();
   model.vocabulary = vocabulary;

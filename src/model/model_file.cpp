@@ -302,7 +302,7 @@ Model Model::load(const std::filesystem::path& path) {
   try {
     return from_bytes(bytes);
   } catch (const Error& error) {
-    throw error.in(path.string());
+    throw error.prefixed_with(path.string());
   }
 }
 

@@ -92,7 +92,7 @@ def write(choice: Choice, path: Path) -> None:
 def sweep(
     documents: _core.StoredCorpus,
     values: Iterable[int] | None,
-    options: _core.FitOptions,
+    options: _core.Options,
     workers: _core.Workers,
 ) -> Choice:
     if values is not None and not isinstance(values, Iterable):

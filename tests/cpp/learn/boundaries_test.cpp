@@ -61,7 +61,7 @@ class AtEachBoundary : public testing::TestWithParam<std::size_t> {
     if (k > 65 && !widest) GTEST_SKIP() << "narrower vectors have no edge this high";
   }
 
-  static FitOptions brief(std::size_t topics) { return {.topics = topics, .max_passes = 5}; }
+  static Options brief(std::size_t topics) { return {.topics = topics, .max_passes = 5}; }
 
   std::size_t k = GetParam();
   Workers workers{2};
@@ -72,9 +72,8 @@ TEST_P(AtEachBoundary, AFitServesEveryEstimatorAndAnUpdate) {
   const Model model = fit(counts, brief(k), workers);
   ASSERT_EQ(model.topic_count(), k);
   const Counts few = first_documents(counts, 4);
-  for (const Method method :
-       {Method::kAuto, Method::kTli, Method::kLinear, Method::kPseudoinverse, Method::kTliMle,
-        Method::kMle, Method::kMap, Method::kVariational, Method::kGibbs}) {
+  for (const MethodSteps& steps : kMethods) {
+    const Method method = steps.method;
     const InferOptions options{.method = method,
                                .inverse = {.max_iterations = 16},
                                .max_iterations = 20,
@@ -102,7 +101,7 @@ TEST_P(AtEachBoundary, AFitWithoutAGapKeepsItsNumberOfTopics) {
 }
 
 TEST_P(AtEachBoundary, ASeededModelCanBeEditedAndRefitted) {
-  FitOptions options = brief(k);
+  Options options = brief(k);
   options.themes = {{.name = "Seeded", .words = {"21", "22"}}};
   options.folds_per_round = 4;
   options.max_passes = 2;
