@@ -30,7 +30,7 @@ void bind_choice(nb::module_& m) {
       .def_ro("reason", &Choice::reason);
   m.def(
       "choose_k",
-      [](const StoredCorpus& corpus, std::vector<std::size_t> values, const Options& options,
+      [](const StoredCorpus& corpus, std::vector<std::size_t> values, const FitOptions& options,
          Workers& workers) {
         if (values.empty()) {
           values = default_sweep(corpus.counts, options.themes.size(), options.tuning);

@@ -126,7 +126,7 @@ void bind_driver(nb::module_& m) {
   m.def(
       "fit_remote",
       [](const RemoteCorpus& corpus, const nb::callable& exchange, const StoredCorpus& words,
-         const Options& options, Workers& workers) {
+         const FitOptions& options, Workers& workers) {
         return fit_remote(corpus, exchange_of(exchange), words, options, workers);
       },
       "corpus"_a, "exchange"_a, "words"_a, "options"_a, "workers"_a, Release());

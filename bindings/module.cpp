@@ -163,7 +163,7 @@ void bind_model(nb::module_& m) {
 }
 
 void bind_work(nb::module_& m) {
-  m.def("fit", nb::overload_cast<const StoredCorpus&, const Options&, Workers&>(fit), "corpus"_a,
+  m.def("fit", nb::overload_cast<const StoredCorpus&, const FitOptions&, Workers&>(fit), "corpus"_a,
         "options"_a, "workers"_a, Release());
   nb::class_<Update>(m, "Update")
       .def("take_model", [](Update& self) { return std::move(self.model); })

@@ -30,7 +30,7 @@ OptionValue value_of(nb::handle object) {
   return text_of(object);
 }
 
-void set_tuning(nb::handle changes, Options& options) {
+void set_tuning(nb::handle changes, FitOptions& options) {
   if (changes.is_none()) return;
   if (!nb::hasattr(changes, "items")) throw invalid_option("tuning", "a dict of names and numbers");
   for (const nb::handle item : changes.attr("items")()) {
@@ -38,8 +38,8 @@ void set_tuning(nb::handle changes, Options& options) {
   }
 }
 
-Options options_from(const Keywords& keywords) {
-  Options options;
+FitOptions options_from(const Keywords& keywords) {
+  FitOptions options;
   for (const auto& [key, value] : keywords) {
     const std::string name = text_of(key);
     if (name == "tuning") {
@@ -54,12 +54,12 @@ Options options_from(const Keywords& keywords) {
 
 // The number of topics is left out, since Python may leave it open until the documents are counted.
 // Of the tuning, only what differs from the defaults is given.
-Keywords keywords_of(const Options& options) {
+Keywords keywords_of(const FitOptions& options) {
   nb::dict keywords;
   for (const auto& [name, value] : options.values()) {
     if (name != "topics") keywords[name.c_str()] = value;
   }
-  const NamedValues defaults = Options().tuning_values();
+  const NamedValues defaults = FitOptions().tuning_values();
   const NamedValues values = options.tuning_values();
   nb::dict changes;
   for (std::size_t i = 0; i < values.size(); ++i) {
@@ -70,7 +70,7 @@ Keywords keywords_of(const Options& options) {
   return nb::borrow<Keywords>(keywords);
 }
 
-std::vector<std::pair<std::string, std::vector<std::string>>> themes_of(const Options& options) {
+std::vector<std::pair<std::string, std::vector<std::string>>> themes_of(const FitOptions& options) {
   std::vector<std::pair<std::string, std::vector<std::string>>> themes;
   themes.reserve(options.themes.size());
   for (const Theme& theme : options.themes) themes.emplace_back(theme.name, theme.words);
@@ -80,30 +80,30 @@ std::vector<std::pair<std::string, std::vector<std::string>>> themes_of(const Op
 }  // namespace
 
 void bind_fit_options(nb::module_& m) {
-  nb::class_<Options>(m, "Options")
+  nb::class_<FitOptions>(m, "FitOptions")
       .def(
           "__init__",
-          [](Options* self, const Keywords& keywords) {
-            new (self) Options(options_from(keywords));
+          [](FitOptions* self, const Keywords& keywords) {
+            new (self) FitOptions(options_from(keywords));
           },
           "keywords"_a)
       .def("keywords", keywords_of)
       .def_prop_rw(
-          "topics", [](const Options& self) { return self.topics; },
-          [](Options& self, nb::handle topics) { self.set("topics", value_of(topics)); },
+          "topics", [](const FitOptions& self) { return self.topics; },
+          [](FitOptions& self, nb::handle topics) { self.set("topics", value_of(topics)); },
           nb::for_setter(nb::arg("topics").none()))
       .def_prop_ro("themes", themes_of)
       .def(
           "add_theme",
-          [](Options& self, std::string name, std::vector<std::string> words) {
+          [](FitOptions& self, std::string name, std::vector<std::string> words) {
             self.themes.push_back({.name = std::move(name), .words = std::move(words)});
           },
           "name"_a, "words"_a)
-      .def_rw("storage", &Options::storage)
-      .def_rw("checkpoints", &Options::checkpoints)
-      .def_rw("save_every_pass", &Options::save_every_pass)
-      .def_rw("keep_checkpoints", &Options::keep_checkpoints);
-  m.attr("DEFAULT_OPTIONS") = keywords_of(Options());
+      .def_rw("storage", &FitOptions::storage)
+      .def_rw("checkpoints", &FitOptions::checkpoints)
+      .def_rw("save_every_pass", &FitOptions::save_every_pass)
+      .def_rw("keep_checkpoints", &FitOptions::keep_checkpoints);
+  m.attr("DEFAULT_OPTIONS") = keywords_of(FitOptions());
 }
 
 }  // namespace killick::python

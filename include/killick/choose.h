@@ -42,6 +42,6 @@ std::vector<std::size_t> default_sweep(const StoredCounts& counts, std::size_t t
 /// The options' number of topics is not used. Values above what the documents can give are left
 /// out. The vocabulary, which may be empty, is for the options' themes.
 Choice choose_k(const StoredCounts& counts, const std::vector<std::string>& vocabulary,
-                std::vector<std::size_t> values, const Options& options, Workers& workers);
+                std::vector<std::size_t> values, const FitOptions& options, Workers& workers);
 
 }  // namespace killick

@@ -12,13 +12,13 @@ namespace killick {
 /// Learns topics, largest share first. The same documents and options give the same model, in any
 /// order, on any number of threads and in any memory. Throws Error if the documents cannot give
 /// that many topics, or the storage's memory cannot hold them.
-Model fit(const StoredCounts& counts, const Options& options, Workers& workers);
+Model fit(const StoredCounts& counts, const FitOptions& options, Workers& workers);
 
 /// The model also records the vocabulary and how it was made.
-Model fit(const StoredCorpus& corpus, const Options& options, Workers& workers);
+Model fit(const StoredCorpus& corpus, const FitOptions& options, Workers& workers);
 
 /// The options that fit a model as this one was fitted. Its themes have their present names and
 /// the seeds that it kept.
-Options refit_options(const Model& model);
+FitOptions refit_options(const Model& model);
 
 }  // namespace killick

@@ -90,7 +90,7 @@ struct Model : TopicRecords {
   std::int64_t largest_id = 0;
 
   /// Those of the fit, before any edit, without the themes, storage and checkpoints.
-  Options options;
+  FitOptions options;
   /// Whether the fit added the first hidden topic itself, for the subjects that its themes left
   /// out.
   bool has_spare_topic = false;

@@ -33,7 +33,7 @@ struct Theme {
 using OptionValue = std::variant<bool, std::int64_t, double, std::string>;
 using NamedValues = std::vector<std::pair<std::string, OptionValue>>;
 
-struct Options {
+struct FitOptions {
   std::size_t topics = 20;
   /// Without refinement a fit takes a fraction of the time, but on real text its topics share many
   /// top words and predict worse.
@@ -77,7 +77,7 @@ struct Options {
   void set_tuning(std::string_view name, const OptionValue& value);
 
   /// A copy with only the values and the tuning, as a model keeps them.
-  [[nodiscard]] Options saved_part() const;
+  [[nodiscard]] FitOptions saved_part() const;
 };
 
 }  // namespace killick

@@ -108,7 +108,7 @@ std::unique_ptr<PassRunner> make_remote_runner(const RemoteCorpus& corpus, Excha
 
 /// `words` has the vocabulary and how it was made, and needs no documents.
 Model fit_remote(const RemoteCorpus& corpus, Exchange exchange, const StoredCorpus& words,
-                 const Options& options, Workers& workers);
+                 const FitOptions& options, Workers& workers);
 
 /// For a host's tests: what its exchange must return for a request, by the reference runner over
 /// the same documents.

@@ -26,7 +26,7 @@ std::unique_ptr<PassRunner> make_reference_runner(const PreparedCorpus& corpus);
 
 /// Like fit(), with the passes carried out by any runner over the documents that were prepared.
 Model fit_prepared(PassRunner& runner, const Preparation& preparation,
-                   const std::vector<std::string>& vocabulary, const Options& options,
+                   const std::vector<std::string>& vocabulary, const FitOptions& options,
                    Workers& workers);
 
 }  // namespace killick

@@ -32,7 +32,7 @@ struct Update {
 /// The corpus's first columns are the model's, as `Model::update_options` makes them.
 /// Of the options, the number of topics, the themes and `refine` are not used. Throws Error for a
 /// model from another tool, which has no counts.
-Update update(const Model& model, const StoredCorpus& corpus, const Options& options,
+Update update(const Model& model, const StoredCorpus& corpus, const FitOptions& options,
               Workers& workers);
 
 /// Gives each topic the id and name of its partner (stability.h) in the earlier model, and drops it

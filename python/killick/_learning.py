@@ -63,9 +63,9 @@ class Settings:
         """As the functions that choose words take them."""
         return vars(self)
 
-    def fit_options(self) -> _core.Options:
+    def fit_options(self) -> _core.FitOptions:
         """All but the number of topics and the themes."""
-        options = _core.Options({name: getattr(self, name) for name in _core.DEFAULT_OPTIONS})
+        options = _core.FitOptions({name: getattr(self, name) for name in _core.DEFAULT_OPTIONS})
         options.storage = self.resources.storage()
         checkpoints = self.checkpoints
         if checkpoints is not None:
@@ -89,7 +89,7 @@ def recorded_settings(core: _core.Model) -> dict[str, Any]:
 
 
 def add_themes(
-    options: _core.Options, themes: Themes | None, documents: _core.StoredCorpus
+    options: _core.FitOptions, themes: Themes | None, documents: _core.StoredCorpus
 ) -> None:
     """Each seed becomes the words that it is counted as in these documents."""
     for name, seeds in intake.seed_words(themes, documents):

@@ -26,7 +26,7 @@ double mean(const std::vector<double>& values) {
 // The options' number of topics is the largest.
 class Sweep {
  public:
-  Sweep(const StoredCounts& counts, const std::vector<std::string>& vocabulary, Options options,
+  Sweep(const StoredCounts& counts, const std::vector<std::string>& vocabulary, FitOptions options,
         Workers& workers)
       : counts_(counts),
         options_(std::move(options)),
@@ -74,7 +74,7 @@ class Sweep {
 
  private:
   const StoredCounts& counts_;
-  Options options_;
+  FitOptions options_;
   Workers& workers_;
   PreparedCorpus prepared_;
   std::vector<std::string> warnings_;  // The fit that follows gives them.
@@ -151,12 +151,12 @@ std::vector<std::size_t> default_sweep(const StoredCounts& counts, std::size_t t
 }
 
 Choice choose_k(const StoredCounts& counts, const std::vector<std::string>& vocabulary,
-                std::vector<std::size_t> values, const Options& options, Workers& workers) {
+                std::vector<std::size_t> values, const FitOptions& options, Workers& workers) {
   constexpr std::size_t kMaxValues = 100;
   std::ranges::sort(values);
   values.erase(std::ranges::unique(values).begin(), values.end());
   if (values.empty() || values.size() > kMaxValues) throw Error("give from 1 to 100 values of k");
-  Options checked = options;
+  FitOptions checked = options;
   for (const auto k : {values.front(), values.back()}) {
     checked.topics = k;
     checked.check(counts.vocabulary_size());

@@ -63,7 +63,7 @@ void warn_of_drift(const Model& model, std::vector<std::string>& warnings) {
 }
 
 Model fit_stored(const StoredCounts& counts, const std::vector<std::string>& vocabulary,
-                 const Options& options, Workers& workers) {
+                 const FitOptions& options, Workers& workers) {
   options.check(counts.vocabulary_size());
   const PreparedCorpus prepared =
       prepare(counts, workers, options.storage,
@@ -75,7 +75,7 @@ Model fit_stored(const StoredCounts& counts, const std::vector<std::string>& voc
 }  // namespace
 
 Model fit_prepared(PassRunner& runner, const Preparation& preparation,
-                   const std::vector<std::string>& vocabulary, const Options& options,
+                   const std::vector<std::string>& vocabulary, const FitOptions& options,
                    Workers& workers) {
   std::vector<std::string> warnings;
   const Seeds themes = find_seeds(options.themes, vocabulary, preparation.columns, warnings);
@@ -100,11 +100,11 @@ Model fit_prepared(PassRunner& runner, const Preparation& preparation,
   return model;
 }
 
-Model fit(const StoredCounts& counts, const Options& options, Workers& workers) {
+Model fit(const StoredCounts& counts, const FitOptions& options, Workers& workers) {
   return fit_stored(counts, {}, options, workers);
 }
 
-Model fit(const StoredCorpus& corpus, const Options& options, Workers& workers) {
+Model fit(const StoredCorpus& corpus, const FitOptions& options, Workers& workers) {
   if (!corpus.vocabulary.empty() && corpus.vocabulary.size() != corpus.counts.vocabulary_size()) {
     throw Error("the vocabulary has " + std::to_string(corpus.vocabulary.size()) +
                 " words, but there are " + std::to_string(corpus.counts.vocabulary_size()) +
@@ -115,8 +115,8 @@ Model fit(const StoredCorpus& corpus, const Options& options, Workers& workers) 
   return model;
 }
 
-Options refit_options(const Model& model) {
-  Options options = model.options;
+FitOptions refit_options(const Model& model) {
+  FitOptions options = model.options;
   for (const Topic& topic : model.themes()) {
     Theme& theme = options.themes.emplace_back();
     theme.name = topic.name;

@@ -25,7 +25,7 @@ void set_prior(const std::vector<float>& prior, Model& model) {
 
 class Learner {
  public:
-  Learner(PassRunner& corpus, Options options, const Seeds& themes, Workers& workers)
+  Learner(PassRunner& corpus, FitOptions options, const Seeds& themes, Workers& workers)
       : corpus_(corpus),
         options_(std::move(options)),
         tuning_(options_.tuning),
@@ -206,7 +206,7 @@ class Learner {
   }
 
   PassRunner& corpus_;
-  Options options_;
+  FitOptions options_;
   const Tuning& tuning_;
   const Seeds& themes_;
   Workers& workers_;
@@ -216,7 +216,7 @@ class Learner {
 
 }  // namespace
 
-Model learn(PassRunner& corpus, const Options& options, const Seeds& themes, Workers& workers) {
+Model learn(PassRunner& corpus, const FitOptions& options, const Seeds& themes, Workers& workers) {
   Model model = Learner(corpus, options, themes, workers).learn();
   if (!model.diagnostics.converged) {
     model.diagnostics.warnings.emplace_back(

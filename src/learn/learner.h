@@ -19,6 +19,6 @@ namespace killick {
 /// the themes have names. Their seeds are given in the order of the options' themes.
 ///
 /// The model may have one topic more than was asked for, which the caller drops (spare_topic.h).
-Model learn(PassRunner& corpus, const Options& options, const Seeds& themes, Workers& workers);
+Model learn(PassRunner& corpus, const FitOptions& options, const Seeds& themes, Workers& workers);
 
 }  // namespace killick

@@ -23,7 +23,7 @@ double number(std::size_t count) { return static_cast<double>(count); }
 
 }  // namespace
 
-Demand memory_demand(const Options& options, std::size_t columns, std::size_t threads,
+Demand memory_demand(const FitOptions& options, std::size_t columns, std::size_t threads,
                      std::size_t extra) {
   return [=](std::size_t words, std::size_t most_entries) {
     const std::size_t background =

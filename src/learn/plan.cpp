@@ -8,7 +8,7 @@
 
 namespace killick {
 
-Plan plan_for(const Spectrum& spectrum, const Options& options, const ThemeCounts& themes) {
+Plan plan_for(const Spectrum& spectrum, const FitOptions& options, const ThemeCounts& themes) {
   const Tuning& tuning = options.tuning;
   const std::size_t topics = spectrum.eigenvalues.size();
   Plan plan;

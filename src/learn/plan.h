@@ -25,7 +25,7 @@ struct ThemeCounts {
   std::size_t narrow = 0;
 };
 
-Plan plan_for(const Spectrum& spectrum, const Options& options, const ThemeCounts& themes = {});
+Plan plan_for(const Spectrum& spectrum, const FitOptions& options, const ThemeCounts& themes = {});
 
 /// An update has no spectrum, so only its themes decide.
 Plan plan_for_update(std::size_t topics, std::size_t themes);

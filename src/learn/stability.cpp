@@ -39,7 +39,7 @@ Stability stability(const Model& model, const StoredCounts& counts, Workers& wor
   for (std::size_t j = 0; j < parts.size(); ++j) {
     parts[j] += std::ranges::count(std::views::values(model.merged_into), model.records[j].id);
   }
-  Options options = refit_options(model);
+  FitOptions options = refit_options(model);
   options.topics = model.records.size() + model.merged_into.size();  // With any spare topic.
   options.check(model.word_count());
 

@@ -6,8 +6,8 @@
 
 namespace killick {
 
-Subsample::Subsample(PassRunner& corpus, const FoldTotals& totals, FoldSet folds, Options options,
-                     Workers& workers)
+Subsample::Subsample(PassRunner& corpus, const FoldTotals& totals, FoldSet folds,
+                     FitOptions options, Workers& workers)
     : corpus_(corpus),
       all_totals_(totals),
       folds_(folds),
@@ -24,7 +24,7 @@ Subsample::Subsample(PassRunner& corpus, const FoldTotals& totals, FoldSet folds
   }
 }
 
-Subsample::Fit Subsample::fit(const Options& options, const Seeds& themes) {
+Subsample::Fit Subsample::fit(const FitOptions& options, const Seeds& themes) {
   std::size_t k = std::min(options.topics, most_topics());
   while (k > 0 && k >= themes.size()) {
     try {

@@ -16,7 +16,7 @@ constexpr std::array<FoldSet, 14> kHalves{0x0f, 0xf0, 0x33, 0xcc, 0x55, 0xaa, 0x
 /// Some folds, with one subspace that serves every number of topics up to the options'.
 class Subsample {
  public:
-  Subsample(PassRunner& corpus, const FoldTotals& totals, FoldSet folds, Options options,
+  Subsample(PassRunner& corpus, const FoldTotals& totals, FoldSet folds, FitOptions options,
             Workers& workers);
 
   /// Fewer than were asked for, or none, if these documents cannot give as many.
@@ -29,7 +29,7 @@ class Subsample {
     double smoothing = 0;
   };
   /// With as many of the topics asked for as it can give.
-  Fit fit(const Options& options, const Seeds& themes);
+  Fit fit(const FitOptions& options, const Seeds& themes);
 
  private:
   PassRunner& corpus_;

@@ -35,7 +35,7 @@ double unknown_tokens(const StoredCorpus& corpus) {
 // Works on the runner's words: those that the old model knows, and those of the new documents.
 class Updater {
  public:
-  Updater(const Model& old, const PreparedCorpus& prepared, const Options& options,
+  Updater(const Model& old, const PreparedCorpus& prepared, const FitOptions& options,
           Workers& workers)
       : old_(old),
         columns_(prepared.columns),
@@ -129,7 +129,7 @@ class Updater {
 
   const Model& old_;
   const std::vector<std::uint32_t>& columns_;
-  const Options& options_;
+  const FitOptions& options_;
   const Tuning& tuning_;
   Workers& workers_;
   std::unique_ptr<PassRunner> runner_;
@@ -206,13 +206,13 @@ void compare(const Model& before, Update& result) {
 
 }  // namespace
 
-Update update(const Model& model, const StoredCorpus& corpus, const Options& options,
+Update update(const Model& model, const StoredCorpus& corpus, const FitOptions& options,
               Workers& workers) {
   check_can_update(model, corpus);
   const std::size_t columns = corpus.counts.vocabulary_size();
   Model old = model;
   old.restore_hidden();
-  Options own = options;
+  FitOptions own = options;
   own.topics = old.topic_count();
   own.themes.clear();
   own.check(columns);

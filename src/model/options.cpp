@@ -28,13 +28,13 @@ struct Field {
 constexpr double kMany = std::numeric_limits<int>::max();
 
 // NOLINTBEGIN(modernize-use-designated-initializers): these are tables, with a row for each field.
-constexpr auto kOptionFields = std::to_array<Field<Options>>({
-    {"topics", &Options::topics, 1, Model::kMaxTopics},
-    {"refine", &Options::refine},
-    {"recovery", &Options::recovery},
-    {"tolerance", &Options::tolerance, 0, 1},
-    {"max_passes", &Options::max_passes, 1, kMany},
-    {"folds_per_round", &Options::folds_per_round, 1, 4},
+constexpr auto kOptionFields = std::to_array<Field<FitOptions>>({
+    {"topics", &FitOptions::topics, 1, Model::kMaxTopics},
+    {"refine", &FitOptions::refine},
+    {"recovery", &FitOptions::recovery},
+    {"tolerance", &FitOptions::tolerance, 0, 1},
+    {"max_passes", &FitOptions::max_passes, 1, kMany},
+    {"folds_per_round", &FitOptions::folds_per_round, 1, 4},
 });
 
 // These ranges keep the arithmetic sound. Most values in them give worse topics than the default.
@@ -222,30 +222,30 @@ bool set_field(Owner& owner, const std::array<Field<Owner>, Size>& fields, std::
 
 }  // namespace
 
-NamedValues Options::values() const { return values_of(*this, kOptionFields); }
+NamedValues FitOptions::values() const { return values_of(*this, kOptionFields); }
 
-NamedValues Options::tuning_values() const { return values_of(tuning, kTuningFields); }
+NamedValues FitOptions::tuning_values() const { return values_of(tuning, kTuningFields); }
 
-void Options::set(std::string_view name, const OptionValue& value) {
+void FitOptions::set(std::string_view name, const OptionValue& value) {
   if (set_field(*this, kOptionFields, name, value)) return;
   throw Error(ErrorCode::kInvalidOption, "a fit has no option named " + std::string(name));
 }
 
-void Options::set_tuning(std::string_view name, const OptionValue& value) {
+void FitOptions::set_tuning(std::string_view name, const OptionValue& value) {
   if (set_field(tuning, kTuningFields, name, value)) return;
   throw Error(ErrorCode::kInvalidOption,
               "tuning has no number named " + std::string(name) + "; killick/tuning.h lists them",
               "tuning");
 }
 
-Options Options::saved_part() const {
-  Options saved;
+FitOptions FitOptions::saved_part() const {
+  FitOptions saved;
   for (const auto& [name, value] : values()) saved.set(name, value);
   for (const auto& [name, value] : tuning_values()) saved.set_tuning(name, value);
   return saved;
 }
 
-void Options::check(std::size_t columns) const {
+void FitOptions::check(std::size_t columns) const {
   constexpr double kMaxTopicEntries = 2e9;
   static_cast<void>(saved_part());  // Setting each field checks its range.
   if (folds_per_round == 3) throw invalid_option("folds_per_round", "1, 2 or 4");

@@ -23,12 +23,12 @@ OptionValue value_of(const Json& json) {
 
 }  // namespace
 
-void to_json(Json& json, const Options& options) {
+void to_json(Json& json, const FitOptions& options) {
   json = object_of(options.values());
   json["tuning"] = object_of(options.tuning_values());
 }
 
-void from_json(const Json& json, Options& options) {
+void from_json(const Json& json, FitOptions& options) {
   for (const auto& [name, unused] : options.values()) {
     if (json.contains(name)) options.set(name, value_of(json.at(name)));
   }
@@ -49,7 +49,7 @@ void from_json(const Json& json, std::optional<Plan>& plan) {
   for_each_plan_field(plan.emplace(), read);
 }
 
-Options options_of_format_3(const Json& settings) {
+FitOptions options_of_format_3(const Json& settings) {
   Json typed = Json::object();
   for (const auto& [name, text] : settings.items()) {
     const Json parsed = Json::parse(text.get<std::string>(), nullptr, /*allow_exceptions=*/false);
@@ -57,7 +57,7 @@ Options options_of_format_3(const Json& settings) {
   }
   // C++ callers could give any tolerance, but no epoch moves more than all of the tokens.
   if (typed.contains("tolerance") && typed["tolerance"] > 1) typed["tolerance"] = 1;
-  return typed.get<Options>();
+  return typed.get<FitOptions>();
 }
 
 }  // namespace killick

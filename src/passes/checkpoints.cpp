@@ -40,7 +40,7 @@ std::uint64_t hash_of(const Matrix& table, std::uint64_t seed) {
   return xxh64({reinterpret_cast<const char*>(table.data()), bytes}, seed + table.columns());
 }
 
-Checkpoints::Checkpoints(PassRunner& corpus, std::uint64_t identity, const Options& options,
+Checkpoints::Checkpoints(PassRunner& corpus, std::uint64_t identity, const FitOptions& options,
                          Workers& workers)
     : corpus_(corpus),
       workers_(workers),

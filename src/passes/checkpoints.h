@@ -46,7 +46,8 @@ std::uint64_t hash_of(const Matrix& table, std::uint64_t seed);
 class Checkpoints : public PassRunner {
  public:
   /// `identity` is the corpus's. Without a folder in the options, it only hands passes on.
-  Checkpoints(PassRunner& corpus, std::uint64_t identity, const Options& options, Workers& workers);
+  Checkpoints(PassRunner& corpus, std::uint64_t identity, const FitOptions& options,
+              Workers& workers);
 
   [[nodiscard]] std::size_t vocabulary_size() const override { return corpus_.vocabulary_size(); }
   void run(const TotalsRequest& request, TotalsResult& result) override;

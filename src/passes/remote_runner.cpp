@@ -182,7 +182,7 @@ std::unique_ptr<PassRunner> make_remote_runner(const RemoteCorpus& corpus, Excha
 }
 
 Model fit_remote(const RemoteCorpus& corpus, Exchange exchange, const StoredCorpus& words,
-                 const Options& options, Workers& workers) {
+                 const FitOptions& options, Workers& workers) {
   options.check(corpus.all_columns);
   RemoteRunner runner(corpus, std::move(exchange));
   Model model = fit_prepared(runner, corpus, words.vocabulary, options, workers);

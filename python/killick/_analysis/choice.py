@@ -92,7 +92,7 @@ def write(choice: Choice, path: Path) -> None:
 def sweep(
     documents: _core.StoredCorpus,
     values: Iterable[int] | None,
-    options: _core.Options,
+    options: _core.FitOptions,
     workers: _core.Workers,
 ) -> Choice:
     if values is not None and not isinstance(values, Iterable):

@@ -53,7 +53,7 @@ std::vector<double> FoldCounts::topic_tokens(const FoldGroup* without) const {
 }
 
 FoldCounts first_counts(const Matrix& memberships, const std::optional<EarlierDocuments>& earlier,
-                        const FoldTotals& totals, FoldSet folds, const Options& options,
+                        const FoldTotals& totals, FoldSet folds, const FitOptions& options,
                         Workers& workers) {
   FoldCounts state;
   state.groups = group_folds(folds, options.folds_per_round);

@@ -44,7 +44,7 @@ struct FoldCounts {
 /// Divides each word's tokens in the given folds among the topics, by P(topic | word). The priors
 /// are the earlier documents', or else the tuning's first ones.
 FoldCounts first_counts(const Matrix& memberships, const std::optional<EarlierDocuments>& earlier,
-                        const FoldTotals& totals, FoldSet folds, const Options& options,
+                        const FoldTotals& totals, FoldSet folds, const FitOptions& options,
                         Workers& workers);
 
 }  // namespace killick

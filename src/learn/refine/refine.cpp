@@ -9,7 +9,8 @@ namespace killick {
 namespace {
 
 FoldCounts counts_after_background(PassRunner& corpus, const FoldTotals& totals, FoldSet folds,
-                                   const Start& start, const Options& options, Workers& workers) {
+                                   const Start& start, const FitOptions& options,
+                                   Workers& workers) {
   const Tuning& tuning = options.tuning;
   FoldCounts counts =
       first_counts(with_background(start.memberships, totals.of(folds).tokens, tuning, workers),
@@ -27,7 +28,7 @@ FoldCounts counts_after_background(PassRunner& corpus, const FoldTotals& totals,
 }  // namespace
 
 Refinement begin_refinement(PassRunner& corpus, const FoldTotals& totals, FoldSet folds,
-                            const Start& start, const Options& options, Workers& workers) {
+                            const Start& start, const FitOptions& options, Workers& workers) {
   ThemeLimits limits{.seeds = start.seeds,
                      .largest_shares = start.largest_shares,
                      .ceilings = Ceilings(corpus, folds, totals.of(folds), start, options.tuning)};

@@ -10,6 +10,6 @@ namespace killick {
 /// background (background.h), the first epochs have been run with it already. The start and the
 /// options must outlive the refinement.
 Refinement begin_refinement(PassRunner& corpus, const FoldTotals& totals, FoldSet folds,
-                            const Start& start, const Options& options, Workers& workers);
+                            const Start& start, const FitOptions& options, Workers& workers);
 
 }  // namespace killick

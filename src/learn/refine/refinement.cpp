@@ -26,7 +26,7 @@ FoldSet updated_folds(const FoldCounts& state) {
 }  // namespace
 
 Refinement::Refinement(PassRunner& corpus, const FoldTotals& totals, FoldCounts state,
-                       ThemeLimits limits, const Options& options, Workers& workers)
+                       ThemeLimits limits, const FitOptions& options, Workers& workers)
     : corpus_(corpus),
       options_(options),
       workers_(workers),

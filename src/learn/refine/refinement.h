@@ -37,7 +37,7 @@ struct ThemeLimits {
 class Refinement {
  public:
   Refinement(PassRunner& corpus, const FoldTotals& totals, FoldCounts state, ThemeLimits limits,
-             const Options& options, Workers& workers);
+             const FitOptions& options, Workers& workers);
 
   /// Runs until it converges or has had so many epochs, counting those of earlier refinements.
   void run_until(int epochs);
@@ -65,7 +65,7 @@ class Refinement {
   CheckpointState checkpoint_state();
 
   PassRunner& corpus_;
-  const Options& options_;
+  const FitOptions& options_;
   Workers& workers_;
   FoldCounts state_;
   ThemeLimits limits_;

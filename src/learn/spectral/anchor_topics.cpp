@@ -37,7 +37,7 @@ struct Placement {
 // Each narrow theme costs the embedding a dimension, and with fewer dimensions more themes may be
 // narrow. The others take the places of free anchors.
 Placement place_anchors(Embedding& embedding, const WordTotals& totals, const Seeds& themes,
-                        const Options& options, Workers& workers) {
+                        const FitOptions& options, Workers& workers) {
   const std::size_t k = embedding.points.columns();
   Seeds broad = themes;
   while (embedding.points.columns() > 0) {
@@ -90,8 +90,8 @@ void add_themes(const Seeds& themes, const WordTotals& totals, std::size_t k, co
 
 }  // namespace
 
-Embedding embed(PassRunner& corpus, FoldSet folds, const WordTotals& totals, const Options& options,
-                Workers& workers) {
+Embedding embed(PassRunner& corpus, FoldSet folds, const WordTotals& totals,
+                const FitOptions& options, Workers& workers) {
   Cooccurrence cooccurrence(corpus, folds, totals, options.tuning, workers);
   // For the progress alone: the number of products is not known ahead, but is usually about this.
   const double usual = 128 + (4 * static_cast<double>(options.topics));
@@ -105,7 +105,7 @@ Embedding embed(PassRunner& corpus, FoldSet folds, const WordTotals& totals, con
 }
 
 AnchorTopics anchor_topics_of(Embedding embedding, const WordTotals& totals, const Seeds& themes,
-                              const Options& options, Workers& workers) {
+                              const FitOptions& options, Workers& workers) {
   const std::size_t k = embedding.points.columns();
   AnchorTopics found;
   found.subspace = embedding.subspace;

@@ -20,11 +20,11 @@ struct AnchorTopics {
 };
 
 /// Learns from the documents of some folds, whose totals are given. Throws TooManyTopics.
-Embedding embed(PassRunner& corpus, FoldSet folds, const WordTotals& totals, const Options& options,
-                Workers& workers);
+Embedding embed(PassRunner& corpus, FoldSet folds, const WordTotals& totals,
+                const FitOptions& options, Workers& workers);
 
 /// One topic for each dimension, the themes among them. Throws TooManyTopics.
 AnchorTopics anchor_topics_of(Embedding embedding, const WordTotals& totals, const Seeds& themes,
-                              const Options& options, Workers& workers);
+                              const FitOptions& options, Workers& workers);
 
 }  // namespace killick

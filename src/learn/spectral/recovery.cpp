@@ -115,7 +115,7 @@ Table<double> gram_matrix(const Matrix& points) {
 }
 
 Matrix recover_memberships(const Matrix& points, const std::vector<std::size_t>& anchors,
-                           const Plan& plan, const Options& options, Workers& workers) {
+                           const Plan& plan, const FitOptions& options, Workers& workers) {
   const Recovery method = options.recovery;
   const Effort effort = effort_for(plan, options.tuning);
   const Matrix anchor_points = select_rows(points, anchors);

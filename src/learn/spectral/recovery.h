@@ -27,6 +27,6 @@ Table<double> gram_matrix(const Matrix& points);
 
 /// C, with a row for each word that sums to 1.
 Matrix recover_memberships(const Matrix& points, const std::vector<std::size_t>& anchors,
-                           const Plan& plan, const Options& options, Workers& workers);
+                           const Plan& plan, const FitOptions& options, Workers& workers);
 
 }  // namespace killick

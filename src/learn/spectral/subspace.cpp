@@ -86,7 +86,7 @@ Spectrum spectrum_of(const Eigenpairs& pairs) {
   return {.eigenvalues = pairs.values, .next_eigenvalue = pairs.next_value};
 }
 
-EigenOptions eigen_options(const Options& options) {
+EigenOptions eigen_options(const FitOptions& options) {
   const Tuning& tuning = options.tuning;
   const double loosening =
       std::clamp(static_cast<double>(options.topics) / tuning.eigen_loosening_topics, 1.0,
@@ -98,8 +98,8 @@ EigenOptions eigen_options(const Options& options) {
 
 class SubspaceFinder {
  public:
-  SubspaceFinder(const ScaledCooccurrence& apply, const WordTotals& totals, const Options& options,
-                 Workers& workers)
+  SubspaceFinder(const ScaledCooccurrence& apply, const WordTotals& totals,
+                 const FitOptions& options, Workers& workers)
       : apply_(apply),
         totals_(totals),
         options_(options),
@@ -175,7 +175,7 @@ class SubspaceFinder {
 
   const ScaledCooccurrence& apply_;
   const WordTotals& totals_;
-  const Options& options_;
+  const FitOptions& options_;
   const Tuning& tuning_;
   Workers& workers_;
   std::vector<double> scaling_;
@@ -206,7 +206,7 @@ Embedding Embedding::leading(std::size_t dimensions) const {
 }
 
 Embedding find_subspace(const ScaledCooccurrence& apply, const WordTotals& totals,
-                        const Options& options, Workers& workers) {
+                        const FitOptions& options, Workers& workers) {
   return SubspaceFinder(apply, totals, options, workers).find();
 }
 

@@ -57,6 +57,6 @@ using ScaledCooccurrence =
 
 /// With a dimension for each of the options' topics. Throws TooManyTopics.
 Embedding find_subspace(const ScaledCooccurrence& apply, const WordTotals& totals,
-                        const Options& options, Workers& workers);
+                        const FitOptions& options, Workers& workers);
 
 }  // namespace killick

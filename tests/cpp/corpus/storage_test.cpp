@@ -71,7 +71,7 @@ TEST(Storage, ASavedCorpusResumesAndUpdates) {
   corpus.save(folder, workers);
 
   const StoredCorpus opened = StoredCorpus::open(folder);
-  const Options options{.topics = 4, .checkpoints = folder / "passes"};
+  const FitOptions options{.topics = 4, .checkpoints = folder / "passes"};
   Workers stopping(2, [](std::string_view stage, double) {
     if (stage == "checking") throw Error("stopped");
   });

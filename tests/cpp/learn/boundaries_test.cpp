@@ -61,7 +61,7 @@ class AtEachBoundary : public testing::TestWithParam<std::size_t> {
     if (k > 65 && !widest) GTEST_SKIP() << "narrower vectors have no edge this high";
   }
 
-  static Options brief(std::size_t topics) { return {.topics = topics, .max_passes = 5}; }
+  static FitOptions brief(std::size_t topics) { return {.topics = topics, .max_passes = 5}; }
 
   std::size_t k = GetParam();
   Workers workers{2};
@@ -101,7 +101,7 @@ TEST_P(AtEachBoundary, AFitWithoutAGapKeepsItsNumberOfTopics) {
 }
 
 TEST_P(AtEachBoundary, ASeededModelCanBeEditedAndRefitted) {
-  Options options = brief(k);
+  FitOptions options = brief(k);
   options.themes = {{.name = "Seeded", .words = {"21", "22"}}};
   options.folds_per_round = 4;
   options.max_passes = 2;

@@ -6,26 +6,26 @@
 namespace killick::test {
 namespace {
 
-TEST(Options, AModelSavesThoseThatDecideItsNumbersAndNoOthers) {
+TEST(FitOptions, AModelSavesThoseThatDecideItsNumbersAndNoOthers) {
   Workers workers(1);
-  Options options{.topics = 3, .recovery = Recovery::kAlgebraic, .tolerance = 0.0123456789};
+  FitOptions options{.topics = 3, .recovery = Recovery::kAlgebraic, .tolerance = 0.0123456789};
   options.tuning.momentum = 0.1;
   options.themes = {{.name = "First", .words = {"0", "9999"}}};
   options.storage.memory = std::size_t{1} << 30U;
   const Counts counts = planted_counts(planted_topics(60, 3, 0.1), 300, 20);
   const Model model = Model::from_bytes(fit(counts, options, workers).to_bytes());
 
-  const Options saved = refit_options(model);
+  const FitOptions saved = refit_options(model);
   EXPECT_EQ(saved.values(), options.values());
   EXPECT_EQ(saved.tuning, options.tuning);
   EXPECT_EQ(saved.themes.at(0).words, std::vector<std::string>{"0"});
   EXPECT_EQ(saved.storage.memory, Storage::kUnlimited);
 }
 
-TEST(Options, EachNameOfTheTuningSetsAFieldOfItsOwn) {
-  const NamedValues defaults = Options().tuning_values();
+TEST(FitOptions, EachNameOfTheTuningSetsAFieldOfItsOwn) {
+  const NamedValues defaults = FitOptions().tuning_values();
   for (const auto& [name, value] : defaults) {
-    Options options;
+    FitOptions options;
     if (const auto* whole = std::get_if<std::int64_t>(&value)) {
       options.set_tuning(name, *whole + 1);
     } else {
@@ -38,11 +38,11 @@ TEST(Options, EachNameOfTheTuningSetsAFieldOfItsOwn) {
   }
 }
 
-TEST(Options, AValueOutOfRangeIsRefusedByName) {
-  Options options;
+TEST(FitOptions, AValueOutOfRangeIsRefusedByName) {
+  FitOptions options;
   options.tuning.momentum = NAN;
   EXPECT_EQ(error_of([&] { options.check(); }), "momentum must be a number from 0 to 1, not nan");
-  EXPECT_TRUE(mentions(error_of([] { Options{.folds_per_round = 3}.check(); }), "1, 2 or 4"));
+  EXPECT_TRUE(mentions(error_of([] { FitOptions{.folds_per_round = 3}.check(); }), "1, 2 or 4"));
   EXPECT_TRUE(mentions(error_of([&] { options.set("max_passes", 2.5); }), "a whole number"));
   EXPECT_TRUE(mentions(error_of([&] { options.set("passes", 2.0); }), "no option named passes"));
 }

@@ -172,7 +172,7 @@ class RemoteFit : public testing::TestWithParam<std::size_t> {};
 TEST_P(RemoteFit, GivesTheBytesOfALocalFit) {
   Workers workers(2);
   const Counts counts = planted_counts(planted_topics(400, 8, 0.05), 600, 25);
-  const Options options{.topics = GetParam()};
+  const FitOptions options{.topics = GetParam()};
   const Cluster cluster(counts, 2);
   std::set<std::size_t> kinds;
   const auto exchange = [&](const std::string& request, const std::vector<std::size_t>& folds) {
