@@ -5,14 +5,13 @@
 #include <memory>
 #include <string_view>
 
+#include "killick/machine.h"
+
 namespace killick {
 
 /// Hears how far a stage of the work has come, as a fraction from 0 to 1. It is called many times a
 /// second, always on the thread that started the work, and cancels the work by throwing.
 using ProgressCallback = std::function<void(std::string_view stage, double fraction)>;
-
-/// The processors that this process may use.
-std::size_t usable_processors();
 
 /// The threads that a job runs on and the listener that follows it. No result depends on the number
 /// of threads. One object serves one calling thread at a time and does not survive a fork.

@@ -124,7 +124,7 @@ class CountReader::Parser : public LineParser {
     if (could_be_words(sizes_[0]) == could_be_words(sizes_[1])) {
       refuse("the " + to_string(sizes_[0]) + " rows could be documents or words" +
              (words > 0 ? ", given a vocabulary of " + to_string(words) : "") +
-             "; say which with `rows=\"documents\"` or `rows=\"words\"`");
+             R"(; say which with `rows="documents"` or `rows="words"`)");
     }
     return could_be_words(sizes_[0]) ? Orientation::kWords : Orientation::kDocuments;
   }
