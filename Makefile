@@ -4,7 +4,7 @@ export PATH := $(CURDIR)/$(VENV)/bin:$(PATH)
 PIP := $(VENV)/bin/python -m pip install --quiet
 CPP_FILES = $(shell find include src bindings tests examples bench -name '*.cpp' -o -name '*.h')
 
-.PHONY: demo install test lint format docs sanitize fuzz packages emulate bench bench-loops bench-inference bench-formats bench-answers bench-scale bench-spark paper googletest chromium java qemu clean
+.PHONY: demo install test lint format docs sanitize sanitize-address sanitize-thread fuzz packages emulate bench bench-loops bench-inference bench-formats bench-answers bench-scale bench-spark paper googletest chromium java qemu clean
 
 demo: install
 	$(VENV)/bin/killick demo --report build/demo.html
@@ -48,12 +48,16 @@ COMMA := ,
 SANITIZED = cmake -S . -B build/$(1) -G Ninja --log-level=WARNING -DKILLICK_TESTS=ON \
   -DKILLICK_SANITIZE=$(2) -DCMAKE_CXX_FLAGS_RELEASE=-O1 && cmake --build build/$(1)
 
+sanitize: sanitize-address sanitize-thread
+
 # Each instruction set has its own vector width, and so its own edges. Races depend on no width.
-sanitize: googletest $(VENV)/.build
+sanitize-address: googletest $(VENV)/.build
 	$(call SANITIZED,address,address$(COMMA)undefined)
 	build/address/tests/cpp/killick_tests --gtest_brief=1 --gtest_filter='-*Boundary*'
 	printf '%s\n' portable avx2 avx512 | xargs -P 3 -I LEVEL env KILLICK_SIMD=LEVEL \
 	  build/address/tests/cpp/killick_tests --gtest_brief=1 --gtest_filter='*Boundary*'
+
+sanitize-thread: googletest $(VENV)/.build
 	$(call SANITIZED,thread,thread)
 	build/thread/tests/cpp/killick_tests --gtest_brief=1 --gtest_filter='-*Boundary*'
 	build/thread/tests/cpp/killick_tests --gtest_brief=1 --gtest_filter='*Boundary*/16:*Boundary*/33'

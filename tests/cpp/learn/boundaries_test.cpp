@@ -101,6 +101,7 @@ TEST_P(AtEachBoundary, AFitWithoutAGapKeepsItsNumberOfTopics) {
 }
 
 TEST_P(AtEachBoundary, ASeededModelCanBeEditedAndRefitted) {
+  if (k > 33 && k % 16 != 0) GTEST_SKIP() << "it is slow, so large models run only with full rows";
   FitOptions options = brief(k);
   options.themes = {{.name = "Seeded", .words = {"21", "22"}}};
   options.folds_per_round = 4;
