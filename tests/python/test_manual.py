@@ -32,6 +32,8 @@ def run_shell(block):
 @pytest.mark.parametrize(
     "page", [DOCS / "index.md", *GUIDES, DOCS / "method.md"], ids=lambda page: page.stem
 )
+# pandas calls its reader of workbooks in a deprecated way, which a user is not shown.
+@pytest.mark.filterwarnings("ignore::DeprecationWarning:pandas.io.excel.*")
 def test_examples_run_without_a_warning(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     if page in GUIDES:
