@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 from killick._base.public import public
 from killick._io import formats
 from killick._io.options import ReadOptions
-from killick._io.readers import folders
-from killick._io.streams import Source, log, open_source
+from killick._io.readers import files, folders
+from killick._io.streams import Source, log, open_source, suffix_of
 from killick._io.table import Documents, Table
 
 
@@ -25,8 +25,8 @@ class Document(NamedTuple):
     Attributes
     ----------
     id : str
-        Its cell in the id column. Without one, its file's name in a folder, or else its number,
-        counted from 1.
+        Its cell in the id column. Without one, its file's name if the file is one document, or else
+        its number, counted from 1. A message in an mbox has the file's name and ``#N``.
     text : str
         Its text, which is empty if its cell or line is.
     """
@@ -57,14 +57,44 @@ def open_input(given: Path | Source, options: ReadOptions) -> Iterator[Table]:
             yield formats.open_table(source, options)
 
 
+def _document_format(given: Path | Source) -> str | None:
+    """By its name. For a kind of file that we do not read, it is the suffix."""
+    if isinstance(given, Source) or given.is_dir():
+        return None
+    suffix = suffix_of(given.name)
+    if suffix in formats.UNREADABLE:
+        return suffix
+    found = formats.BY_SUFFIX.get(suffix)
+    return found if found in formats.DOCUMENT_FORMATS else None
+
+
+def _open_together(paths: Sequence[Path], options: ReadOptions) -> Table:
+    """As the files of a folder, so that they share the workers and one bad file stops nothing."""
+    for path in paths:
+        path.stat()  # A name that is mistyped is an error.
+    names_differ = len({path.name for path in paths}) == len(paths)
+    chosen = [
+        files.File(str(path), path.name if names_differ else str(path), _document_format(path))
+        for path in paths
+    ]
+    name = f"{paths[0]} and {len(paths) - 1:,} more"
+    return files.Files(name, chosen, lambda path: open_source(path, options.on_read), options)
+
+
 def read_records(inputs: Sequence[Path | Source], options: ReadOptions) -> Iterator[Record]:
     """Every document in order. Those that have no id are numbered from 1."""
     options = replace(options, several_inputs=len(inputs) > 1)
 
     def of_each_input() -> Iterator[Documents]:
-        for given in inputs:
-            with open_input(given, options) as table:
-                yield table.documents()
+        for are_documents, group in itertools.groupby(inputs, lambda i: bool(_document_format(i))):
+            run: list[Any] = [*group]
+            if are_documents and len(run) > 1 and not options.format:
+                others = len(run) < len(inputs)
+                yield _open_together(run, replace(options, several_inputs=others)).documents()
+                continue
+            for given in run:
+                with open_input(given, options) as table:
+                    yield table.documents()
 
     new = tuple.__new__  # On short lines, calling Record would slow the reading by a fifth.
     for place, (id_, text, further) in enumerate(itertools.chain.from_iterable(of_each_input())):
@@ -86,13 +116,15 @@ def read_documents(
     """Read the documents in files, folders or archives, as the command does.
 
     Whatever you leave out is found from the file. Each such choice is logged to the logger
-    ``killick`` at level INFO, and a file that is ambiguous is refused.
+    ``killick`` at level INFO, and a file that is ambiguous is refused. A document that cannot be
+    read, such as a scanned PDF, is left out and named at level WARNING.
 
     Parameters
     ----------
     paths : path or iterable of paths
         Text files with a document on each line, tables (CSV, TSV, JSON, Parquet or workbooks),
-        folders or zip archives. They are read in order, and may be compressed.
+        PDF, Word, HTML, eml or mbox files, folders, or zip or tar archives. They are read in order,
+        and may be compressed.
     text : str or int, optional
         A table's column of texts, by name or by number from 1. By default it is the column named
         ``text``, or the one that has by far the most words.
@@ -109,8 +141,9 @@ def read_documents(
         The name of the sheet to read, in a workbook that has several tables.
     encoding : str, optional
         The encoding of text files, such as ``"cp1250"``.
-    format : {"lines", "csv", "xlsx", "json", "parquet", "zip"}, optional
-        What kind of file it is, if its name and first bytes do not tell.
+    format : str, optional
+        What kind of file it is, if its name and first bytes do not tell, such as ``"lines"``,
+        ``"csv"``, ``"xlsx"``, ``"json"``, ``"parquet"``, ``"pdf"``, ``"html"`` or ``"mbox"``.
 
     Returns
     -------

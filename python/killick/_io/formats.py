@@ -30,6 +30,11 @@ _XLSX_START = _ZIP + rb".*?xl/(workbook|worksheets|_rels|theme)"
 _UCI_START = rb"(\s*\d+[ \t\r]*\n){3}\s*(\d+[ \t]+\d+[ \t]+[-+.\deE]+\s*(\n|\Z)|\Z)"
 _LDA_C_START = rb"(\s*0[ \t\r]*\n)*+\s*\d++([ \t]+\d+:[-+.\deE]+)++[ \t\r]*(\n|\Z|\d*:?\Z)"
 _JSON_START = rb'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:|\s*\[\s*"([^"\\\n]|\\.)*+"\s*[],]'
+PDF_START = rb"%PDF-\d\.\d"
+# A line with a sender and a time, and then a header.
+MBOX_START = rb"From [^\n]{1,300}\d:\d\d[^\n]{0,40}\n(?=[-\w]{1,60}:)"
+_DOCX_START = _ZIP + rb".*?word/(document\d?\.xml|_rels)"
+_TAR_START = rb"(?s).{257}ustar(\x0000|  \x00)"
 _SEARCHED_BYTES = 100_000
 
 FORMATS = {
@@ -39,25 +44,37 @@ FORMATS = {
     "parquet": Format("readers.parquet:open_file", (".parquet", ".pq"), PARQUET_START),
     "npz": Format(None, (".npz",), _NPZ_START),
     "xlsx": Format("workbooks.table:SheetTable", (".xlsx", ".xlsm", ".xls", ".ods"), _XLSX_START),
-    "zip": Format("readers.folders:open_archive", (".zip",), _ZIP),
+    "docx": Format("readers.files:open_file", (".docx", ".docm"), _DOCX_START),
+    "zip": Format("readers.archives:open_zip", (".zip",), _ZIP),
+    "tar": Format("readers.archives:open_tar", (".tar", ".tgz", ".tbz2", ".txz"), _TAR_START),
+    "pdf": Format("readers.files:open_file", (".pdf",), PDF_START),
+    "html": Format("readers.files:open_file", (".html", ".htm", ".xhtml")),
+    "eml": Format("readers.files:open_file", (".eml",)),
+    "mbox": Format("readers.files:open_file", (".mbox", ".mbx"), MBOX_START),
     "mtx": Format(None, (".mtx", ".mm"), rb"(?i)%%MatrixMarket"),
     "uci": Format(None, (".uci",), _UCI_START),
     "lda-c": Format(None, (".lda-c", ".ldac"), _LDA_C_START),
 }
 COUNT_FORMATS = tuple(name for name, kind in FORMATS.items() if kind.reader is None)
+DOCUMENT_FORMATS = ("pdf", "docx", "html", "eml", "mbox")
+ARCHIVES = ("zip", "tar")
 BY_SUFFIX = {suffix: name for name, kind in FORMATS.items() for suffix in kind.suffixes}
 # Read as lines, these would give topics made of their markup.
-_UNREADABLE = {".xml", ".html", ".htm", ".rtf", ".pdf", ".doc", ".docx", ".odt", ".tar", ".tgz"}
+UNREAD_DOCUMENTS = {
+    *(".doc", ".rtf", ".odt", ".pages", ".wpd", ".ppt", ".pptx", ".odp", ".epub", ".mobi"),
+    *(".djvu", ".ps", ".xps", ".mht", ".mhtml", ".msg", ".emlx", ".pst", ".ost", ".tif", ".tiff"),
+}
+UNREADABLE = {*UNREAD_DOCUMENTS, ".xml", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".heic", ".svg"}
 
 
 def format_of(source: Source) -> str | None:
     """By its name, and then by its first bytes. None for text that may be lines or a table."""
     if source.suffix in BY_SUFFIX:
         return BY_SUFFIX[source.suffix]
-    if source.suffix in _UNREADABLE:
+    if source.suffix in UNREADABLE:
         raise KillickError(
             f"{source.name}: killick cannot read {source.suffix} files; "
-            "save it as text or CSV, or pack several in a zip archive"
+            "save it as text, CSV, docx, HTML, eml or a PDF with a text layer"
         )
     head = source.head[:_SEARCHED_BYTES].removeprefix(codecs.BOM_UTF8)
     for name, kind in FORMATS.items():

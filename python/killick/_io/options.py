@@ -1,7 +1,7 @@
 """How inputs are to be read."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from killick._core import KillickError
 from killick._io.streams import Note, ignore
@@ -29,6 +29,8 @@ class ReadOptions:
     """If so, the id of a file in a folder starts with the folder's name."""
     text_of_parts: dict[tuple[str, ...], str] | None = None
     """In a folder, the text column that was chosen for each set of columns so far."""
+    processes: int = field(default=-1, compare=False)
+    """How many may extract text at once, as `n_jobs` counts them."""
     note: Note = ignore
     on_read: Callable[[int], None] = ignore
     """Is told each number of bytes that are read."""

@@ -52,7 +52,8 @@ def log(message: str) -> None:
     """Where notes go when the caller is a Python program."""
     import logging
 
-    logging.getLogger("killick").info(message)
+    level = logging.WARNING if message.startswith("warning: ") else logging.INFO
+    logging.getLogger("killick").log(level, message)
 
 
 def without_compression(name: str) -> PurePath:
@@ -70,7 +71,7 @@ def without_breaks(lines: Iterator[str]) -> Iterator[str]:
     return map(str.rstrip, lines, itertools.repeat("\r\n"))
 
 
-def _encoding_of(data: bytes) -> str:
+def encoding_of(data: bytes) -> str:
     import chardet
 
     telling = [
@@ -91,9 +92,13 @@ class Budget:
     packed: int = 0
     unpacked: int = 0
 
+    @property
+    def is_spent(self) -> bool:
+        return self.unpacked > max(FREE_BYTES, MAX_RATIO * self.packed)
+
     def spend(self, size: int) -> None:
         self.unpacked += size
-        if self.unpacked > max(FREE_BYTES, MAX_RATIO * self.packed):
+        if self.is_spent:
             raise KillickError(
                 f"{self.name} unpacks to more than the limit of {MAX_RATIO} times its size; "
                 "if it is sound, unpack it first"
@@ -104,13 +109,14 @@ class _Metered(io.RawIOBase):
     """Gives little at a time, so that an unpacker's reading ahead earns it no budget."""
 
     def __init__(self, file: Any, on_read: Callable[[int], None]) -> None:
-        self._file, self._on_read = file, on_read
+        self._file, self._on_read, self.total = file, on_read, 0
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
         size: int = self._file.readinto(memoryview(buffer)[: 1 << 16])
+        self.total += size
         self._on_read(size)
         return size
 
@@ -171,7 +177,8 @@ class Source:
         self.resources = ExitStack()
         """Whoever made the source closes these, and so whatever was opened from it."""
         self.encoding: str | None = None  # Known once a byte has told.
-        rest = self._unpack(on_read)
+        self._metered = _Metered(file, on_read)
+        rest = self._unpack()
         # Most input that unpacks without end is then refused before any of it is worked on.
         self._first = list(itertools.islice(rest, 1))
         if self._packed:
@@ -179,11 +186,15 @@ class Source:
         self.head = self._first[0] if self._first else b""
         self.chunks = itertools.chain(self._first, rest)
 
-    def _unpack(self, on_read: Callable[[int], None]) -> Iterator[bytes]:
+    @property
+    def bytes_read(self) -> int:
+        return self._metered.total
+
+    def _unpack(self) -> Iterator[bytes]:
         from xopen import xopen
 
         try:
-            metered = io.BufferedReader(_Metered(self._file, on_read))
+            metered = io.BufferedReader(self._metered)
             packing: Any = "zst" if metered.peek(4).startswith(_SKIPPABLE_ZSTD_FRAME) else None
             stream: Any = xopen(metered, "rb", threads=0, format=packing)
             self._packed = stream is not metered
@@ -239,7 +250,7 @@ class Source:
             else:
                 return
             chunk += next(chunks, b"")
-            self.encoding = _encoding_of(chunk)
+            self.encoding = encoding_of(chunk)
             if not self.encoding.startswith("utf-8"):
                 note(f"{self.name}: reading it as {self.encoding}; if it is not, pass `encoding`")
             chunks = itertools.chain([chunk], chunks)

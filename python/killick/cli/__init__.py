@@ -73,9 +73,10 @@ class _Commands(click.Group):
 def killick() -> None:
     """Find the topics of a pile of documents, and how much of each is in each document.
 
-    An INPUT is text with one document a line, a table (CSV, TSV, xlsx, JSON or Parquet), a folder
-    or zip archive, - for standard input, or counts (UCI, LDA-C, Matrix Market or npz). It may be
-    compressed with gzip, bzip2, xz or zstd. It may also be a folder that `killick corpus` wrote.
+    An INPUT is text with one document a line, a table (CSV, TSV, xlsx, JSON or Parquet), a PDF,
+    Word, HTML, eml or mbox file, a folder, a zip or tar archive, - for standard input, or counts
+    (UCI, LDA-C, Matrix Market or npz). It may be compressed with gzip, bzip2, xz or zstd. It may
+    also be a folder that `killick corpus` wrote.
 
     Try `killick demo` first. `killick COMMAND --help` explains each command, with an example.
     """

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import io
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, fields, replace
@@ -125,17 +126,19 @@ class Inputs:
     rows: str | None = None
 
     def __post_init__(self) -> None:
-        self._notes = 0
+        self._notes = Counter[bool]()
 
     @property
     def files(self) -> list[Path | None]:
         return [*self.paths, self.vocab]
 
     def _note(self, message: str) -> None:
-        self._notes += 1
-        if self._notes <= _MOST_NOTES:
+        # Warnings are counted apart, so that many notes cannot hide them.
+        is_warning = message.startswith("warning: ")
+        self._notes[is_warning] += 1
+        if self._notes[is_warning] <= _MOST_NOTES:
             terminal.note(message)
-        elif self._notes == _MOST_NOTES + 1:
+        elif self._notes[is_warning] == _MOST_NOTES + 1:
             terminal.note("Further notes on the inputs are left out.")
 
     def with_options(self, **changes: Any) -> Inputs:
@@ -239,7 +242,8 @@ def takes_inputs(
             def taken_for(kind: type) -> dict[str, Any]:
                 return {f.name: given.pop(f.name) for f in fields(kind) if f.name in given}
 
-            inputs = Inputs(options=ReadOptions(**taken_for(ReadOptions)), **taken_for(Inputs))
+            options = ReadOptions(**taken_for(ReadOptions), processes=given.get("n_jobs", -1))
+            inputs = Inputs(options=options, **taken_for(Inputs))
             command(inputs=inputs, **given)
 
         return arguments.together(*parameters)(gathered)

@@ -263,8 +263,8 @@ def test_a_quote_that_never_closes_is_refused_before_the_end(read, monkeypatch):
 
 
 def test_markup_is_not_read_as_lines(read):
-    with pytest.raises(KillickError, match=r"cannot read \.docx"):
-        read("t.docx", zipped({"word/document.xml": "<p/>"}))
+    with pytest.raises(KillickError, match=r"cannot read \.odt"):
+        read("t.odt", zipped({"content.xml": "<p/>"}))
 
 
 @pytest.mark.parametrize(("name", "line"), [("t", "line 2: longer"), ("t.json", "JSON Lines")])
@@ -298,7 +298,7 @@ def test_what_unpacks_without_end_is_refused(read, monkeypatch, name, pack):
 def test_a_folder_or_archive_gives_its_text_files_in_order_and_names_what_it_left(
     read, tmp_path, caplog
 ):
-    names = ("b.TXT", "a.txt", "sub/1790.01", ".DS_Store", "scan.pdf")
+    names = ("b.TXT", "a.txt", "sub/1790.01", ".DS_Store", "scan.png")
     (tmp_path / "in/sub").mkdir(parents=True)
     for name in names:
         (tmp_path / "in" / name).write_text("one\r\ntwo")
@@ -306,7 +306,7 @@ def test_a_folder_or_archive_gives_its_text_files_in_order_and_names_what_it_lef
     with caplog.at_level(logging.INFO):
         assert [*read_documents(tmp_path / "in")] == expected
         assert read("t.zip", zipped(dict.fromkeys(names, "one\r\ntwo"))) == expected
-    assert caplog.text.count("left out 1 (not .txt files), such as scan.pdf") == 2
+    assert caplog.text.count("left out 1 (not documents), such as scan.png") == 2
 
 
 def test_several_inputs_and_a_folder_of_tables_are_read_in_order(tmp_path):

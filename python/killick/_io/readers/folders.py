@@ -1,36 +1,38 @@
-"""Folders and zip archives, whose files are each a document, or else the parts of one table."""
+"""Folders, whose files are each a document, or else the parts of one table."""
 
-import functools
 import os
+import posixpath
 import re
-import zipfile
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import unquote
 
 from killick._core import KillickError
-from killick._io import formats
+from killick._io import formats, layout
 from killick._io.options import ReadOptions
 from killick._io.readers import parquet
+from killick._io.readers.files import COLUMNS, MAIL_FORMATS, File, Files, OpenMember
 from killick._io.readers.ragged import NamedRows, RaggedTable
-from killick._io.streams import Note, Source, open_source, suffix_of
+from killick._io.streams import Budget, Note, Source, open_source, suffix_of
 from killick._io.table import Documents, Table
 
-_OpenMember = Callable[[str], AbstractContextManager[Source]]
-
 _TEXT_SUFFIXES = {".txt", ".text", ".md", ""}
-_TABLE_FORMATS = set(formats.FORMATS) - {"zip", *formats.COUNT_FORMATS}
-# A folder of counts has a few files, so larger folders are spared the look.
-_MOST_FILES_WITH_COUNTS = 9
+_TABLE_FORMATS = set(formats.FORMATS).difference(
+    formats.ARCHIVES, formats.DOCUMENT_FORMATS, formats.COUNT_FORMATS
+)
 _NOTES = re.compile(r"(?i)(.*/)?(readme|license)(\.\w+)?")
 # What editors and systems leave behind, and the markers and unfinished work of Spark and Hadoop.
 _HIDDEN = re.compile(
     r"(^|/)(\.|~\$|__MACOSX|_(SUCCESS|metadata|common_metadata|started_\d|committed_|temporary/"
-    r"|spark_metadata/))|_\$folder\$$"
+    r"|spark_metadata/))|_\$folder\$$|(^|/)archive_browser\.html$"
 )
+# A message in a Maildir, whose own subfolders are named like .Sent.
+_MAILDIR = re.compile(r"((?:[^._][^/]*/)*)(?:\.[^/]+/)?(?:cur|new)/\d{9,}[._][^/]*")
+# Where browsers, in several languages, put the pictures and frames of a saved page.
+_PAGE_FOLDER = re.compile(r"([_.]files|-Dateien|_fichiers|_archivos|_arquivos|_bestanden)/")
 # As Spark, Hadoop and Hive name the parts of one table.
 _PART = re.compile(r"(.*/)?(part-([mr]-)?\d{5}([-.][^/]*)?|0\d{5}_\d+(_copy_\d+)?(\.\w+)?)")
 # These keep deleted rows in their files, and only their log says which rows count.
@@ -42,8 +44,8 @@ _LOGGED_TABLES = {
 _NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 
 
-def _is_visible(member: str) -> bool:
-    return not _HIDDEN.search(member)
+def is_visible(member: str) -> bool:
+    return not _HIDDEN.search(member) or bool(_MAILDIR.fullmatch(member))
 
 
 def is_part(member: str) -> bool:
@@ -74,8 +76,59 @@ def _partition_of(member: str) -> dict[str, str]:
     return {unquote(key): "" if cell == _NULL_PARTITION else unquote(cell) for key, cell in pairs}
 
 
-def _choose(name: str, members: Sequence[str], options: ReadOptions) -> tuple[list[str], bool]:
-    """The members to read, and whether they are parts of a table and not one document each."""
+def _without_page_folders(members: list[str]) -> list[str]:
+    pages = {m.rpartition(".")[0] for m in members if m.endswith((".html", ".htm"))}
+    if not pages:
+        return members
+    return [
+        m for m in members if not any(m[: f.start()] in pages for f in _PAGE_FOLDER.finditer(m))
+    ]
+
+
+def _documents_among(suffixes: dict[str, str], format: str | None) -> dict[str, str | None]:
+    """Each member that is a document, with its format, which is None for text."""
+    if format in formats.DOCUMENT_FORMATS:
+        return dict.fromkeys(suffixes, format)
+    found: dict[str, str | None] = {}
+    maildirs = set()
+    for member, suffix in suffixes.items():
+        if (by_suffix := formats.BY_SUFFIX.get(suffix)) in formats.DOCUMENT_FORMATS:
+            found[member] = by_suffix
+        elif suffix in _TEXT_SUFFIXES and suffix:
+            found[member] = None
+        elif not by_suffix and (message := _MAILDIR.fullmatch(member)):
+            found[member] = "eml"
+            maildirs.add(message[1].rstrip("/"))
+        elif not suffix.rstrip("0123456789."):  # A numbered file such as 1790.01 has no suffix.
+            found[member] = None
+    if maildirs:  # Beside the messages lie a mail server's indexes.
+        for member in [m for m, kind in found.items() if not kind and not suffixes[m]]:
+            if posixpath.dirname(member) in maildirs:
+                del found[member]
+    return found
+
+
+def _prefers_tables(
+    tables: list[str], documents: dict[str, str | None], options: ReadOptions
+) -> bool:
+    has_mail = any(format in MAIL_FORMATS for format in documents.values())
+    if options.named_columns:
+        are_our_columns = all(layout.plain_name(name) in COLUMNS for name in options.named_columns)
+        return not (are_our_columns and (has_mail or not tables))
+    kinds = [format for member, format in documents.items() if not _NOTES.fullmatch(member)]
+    # A table may come with a codebook as PDF, and many PDFs with a table that lists them.
+    return bool(tables) and all(kinds) and not has_mail and len(kinds) <= len(tables)
+
+
+def _counted_by_suffix(members: Sequence[str]) -> str:
+    suffixes = Counter(suffix_of(member) or "with no suffix" for member in members)
+    return ", ".join(f"{count:,} {suffix}" for suffix, count in suffixes.most_common(5))
+
+
+def _choose(
+    name: str, members: Sequence[str], options: ReadOptions
+) -> tuple[list[str], list[File]]:
+    """Either the parts of a table, or the files that are documents."""
     for kind, log in _LOGGED_TABLES.items():
         if any(map(log.search, members)):
             raise KillickError(
@@ -86,49 +139,40 @@ def _choose(name: str, members: Sequence[str], options: ReadOptions) -> tuple[li
         options.note(
             f"warning: {name}: left out _temporary, so the job that wrote it may not have finished"
         )
-    visible = sorted(filter(_is_visible, members), key=lambda member: member.split("/"))
-    suffixes = {member: suffix_of(member) for member in visible}
-    tables = [m for m in visible if formats.BY_SUFFIX.get(suffixes[m]) in _TABLE_FORMATS]
-    # A numbered file such as 1790.01 has no suffix to speak of.
-    texts = [m for m in visible if suffixes[m].rstrip("0123456789.") in _TEXT_SUFFIXES]
-    data = [m for m in visible if not _NOTES.fullmatch(m) and not m.startswith("_")]
+    visible = sorted(filter(is_visible, members), key=lambda member: member.split("/"))
+    suffixes = {member: suffix_of(member) for member in _without_page_folders(visible)}
+    tables = [m for m in suffixes if formats.BY_SUFFIX.get(suffixes[m]) in _TABLE_FORMATS]
+    documents = _documents_among(suffixes, options.format)
+    data = [m for m in suffixes if not _NOTES.fullmatch(m) and not m.startswith("_")]
+    files = []
     if data and all(map(is_part, data)):
-        chosen, kind = data, "parts of the table"
-    elif options.named_columns or (tables and all(map(_NOTES.fullmatch, texts))):
-        chosen, kind = tables, "tables"
+        parts, kind = data, "parts of the table"
+    elif _prefers_tables(tables, documents, options):
+        parts, kind = tables, "tables"
     else:
-        chosen, kind = texts, ".txt files"
-    if not chosen:
-        needed = (
-            "tables, which a named column needs" if kind == "tables" else ".txt files or tables"
+        parts, kind = [], "documents"
+        start = f"{name}/" if options.several_inputs else ""
+        files = [
+            File(member, start + member, documents.get(member, suffix))
+            for member, suffix in suffixes.items()
+            if member in documents or suffix in formats.UNREAD_DOCUMENTS
+        ]
+    others = sorted(set(suffixes).difference(parts, (file.member for file in files)))
+    if not parts and not files:
+        needed = "text, PDF, Word, HTML, mail or tables"
+        if options.named_columns:
+            needed = f"tables, which a column other than {', '.join(COLUMNS[2:])} needs"
+        held = f", only {_counted_by_suffix(others)}" if others else ""
+        raise KillickError(f"{name}: there are no documents; it holds no {needed}{held}")
+    if others:
+        options.note(
+            f"{name}: left out {len(others)} (not {kind}), such as {others[0]}; "
+            f"in all {_counted_by_suffix(others)}"
         )
-        raise KillickError(f"{name}: there are no documents; it holds no {needed}")
-    if others := sorted(set(visible) - set(chosen)):
-        options.note(f"{name}: left out {len(others)} (not {kind}), such as {others[0]}")
-    return chosen, chosen is not texts
+    return parts, files
 
 
-@dataclass
-class _TextFiles(Table):
-    """Each member is a document."""
-
-    name: str
-    members: list[str]
-    open_member: _OpenMember
-    options: ReadOptions
-
-    def documents(self) -> Documents:
-        may_hold_counts = len(self.members) <= _MOST_FILES_WITH_COUNTS
-        for member in self.members:
-            with self.open_member(member) as source:
-                if may_hold_counts and formats.format_of(source) in formats.COUNT_FORMATS:
-                    raise KillickError(f"{source.name} holds counts; name that file itself")
-                text = "".join(source.ended_lines(self.options.encoding, self.options.note))
-            id_ = f"{self.name}/{member}" if self.options.several_inputs else member
-            yield id_, text.removesuffix("\n"), ()
-
-
-def _joined(members: list[str], open_member: _OpenMember, options: ReadOptions) -> Table:
+def _joined(members: list[str], open_member: OpenMember, options: ReadOptions) -> Table:
     """The rows of each member in turn. A folder such as party=a gives its rows that cell."""
     options = replace(options, text_of_parts={})
 
@@ -165,38 +209,22 @@ def open_folder(folder: Path, options: ReadOptions) -> Table:
     def open_member(member: str) -> AbstractContextManager[Source]:
         return open_source(f"{folder}/{member}", options.on_read)  # Joining paths is slow.
 
-    members, are_parts = _choose(str(folder), files_in(folder, options.note), options)
+    parts, files = _choose(str(folder), files_in(folder, options.note), options)
+    members = parts
+    if files and not any(file.format for file in files):  # Hive writes Parquet with no suffix.
+        members = [file.member for file in files]
     if table := parquet.open_folder(folder, members, options):
         return table
-    if are_parts:
-        return _joined(members, open_member, options)
-    return _TextFiles(str(folder), members, open_member, options)
+    if parts:
+        return _joined(parts, open_member, options)
+    return Files(str(folder), files, open_member, options)
 
 
-@contextmanager
-def _unzipped(archive: zipfile.ZipFile, outer: Source, member: str) -> Iterator[Source]:
-    name = f"{outer.name}/{member}"
-    try:
-        file = archive.open(member)
-    except (OSError, RuntimeError, zipfile.BadZipFile, ValueError) as error:
-        raise KillickError(f"{name} cannot be unpacked: {error}") from None
-    with file, (source := Source(name, file, outer.budget)).resources:
-        yield source
-
-
-def open_archive(source: Source, options: ReadOptions) -> Table:
-    archive, options = source.archive(source.seekable()), replace(options, format=None)
-    open_member = functools.partial(_unzipped, archive, source)
-    files = [member.filename for member in archive.infolist() if not member.is_dir()]
-    visible = [*filter(_is_visible, files)]
-    if twice := [member for member, times in Counter(visible).items() if times > 1]:
-        raise KillickError(f"{source.name} holds {twice[0]} twice")
-    if len(visible) == 1 and suffix_of(visible[0]) != ".zip":  # It was zipped to make it small.
-        inner = source.resources.enter_context(open_member(visible[0]))
-        if formats.format_of(inner) == "zip":
-            raise KillickError(f"{inner.name} is an archive inside an archive; unpack it first")
-        return formats.open_table(inner, options)
-    members, are_parts = _choose(source.name, files, options)
-    if are_parts:
-        return _joined(members, open_member, options)
-    return _TextFiles(source.name, members, open_member, options)
+def open_members(
+    name: str, members: Sequence[str], open_member: OpenMember, options: ReadOptions, budget: Budget
+) -> Table:
+    """What an archive holds."""
+    parts, files = _choose(name, members, options)
+    if parts:
+        return _joined(parts, open_member, options)
+    return Files(name, files, open_member, options, budget)

@@ -1,0 +1,126 @@
+"""Shares files among worker processes, so that a crash or a hang costs one file and not the run.
+
+`multiprocessing` would run the caller's script again in each worker, or fork beside its threads,
+and its pools do not survive the death of a worker.
+"""
+
+import json
+import pickle
+import selectors
+import signal
+import subprocess
+import sys
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from killick._core import KillickError
+from killick._io.extraction.content import Content
+from killick._io.extraction.worker import OUT_OF_MEMORY, Job
+
+# More would wait for the one process that reads the files and counts their words.
+_MOST_WORKERS = 8
+# How many finished texts may wait behind a slow file.
+_MOST_WAITING = 64
+# The worker finds its modules where this process does, and never in the folder that it reads.
+_START = (
+    "import sys; sys.path[:] = sys.argv[1:]; "
+    "from killick._io.extraction.worker import serve; serve()"
+)
+
+
+@dataclass
+class _Slot:
+    name: Any
+    content: Content | None
+
+
+class _Workers:
+    def __init__(self, most: int) -> None:
+        self._most = min(most, _MOST_WORKERS)
+        self._all: list[Any] = []
+        self._idle: list[Any] = []
+        self._busy = selectors.DefaultSelector()
+
+    def _start(self) -> Any:
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-c", _START, *(str(path) for path in sys.path if path)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            process_group=0,  # Ctrl-C is for this process, which then ends the workers.
+        )
+        self._all.append(process)
+        return process
+
+    def _end(self, process: Any) -> None:
+        self._all.remove(process)
+        process.kill()
+        process.wait()
+        process.stdout.close()
+        with suppress(BrokenPipeError):
+            process.stdin.close()
+
+    def give(self, job: Job, slot: _Slot) -> None:
+        while not self._idle and len(self._all) >= self._most:
+            self.collect()
+        process = self._idle.pop() if self._idle else self._start()
+        self._busy.register(process.stdout, selectors.EVENT_READ, (process, slot))
+        with suppress(BrokenPipeError):  # `collect` finds out why.
+            pickle.dump(job, process.stdin)
+            process.stdin.flush()
+
+    def collect(self) -> None:
+        """Waits until some slot is filled."""
+        for key, _ in self._busy.select():
+            process, slot = key.data
+            self._busy.unregister(process.stdout)
+            if (line := process.stdout.readline()).endswith(b"\n"):
+                if isinstance(answer := json.loads(line), str):
+                    raise KillickError(f"a library for reading documents is missing: {answer}")
+                slot.content = Content(*answer)
+                self._idle.append(process)
+                continue
+            is_late = process.wait() == -signal.SIGPROF
+            self._end(process)
+            problem = "over the limit of time" if is_late else f"{OUT_OF_MEMORY}, or damaged"
+            slot.content = Content(problem=problem)
+
+    def close(self) -> None:
+        self._busy.close()
+        for process in [*self._all]:
+            self._end(process)
+
+
+def extract_all(
+    items: Iterable[tuple[Any, Job | Content]], processes: int
+) -> Generator[tuple[Any, Content], None, None]:
+    """Each name with its job's result, in order. What is `Content` already passes through."""
+    workers = _Workers(processes)
+    waiting: deque[_Slot] = deque()
+
+    def finished(most_waiting: int) -> Iterator[tuple[Any, Content]]:
+        while waiting:
+            if (content := waiting[0].content) is not None:
+                yield waiting.popleft().name, content
+            elif len(waiting) > most_waiting:
+                workers.collect()
+            else:
+                return
+
+    try:
+        for name, item in items:
+            if isinstance(item, Job):
+                waiting.append(_Slot(name, None))
+                workers.give(item, waiting[-1])
+            elif waiting:
+                waiting.append(_Slot(name, item))
+            else:
+                yield name, item
+                continue
+            yield from finished(_MOST_WAITING)
+        yield from finished(0)
+    finally:
+        workers.close()

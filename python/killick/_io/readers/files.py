@@ -1,0 +1,207 @@
+"""Files that are each a document, such as text, PDF, Word, HTML and mail, and boxes of mail."""
+
+import itertools
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, closing, nullcontext
+from dataclasses import replace
+from pathlib import PurePath
+from typing import NamedTuple
+
+from killick._base import checks
+from killick._core import KillickError
+from killick._io import formats, layout
+from killick._io.extraction.content import DAMAGED, Content
+from killick._io.extraction.pool import extract_all
+from killick._io.extraction.worker import Job
+from killick._io.options import ReadOptions
+from killick._io.streams import Budget, Source
+from killick._io.table import Documents, Table
+
+OpenMember = Callable[[str], AbstractContextManager[Source]]
+
+MAX_BYTES = 256_000_000
+COLUMNS = ("id", "text", "folder", "date", "sender", "subject")
+MAIL_FORMATS = ("eml", "mbox")
+
+_EXTRACTORS = {"pdf": "pdf", "docx": "word", "html": "web", "eml": "mail"}
+_MAIL_COLUMNS = ("id", "date", "sender", "subject", "text")
+# A folder of counts has a few files, so larger folders are spared the look.
+_MOST_FILES_WITH_COUNTS = 9
+_MOST_NAMES = 50
+_NEXT_MESSAGE = re.compile(b"\n" + formats.MBOX_START)
+_LONGEST_SEPARATOR = 1000
+_ESCAPED_FROM = re.compile(rb"\n>(>{0,20}From )")
+# For a file among text files. Only a file with no suffix is taken for HTML or for one message.
+_STARTS = re.compile(
+    rb"(?P<pdf>%b)|(?P<mbox>%b)|(?P<html>(?i:<!doctype html|<html))|(?P<eml>[-\w]{1,60}: )"
+    % (formats.PDF_START, formats.MBOX_START)
+)
+_MAIL_HEADERS = re.compile(rb"(?im)^(from|message-id|received|mime-version):")
+
+
+class File(NamedTuple):
+    member: str
+    id: str
+    format: str | None
+    """By its name, or None for text. It may be a suffix of a kind that we do not read."""
+
+
+def _format_by_start(source: Source) -> str | None:
+    if not (found := _STARTS.match(source.head)):
+        return None
+    if found.lastgroup in ("html", "eml") and source.suffix.strip(".0123456789"):
+        return None
+    if found.lastgroup == "eml":
+        headers = re.split(rb"\n\r?\n", source.head, maxsplit=1)[0]
+        names = {name.lower() for name in _MAIL_HEADERS.findall(headers)}
+        return "eml" if b"from" in names and len(names) > 1 else None
+    return found.lastgroup
+
+
+def _whole(chunks: Iterable[bytes]) -> bytes | None:
+    """None if it is over the limit."""
+    kept, size = [], 0
+    for chunk in chunks:
+        kept.append(chunk)
+        if (size := size + len(chunk)) > MAX_BYTES:
+            return None
+    return b"".join(kept)
+
+
+def _pieces_of_mbox(chunks: Iterable[bytes]) -> Iterator[tuple[int, bytes]]:
+    """Each after its message's number.
+
+    `mailbox` cannot read a stream, and it starts a message at any line that begins with "From ".
+    """
+    number, rest = 0, b"\n"
+    for chunk in chunks:
+        text, start = rest + chunk, 0
+        for separator in _NEXT_MESSAGE.finditer(text):
+            yield number, text[start : separator.start()]
+            number, start = number + 1, separator.end()
+        end = max(start, len(text) - _LONGEST_SEPARATOR)
+        yield number, text[start:end]
+        rest = text[end:]
+    yield number, rest
+
+
+def _messages_of(source: Source) -> Iterator[bytes | None]:
+    for _, pieces in itertools.groupby(_pieces_of_mbox(source.chunks), lambda piece: piece[0]):
+        if (message := _whole(piece for _, piece in pieces)) is None:
+            yield None
+        elif message.strip():
+            yield _ESCAPED_FROM.sub(rb"\n\1", message)
+
+
+def _listed(problems: dict[str, list[str]]) -> Iterator[str]:
+    for problem, names in problems.items():
+        more = f" and {len(names) - _MOST_NAMES:,} more" if len(names) > _MOST_NAMES else ""
+        yield f"{len(names):,} {problem}: {', '.join(names[:_MOST_NAMES])}{more}"
+
+
+class Files(Table):
+    """A file that cannot be read is left out, and named at the end.
+
+    `budget` is that of the archive that holds the files. When it is spent, all reading stops.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        files: Sequence[File],
+        open_member: OpenMember,
+        options: ReadOptions,
+        budget: Budget | None = None,
+    ) -> None:
+        self._name, self._files, self._open_member = name, files, open_member
+        self._options, self._budget = options, budget
+        self._has_mail = any(file.format in MAIL_FORMATS for file in files)
+        items = self._items()
+        if options.for_labelling:  # Mail may be known only by its first bytes.
+            items = itertools.chain([*itertools.islice(items, 1)], items)
+        self._unread_items = items
+        if self._has_mail:
+            self.names, self.has_columns = _MAIL_COLUMNS, True
+
+    def _job(self, format: str, data: bytes | None) -> Job | Content:
+        if data is None:
+            return Content(problem=f"over the limit of {MAX_BYTES // 1_000_000} MB")
+        if not data:
+            return Content(problem=DAMAGED)
+        return Job(_EXTRACTORS[format], data, self._options.encoding)
+
+    def _items(self) -> Iterator[tuple[File, Job | Content]]:
+        options = self._options
+        may_hold_counts = len(self._files) <= _MOST_FILES_WITH_COUNTS
+        for file in self._files:
+            if file.format and file.format not in formats.DOCUMENT_FORMATS:
+                yield file, Content(problem="of a kind that killick does not read")
+                continue
+            holds_counts = False
+            try:
+                with self._open_member(file.member) as source:
+                    format = file.format or (None if options.format else _format_by_start(source))
+                    self._has_mail |= format in MAIL_FORMATS
+                    if format == "mbox":
+                        for number, data in enumerate(_messages_of(source), 1):
+                            yield file._replace(id=f"{file.id}#{number}"), self._job("eml", data)
+                    elif format:
+                        yield file, self._job(format, _whole(source.chunks))
+                    elif may_hold_counts and formats.format_of(source) in formats.COUNT_FORMATS:
+                        holds_counts = True
+                    else:
+                        text = "".join(source.ended_lines(options.encoding, options.note))
+                        yield file, Content(text.removesuffix("\n"))
+            except (KillickError, OSError) as error:
+                if self._budget and self._budget.is_spent:
+                    raise
+                yield file._replace(id=str(error)), Content(problem="that could not be read")
+            if holds_counts:
+                raise KillickError(f"{source.name} holds counts; name that file itself")
+
+    def _contents(self) -> Iterator[tuple[File, Content]]:
+        unread: dict[str, list[str]] = defaultdict(list)
+        in_part: dict[str, list[str]] = defaultdict(list)
+        read = 0
+        extracted = extract_all(self._unread_items, checks.threads(self._options.processes))
+        with closing(extracted):
+            for file, content in extracted:
+                if content.problem:
+                    (in_part if content.text else unread)[content.problem].append(file.id)
+                if content.text or not content.problem:
+                    read += 1
+                    yield file, content
+        if not read and not self._options.several_inputs:
+            reasons = "".join(f"; left out {line}" for line in _listed(unread))
+            raise KillickError(f"{self._name}: there are no documents{reasons}")
+        for what, problems in (("left out", unread), ("read only part of", in_part)):
+            for line in _listed(problems):
+                self._options.note(f"warning: {self._name}: {what} {line}")
+
+    def _cells(self, columns: Sequence[int]) -> Iterator[list[str]]:
+        for file, (text, date, sender, subject, _) in self._contents():
+            row = file.id, text, posixpath.dirname(file.member), date, sender, subject
+            yield [row[column] for column in columns]
+
+    def _columns(self) -> layout.Columns:
+        options = self._options
+        options = replace(options, text=options.text or "text", id=options.id or "id")
+        return layout.choose_columns(COLUMNS, [], self._name, options)
+
+    def documents(self) -> Documents:
+        if not self._options.named_columns:
+            return ((file.id, content.text, ()) for file, content in self._contents())
+        return ((id_, text, further) for text, id_, *further in self._cells(self._columns().all))
+
+    def rows(self) -> Iterator[tuple[str, Sequence[str]]]:
+        columns = [self._columns().text, *map(COLUMNS.index, self.names)]
+        return ((text, row) for text, *row in self._cells(columns))
+
+
+def open_file(source: Source, options: ReadOptions) -> Table:
+    id_ = source.name if options.several_inputs else PurePath(source.name).name
+    file = File(source.name, id_, options.format or formats.format_of(source))
+    return Files(source.name, [file], lambda _: nullcontext(source), options, source.budget)
