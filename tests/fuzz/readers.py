@@ -25,6 +25,7 @@ def in_this_process(extractor, *damage):
 
 READERS = [
     *((name, lambda path: [*read_documents(path)]) for name in ("a.csv", "a.json", "a.txt")),
+    ("a.ris", lambda path: [*read_documents(path)]),
     ("a.tsv", lambda path: [*read_documents(path, "text", 1)]),
     *((name, lambda path: [*read_documents(path)]) for name in ("a.mbox", "a.tar")),
     ("a.eml", in_this_process(mail)),

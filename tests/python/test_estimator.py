@@ -89,7 +89,6 @@ def test_one_topic_is_the_word_frequencies():
         ({}, "one text", r"pass \[text\]"),
         ({}, ["fine", 7], "document 1 is of type int"),
         ({}, [[1, 2], [3]], "one string or list of tokens"),
-        ({}, ["a\udc80"], "surrogate"),
         ({}, [[1, 2], [3, -1]], "row 1, column 1 is -1"),
         ({}, [[1, np.nan]], "is nan"),
         ({}, [[1, 1e300]], "is inf"),

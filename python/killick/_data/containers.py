@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from killick._base.public import public
+from killick._base.surrogates import with_whole_characters
 from killick._core import KillickError
 from killick._data import bags
 from killick._data.matrices import EXPECTED
@@ -123,7 +124,7 @@ def _column_names(matrix: Any) -> list[str]:
 
 def _as_document(document: Any, position: int) -> Document | None:
     if isinstance(document, str):
-        return document
+        return document if document.isascii() else with_whole_characters(document)
     # These are how tables mark a missing cell.
     if document is None or type(document).__name__ == "NAType":
         return None
@@ -131,10 +132,14 @@ def _as_document(document: Any, position: int) -> Document | None:
         return None
     if isinstance(document, Iterable) and not isinstance(document, bytes | Mapping):
         if hasattr(document, "_fields") and hasattr(document, "text"):
-            return str(document.text)  # From read_documents or split_documents.
+            return with_whole_characters(
+                str(document.text)
+            )  # From read_documents or split_documents.
         tokens = list(document)
         if all(map(isinstance, tokens, itertools.repeat(str))):
-            return tokens
+            joined = "".join(tokens)
+            are_whole = with_whole_characters(joined) is joined
+            return tokens if are_whole else [*map(with_whole_characters, tokens)]
     raise KillickError(
         f"document {position} is of type {type(document).__name__}, not a string or a list of "
         "strings"

@@ -29,18 +29,24 @@ _NPZ_START = _ZIP + rb".{26}(indices|indptr|row|col|data|format|offsets|shape)\.
 _XLSX_START = _ZIP + rb".*?xl/(workbook|worksheets|_rels|theme)"
 _UCI_START = rb"(\s*\d+[ \t\r]*\n){3}\s*(\d+[ \t]+\d+[ \t]+[-+.\deE]+\s*(\n|\Z)|\Z)"
 _LDA_C_START = rb"(\s*0[ \t\r]*\n)*+\s*\d++([ \t]+\d+:[-+.\deE]+)++[ \t\r]*(\n|\Z|\d*:?\Z)"
-_JSON_START = rb'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:|\s*\[\s*"([^"\\\n]|\\.)*+"\s*[],]'
 PDF_START = rb"%PDF-\d\.\d"
 # A line with a sender and a time, and then a header.
 MBOX_START = rb"From [^\n]{1,300}\d:\d\d[^\n]{0,40}\n(?=[-\w]{1,60}:)"
 _DOCX_START = _ZIP + rb".*?word/(document\d?\.xml|_rels)"
 _TAR_START = rb"(?s).{257}ustar(\x0000|  \x00)"
+# Such as `var posts = ` or `callback(`. It is passed over, and never run.
+JAVASCRIPT_ASSIGNMENT = (
+    rb"\s*(export default |((export )?(var|let|const) )?[A-Za-z_$][\w.$]{0,200}( ?= ?|\())"
+)
+_JSON_VALUE = rb'\s*+(\[\s*+){0,2}\{\s*"[^"\n]*"\s*:|\s*\[\s*"([^"\\\n]|\\.)*+"\s*[],]'
+_JSON_START = rb"(%b)?(%b)" % (JAVASCRIPT_ASSIGNMENT, _JSON_VALUE)
 _SEARCHED_BYTES = 100_000
 
 FORMATS = {
     "lines": Format("readers.delimited:Lines"),
     "csv": Format("readers.delimited:open_text", (".csv", ".tsv", ".tab")),
     "json": Format("readers.json_records:open_json", (".json", ".jsonl", ".ndjson"), _JSON_START),
+    "tagged": Format("readers.tagged:open_tagged", (".ris", ".nbib", ".ciw", ".enw")),
     "parquet": Format("readers.parquet:open_file", (".parquet", ".pq"), PARQUET_START),
     "npz": Format(None, (".npz",), _NPZ_START),
     "xlsx": Format("workbooks.table:SheetTable", (".xlsx", ".xlsm", ".xls", ".ods"), _XLSX_START),

@@ -8,7 +8,9 @@ from statistics import fmean, median
 from typing import NamedTuple
 
 from killick._core import KillickError
+from killick._io import subheaders
 from killick._io.options import ReadOptions
+from killick._io.subheaders import are_codes, shape
 from killick._io.table import Documents, Table
 
 SAMPLE_ROWS = 200
@@ -25,7 +27,6 @@ _WORDS_IN_PROSE = 4
 # unless it is a survey's question.
 _WORDS_IN_A_NAME, _BYTES_IN_A_NAME = 3, 30
 _WORDS_IN_A_HEADING, _LONGEST_HEADING = 15, 200
-_LONGEST_CODE = 40  # An id or a date with its time is shorter.
 _CHARACTERS_COUNTED = 2000  # Enough of a cell to tell prose from a label.
 _TEXT_NAMES = frozenset(
     name + plural
@@ -35,6 +36,11 @@ _TEXT_NAMES = frozenset(
     )
     for plural in ("", "s")
 )
+# The columns of a bibliography, as Scopus, Web of Science, IEEE Xplore and Zotero name them.
+_TITLE_NAMES = ("title", "article title", "document title", "ti")
+_ABSTRACT_NAMES = ("abstract", "abstract note", "ab")
+_CATALOGUE_NAMES = frozenset({"source title", "publication title", "journal/book", "eid", "ut"})
+_CITATION_NAMES = _CATALOGUE_NAMES | {"journal", "so", "references", "affiliations"}
 _NUMBER = re.compile(r"\s*[-+]?[\d.,]*\d([-/:T ][\d.:]+)*Z?\s*")
 _ID_NAME = re.compile(r"(?i:.*[ _-]id)|.*[a-z]I[Dd]")
 TOTAL = re.compile(r"(?i)\s*((grand |sub-? ?)?totals?|sum|summe|gesamt|totale|totaal)[ :]*")
@@ -48,10 +54,29 @@ def plain_name(name: str) -> str:
     return " ".join(name.replace("_", " ").split()).casefold()
 
 
+def _bibliography(names: Row) -> tuple[int, int | None] | None:
+    """For a table of references, the column of its texts and any of titles to go before them."""
+    plain = [plain_name(cell[:_LONGEST_HEADING]) for cell in names]
+    others = {*plain} - {*_ABSTRACT_NAMES, "comment", "comments"}
+    if _CITATION_NAMES.isdisjoint(plain) or not others.isdisjoint({*_TEXT_NAMES, "full text"}):
+        return None
+    title = next((plain.index(name) for name in _TITLE_NAMES if name in plain), None)
+    abstract = next((plain.index(name) for name in _ABSTRACT_NAMES if name in plain), None)
+    if abstract is not None:
+        return abstract, title
+    return None if title is None or _CATALOGUE_NAMES.isdisjoint(plain) else (title, None)
+
+
+def titled(title: str, text: str) -> str:
+    return f"{title}\n\n{text}" if title and text else title or text
+
+
 def names_text(row: Row, options: ReadOptions | None = None) -> bool:
     """Whether a cell is the name that the options give the text, or else a usual name for it."""
-    names = {plain_name(options.text_name)} if options and options.text_name else _TEXT_NAMES
-    return any(plain_name(cell) in names for cell in row if len(cell) < 1000)
+    cells = {plain_name(cell) for cell in row if len(cell) < 1000}
+    if options and options.text_name:
+        return plain_name(options.text_name) in cells
+    return not _TEXT_NAMES.isdisjoint(cells) or _bibliography([*cells]) is not None
 
 
 def is_blank(row: Row) -> bool:
@@ -68,19 +93,14 @@ def _is_name(cell: str) -> bool:
     return len(cell.split()) <= _WORDS_IN_A_NAME and size <= _BYTES_IN_A_NAME
 
 
-def _shape(cell: str) -> str:
-    """Letters become a and digits become 9, so that R17 and Q2 are both a9."""
-    return re.sub(r"[^\W\d]+", "a", re.sub(r"\d+", "9", cell.strip()))
-
-
 def _header_vote(first: str, below: Row) -> int:
     """Above 0 if this column says that its first cell is a name, and below 0 if it says data."""
     if len(first) > _LONGEST_HEADING or first in below:
         return -2
-    if below and all(len(cell) < _LONGEST_CODE and "9" in _shape(cell) for cell in below):
-        if "9" not in _shape(first):
+    if are_codes(below):
+        if "9" not in shape(first):
             return 2
-        if _NUMBER.fullmatch(first) or _shape(first) in map(_shape, below):
+        if _NUMBER.fullmatch(first) or shape(first) in map(shape, below):
             return -2
     if not first.strip() or not below:
         return 0
@@ -122,6 +142,8 @@ def _find_header(rows: Sequence[Row], name: str, options: ReadOptions) -> int | 
         if len(row) == width and (width == 1 or not is_blank(row[1:])):
             break
         titles += 1
+    if titles < len(top) and subheaders.find(rows[titles], rows[titles + 1 :]).are_subordinate:
+        return titles
     for place, row in enumerate(top[titles:], titles):
         if len(row) != width or not names_text(row, options):
             continue
@@ -150,10 +172,11 @@ def _listed(names: Row) -> str:
     return ", ".join(repr(cell[:40]) for cell in names[:50])
 
 
-def _column(names: Row, wanted: str, name: str, option: str) -> int:
-    matches = [i for i, cell in enumerate(names) if cell == wanted] or [
-        i for i, cell in enumerate(names) if plain_name(cell) == plain_name(wanted)
-    ]
+def _column(names: Row, wanted: str, name: str, option: str, aliases: Sequence[Row] = ()) -> int:
+    matches = [i for i, cell in enumerate(names) if cell == wanted]
+    for row in (names, *aliases):
+        alike = (i for i, cell in enumerate(row) if plain_name(cell) == plain_name(wanted))
+        matches = matches or [*alike]
     if len(matches) == 1:
         return matches[0]
     if not matches and wanted.isdecimal() and 1 <= int(wanted) <= len(names):
@@ -170,17 +193,28 @@ def _wordiest(words: Sequence[float]) -> int | None:
     return words.index(most) if most > 0 and most >= _TEXT_MARGIN * second else None
 
 
+def _word_counts(sample: Sequence[Row]) -> list[list[int]]:
+    """For each column, those of its cells."""
+    return [
+        [len(_WORD.findall(cell, 0, _CHARACTERS_COUNTED)) for cell in column]
+        for column in zip(*sample, strict=True)
+    ]
+
+
+def holds_prose(sample: Sequence[Row]) -> bool:
+    return any(fmean(counts) >= _WORDS_IN_PROSE for counts in _word_counts(sample))
+
+
 def _obvious_text(names: Row, sample: Sequence[Row], name: str) -> int:
     if len(names) == 1:
         return 0
     if "text" in map(plain_name, names):
         return _column(names, "text", name, "`text`")
-    counts = [
-        [len(_WORD.findall(row[j], 0, _CHARACTERS_COUNTED)) for row in sample]
-        for j in range(len(names))
-    ]
+    counts = _word_counts(sample)
     words = [*map(fmean, counts)]
     wordiest = _wordiest(words)
+    if wordiest is None and "full_text" in names:
+        return names.index("full_text")
     usual = [j for j, cell in enumerate(names) if plain_name(cell.split(".")[-1]) in _TEXT_NAMES]
     if len(usual) == 1 and (wordiest is None or words[wordiest] < _WORDS_IN_PROSE):
         return usual[0]
@@ -211,25 +245,34 @@ class Columns(NamedTuple):
     text: int
     id: int | None
     further: list[int]
+    title: int | None = None
+    """Its cell goes before the text."""
 
     @property
     def all(self) -> list[int]:
-        return [self.text, *([] if self.id is None else [self.id]), *self.further]
+        places = (self.text, self.id, *self.further, self.title)
+        return [place for place in places if place is not None]
 
 
-def choose_columns(names: Row, sample: Sequence[Row], name: str, options: ReadOptions) -> Columns:
-    id_ = None if options.id is None else _column(names, options.id, name, "`id`")
-    further = [_column(names, wanted, name, option) for option, wanted in options.further]
+def choose_columns(
+    names: Row, sample: Sequence[Row], name: str, options: ReadOptions, aliases: Sequence[Row] = ()
+) -> Columns:
+    """Each row of `aliases` has another name for each column, which the options may use."""
+    id_ = None if options.id is None else _column(names, options.id, name, "`id`", aliases)
+    further = [_column(names, wanted, name, option, aliases) for option, wanted in options.further]
     chosen = {} if options.text_of_parts is None else options.text_of_parts
-    if wanted := options.text or chosen.get(tuple(names)):
-        text = _column(names, wanted, name, "`text`")
-    elif sample:
-        text = _obvious_text(names, sample, name)
-        chosen[tuple(names)] = names[text]
-        options.note(f"{name}: reading the column {names[text]!r}")
+    title = None
+    if not options.text and (bibliography := _bibliography(names)):
+        text, title = bibliography
+    elif wanted := options.text or chosen.get(tuple(names)):
+        text = _column(names, wanted, name, "`text`", aliases)
     else:
-        text = 0  # There are no rows to read.
-    return Columns(text, _obvious_id(names, sample, text) if id_ is None else id_, further)
+        text = _obvious_text(names, sample, name) if sample else 0
+    if sample and not options.text and tuple(names) not in chosen:
+        chosen[tuple(names)] = names[text]
+        which = "column" if title is None else f"columns {names[title]!r} and"
+        options.note(f"{name}: reading the {which} {names[text]!r}")
+    return Columns(text, _obvious_id(names, sample, text) if id_ is None else id_, further, title)
 
 
 def _is_doubtful_header(names: Row, sample: Sequence[Row], options: ReadOptions) -> bool:
@@ -279,17 +322,37 @@ class Grid(Table):
                 f"{name}: the header is on line {self.header_line}, and what stands above it is a "
                 "title"
             )
+        self.subheader_lines: list[tuple[int, Row]] = []
+        if header is not None:
+            self._take_subheaders(head)
         sample = [row for _, row in head if len(row) == len(self.names)]
-        if header is not None and _is_doubtful_header(self.names, sample, options):
+        is_plain = header is not None and not self.header_rows
+        if is_plain and _is_doubtful_header(self.names, sample, options):
             self._note(
                 f"warning: {name}, line {self.header_line}: {' | '.join(self.names)[:80]!r} is "
                 "taken for the header; if it is a document, pass `header=False`"
             )
-        self.columns = choose_columns(self.names, sample, name, options)
+        self.columns = choose_columns(self.names, sample, name, options, self.header_rows)
         follows_header = header is not None and sample and sample[0] is head[0][1]
         if follows_header and _is_units(sample[0], sample[1:], self.columns.text):
             self._note(f"{name}, line {head.pop(0)[0]}: passed over a row of units")
         self._rows = itertools.chain(head, rows)
+
+    def _take_subheaders(self, head: list[tuple[int, Row]]) -> None:
+        """Moves any further rows of the header out of the rows below it."""
+        filled = [place for place, (_, row) in enumerate(head) if not is_blank(row)]
+        found = subheaders.find(self.names, [head[place][1] for place in filled]).rows
+        if not found:
+            return
+        self.subheader_lines = [head[place] for place in filled[: len(found)]]
+        self.header_rows = [self.names, *found]
+        self.names = subheaders.names_of(self.names, found[0])
+        del head[: filled[len(found) - 1] + 1]
+        self._note(f"{self._name}: the header has {len(self.header_rows)} rows")
+
+    def text_of(self, row: Row) -> str:
+        text, _, _, title = self.columns
+        return row[text] if title is None else titled(row[title], row[text])
 
     def numbered_rows(self, keep_blank: bool = False) -> NumberedRows:
         """Those below the header. Each has a cell for every name.
@@ -323,10 +386,11 @@ class Grid(Table):
             self._note(f"{self._name}: passed over {blank:,} blank rows")
 
     def documents(self) -> Documents:
-        text, id_, further = self.columns
+        text, id_, further, title = self.columns
         for _, row in self.numbered_rows():
             cells = [row[place] for place in further] if further else ()
-            yield None if id_ is None else row[id_], row[text], cells
+            whole = row[text] if title is None else self.text_of(row)
+            yield None if id_ is None else row[id_], whole, cells
 
     def rows(self) -> Iterator[tuple[str, Row]]:
-        return ((row[self.columns.text], row) for _, row in self.numbered_rows(keep_blank=True))
+        return ((self.text_of(row), row) for _, row in self.numbered_rows(keep_blank=True))

@@ -63,6 +63,8 @@ class Table(ABC):
     names: Sequence[str] = ("id", "text")
     has_columns = False
     has_header = True
+    header_rows: Sequence[Sequence[str]] = ()
+    """A header of several rows, as the file has it."""
     cells_are_typed = True
     """If so, text that looks like a formula is known to be text, and must stay so in CSV."""
 

@@ -118,6 +118,24 @@ def find_dialect(head: list[str], options: ReadOptions) -> Dialect:
     return Dialect(delimiter, quote, spaced, surely_quoted)
 
 
+def rows_end_in_delimiter(head: list[str], delimiter: str) -> bool:
+    """Whether each row has an empty last cell that the header lacks, as in Web of Science."""
+    header, *rows = [line.rstrip("\r\n") for line in head if line.strip()] or [""]
+    if not rows or delimiter not in header or header.endswith(delimiter):
+        return False
+    if delimiter == "\t" and all(row.endswith("\t") for row in rows):
+        return all(row.count("\t") == header.count("\t") + 1 for row in rows)
+    csv.field_size_limit(streams.MAX_CHARACTERS)
+    parsed, seen = csv.reader([header, *rows], delimiter=delimiter, strict=True), 0
+    with suppress(csv.Error):  # The head may stop inside its last row.
+        width = len(next(parsed))
+        for row in parsed:
+            if row[width:] != [""]:
+                return False
+            seen += 1
+    return seen > 0
+
+
 def is_table(head: list[str]) -> bool:
     """Whether text with no telling name has tabs throughout, or a header that names its text."""
     rows = [line.rstrip("\r\n") for line in head if line.strip()]
@@ -125,6 +143,8 @@ def is_table(head: list[str]) -> bool:
     if len(rows) < 2:
         return False
     if len(tabs) == 1 and tabs != {0} and all("\t" in line.strip() for line in rows[:2]):
+        return True
+    if rows_end_in_delimiter(rows, "\t"):
         return True
     fits = (_fit(rows, Dialect(d, '"'), ReadOptions()) for d in _DELIMITERS)
     return any(fit.names_text and fit.regularity > 0.9 for fit in fits)
@@ -139,6 +159,23 @@ def _around_one_quoted_cell(line: str, delimiter: str, quote: str) -> list[str]:
     if not closed or first[-1] or last[0] or len(pieces) % 2 == 0 or any(pieces[1::2]):
         return []
     return [*first[:-1], quote.join(pieces[::2]), *last[1:]]
+
+
+def _with_undoubled_quotes(line: str, delimiter: str, quote: str) -> list[str]:
+    """The cells of a line in which a quote closes a cell only before a delimiter, or else none."""
+    line, cells, start = line.rstrip("\r\n") + delimiter, [], 0
+    closing = re.compile(re.escape(quote + delimiter) + "(?! )")  # Prose has a space there.
+    while start < len(line):
+        if not line.startswith(quote, start):
+            end = line.index(delimiter, start)
+            cells.append(line[start:end])
+            start = end + 1
+        elif closed := closing.search(line, start + 1):
+            cells.append(line[start + 1 : closed.start()])
+            start = closed.end()
+        else:
+            return []
+    return cells
 
 
 def _are_like(row: list[str], lines: list[str], dialect: Dialect) -> bool:
@@ -165,7 +202,7 @@ class Parser:
         self._lines, self._dialect, self._name, self._note = lines, dialect, name, note
         self._ahead: deque[str] = deque()  # Lines that were looked at, and are not yet in a record.
         self._doubt: str | None = None  # About the first row that may hold stray quotes.
-        self._is_one_column = False
+        self._is_one_column = self._has_undoubled_quotes = False
         self._rows_of_several_lines = self._later_lines = 0
         csv.field_size_limit(streams.MAX_CHARACTERS)
         marks: dict[str, Any] = {
@@ -232,6 +269,11 @@ class Parser:
         if problem and delimiter == "\t":
             # Many programs write TSV with no quoting, so a quote that breaks the rules is text.
             return first.rstrip("\r\n").split("\t"), 1
+        if problem and len(row := _with_undoubled_quotes(first, delimiter, quote)) == width > 1:
+            if not self._has_undoubled_quotes:
+                self._note(f"{self._name}, line {number}: quotes inside a cell are read as text")
+            self._has_undoubled_quotes = True
+            return row, 1
         if problem:
             raise KillickError(
                 f"{self._name}, line {number}: a quoted cell is not closed properly ({problem}); "

@@ -7,10 +7,10 @@ import itertools
 from collections.abc import Iterator
 from pathlib import Path
 
-from killick._io import formats, output
+from killick._io import formats, output, unreadable
 from killick._io.layout import Grid, Row
 from killick._io.options import ReadOptions
-from killick._io.readers import csv_parsing
+from killick._io.readers import chats, csv_parsing, tagged
 from killick._io.streams import Source, without_breaks
 from killick._io.table import Added, Annotator, Documents, Table
 
@@ -28,16 +28,37 @@ class Lines(Table):
 
 
 def open_text(source: Source, options: ReadOptions) -> Table:
-    """A table if its name, the options or its first lines say so, and otherwise lines."""
+    """A table if its name, the options or its first lines say so, and otherwise mostly lines."""
     newline = "" if options.for_labelling else None
     lines = source.ended_lines(options.encoding, options.note, newline)
     head = csv_parsing.take_head(lines)
     lines = itertools.chain(head, lines)
-    if not (options.format or options.describe_a_table or formats.format_of(source)):
-        if not csv_parsing.is_table(head):
-            return Lines(source, options, lines)
-        options.note(f'{source.name}: reading it as a table; if not, pass `format="lines"`')
-    return DelimitedTable(source, options, lines, csv_parsing.find_dialect(head, options))
+    if not (options.format or options.delimiter or formats.format_of(source)):
+        if style := tagged.style_of(head):
+            return tagged.table_of(lines, style, source.name, options)
+        is_table = csv_parsing.is_table(head)
+        unreadable.check(source.name, source.suffix, head, is_table)
+        if not options.describe_a_table:
+            if chats.is_log(head) and not is_table:
+                return chats.Messages(lines, source.name, options)
+            if not is_table:
+                return Lines(source, options, lines)
+            options.note(f'{source.name}: reading it as a table; if not, pass `format="lines"`')
+    dialect = csv_parsing.find_dialect(head, options)
+    if options.header is not False and csv_parsing.rows_end_in_delimiter(head, dialect.delimiter):
+        lines = _with_longer_header(lines, dialect.delimiter)
+    return DelimitedTable(source, options, lines, dialect)
+
+
+def _with_longer_header(lines: Iterator[str], delimiter: str) -> Iterator[str]:
+    """It gets the empty last cell that the rows have, so that added columns line up."""
+    for line in lines:
+        if line.strip():
+            names = line.rstrip("\r\n")
+            yield names + delimiter + line[len(names) :]
+            break
+        yield line
+    yield from lines
 
 
 class DelimitedTable(Grid):
@@ -90,10 +111,15 @@ class DelimitedTable(Grid):
             if recoded or source.head.startswith(codecs.BOM_UTF8):
                 file.write("\ufeff")
             if self.header_line is not None:
-                header = self._lines_through(self.header_line, self.names)
+                header = self._lines_through(
+                    self.header_line, (self.header_rows or [self.names])[0]
+                )
                 file.write(self._extended(header, annotator.names))
+            for line, row in self.subheader_lines:
+                blanks = [None] * len(annotator.names)
+                file.write(self._extended(self._lines_through(line, row), blanks))
             rows = (
-                (row[self.columns.text], [self._lines_through(line, row)])
+                (self.text_of(row), [self._lines_through(line, row)])
                 for line, row in self.numbered_rows(keep_blank=True)
             )
             for batch in annotator.annotate(rows):

@@ -3,21 +3,23 @@
 import io
 import itertools
 import json
+import re
 from collections.abc import Iterator
 from typing import Any
 
 from killick._core import KillickError
-from killick._io import streams
-from killick._io.cells import JsonNumber, checked_text, id_text, plain_text, sample_text
-from killick._io.layout import SAMPLE_ROWS, Grid, choose_columns, names_text
+from killick._io import formats, streams
+from killick._io.cells import JsonNumber, plain_text, sample_text
+from killick._io.layout import SAMPLE_ROWS, Grid, holds_prose, names_text
 from killick._io.options import ReadOptions
-from killick._io.readers import folders
-from killick._io.readers.ragged import NamedRows, RaggedTable
+from killick._io.readers import records
+from killick._io.readers.ragged import RaggedTable
+from killick._io.readers.records import Path, Values, fields_of, value_at
 from killick._io.streams import Source
-from killick._io.table import Documents
 
-_Values = Iterator[tuple[int, Any]]  # Each record after its line, or in an array its position.
-
+_PAGES_COMPARED = 20
+_ASSIGNMENT = re.compile(formats.JAVASCRIPT_ASSIGNMENT.decode())
+_BETWEEN_VALUES = re.compile(r"[\s);]*")
 # Keys that hold a document's text in a record, but a remark in an object around the records.
 _REMARK_KEYS = {"message", "description", "response", "comment"}
 _SURE_PAYLOAD_KEYS = {"data", "results"}  # A record may have items or rows, but never these.
@@ -35,14 +37,26 @@ _PAYLOAD_KEYS = {
 _PAYLOAD_SHARE = 0.8
 
 
-def _json_values(lines: Iterator[str], name: str, options: ReadOptions) -> _Values:
+def _each_value(text: str, decoder: json.JSONDecoder) -> Iterator[Any]:
+    """Pages that were appended to one file follow each other with nothing between."""
+    end = len(text) - len(text.lstrip())
+    while end < len(text):
+        value, end = decoder.raw_decode(text, end)
+        end = between.end() if (between := _BETWEEN_VALUES.match(text, end)) else end
+        yield value
+
+
+def _json_values(lines: Iterator[str], name: str, options: ReadOptions) -> Values:
     """Numbers keep their spelling."""
     spelled = JsonNumber if options.for_labelling else str
-    decode = json.JSONDecoder(parse_int=spelled, parse_float=spelled, strict=False).decode
+    decoder = json.JSONDecoder(parse_int=spelled, parse_float=spelled, strict=False)
+    decode = decoder.decode
     numbered = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
     head = list(itertools.islice(numbered, 2))
     starts = "".join(line.lstrip()[0] for _, line in head)
     number = head[0][0] if head else 1
+    if head and (assignment := _ASSIGNMENT.match(head[0][1])):
+        head[0] = number, head[0][1][assignment.end() :]
     try:
         if starts in ("{{", '""', "[[") and head[0][1].rstrip()[-1] in '}"]':
             for number, line in itertools.chain(head, numbered):
@@ -56,7 +70,9 @@ def _json_values(lines: Iterator[str], name: str, options: ReadOptions) -> _Valu
                     f"{name} is over the limit of {streams.MAX_CHARACTERS:,} characters for one "
                     "JSON value; save it as JSON Lines"
                 )
-        records = _records_in(decode(whole.getvalue()), name, options) if head else []
+        found = [*_each_value(whole.getvalue(), decoder)]
+        if len(found) == 1:
+            found = _records_in(found[0], name, options)
     except json.JSONDecodeError as error:
         line_number = number + error.lineno - 1
         raise KillickError(
@@ -65,7 +81,7 @@ def _json_values(lines: Iterator[str], name: str, options: ReadOptions) -> _Valu
         ) from None
     except RecursionError:
         raise KillickError(f"{name}, line {number}: the JSON nests too deeply") from None
-    yield from enumerate(records, 1)
+    yield from enumerate(found, 1)
 
 
 def _words_in(value: Any) -> int:
@@ -74,43 +90,56 @@ def _words_in(value: Any) -> int:
     return value.count(" ") + 1 if isinstance(value, str) else 0
 
 
-def _arrays_in(value: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, list[Any]]]:
+def _arrays_in(value: dict[str, Any], above: Path = ()) -> Iterator[tuple[Path, list[Any]]]:
     """Each array with its path, such as response.docs."""
     for key, part in value.items():
         if isinstance(part, dict):
-            yield from _arrays_in(part, f"{prefix}{key}.")
+            yield from _arrays_in(part, (*above, key))
         elif isinstance(part, list):
-            yield prefix + key, part
+            yield (*above, key), part
 
 
-def _payload_of(value: dict[str, Any], own_texts: set[str]) -> tuple[str, list[Any]] | None:
+def _own_texts(value: dict[str, Any]) -> set[str]:
+    return {key for key, part in value.items() if isinstance(part, str) and names_text([key])}
+
+
+def _dotted(path: Path) -> str:
+    return ".".join(path)
+
+
+def _payload_of(value: dict[str, Any]) -> tuple[Path, list[Any]] | None:
     """The array that an object is only an envelope for, with its path."""
-    arrays = dict(_arrays_in(value))
+    arrays, own_texts = dict(_arrays_in(value)), _own_texts(value)
     only_remarks = all(key.lower() in _REMARK_KEYS for key in own_texts)
     if not only_remarks:
-        arrays = {path: array for path, array in arrays.items() if path.lower() in _PAYLOAD_KEYS}
+        arrays = {at: array for at, array in arrays.items() if _dotted(at).lower() in _PAYLOAD_KEYS}
     if not arrays:
         return None
     words = {path: _words_in(array) for path, array in arrays.items()}
+    for path, array in arrays.items():
+        # What comes with them, such as their authors and the posts they quote, may be wordier.
+        is_sure = only_remarks and _dotted(path).lower() in _SURE_PAYLOAD_KEYS
+        if is_sure and array and isinstance(array[0], dict) and _own_texts(array[0]):
+            return path, array
     path = max(words, key=words.__getitem__)
-    array = arrays[path]
-    if path.lower() in _PAYLOAD_KEYS and all(isinstance(record, dict) for record in array[:1]):
+    array, key = arrays[path], _dotted(path).lower()
+    if key in _PAYLOAD_KEYS and all(isinstance(record, dict) for record in array[:1]):
         rivals = sum(words.values()) - words[path]
-        if not only_remarks or path.lower() not in _SURE_PAYLOAD_KEYS:
-            rivals += sum(_words_in(value[key]) for key in own_texts)
+        if not only_remarks or key not in _SURE_PAYLOAD_KEYS:
+            rivals += sum(_words_in(value[own]) for own in own_texts)
         if words[path] >= rivals:
             return path, array
-    holds_prose = words[path] > len(array)
-    if holds_prose and words[path] >= _PAYLOAD_SHARE * _words_in(value):
+    has_sentences = words[path] > len(array)
+    if has_sentences and words[path] >= _PAYLOAD_SHARE * _words_in(value):
         return path, array
     return None
 
 
-def _with_keys(records: dict[str, dict[str, Any]]) -> list[Any]:
+def _with_keys(filed: dict[str, dict[str, Any]]) -> list[Any]:
     """The keys that records are filed under are their ids, unless they merely count from 0."""
-    if [*records] == [*map(str, range(len(records)))]:
-        return [*records.values()]
-    return [{"key" if "id" in record else "id": key} | record for key, record in records.items()]
+    if [*filed] == [*map(str, range(len(filed)))]:
+        return [*filed.values()]
+    return [{"key" if "id" in record else "id": key} | record for key, record in filed.items()]
 
 
 def _records_in(value: Any, name: str, options: ReadOptions) -> list[Any]:
@@ -127,13 +156,15 @@ def _records_in(value: Any, name: str, options: ReadOptions) -> list[Any]:
     if len(parts) == len(tables) == 1:
         return tables[0]
     strings = [key for key, part in value.items() if isinstance(part, str)]
-    own_texts = {key for key in strings if names_text([key])}
-    if payload := _payload_of(value, own_texts):
-        path, records = payload
-        inner = [*_flattened(records[0])] if records else []
+    own_texts = _own_texts(value)
+    if payload := _payload_of(value):
+        path, found = payload
+        inner = [_dotted(at) for record in found[:1] for at, _ in fields_of(record, 2)]
         if not (options.text_name and names_text(strings, options)) or names_text(inner, options):
-            options.note(f"{name}: reading the records in {path!r}")
-            return records
+            options.note(f"{name}: reading the records in {_dotted(path)!r}")
+            return found
+    if [*value] == ["meta"]:
+        return []  # A page after the last record.
     if own_texts or names_text(strings, options):
         if tables:
             options.note(f"{name}: reading it as one record, and not the records inside it")
@@ -148,15 +179,64 @@ def _records_in(value: Any, name: str, options: ReadOptions) -> list[Any]:
     raise KillickError(f"{name} is not one array of records; save it as JSON Lines")
 
 
-def _flattened(record: Any) -> dict[str, Any]:
-    """The keys of an inner object become such as data.text."""
-    if not isinstance(record, dict):
-        return {"text": record}
-    flat = dict(record)
-    for key, value in record.items():
-        if isinstance(value, dict):
-            flat.update((f"{key}.{inner}", cell) for inner, cell in value.items())
-    return flat
+def _are_documents(values: list[dict[str, Any]], options: ReadOptions) -> bool:
+    """Whether objects have a text of their own, whatever arrays they hold."""
+    fields = [
+        {_dotted(path): cell for path, cell in fields_of(value, 2) if isinstance(cell, str)}
+        for value in values
+    ]
+    names = [*dict.fromkeys(key for row in fields for key in row)]
+    if options.text_name:
+        return names_text(names, options)
+    # A remark such as "message": "ok" is the same on every page.
+    remarks = {key for key in _REMARK_KEYS if len({row.get(key) for row in fields}) == 1}
+    names = [key for key in names if key not in remarks]
+    own = [[row.get(key, "") for key in names if "." not in key] for row in fields]
+    return names_text([key.split(".")[-1] for key in names]) or holds_prose(own)
+
+
+def _path_in_pages(values: list[Any], options: ReadOptions) -> Path | None:
+    """Where the records are in each value, if the values are pages of them."""
+    if all(isinstance(value, list) for value in values):
+        items = [item for value in values for item in value]
+        return () if items and all(isinstance(item, dict) for item in items) else None
+    if not all(isinstance(value, dict) for value in values) or _are_documents(values, options):
+        return None
+    for path, array in filter(None, map(_payload_of, values)):
+        if array and all(isinstance(record, dict) for record in array):
+            is_named = _dotted(path) == options.text_name
+            are_parts = path[-1] in records.KEYS_OF_TEXTS and "type" in array[0]
+            are_turns = "role" in array[0] and "content" in array[0]
+            return None if is_named or ((are_parts or are_turns) and not options.text) else path
+    return None
+
+
+def _records_of_pages(pages: Values, path: Path, name: str, options: ReadOptions) -> Iterator[Any]:
+    where = f" in {_dotted(path)!r}" if path else ""
+    options.note(f"{name}: reading the records{where} of each page")
+    lacking = 0
+    for _, page in pages:
+        if isinstance(found := value_at(page, path) if path else page, list):
+            yield from found
+        else:
+            lacking += 1
+    if lacking:
+        options.note(f"{name}: {lacking:,} pages have no records{where}")
+
+
+def _without_pages(values: Values, name: str, options: ReadOptions) -> Values:
+    """Pages may hold pages, as a list of chats holds lists of messages."""
+    for _ in range(records.DEEPEST_FIELD):
+        first = list(itertools.islice(values, _PAGES_COMPARED))
+        values = itertools.chain(first, values)
+        try:
+            path = _path_in_pages([value for _, value in first], options)
+        except RecursionError:
+            raise KillickError(f"{name}: the JSON nests too deeply") from None
+        if path is None:
+            break
+        values = enumerate(_records_of_pages(values, path, name, options), 1)
+    return values
 
 
 def _are_rows_of_cells(values: list[Any], options: ReadOptions) -> bool:
@@ -173,45 +253,10 @@ def _cells_of(row: Any) -> list[str]:
 
 def open_json(source: Source, options: ReadOptions) -> RaggedTable:
     values = _json_values(source.lines(options.encoding, options.note), source.name, options)
+    values = _without_pages(values, source.name, options)
     first = list(itertools.islice(values, SAMPLE_ROWS))
     values = itertools.chain(first, values)
     if _are_rows_of_cells([value for _, value in first], options):
         grid = Grid(((number, _cells_of(row)) for number, row in values), source.name, options)
         return RaggedTable(grid.documents(), grid.named_rows())
-    return RaggedTable(
-        _documents(values, source.name, options), _named_rows(values, source.name, options)
-    )
-
-
-def _named_rows(values: _Values, name: str, options: ReadOptions) -> NamedRows:
-    values, again = itertools.tee(values)
-    for (_, text, _), (_, value) in zip(_documents(values, name, options), again, strict=True):
-        yield text, value if isinstance(value, dict) else {}
-
-
-def _documents(values: _Values, name: str, options: ReadOptions) -> Documents:
-    head = list(itertools.islice(values, 5 * SAMPLE_ROWS))
-    flat = [_flattened(value) for _, value in head]
-    if not (names := [*dict.fromkeys(key for row in flat for key in row)]):
-        raise KillickError(f"{name}: there are no documents")
-    # Spark leaves out a key whose value is null, so a part may lack the text's key altogether.
-    if folders.is_part(name):
-        names = next(([*k] for k in options.text_of_parts or () if {*names} <= {*k}), names)
-    sample = [[sample_text(row.get(key)) for key in names] for row in flat[:SAMPLE_ROWS]]
-    columns = choose_columns(names, sample, name, options)
-    text_key, further_keys = names[columns.text], [names[place] for place in columns.further]
-    id_key = None if columns.id is None else names[columns.id]
-    is_inner = any("." in names[place] for place in columns.all)
-    lacking = []
-    for number, value in itertools.chain(head, values):
-        row = value if isinstance(value, dict) and not is_inner else _flattened(value)
-        if text_key not in row:
-            lacking.append(number)
-        further = [checked_text(row.get(key), name, "record", number) for key in further_keys]
-        text = checked_text(row.get(text_key), name, "record", number)
-        yield None if id_key is None else id_text(row.get(id_key)), text, further
-    if lacking:
-        options.note(
-            f"{name}: {len(lacking):,} records lack {text_key!r} and count as empty; "
-            f"the first is record {lacking[0]}"
-        )
+    return records.table_of(values, source.name, options)

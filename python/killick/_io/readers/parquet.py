@@ -11,7 +11,7 @@ from typing import Any
 from killick._core import KillickError
 from killick._io import formats
 from killick._io.cells import checked_text, id_text, sample_text
-from killick._io.layout import SAMPLE_ROWS, choose_columns
+from killick._io.layout import SAMPLE_ROWS, choose_columns, titled
 from killick._io.options import ReadOptions
 from killick._io.streams import Budget, Source
 from killick._io.table import NO_ROWS, Added, Annotator, Batch, Documents, Table
@@ -126,8 +126,16 @@ class ParquetTable(Table):
         numbered = enumerate(self._values(column), first_row)
         return [checked_text(value, self._name, "row", row) for row, value in numbered]
 
+    def _document_texts(self, batch: Any, first_row: int) -> list[str]:
+        def texts(place: int) -> list[str]:
+            column = batch.schema.names.index(self.names[place])
+            return self._texts(batch.column(column), first_row)
+
+        text, _, _, title = self._columns
+        return texts(text) if title is None else [*map(titled, texts(title), texts(text))]
+
     def documents(self) -> Documents:
-        names, (text, id_, further) = self.names, self._columns
+        names, (_, id_, further, _) = self.names, self._columns
         wanted = [*dict.fromkeys(names[place] for place in self._columns.all)]
         for row, batch in self._batches(_BATCH_ROWS, wanted):
             by_name = dict(zip(batch.schema.names, batch.columns, strict=True))
@@ -136,11 +144,11 @@ class ParquetTable(Table):
                 ids = map(id_text, self._values(by_name[names[id_]]))
             columns = [self._texts(by_name[names[place]], row) for place in further]
             cells = zip(*columns, strict=True) if further else itertools.repeat(())
-            yield from zip(ids, self._texts(by_name[names[text]], row), cells, strict=False)
+            yield from zip(ids, self._document_texts(batch, row), cells, strict=False)
 
     def rows(self) -> Iterator[tuple[str, Sequence[Any]]]:
         for row, batch in self._batches(_BATCH_ROWS):
-            texts = self._texts(batch.column(self._columns.text), row)
+            texts = self._document_texts(batch, row)
             yield from zip(texts, self._rows_of(batch), strict=True)
 
     def _labelled(self, annotator: Annotator) -> Iterator[tuple[Any, Sequence[Added]]]:
@@ -148,7 +156,7 @@ class ParquetTable(Table):
         if not any(file.num_rows for file in self._files):
             raise KillickError(NO_ROWS)
         for row, batch in self._batches(_ROWS_IN_A_GROUP):
-            yield batch, annotator.cells_for(self._texts(batch.column(self._columns.text), row))
+            yield batch, annotator.cells_for(self._document_texts(batch, row))
 
     def annotated(self, annotator: Annotator) -> Iterator[Batch]:
         for batch, added in self._labelled(annotator):

@@ -27,6 +27,27 @@ def _encodable_text(value: Any) -> str:
     return plain_text(value).encode(errors="backslashreplace").decode()
 
 
+def wrapper_of(record: Any) -> str | None:
+    """The only key of a record such as {"tweet": {...}}."""
+    if isinstance(record, dict) and len(record) == 1:
+        ((key, inner),) = record.items()
+        if isinstance(inner, dict):
+            return str(key)
+    return None
+
+
+def _cells_of(row: dict[str, Any]) -> dict[str, Any]:
+    """The fields inside a wrapper become such as tweet.id."""
+    if len(row) > 1 or (wrapper := wrapper_of(row)) is None or not row[wrapper]:
+        return row
+    return {f"{wrapper}.{key}": value for key, value in row[wrapper].items()}
+
+
+def _extended(row: dict[str, Any], added: dict[str, Any]) -> dict[str, Any]:
+    """A wrapper is no column, so it may have one of the added names."""
+    return row | {f"killick_{key}" if key in row else key: cell for key, cell in added.items()}
+
+
 _CONVERTERS: dict[type, Callable[[Any], Any]] = {
     str: _encodable_text,
     float: lambda value: ShownNumber(float(value), str(value)),  # CSV keeps its spelling.
@@ -57,7 +78,7 @@ class RaggedTable(Table):
         try:
             for batch in in_batches(self._filled_rows()):
                 for _, row in batch:
-                    for name, value in row.items():
+                    for name, value in _cells_of(row).items():
                         found[name].add(lossless_type(value))
                 pickle.dump([*zip(*batch, strict=True)], self._spool)
         except RecursionError:
@@ -88,10 +109,10 @@ class RaggedTable(Table):
 
     def annotated(self, annotator: Annotator) -> Iterator[Batch]:
         for rows, added in self._labelled(annotator):
-            columns = []
+            columns, cells = [], [*map(_cells_of, rows)]
             for name, kind in self._column_types.items():
                 convert = _CONVERTERS.get(kind, kind)
-                values = [row.get(name) for row in rows]
+                values = [row.get(name) for row in cells]
                 columns.append([None if value is None else convert(value) for value in values])
             yield zip(zip(*columns, strict=True), added, strict=True)
 
@@ -99,7 +120,7 @@ class RaggedTable(Table):
         if formats.BY_SUFFIX.get(path.suffix.lower()) != "json":
             return False
         extended = (
-            row | dict(zip(annotator.names, cells, strict=True))
+            _extended(row, dict(zip(annotator.names, cells, strict=True)))
             for rows, added in self._labelled(annotator)
             for row, cells in zip(rows, added, strict=True)
         )

@@ -63,6 +63,7 @@ class SheetTable(Table):
         rows, options = self._rows_of_table(options)
         self._grid = layout.Grid(self._rows_as_text(rows), source.name, options)
         self.names, self.has_header = self._grid.names, self._grid.header_line is not None
+        self.header_rows = self._grid.header_rows
         self._header_row = None if self._grid.header_line is None else self._grid.header_line - 1
         self._text_column = self._columns[self._grid.columns.text]
 
@@ -201,13 +202,19 @@ class SheetTable(Table):
         values = self._values(column, rows, format_amounts=True)
         return [value if type(value) is str else _as_text(value) for value in values]
 
+    def _document_texts(self, rows: Sequence[int]) -> list[str]:
+        texts, title = self._texts(self._text_column, rows), self._grid.columns.title
+        if title is None:
+            return texts
+        return [*map(layout.titled, self._texts(self._columns[title], rows), texts)]
+
     def documents(self) -> Documents:
         rows = self._document_rows(keep_blank=False, skip_hidden=self._options.skip_hidden_rows)
-        text, id_, further = self._grid.columns
-        texts = {place: self._texts(self._columns[place], rows) for place in self._grid.columns.all}
-        ids: Any = itertools.repeat(None) if id_ is None else texts[id_]
-        cells = zip(*map(texts.get, further), strict=True) if further else itertools.repeat(())
-        return zip(ids, texts[text], cells, strict=False)
+        _, id_, further, _ = self._grid.columns
+        ids: Any = itertools.repeat(None) if id_ is None else self._texts(self._columns[id_], rows)
+        columns = [self._texts(self._columns[place], rows) for place in further]
+        cells = zip(*columns, strict=True) if further else itertools.repeat(())
+        return zip(ids, self._document_texts(rows), cells, strict=False)
 
     @functools.cached_property
     def _texts_and_columns(self) -> tuple[list[str], list[list[Any]]]:
@@ -215,7 +222,7 @@ class SheetTable(Table):
         rows = self._document_rows(keep_blank=True, skip_hidden=True)
         columns = (self._values(column, rows, format_amounts=False) for column in self._columns)
         typed = [without_loss([*map(_with_its_type, column)]) for column in columns]
-        return self._texts(self._text_column, rows), typed
+        return self._document_texts(rows), typed
 
     def rows(self) -> Iterator[tuple[str, Sequence[Any]]]:
         texts, columns = self._texts_and_columns
@@ -234,7 +241,7 @@ class SheetTable(Table):
             )
             return False
         rows = self._document_rows(keep_blank=True, skip_hidden=False)
-        texts = self._texts(self._text_column, rows)
+        texts = self._document_texts(rows)
         batches = annotator.annotate((text, [row]) for text, row in zip(texts, rows, strict=True))
         additions = copying.Additions(
             names=annotator.names,

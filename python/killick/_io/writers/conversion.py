@@ -23,7 +23,9 @@ _ARROW_TYPES = {
 
 def header_and_rows(table: Table, annotator: Annotator) -> Batch:
     if table.has_header:
-        yield table.names, annotator.names
+        first, *further = table.header_rows or [table.names]
+        yield first, annotator.names
+        yield from ((row, [None] * len(annotator.names)) for row in further)
     for batch in table.annotated(annotator):
         yield from batch
 
