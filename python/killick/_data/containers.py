@@ -132,9 +132,8 @@ def _as_document(document: Any, position: int) -> Document | None:
         return None
     if isinstance(document, Iterable) and not isinstance(document, bytes | Mapping):
         if hasattr(document, "_fields") and hasattr(document, "text"):
-            return with_whole_characters(
-                str(document.text)
-            )  # From read_documents or split_documents.
+            # From read_documents or split_documents.
+            return with_whole_characters(str(document.text))
         tokens = list(document)
         if all(map(isinstance, tokens, itertools.repeat(str))):
             joined = "".join(tokens)

@@ -143,7 +143,8 @@ def read_documents(
         The encoding of text files, such as ``"cp1250"``.
     format : str, optional
         What kind of file it is, if its name and first bytes do not tell, such as ``"lines"``,
-        ``"csv"``, ``"xlsx"``, ``"json"``, ``"parquet"``, ``"pdf"``, ``"html"`` or ``"mbox"``.
+        ``"csv"``, ``"xlsx"``, ``"json"``, ``"tagged"`` (RIS and the like), ``"parquet"``,
+        ``"pdf"``, ``"html"`` or ``"mbox"``.
 
     Returns
     -------

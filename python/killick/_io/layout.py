@@ -54,7 +54,7 @@ def plain_name(name: str) -> str:
     return " ".join(name.replace("_", " ").split()).casefold()
 
 
-def _bibliography(names: Row) -> tuple[int, int | None] | None:
+def bibliography(names: Row) -> tuple[int, int | None] | None:
     """For a table of references, the column of its texts and any of titles to go before them."""
     plain = [plain_name(cell[:_LONGEST_HEADING]) for cell in names]
     others = {*plain} - {*_ABSTRACT_NAMES, "comment", "comments"}
@@ -76,7 +76,7 @@ def names_text(row: Row, options: ReadOptions | None = None) -> bool:
     cells = {plain_name(cell) for cell in row if len(cell) < 1000}
     if options and options.text_name:
         return plain_name(options.text_name) in cells
-    return not _TEXT_NAMES.isdisjoint(cells) or _bibliography([*cells]) is not None
+    return not _TEXT_NAMES.isdisjoint(cells) or bibliography([*cells]) is not None
 
 
 def is_blank(row: Row) -> bool:
@@ -262,8 +262,8 @@ def choose_columns(
     further = [_column(names, wanted, name, option, aliases) for option, wanted in options.further]
     chosen = {} if options.text_of_parts is None else options.text_of_parts
     title = None
-    if not options.text and (bibliography := _bibliography(names)):
-        text, title = bibliography
+    if not options.text and (references := bibliography(names)):
+        text, title = references
     elif wanted := options.text or chosen.get(tuple(names)):
         text = _column(names, wanted, name, "`text`", aliases)
     else:

@@ -184,6 +184,15 @@ def test_tagged_references_are_one_document_each(themed, read, tmp_path, name):
     assert (last["authors"], last["journal"], last["status"]) == ("Lee, A; Oak, B", "Acta", "ok")
 
 
+def test_a_folder_of_references_named_txt_gives_each_record(tmp_path):
+    rows = "".join(f"Paper {n}\t{said}\tW:{n}\t\n" for n, said in NUMBERED)
+    (tmp_path / "readme.txt").write_text("Searched in May")
+    for content in (references("a.ciw"), f"TI\tAB\tUT\n{rows}"):
+        for name in ("savedrecs.txt", "savedrecs (1).txt"):
+            (tmp_path / name).write_text(content, "utf-8")
+        assert texts(read_documents(tmp_path, id="UT")) == PAPERS * 2
+
+
 def test_tagged_records_have_limits(read, monkeypatch):
     monkeypatch.setattr(tagged, "MOST_CHARACTERS_IN_A_RECORD", 200)
     assert len(read("a.ris", references("a.ris"))) == 4
@@ -272,6 +281,8 @@ def test_a_text_that_was_cut_short_is_read_whole_unless_it_is_named(read, caplog
         {"text": cut, "quoted": {"text": SAID[1] * 2}, "signed": cut + " Ann"},
     ]
     assert texts(read("t.jsonl", json_lines(records))) == [whole] * 4 + [cut]
+    retweet = {"full_text": "RT @ann: " + cut, "retweeted_status": {"full_text": whole}}
+    assert texts(read("t.jsonl", json_lines([retweet] * 2))) == [whole] * 2
     with caplog.at_level(logging.INFO):
         assert texts(read("t.jsonl", json_lines(records[:1]), "text")) == [records[0]["text"]]
     assert "fuller text in 'extended_tweet.full_text'" in caplog.text

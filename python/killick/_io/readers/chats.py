@@ -8,8 +8,8 @@ from killick._io import streams
 from killick._io.options import ReadOptions
 from killick._io.table import Documents, Table
 
-_DATE_AND_TIME = r"\d{1,4}[./-] ?\d\d?[./-] ?\d{1,4}\.?,? \D{0,10}\d\d?[:.]\d\d[^\]\n-]{0,20}"
-_STAMP = re.compile(rf"[\u200e\u200f]?(\[{_DATE_AND_TIME}\]|{_DATE_AND_TIME}[-\u2013]) ")
+_DATE_AND_TIME = r"\d{1,4}[./-] ?\d\d?[./-] ?\d{1,4}\.?,?\s\D{0,10}\d\d?[:.]\d\d[^\]\n-]{0,20}"
+_STAMP = re.compile(rf"[\u200e\u200f]?(\[{_DATE_AND_TIME}\]|{_DATE_AND_TIME}[-\u2013])\s")
 # With fewer, the lines without a time could as well be documents of their own.
 _SHARE_OF_STAMPS = 0.5
 

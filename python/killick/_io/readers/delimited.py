@@ -111,9 +111,8 @@ class DelimitedTable(Grid):
             if recoded or source.head.startswith(codecs.BOM_UTF8):
                 file.write("\ufeff")
             if self.header_line is not None:
-                header = self._lines_through(
-                    self.header_line, (self.header_rows or [self.names])[0]
-                )
+                names = self.header_rows[0] if self.header_rows else self.names
+                header = self._lines_through(self.header_line, names)
                 file.write(self._extended(header, annotator.names))
             for line, row in self.subheader_lines:
                 blanks = [None] * len(annotator.names)

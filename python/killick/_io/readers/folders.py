@@ -5,7 +5,7 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from pathlib import Path
 from urllib.parse import unquote
@@ -125,8 +125,26 @@ def _counted_by_suffix(members: Sequence[str]) -> str:
     return ", ".join(f"{count:,} {suffix}" for suffix, count in suffixes.most_common(5))
 
 
+def _exported_references(
+    members: Sequence[str], open_member: OpenMember, options: ReadOptions
+) -> list[str]:
+    """The .txt files, if the first holds references, which databases export in batches."""
+    from killick._io.readers import csv_parsing, tagged  # Readers of records import this module.
+
+    texts = [m for m in members if suffix_of(m) == ".txt" and not _NOTES.fullmatch(m)]
+    if not texts or options.format in formats.DOCUMENT_FORMATS:
+        return []
+    # A file that cannot be read is reported when its turn comes.
+    with suppress(KillickError, OSError), open_member(texts[0]) as source:
+        head = csv_parsing.take_head(source.ended_lines(options.encoding))
+        names = head[0].split("\t") if head else []
+        if tagged.style_of(head) or (len(names) > 1 and layout.bibliography(names)):
+            return texts
+    return []
+
+
 def _choose(
-    name: str, members: Sequence[str], options: ReadOptions
+    name: str, members: Sequence[str], open_member: OpenMember, options: ReadOptions
 ) -> tuple[list[str], list[File]]:
     """Either the parts of a table, or the files that are documents."""
     for kind, log in _LOGGED_TABLES.items():
@@ -147,6 +165,9 @@ def _choose(
     files = []
     if data and all(map(is_part, data)):
         parts, kind = data, "parts of the table"
+    elif references := _exported_references([*documents], open_member, options):
+        tagged = [m for m in tables if formats.BY_SUFFIX[suffixes[m]] == "tagged"]
+        parts, kind = sorted(references + tagged), "references"
     elif _prefers_tables(tables, documents, options):
         parts, kind = tables, "tables"
     else:
@@ -209,7 +230,7 @@ def open_folder(folder: Path, options: ReadOptions) -> Table:
     def open_member(member: str) -> AbstractContextManager[Source]:
         return open_source(f"{folder}/{member}", options.on_read)  # Joining paths is slow.
 
-    parts, files = _choose(str(folder), files_in(folder, options.note), options)
+    parts, files = _choose(str(folder), files_in(folder, options.note), open_member, options)
     members = parts
     if files and not any(file.format for file in files):  # Hive writes Parquet with no suffix.
         members = [file.member for file in files]
@@ -224,7 +245,7 @@ def open_members(
     name: str, members: Sequence[str], open_member: OpenMember, options: ReadOptions, budget: Budget
 ) -> Table:
     """What an archive holds."""
-    parts, files = _choose(name, members, options)
+    parts, files = _choose(name, members, open_member, options)
     if parts:
         return _joined(parts, open_member, options)
     return Files(name, files, open_member, options, budget)

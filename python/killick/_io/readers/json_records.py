@@ -119,7 +119,8 @@ def _payload_of(value: dict[str, Any]) -> tuple[Path, list[Any]] | None:
     for path, array in arrays.items():
         # What comes with them, such as their authors and the posts they quote, may be wordier.
         is_sure = only_remarks and _dotted(path).lower() in _SURE_PAYLOAD_KEYS
-        if is_sure and array and isinstance(array[0], dict) and _own_texts(array[0]):
+        first = (record for record in array[:SAMPLE_ROWS] if isinstance(record, dict))
+        if is_sure and any(map(_own_texts, first)):
             return path, array
     path = max(words, key=words.__getitem__)
     array, key = arrays[path], _dotted(path).lower()

@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -20,6 +21,7 @@ Path = tuple[str, ...]  # The keys that lead to a field.
 
 DEEPEST_FIELD = 5
 _MOST_SAMPLED_CHARACTERS = 20_000_000
+_SHARE_WITH_A_FIELD = 0.1  # Rarer inner keys may be ids, of which there is no end.
 KEYS_OF_TEXTS = ("text", "content")
 _KEYS_OF_PARTS = (*KEYS_OF_TEXTS, "parts", "value")
 _KEYS_OF_KINDS = frozenset({"type", "role"})
@@ -103,13 +105,15 @@ class _Sample(NamedTuple):
     rows: list[list[str]]
 
 
-def _sample(records: Sequence[Any], depth: int, join_all: bool) -> _Sample:
-    """A list of objects may be tags or replies, so at first only a text's parts are joined."""
+def _sample(records: Sequence[Any], depth: int, is_thorough: bool) -> _Sample:
+    """A list of objects may be tags or replies, so only a thorough look joins every one."""
     fields = [dict(fields_of(record, depth)) for record in records]
-    paths = [*dict.fromkeys(path for row in fields for path in row)]
+    fewest = _SHARE_WITH_A_FIELD * len(records) if is_thorough else 0
+    counts = Counter(path for row in fields for path in row)
+    paths = [path for path, count in counts.items() if count >= fewest or len(path) == 1]
 
     def cell(path: Path, value: Any) -> str:
-        is_joined = isinstance(value, list) and (join_all or path[-1] in KEYS_OF_TEXTS)
+        is_joined = isinstance(value, list) and (is_thorough or path[-1] in KEYS_OF_TEXTS)
         return sample_text(_as_text(value) if is_joined else value)
 
     rows = [[cell(path, row.get(path)) for path in paths] for row in fields[:SAMPLE_ROWS]]
@@ -119,15 +123,13 @@ def _sample(records: Sequence[Any], depth: int, join_all: bool) -> _Sample:
 def _telling_sample(records: Sequence[Any], wrapper: Path, options: ReadOptions) -> _Sample:
     """Fields that lie deep are looked at only if they are named, or if no others hold text."""
     named = max((name.count(".") + 1 for name in options.named_columns), default=0)
-    sample = _sample(records, len(wrapper) + max(2, named), join_all=False)
+    sample = _sample(records, len(wrapper) + max(2, named), is_thorough=False)
     if options.text or layout.holds_prose(sample.rows):
         return sample
-    filled = (
-        path[-1] for path, *cells in zip(sample.paths, *sample.rows, strict=True) if any(cells)
-    )
-    if layout.names_text([*filled]):
+    columns = zip(sample.paths, *sample.rows, strict=True)
+    if layout.names_text([path[-1] for path, *cells in columns if any(cells)]):
         return sample
-    deep = _sample(records, len(wrapper) + max(DEEPEST_FIELD, named), join_all=True)
+    deep = _sample(records, len(wrapper) + max(DEEPEST_FIELD, named), is_thorough=True)
     return deep if layout.holds_prose(deep.rows) else sample
 
 
@@ -183,6 +185,10 @@ def _documents(values: Values, name: str, options: ReadOptions) -> Documents:
     above, key = fields.text[:-1], fields.text[-1]
     lacking = first_lacking = completed = 0
     fuller_path: Path = ()
+    fuller_keys = _KEYS_OF_FULLER_TEXTS - {key}
+    text_is_named, (_, title, id_path, further) = bool(options.text), fields
+
+    id_is_beside = id_path is not None and id_path[:-1] == above
 
     def cell(value: Any, number: int) -> str:
         return with_whole_characters(checked_text(_as_text(value), name, "record", number))
@@ -194,22 +200,25 @@ def _documents(values: Values, name: str, options: ReadOptions) -> Documents:
         text = holder.get(key)
         if type(text) is not str or not text.isascii():
             text = cell(text, number)
-        may_be_cut = text.endswith(_ELLIPSES) or not holder.keys().isdisjoint(_KEYS_OF_FULLER_TEXTS)
-        if may_be_cut and key != "full_text" and (fuller := _fuller_text(text, holder)):
+        may_be_cut = "\u2026" in text or text.endswith("...") or not fuller_keys.isdisjoint(holder)
+        if may_be_cut and (fuller := _fuller_text(text, holder)):
             completed, fuller_path = completed + 1, fuller[0]
-            text = text if options.text else cell(fuller[1], number)
+            text = text if text_is_named else cell(fuller[1], number)
         if not text and key not in holder:
             lacking, first_lacking = lacking + 1, first_lacking or number
-        if fields.title:
-            text = layout.titled(cell(value_at(value, fields.title), number), text)
-        id_ = fields.id and with_whole_characters(id_text(value_at(value, fields.id)))
-        further = fields.further and [cell(value_at(value, at), number) for at in fields.further]
-        yield id_, text, further  # type: ignore[misc]
+        if title:
+            text = layout.titled(cell(value_at(value, title), number), text)
+        id_ = None
+        if id_path:
+            id_ = holder.get(id_path[-1]) if id_is_beside else value_at(value, id_path)
+            if type(id_) is not str or not id_.isascii():
+                id_ = with_whole_characters(id_text(id_))
+        yield id_, text, [cell(value_at(value, at), number) for at in further] if further else ()
     if completed:
         found = f"{completed:,} records have a fuller text in {'.'.join(above + fuller_path)!r}"
         options.note(
             f"warning: {name}: {found}; leave out `text` to read it"
-            if options.text
+            if text_is_named
             else f"{name}: {found}, which is read instead"
         )
     if lacking:
