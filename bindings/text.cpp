@@ -89,7 +89,9 @@ void bind_analyzer(nb::module_& m) {
       .def_rw("phrases", &AnalyzerOptions::phrases)
       .def_rw("min_documents", &AnalyzerOptions::min_documents)
       .def_rw("max_document_share", &AnalyzerOptions::max_document_share)
-      .def_rw("max_words", &AnalyzerOptions::max_words);
+      .def_rw("max_words", &AnalyzerOptions::max_words)
+      .def_rw("clean", &AnalyzerOptions::clean)
+      .def_prop_ro("cleaning", &AnalyzerOptions::cleaning);
   m.attr("DEFAULT_MAX_WORDS") = AnalyzerOptions::kDefaultMaxWords;
   nb::class_<UserWords>(m, "UserWords")
       .def(nb::init<Words, HiddenWords, Words>(), "stop_words"_a, "hidden_words"_a, "seeds"_a)
@@ -98,6 +100,8 @@ void bind_analyzer(nb::module_& m) {
       .def(nb::init<>())
       .def_ro("options", &Analyzer::options)
       .def_ro("languages", &Analyzer::languages)
+      .def_ro("cleaning", &Analyzer::cleaning)
+      .def_prop_ro("cleaning_for_update", &Analyzer::cleaning_for_update)
       .def_ro("unicode_version", &Analyzer::unicode_version)
       .def_ro("tokeniser", &Analyzer::tokeniser)
       .def_ro("stop_words", &Analyzer::stop_words)
@@ -145,7 +149,8 @@ void bind_vectorizer(nb::module_& m) {
 
 void bind_counter(nb::module_& m) {
   nb::class_<TextCounter>(m, "TextCounter")
-      .def(nb::init<Workers&, Storage>(), "workers"_a, "storage"_a, nb::keep_alive<1, 2>())
+      .def(nb::init<Workers&, Storage, const Cleaning&>(), "workers"_a, "storage"_a, "cleaning"_a,
+           nb::keep_alive<1, 2>())
       .def(
           "add",
           [](TextCounter& self, const std::vector<std::string_view>& texts) { self.add(texts); },
@@ -236,6 +241,7 @@ void bind_matching(nb::module_& m) {
 void bind_text(nb::module_& m) {
   bind_hidden_words(m);
   bind_languages(m);
+  bind_cleaning(m);
   bind_analyzer(m);
   bind_vectorizer(m);
   bind_counter(m);

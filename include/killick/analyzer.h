@@ -49,6 +49,13 @@ struct AnalyzerOptions {
   double max_document_share = 0;
   /// Only this many of the most frequent words stay.
   std::size_t max_words = kDefaultMaxWords;
+  /// Whether markup, links, quoted replies, boilerplate and the like are taken out of text.
+  bool clean = true;
+
+  /// E-mail addresses go even without `clean`, because a model must not disclose them.
+  [[nodiscard]] Cleaning cleaning() const {
+    return clean ? Cleaning::all() : Cleaning{.addresses = true};
+  }
 
   /// Throws Error for a value that is out of range, or a language that is not known.
   void check() const;
@@ -95,6 +102,9 @@ struct Analyzer {
   [[nodiscard]] bool from_counts() const { return language.empty(); }
   [[nodiscard]] bool from_tokens() const { return language == kTokens; }
   [[nodiscard]] bool from_text() const { return !from_counts() && !from_tokens(); }
+
+  /// The model's own, except that no update lets an address in. A model of counts has none yet.
+  [[nodiscard]] Cleaning cleaning_for_update() const;
 
   /// Throws Error if this version of the library cannot follow it.
   void check() const;

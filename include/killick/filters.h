@@ -14,10 +14,30 @@ namespace killick {
 /// What is taken out of a text before it is split into words, with a flag for each kind. A file
 /// that was saved before a flag existed has it off, and so reads text as it always did.
 struct Cleaning {
-  bool addresses = false;  // E-mail addresses.
+  bool addresses = false;     // E-mail addresses.
+  bool markup = false;        // HTML with its entities, and Markdown.
+  bool links = false;         // Web addresses, @handles and retweet marks.
+  bool mail = false;          // Headers, quoted replies and signatures.
+  bool chat = false;          // The time and the sender that start the lines of a log.
+  bool broken_words = false;  // The hyphen and the line end within a word.
+  bool boilerplate = false;   // Passages that many documents repeat.
+  bool near_copies = false;   // In learning, all but one of the documents that hardly differ.
+  bool spelling = false;      // Differences between the ways to write one word.
 
   /// That of new models and corpora.
-  static constexpr Cleaning all() { return {.addresses = true}; }
+  static constexpr Cleaning all() {
+    return {.addresses = true,
+            .markup = true,
+            .links = true,
+            .mail = true,
+            .chat = true,
+            .broken_words = true,
+            .boilerplate = true,
+            .near_copies = true,
+            .spelling = true};
+  }
+
+  bool operator==(const Cleaning&) const = default;
 };
 
 /// XXH64 with seed 0. It stands for a word that must not be readable in a file. Someone who guesses

@@ -3,6 +3,7 @@
 
 #include "killick/analyzer.h"
 #include "killick/choose.h"
+#include "killick/cleaning.h"
 #include "killick/count_files.h"
 #include "killick/counts.h"
 #include "killick/diagnose.h"

@@ -22,7 +22,7 @@
 namespace killick {
 
 /// For a caller that brings its own stop lists and stemmer, and so needs no language detected.
-/// AnalyzerOptions describes the limits and phrases.
+/// AnalyzerOptions describes the limits, phrases and cleaning.
 // NOLINTBEGIN(readability-redundant-member-init): callers may then leave members out unwarned.
 struct VocabularyOptions {
   /// Every document loses these. The Analyzer gets them as hidden words, all but the English list.
@@ -39,6 +39,7 @@ struct VocabularyOptions {
   /// The lists of the corpus's languages. Each document loses its own language's. To keep English
   /// words in the documents of other languages, give the English list here and no `stop_words`.
   std::vector<StopList> stop_lists = {};
+  bool clean = true;
 };
 // NOLINTEND(readability-redundant-member-init)
 
@@ -82,7 +83,12 @@ class Vectorizer;
 /// Each way of counting leaves the counter empty.
 class TextCounter {
  public:
+  /// Text is cleaned before it is split. A counter that is not told how stores the text as it came,
+  /// within the storage's memory and then on disk, until it is counted.
   explicit TextCounter(Workers& workers, Storage storage = {});
+  /// This one splits text at once, which is faster and takes less room. Give it the cleaning of the
+  /// options or the analyzer that it will count with; counting throws Error for another.
+  TextCounter(Workers& workers, Storage storage, const Cleaning& cleaning);
   TextCounter(const TextCounter&) = delete;
   TextCounter& operator=(const TextCounter&) = delete;
   ~TextCounter();
@@ -120,8 +126,8 @@ class TextCounter {
   TextCorpus count_known(const std::vector<std::string>& vocabulary, const Analyzer& analyzer,
                          const Language& language = PlainLanguage(), const Stemmer& stemmer = {});
 
-  /// The most frequent words so far. The documents stay, and are now read with this Language and
-  /// all cleaning for whatever follows. If it throws, the counter is empty.
+  /// The most frequent words so far. The documents stay, and are now read with this Language for
+  /// whatever follows. If it throws, the counter is empty.
   WordShares frequent_words(std::size_t count, const Language& language = PlainLanguage());
 
   /// These two measure one part of a corpus whose vocabulary is chosen elsewhere (vocabulary.h).
@@ -135,6 +141,7 @@ class TextCounter {
 
   Workers& workers_;
   Storage storage_;
+  std::optional<Cleaning> cleaning_;
   std::unique_ptr<TokenStream> stream_;
 };
 

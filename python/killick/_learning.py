@@ -42,6 +42,7 @@ class Settings:
     language: str | Sequence[str] = "auto"
     stop_words: str | Iterable[str] | words.HiddenWords | None = "auto"
     extra_stop_words: Iterable[str] | words.HiddenWords | None = None
+    clean: bool = True
     stem: bool = False
     phrases: bool = False
     min_documents: int | None = None

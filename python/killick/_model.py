@@ -95,6 +95,10 @@ class TopicModel:
     extra_stop_words : list of str, optional
         Further words to leave out, such as people's names. A saved or pickled model holds only
         their hashes.
+    clean : bool, default=True
+        Whether to leave out of raw text what is not its words: HTML, Markdown's marks, links,
+        @handles, mail headers, quoted replies, signatures, the times and senders of a chat log, and
+        boilerplate. E-mail addresses are left out either way.
     stem : bool, default=False
         Whether to count all words with one stem as the commonest of them, so that "army" and
         "armies" are one word.
@@ -190,6 +194,7 @@ class TopicModel:
         language: str | Sequence[str] = "auto",
         stop_words: str | Iterable[str] | words.HiddenWords | None = "auto",
         extra_stop_words: Iterable[str] | words.HiddenWords | None = None,
+        clean: bool = True,
         stem: bool = False,
         phrases: bool = False,
         min_documents: int | None = None,
@@ -212,6 +217,7 @@ class TopicModel:
         self.language = language
         self.stop_words = stop_words
         self.extra_stop_words = extra_stop_words
+        self.clean = clean
         self.stem = stem
         self.phrases = phrases
         self.min_documents = min_documents

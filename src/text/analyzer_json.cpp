@@ -16,8 +16,9 @@ NLOHMANN_JSON_SERIALIZE_ENUM(StopListChoice, {{StopListChoice::kOfLanguages, "au
 // `phrases` is not here because it has had a field of its own since the first release.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(AnalyzerOptions, languages, stop_lists,
                                                 named_stop_list, stem, min_documents,
-                                                max_document_share, max_words)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Cleaning, addresses)
+                                                max_document_share, max_words, clean)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Cleaning, addresses, markup, links, mail, chat,
+                                                broken_words, boilerplate, near_copies, spelling)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(HiddenWords, words, stems)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(StopList, language, words, ambiguous)
 
@@ -74,6 +75,7 @@ Analyzer analyzer_from_first_release(const Json& fields, const Json& recorded) {
 
   AnalyzerOptions& options = analyzer.options;
   if (analyzer.stop_words.empty()) options.stop_lists = StopListChoice::kOwnWordsOnly;
+  options.clean = false;
   options.stem = !analyzer.stemmer.empty();
   const auto read_limit = [&](const char* name, auto& limit) {
     const std::string written = recorded.value(name, "auto");

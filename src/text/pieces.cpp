@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstring>
 
+#include "text/cleaner.h"
 #include "text/contact_details.h"
 
 namespace killick {
@@ -214,11 +215,15 @@ void intern_tokens(std::span<const std::vector<std::string_view>> documents, Int
   }
 }
 
-void intern_pieces(std::span<const std::string_view> texts, Interner& pieces,
-                   std::vector<std::uint32_t>& ids, std::vector<std::size_t>& ends) {
+void intern_pieces(std::span<const std::string_view> texts, const Cleaning& cleaning,
+                   Interner& pieces, std::vector<std::uint32_t>& ids,
+                   std::vector<std::size_t>& ends) {
   Splitter splitter(pieces, ids);
+  Rewriter rewriter;
   for (const auto text : texts) {
-    if (!text.empty()) splitter.split(text);
+    rewriter.start(text);
+    clean(rewriter, cleaning);
+    if (!rewriter.text().empty()) splitter.split(rewriter.text());
     ends.push_back(ids.size());
   }
 }

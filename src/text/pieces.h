@@ -18,19 +18,19 @@ constexpr char ascii_lower(char c) {
 /// Set in the id of a piece that punctuation parts from the one before.
 constexpr std::uint32_t kAfterBreak = Interner::kMaxSize;
 
-/// In a piece's spelling, this stands before and after whatever lies within an e-mail address. Text
-/// is split before anyone knows which model will read it, so what cleaning may take out is only
-/// marked. No piece of text has this byte otherwise.
+/// In a piece's spelling, this stands before and after whatever lies within an e-mail address. No
+/// piece of text has this byte otherwise.
 constexpr char kAddressMark = '\x01';
 
 /// A marked piece without its marks, and without what the cleaning takes out.
 std::string cleaned(std::string_view piece, const Cleaning& cleaning);
 
-/// Appends the ids of the texts' pieces, and where each text's end. A piece is a run of ASCII
-/// letters and digits, non-ASCII bytes and the marks that can be part of a word, less those that
-/// cannot end one.
-void intern_pieces(std::span<const std::string_view> texts, Interner& pieces,
-                   std::vector<std::uint32_t>& ids, std::vector<std::size_t>& ends);
+/// Appends the ids of the cleaned texts' pieces, and where each text's end. A piece is a run of
+/// ASCII letters and digits, non-ASCII bytes and the marks that can be part of a word, less those
+/// that cannot end one.
+void intern_pieces(std::span<const std::string_view> texts, const Cleaning& cleaning,
+                   Interner& pieces, std::vector<std::uint32_t>& ids,
+                   std::vector<std::size_t>& ends);
 
 /// The same for given tokens. Those that make up an address together are marked.
 void intern_tokens(std::span<const std::vector<std::string_view>> documents, Interner& pieces,

@@ -88,7 +88,7 @@ void settle_stop_words(std::vector<StopList> lists, const UserWords& words,
   Analyzer& analyzer = prepared.analyzer;
   const Language& language = *prepared.language;
   analyzer.language = survey.of_tokens ? std::string(Analyzer::kTokens) : language.name();
-  analyzer.cleaning = Cleaning::all();
+  analyzer.cleaning = analyzer.options.cleaning();
 
   analyzer.hidden_words = hide_words(words.stop_words, language, prepared.stemmer);
   analyzer.hidden_words.add(words.hidden_words);
@@ -123,6 +123,12 @@ void AnalyzerOptions::check() const {
       throw invalid_option("languages", "written in full, as '" + language_named(name) + "'");
     }
   }
+}
+
+Cleaning Analyzer::cleaning_for_update() const {
+  Cleaning own = from_counts() ? options.cleaning() : cleaning;
+  own.addresses = true;
+  return own;
 }
 
 void Analyzer::check() const {
@@ -170,7 +176,8 @@ AnalyzerOptions checked_options(const VocabularyOptions& options) {
                         .phrases = options.phrases,
                         .min_documents = options.min_documents,
                         .max_document_share = options.max_document_share,
-                        .max_words = options.max_words};
+                        .max_words = options.max_words,
+                        .clean = options.clean};
   saved.check();
   return saved;
 }
@@ -236,8 +243,7 @@ PreparedAnalyzer PreparedAnalyzer::of(const VocabularyOptions& options, const Te
 PreparedAnalyzer PreparedAnalyzer::for_update(const EarlierWords& earlier, const TextSurvey& survey,
                                               const LanguageLibraries& libraries) {
   PreparedAnalyzer prepared = of(earlier.analyzer, libraries);
-  // Even the update of a model that does not clean its text must let no address in.
-  prepared.analyzer.cleaning = Cleaning::all();
+  prepared.analyzer.cleaning = earlier.analyzer.cleaning_for_update();
   if (!earlier.analyzer.from_counts()) return prepared;
 
   const auto languages = detect_languages(survey.frequent_words(kWordsForDetection), libraries);

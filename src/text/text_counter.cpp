@@ -70,10 +70,10 @@ WordShares frequent_words_in(const TokenStream& stream, std::size_t count) {
 
 // Finds the stream's words, so that an analyzer can be prepared from them.
 TextSurvey survey_of(TokenStream& stream, const Language& language, const AnalyzerOptions& options,
-                     Workers& workers) {
+                     const Cleaning& cleaning, Workers& workers) {
   if (stream.blank().empty()) throw Error("there are no documents to learn from");
   workers.report(kStage, 0);
-  stream.find_words(language, Cleaning::all(), candidate_words(options));
+  stream.find_words(language, cleaning, candidate_words(options));
   return {.of_tokens = stream.of_tokens(),
           .frequent_words = [&](std::size_t count) { return frequent_words_in(stream, count); },
           .stop_list_usage = [&](const auto& lists) { return usage_of_lists(lists, stream); }};
@@ -122,7 +122,13 @@ void sort_by_frequency(std::vector<RemovedWord>& words) {
 TextCounter::TextCounter(Workers& workers, Storage storage)
     : workers_(workers),
       storage_(std::move(storage)),
-      stream_(std::make_unique<TokenStream>(workers, storage_)) {}
+      stream_(std::make_unique<TokenStream>(workers, storage_, cleaning_)) {}
+
+TextCounter::TextCounter(Workers& workers, Storage storage, const Cleaning& cleaning)
+    : workers_(workers),
+      storage_(std::move(storage)),
+      cleaning_(cleaning),
+      stream_(std::make_unique<TokenStream>(workers, storage_, cleaning_)) {}
 
 TextCounter::~TextCounter() = default;
 
@@ -137,14 +143,15 @@ void TextCounter::add_tokens(std::span<const std::vector<std::string_view>> docu
 }
 
 std::unique_ptr<TokenStream> TextCounter::take_stream() {
-  return std::exchange(stream_, std::make_unique<TokenStream>(workers_, storage_));
+  return std::exchange(stream_, std::make_unique<TokenStream>(workers_, storage_, cleaning_));
 }
 
 StoredCorpus TextCounter::analyze(const AnalyzerOptions& options, const UserWords& words,
                                   const LanguageLibraries& libraries) {
   options.check();
   const auto stream = take_stream();
-  const TextSurvey survey = survey_of(*stream, *latest_language(libraries), options, workers_);
+  const TextSurvey survey =
+      survey_of(*stream, *latest_language(libraries), options, options.cleaning(), workers_);
   Analyzer analyzer = prepare_analyzer(options, words, survey, libraries);
   const auto prepared = PreparedAnalyzer::of(std::move(analyzer), libraries, words);
   return choose_and_count(*stream, prepared, nullptr, workers_);
@@ -153,7 +160,7 @@ StoredCorpus TextCounter::analyze(const AnalyzerOptions& options, const UserWord
 StoredCorpus TextCounter::store(const VocabularyOptions& options, const Language& language) {
   const AnalyzerOptions checked = checked_options(options);
   const auto stream = take_stream();
-  const TextSurvey survey = survey_of(*stream, language, checked, workers_);
+  const TextSurvey survey = survey_of(*stream, language, checked, checked.cleaning(), workers_);
   const auto prepared = PreparedAnalyzer::of(options, survey, language);
   return choose_and_count(*stream, prepared, nullptr, workers_);
 }
@@ -165,7 +172,8 @@ TextCorpus TextCounter::count(const VocabularyOptions& options, const Language& 
 StoredCorpus TextCounter::store(const EarlierWords& earlier, const LanguageLibraries& libraries) {
   const auto language = language_for(earlier.analyzer, libraries);
   const auto stream = take_stream();
-  const TextSurvey survey = survey_of(*stream, *language, earlier.analyzer.options, workers_);
+  const TextSurvey survey = survey_of(*stream, *language, earlier.analyzer.options,
+                                      earlier.analyzer.cleaning_for_update(), workers_);
   check_same_kind(earlier.analyzer, survey.of_tokens);
   const auto prepared = PreparedAnalyzer::for_update(earlier, survey, libraries);
   return choose_and_count(*stream, prepared, &earlier, workers_);
@@ -173,7 +181,7 @@ StoredCorpus TextCounter::store(const EarlierWords& earlier, const LanguageLibra
 
 WordShares TextCounter::frequent_words(std::size_t count, const Language& language) {
   auto stream = take_stream();
-  stream->find_words(language, Cleaning::all(), candidate_words({}));
+  stream->find_words(language, cleaning_.value_or(Cleaning::all()), candidate_words({}));
   stream_ = std::move(stream);
   return frequent_words_in(*stream_, count);
 }
@@ -181,7 +189,8 @@ WordShares TextCounter::frequent_words(std::size_t count, const Language& langua
 std::vector<double> TextCounter::stop_list_usage(const std::vector<StopList>& lists,
                                                  const LanguageLibraries& libraries) {
   const auto stream = take_stream();
-  stream->find_words(*latest_language(libraries), Cleaning::all(), candidate_words({}));
+  stream->find_words(*latest_language(libraries), cleaning_.value_or(Cleaning::all()),
+                     candidate_words({}));
   return usage_of_lists(lists, *stream);
 }
 
@@ -191,7 +200,8 @@ WordFrequencies TextCounter::word_frequencies(const Analyzer& analyzer, const Us
   auto prepared = PreparedAnalyzer::of(analyzer, libraries, words);
   // An analyzer that is not yet prepared does not know what kind of documents it reads.
   if (stream->of_tokens()) prepared.analyzer.language = Analyzer::kTokens;
-  stream->find_words(*prepared.language, Cleaning::all(), candidate_words(analyzer.options));
+  stream->find_words(*prepared.language, cleaning_.value_or(analyzer.options.cleaning()),
+                     candidate_words(analyzer.options));
   Interner spellings;
   std::vector<RemovedWord> removed;
   const Terms terms = find_terms(*stream, prepared, spellings, removed);

@@ -16,12 +16,22 @@ namespace {
 // What a distinct piece or word costs, in all the tables that come to hold it.
 constexpr std::size_t kBytesOfAWord = 400;
 
+// Addresses and boilerplate are taken out after splitting.
+bool split_alike(Cleaning one, const Cleaning& other) {
+  one.addresses = other.addresses;
+  one.boilerplate = other.boilerplate;
+  return one == other;
+}
+
 }  // namespace
 
-TokenStream::TokenStream(Workers& workers, const Storage& storage)
+TokenStream::TokenStream(Workers& workers, const Storage& storage,
+                         const std::optional<Cleaning>& cleaning)
     : workers_(workers),
       storage_(storage),
       store_(storage.for_one_store(), storage.folder),
+      cleaning_(cleaning.value_or(Cleaning())),
+      holds_text_(!cleaning),
       pieces_(workers.size()) {}
 
 void TokenStream::settle_kind(bool tokens) {
@@ -71,10 +81,55 @@ void TokenStream::add_runs(std::span<const Document> documents, std::size_t run_
   }
 }
 
+void TokenStream::split(std::span<const std::string_view> documents) {
+  add_runs(documents, std::size_t{1} << 18U, [&](auto texts, auto& pieces, auto& ids, auto& ends) {
+    intern_pieces(texts, cleaning_, pieces, ids, ends);
+  });
+}
+
+void TokenStream::hold(std::span<const std::string_view> documents) {
+  constexpr std::size_t kLargestBatch = std::size_t{1} << 24U;
+  const std::size_t batch_size = std::min(kLargestBatch, storage_.for_one_store() / 4);
+  std::string batch;
+  for (const auto text : documents) {
+    append_value(batch, text.size());
+    batch.append(text);
+    if (batch.size() >= batch_size) held_.push_back(store_.add(std::exchange(batch, {})));
+  }
+  if (!batch.empty()) held_.push_back(store_.add(std::move(batch)));
+}
+
+void TokenStream::settle_cleaning(const Cleaning& cleaning) {
+  if (of_tokens_ || blank_.empty()) return;
+  if (!holds_text_) {
+    if (split_alike(cleaning, cleaning_)) return;
+    throw Error("the counter was made with one cleaning, and is asked to count with another");
+  }
+  if (cleaning != cleaning_) {
+    cleaning_ = cleaning;
+    held_and_split_ = most_found_ = 0;
+    epochs_.clear();
+  }
+  std::string buffer;
+  for (; held_and_split_ < held_.size(); ++held_and_split_) {
+    // A copy, because splitting adds to the store.
+    const std::string batch(store_.get(held_[held_and_split_], buffer));
+    std::vector<std::string_view> documents;
+    for (ByteReader reader(batch); !reader.rest().empty();) {
+      documents.push_back(reader.take(reader.value<std::size_t>()));
+    }
+    split(documents);
+  }
+}
+
 void TokenStream::add(std::span<const std::string_view> documents) {
   if (documents.empty()) return;
   settle_kind(false);
-  add_runs(documents, std::size_t{1} << 18U, intern_pieces);
+  if (holds_text_) {
+    hold(documents);
+  } else {
+    split(documents);
+  }
   for (const auto text : documents) {
     blank_.push_back(text.find_first_not_of(" \t\r\n\f\v") == std::string_view::npos);
   }
@@ -149,6 +204,7 @@ WordList TokenStream::ask_language(Epoch& epoch, std::vector<WordList> pieces,
 }
 
 void TokenStream::find_words(const Language& language, const Cleaning& cleaning, std::size_t most) {
+  settle_cleaning(cleaning);
   if (most_found_ == most) return;
   found_ = {};
   // Most text is one epoch, whose pieces and words never have to be read back.

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <unordered_map>
@@ -60,7 +61,8 @@ void for_each_word(std::string_view words, Visit visit) {
 
 class TokenStream {
  public:
-  TokenStream(Workers& workers, const Storage& storage);
+  /// Without a cleaning, text is held until `find_words` gives one.
+  TokenStream(Workers& workers, const Storage& storage, const std::optional<Cleaning>& cleaning);
 
   void add(std::span<const std::string_view> documents);
   void add_tokens(std::span<const std::vector<std::string_view>> documents);
@@ -128,6 +130,9 @@ class TokenStream {
   void settle_kind(bool tokens);
   template <class Document, class Split>
   void add_runs(std::span<const Document> documents, std::size_t run_size, Split split);
+  void split(std::span<const std::string_view> documents);
+  void hold(std::span<const std::string_view> documents);
+  void settle_cleaning(const Cleaning& cleaning);
   void end_epoch();
   WordList ask_language(Epoch& epoch, std::vector<WordList> pieces, const Language& language,
                         const Cleaning& cleaning);
@@ -141,6 +146,10 @@ class TokenStream {
   Workers& workers_;
   Storage storage_;
   Blobs store_;
+  Cleaning cleaning_;  // That of the text that is split.
+  bool holds_text_;
+  std::vector<std::size_t> held_;  // Numbers in the store of batches of text.
+  std::size_t held_and_split_ = 0;
   bool of_tokens_ = false;
   std::vector<WordList> pieces_;  // Each worker has its own.
   std::vector<std::size_t> open_runs_;

@@ -60,7 +60,7 @@ def count_texts(
 ) -> _core.StoredCorpus:
     """The counts of the vocabulary that TopicModel's settings choose."""
     options, own = words.analyzer_options(settings), words.user_words(settings)
-    return texts.counter_of(documents, workers, storage).analyze(options, own)
+    return texts.counter_of(documents, options.cleaning, workers, storage).analyze(options, own)
 
 
 def for_fitting(
@@ -206,7 +206,8 @@ def for_update(
     if isinstance(source, Texts):
         _check_has_words(model)
         documents = texts.as_read_by(model.analyzer, source.documents)
-        return texts.counter_of(documents, workers, storage).count_for_update(model)
+        cleaning = model.analyzer.cleaning_for_update
+        return texts.counter_of(documents, cleaning, workers, storage).count_for_update(model)
     counts = _store(source, given, storage)
     has_other_words = _needs_matching(source, counts.vocabulary, counts.columns, model)
     matched = _core.match_for_update(counts, model, storage)

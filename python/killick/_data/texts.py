@@ -28,11 +28,14 @@ def _add(counter: _core.TextCounter, batch: list[Any], of_tokens: bool) -> None:
 
 
 def counter_of(
-    documents: Documents, workers: _core.Workers, storage: _core.Storage | None = None
+    documents: Documents,
+    cleaning: _core.Cleaning,
+    workers: _core.Workers,
+    storage: _core.Storage | None = None,
 ) -> _core.TextCounter:
     """An empty or missing document is of the same kind as the others."""
     storage = storage or _core.Storage()
-    counter = _core.TextCounter(workers, storage)
+    counter = _core.TextCounter(workers, storage, cleaning)
     largest_batch = min(BATCH_CHARACTERS, storage.for_one_store // 4)
     batch: list[Document | None] = []
     of_tokens: bool | None = None
@@ -71,4 +74,6 @@ def as_read_by(analyzer: _core.Analyzer, documents: Documents) -> Documents:
 def count_known(
     documents: Documents, vectorizer: _core.Vectorizer, workers: _core.Workers
 ) -> _core.CountBatch:
-    return counter_of(as_read_by(vectorizer.analyzer, documents), workers).count_known(vectorizer)
+    analyzer = vectorizer.analyzer
+    counter = counter_of(as_read_by(analyzer, documents), analyzer.cleaning, workers)
+    return counter.count_known(vectorizer)

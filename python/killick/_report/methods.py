@@ -67,6 +67,7 @@ def _learning(core: _core.Model, shown: Disclosure) -> str:
     if not core.analyzer.from_counts:
         if core.analyzer.hidden_words:
             settings["further stop words"] = "yes (not listed, since they may be private)"
+        settings["clean"] = str(core.analyzer.options.clean).lower()
         settings["stemmer"] = core.analyzer.stemmer or "none"
         settings["phrases"] = str(core.analyzer.options.phrases).lower()
     text += f" Settings: {'; '.join(f'{name} = {value}' for name, value in settings.items())}."

@@ -37,6 +37,7 @@ def analyzer_options(settings: Mapping[str, Any]) -> _core.AnalyzerOptions:
     if (share := settings["max_document_share"]) is not None:
         options.max_document_share = checks.share("max_document_share", share)
     options.max_words = checks.whole("max_words", settings["max_words"], 1)
+    options.clean = bool(settings["clean"])
     options.stem = bool(settings["stem"])
     options.phrases = bool(settings["phrases"])
 
@@ -90,6 +91,7 @@ def _as_settings(options: _core.AnalyzerOptions, own: HiddenWords | None) -> dic
         "language": options.languages or "auto",
         "stop_words": stop_words,
         "extra_stop_words": None if options.stop_lists == StopListChoice.own_words_only else own,
+        "clean": options.clean,
         "stem": options.stem,
         "phrases": options.phrases,
         "min_documents": options.min_documents or None,

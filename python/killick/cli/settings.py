@@ -44,6 +44,12 @@ takes_word_settings = arguments.together(
         "left out.",
     ),
     click.option(
+        "--clean/--no-clean",
+        default=True,
+        help="Whether to leave out markup, links, @handles, mail headers, quoted replies, "
+        "signatures, the times and senders of a chat log, and boilerplate.",
+    ),
+    click.option(
         "--stem",
         is_flag=True,
         help="Count the forms of a word, such as 'army' and 'armies', as its commonest form.",
@@ -128,7 +134,7 @@ def with_documents(
         work_dir = destination.resolve().parent
     storage = budget.storage(given["memory"], work_dir)
     with terminal.progress_bar() as progress, inputs.open(progress, storage=storage) as opened:
-        capped = given["max_words"] != _core.DEFAULT_MAX_WORDS
-        if isinstance(opened, Corpus) and (capped or any(given[name] for name in _FOR_TEXT)):
+        changed = given["max_words"] != _core.DEFAULT_MAX_WORDS or not given["clean"]
+        if isinstance(opened, Corpus) and (changed or any(given[name] for name in _FOR_TEXT)):
             raise KillickError("the columns of counts are kept as given; word options are for text")
         yield replace(_settings_of(**given), work_dir=work_dir, progress=progress), opened

@@ -8,10 +8,10 @@ import re
 
 # Each of these has a flag of the same name. Other words between backticks are the user's own.
 KEYWORDS = {
-    "alpha", "beta", "by", "cluster", "date", "date_order", "delimiter", "encoding", "format",
-    "header", "id", "keep", "language", "max_document_share", "max_words", "memory", "method",
-    "min_documents", "only", "per", "phrases", "quote", "reference", "rows", "sheet", "stem",
-    "stop_words", "text", "token_pattern", "vocab", "weight", "work_dir",
+    "alpha", "beta", "by", "clean", "cluster", "date", "date_order", "delimiter", "encoding",
+    "format", "header", "id", "keep", "language", "max_document_share", "max_words", "memory",
+    "method", "min_documents", "only", "per", "phrases", "quote", "reference", "rows", "sheet",
+    "stem", "stop_words", "text", "token_pattern", "vocab", "weight", "work_dir",
 }  # fmt: skip
 
 RENAMED = {

@@ -38,7 +38,7 @@ from killick.spark import _vocabulary as vocabulary
 
 _SETTINGS = (
     *("themes", "refine", "recovery", "tolerance", "max_passes", "language", "stop_words"),
-    *("extra_stop_words", *words.LIMITS),
+    *("extra_stop_words", "clean", *words.LIMITS),
 )
 
 
@@ -97,7 +97,7 @@ class TopicEstimator(
         are named by numbers. It cannot be given with text or tokens.
     settings : dict, optional
         Any of these parameters of `killick.TopicModel`: ``themes``, ``refine``, ``recovery``,
-        ``tolerance``, ``max_passes``, ``language``, ``stop_words``, ``extra_stop_words``,
+        ``tolerance``, ``max_passes``, ``language``, ``stop_words``, ``extra_stop_words``, ``clean``,
         ``min_documents``, ``max_document_share`` and ``max_words``.
 
     See Also

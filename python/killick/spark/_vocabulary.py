@@ -20,10 +20,10 @@ from killick._text import words
 _BYTES_AT_ONCE = 1 << 25
 
 
-def _counters(batches: Iterator[Any]) -> Iterator[_core.TextCounter]:
+def _counters(batches: Iterator[Any], cleaning: _core.Cleaning) -> Iterator[_core.TextCounter]:
     def counter_of(cells: list[Any]) -> _core.TextCounter:
         documents = containers.each_document(cells)
-        return texts.counter_of(documents, _core.Workers(1, None), budget.storage())
+        return texts.counter_of(documents, cleaning, _core.Workers(1, None), budget.storage())
 
     cells: list[Any] = []
     size = 0
@@ -38,10 +38,10 @@ def _counters(batches: Iterator[Any]) -> Iterator[_core.TextCounter]:
 
 
 def _frequency_rows(
-    analyzer: _core.Analyzer, seeds: list[str], batches: Iterator[Any]
+    analyzer: _core.Analyzer, cleaning: _core.Cleaning, seeds: list[str], batches: Iterator[Any]
 ) -> Iterator[Any]:
     """The word "" stands for all the documents, and its tokens make it the commonest."""
-    for counter in _counters(batches):
+    for counter in _counters(batches, cleaning):
         found = counter.word_frequencies(analyzer, seeds)
         if found.documents:
             yield pa.record_batch(
@@ -54,11 +54,16 @@ def _frequency_rows(
 
 
 def _commonest_words(
-    documents: DataFrame, analyzer: _core.Analyzer, seeds: list[str], most: int
+    documents: DataFrame,
+    analyzer: _core.Analyzer,
+    cleaning: _core.Cleaning,
+    seeds: list[str],
+    most: int,
 ) -> _core.WordFrequencies:
     totals = (
         documents.mapInArrow(
-            partial(_frequency_rows, analyzer, seeds), "word string, tokens double, documents long"
+            partial(_frequency_rows, analyzer, cleaning, seeds),
+            "word string, tokens double, documents long",
         )
         .groupBy("word")
         .agg(functions.sum("tokens").alias("tokens"), functions.sum("documents").alias("documents"))
@@ -77,15 +82,19 @@ def _commonest_words(
     )
 
 
-def _usage_rows(lists: list[_core.StopList], batches: Iterator[Any]) -> Iterator[Any]:
-    for counter in _counters(batches):
+def _usage_rows(
+    cleaning: _core.Cleaning, lists: list[_core.StopList], batches: Iterator[Any]
+) -> Iterator[Any]:
+    for counter in _counters(batches, cleaning):
         usage = counter.stop_list_usage(lists)
         yield pa.record_batch({"place": np.arange(len(usage)), "tokens": usage})
 
 
-def _stop_list_usage(documents: DataFrame, lists: list[_core.StopList]) -> list[float]:
+def _stop_list_usage(
+    documents: DataFrame, cleaning: _core.Cleaning, lists: list[_core.StopList]
+) -> list[float]:
     totals = (
-        documents.mapInArrow(partial(_usage_rows, lists), "place long, tokens double")
+        documents.mapInArrow(partial(_usage_rows, cleaning, lists), "place long, tokens double")
         .groupBy("place")
         .agg(functions.sum("tokens").alias("tokens"))
         .orderBy("place")
@@ -100,7 +109,7 @@ def choose(
     """A corpus with the words, and no documents. Only the commonest words reach the driver."""
     options, own = words.analyzer_options(settings), words.user_words(settings)
     most = _core.candidate_words(options)
-    found = _commonest_words(documents, _core.Analyzer(), seeds=[], most=most)
+    found = _commonest_words(documents, _core.Analyzer(), options.cleaning, seeds=[], most=most)
 
     def frequent_words(count: int) -> list[tuple[str, float]]:
         tokens = np.array(found.tokens)
@@ -111,9 +120,9 @@ def choose(
         own,
         of_tokens=of_tokens,
         frequent_words=frequent_words,
-        stop_list_usage=partial(_stop_list_usage, documents),
+        stop_list_usage=partial(_stop_list_usage, documents, options.cleaning),
     )
     if analyzer.stop_lists:
         # What a document loses then depends on its language, so the words are counted again.
-        found = _commonest_words(documents, analyzer, seeds=own.seeds, most=most)
+        found = _commonest_words(documents, analyzer, options.cleaning, seeds=own.seeds, most=most)
     return _core.choose_vocabulary(found, analyzer, own)
