@@ -243,6 +243,11 @@ def test_records_with_replies_are_no_pages(read, key):
     assert texts(read("t.jsonl", json_lines(threads))) == SAID
 
 
+def test_records_with_short_titles_and_a_few_tags_are_no_pages(read):
+    records = [{"name": name, "tags": [{"note": SAID[0] * 3}]} for name in ("Red pear", "Old bus")]
+    assert texts(read("t.jsonl", json_lines(records))) == ["Red pear", "Old bus"]
+
+
 def test_a_wrapper_is_opened_for_a_table_and_kept_in_json(themed, read, tmp_path):
     wrapped = [{"status": post} for post in POSTS]
     for column in ("text", "status.text"):

@@ -4,6 +4,7 @@ import io
 import itertools
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
@@ -18,7 +19,11 @@ from killick._io.readers.records import Path, Values, fields_of, value_at
 from killick._io.streams import Source
 
 _PAGES_COMPARED = 20
+# An object with a short title is a record if its array is as small as one of answers or tags.
+_FEWEST_UNDER_A_TITLE = 10
+_KEYS_OF_TURNS = ({"role", "content"}, {"from", "value"})
 _ASSIGNMENT = re.compile(formats.JAVASCRIPT_ASSIGNMENT.decode())
+_TWO_WORDS = re.compile(r"[^\W\d] [^\W\d]")
 _BETWEEN_VALUES = re.compile(r"[\s);]*")
 # Keys that hold a document's text in a record, but a remark in an object around the records.
 _REMARK_KEYS = {"message", "description", "response", "comment"}
@@ -196,6 +201,16 @@ def _are_documents(values: list[dict[str, Any]], options: ReadOptions) -> bool:
     return names_text([key.split(".")[-1] for key in names]) or holds_prose(own)
 
 
+def _have_titles(values: list[dict[str, Any]]) -> bool:
+    """Whether some field holds a few words, which differ from one object to the next."""
+    phrases: dict[str, set[str]] = defaultdict(set)
+    for value in values:
+        for key, cell in value.items():
+            if isinstance(cell, str) and _TWO_WORDS.search(cell):
+                phrases[key].add(cell)
+    return any(len(cells) > 1 for cells in phrases.values())
+
+
 def _path_in_pages(values: list[Any], options: ReadOptions) -> Path | None:
     """Where the records are in each value, if the values are pages of them."""
     if all(isinstance(value, list) for value in values):
@@ -207,7 +222,11 @@ def _path_in_pages(values: list[Any], options: ReadOptions) -> Path | None:
         if array and all(isinstance(record, dict) for record in array):
             is_named = _dotted(path) == options.text_name
             are_parts = path[-1] in records.KEYS_OF_TEXTS and "type" in array[0]
-            are_turns = "role" in array[0] and "content" in array[0]
+            are_turns = any(keys <= array[0].keys() for keys in _KEYS_OF_TURNS)
+            arrays = (value_at(value, path) for value in values)
+            longest = max(len(one) for one in arrays if isinstance(one, list))
+            if longest < _FEWEST_UNDER_A_TITLE and not options.text and _have_titles(values):
+                return None
             return None if is_named or ((are_parts or are_turns) and not options.text) else path
     return None
 
