@@ -29,11 +29,11 @@ inline ProgressCallback interruptible(nb::object listener) {
 
 /// Calls a function of the module that holds Python's language libraries. It is found by its name,
 /// so that C++ keeps no reference that would need the GIL to be copied or released.
-template <class... Arguments>
-std::vector<std::string> call_library(const char* function, const Arguments&... arguments) {
+template <class Result = std::vector<std::string>, class... Arguments>
+Result call_library(const char* function, const Arguments&... arguments) {
   const nb::gil_scoped_acquire gil;
   const nb::module_ libraries = nb::module_::import_("killick._text.libraries");
-  return nb::cast<std::vector<std::string>>(libraries.attr(function)(arguments...));
+  return nb::cast<Result>(libraries.attr(function)(arguments...));
 }
 
 inline LanguageLibraries python_libraries() {
@@ -51,6 +51,14 @@ inline LanguageLibraries python_libraries() {
   };
   libraries.stop_list = [](const std::string& language) {
     return call_library("stop_list", language);
+  };
+  libraries.splitter_name = [](const std::string& language) {
+    return call_library<std::string>("splitter_name", language);
+  };
+  libraries.splitter = [](const WordSplitter& splitter) {
+    return std::make_shared<UnicodeLanguage>([name = splitter.name](Words pieces) {
+      return call_library("split", std::vector(pieces.begin(), pieces.end()), name);
+    });
   };
   return libraries;
 }

@@ -41,12 +41,14 @@ void bind_hidden_words(nb::module_& m) {
       });
   m.def(
       "hide_words",
-      [](const Words& words, const std::string& stemmer) {
+      [](const Words& words, const std::optional<Analyzer>& analyzer) {
         const LanguageLibraries libraries = python_libraries();
-        return hide_words(words, *libraries.language(UnicodeLanguage::kLatestVersion),
+        if (!analyzer) return hide_words_in_any_language(words, libraries);
+        const std::string& stemmer = analyzer->stemmer;
+        return hide_words(words, *language_for(*analyzer, libraries),
                           stemmer.empty() ? Stemmer() : libraries.stemmer(stemmer));
       },
-      "words"_a, "stemmer"_a);
+      "words"_a, "analyzer"_a.none());
 }
 
 void bind_languages(nb::module_& m) {
@@ -103,6 +105,21 @@ void bind_analyzer(nb::module_& m) {
       .def_ro("cleaning", &Analyzer::cleaning)
       .def_prop_ro("cleaning_for_update", &Analyzer::cleaning_for_update)
       .def_ro("unicode_version", &Analyzer::unicode_version)
+      .def_prop_ro("has_own_spelling", &Analyzer::has_own_spelling)
+      .def_prop_ro("splitters",
+                   [](const Analyzer& self) {
+                     std::vector<std::pair<std::string, std::string>> named;
+                     named.reserve(self.splitters.size());
+                     for (const auto& [language, name] : self.splitters)
+                       named.emplace_back(language, name);
+                     return named;
+                   })
+      .def(
+          "words_of",
+          [](const Analyzer& self, const std::vector<std::string_view>& pieces) {
+            return language_for(self, python_libraries())->words(pieces);
+          },
+          "pieces"_a)
       .def_ro("tokeniser", &Analyzer::tokeniser)
       .def_ro("stop_words", &Analyzer::stop_words)
       .def_ro("stop_lists", &Analyzer::stop_lists)

@@ -85,6 +85,8 @@ struct Analyzer {
   std::string language;
   /// Which rules a UnicodeLanguage is to follow.
   int unicode_version = UnicodeLanguage::kLatestVersion;
+  /// With `cleaning.spelling`, those of the languages that had one.
+  std::vector<WordSplitter> splitters;
   /// For another tool's topics, the description from which a host makes tokens as that tool did.
   std::string tokeniser;
 
@@ -103,6 +105,9 @@ struct Analyzer {
   [[nodiscard]] bool from_tokens() const { return language == kTokens; }
   [[nodiscard]] bool from_text() const { return !from_counts() && !from_tokens(); }
 
+  /// Whether its languages make other words of a text than those by which they were detected.
+  [[nodiscard]] bool has_own_spelling() const;
+
   /// The model's own, except that no update lets an address in. A model of counts has none yet.
   [[nodiscard]] Cleaning cleaning_for_update() const;
 
@@ -113,6 +118,12 @@ struct Analyzer {
   [[nodiscard]] std::string to_json() const;
   static Analyzer from_json(std::string_view json);
 };
+
+/// What turns pieces of text into an analyzer's words. A Language without Unicode data may stand in
+/// for a UnicodeLanguage, and then throws Error at text that needs such data. Throws Error if the
+/// libraries have none that will do.
+std::shared_ptr<const Language> language_for(const Analyzer& analyzer,
+                                             const LanguageLibraries& libraries);
 
 /// What a model knows of words, and so what decides which new ones an update admits.
 struct EarlierWords {

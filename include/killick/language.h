@@ -72,6 +72,15 @@ class UnicodeLanguage : public Language {
 /// Gives the stem of each word.
 using Stemmer = std::function<std::vector<std::string>(std::span<const std::string_view>)>;
 
+/// What finds the words of Japanese or Korean, which join particles and endings to them.
+struct WordSplitter {
+  std::string language;
+  /// The host's name for a library and its dictionary. One name always gives the same words.
+  std::string name;
+
+  bool operator==(const WordSplitter&) const = default;
+};
+
 /// What a host lends. Any of these may be missing, and work that needs it is then refused.
 // NOLINTBEGIN(readability-redundant-member-init): callers may then leave members out unwarned.
 struct LanguageLibraries {
@@ -79,10 +88,21 @@ struct LanguageLibraries {
   std::function<std::shared_ptr<const Language>(int unicode_version)> language = {};
   /// Snowball's algorithm for one of `language_names`.
   std::function<Stemmer(const std::string& language)> stemmer = {};
-  /// The function words of one of `language_names` but English, spelt as they are counted.
+  /// The function words of one of `language_names` but English, in lower case and form NFKC.
   std::function<std::vector<std::string>(const std::string& language)> stop_list = {};
+  /// The name of the splitter that a new vocabulary in this language is to use, or else nothing.
+  std::function<std::string(const std::string& language)> splitter_name = {};
+  /// The Language that reads each piece which has some of the splitter's script.
+  std::function<std::shared_ptr<const Language>(const WordSplitter&)> splitter = {};
 };
 // NOLINTEND(readability-redundant-member-init)
+
+/// A Language that gives one word for all the spellings of each of `language`'s words, and takes
+/// off their articles and endings. Some rules are for all text, and others for the `languages`.
+std::shared_ptr<const Language> with_spelling(std::shared_ptr<const Language> language,
+                                              std::span<const std::string> languages = {},
+                                              std::span<const WordSplitter> splitters = {},
+                                              const LanguageLibraries& libraries = {});
 
 /// The English names of the languages that have a stop list, in the order of their codes.
 std::vector<std::string> language_names();
@@ -112,5 +132,9 @@ std::vector<std::string> detect_languages(const WordShares& frequent_words,
 /// The words as given, in the form that a text's words have, and with a stemmer their stems.
 HiddenWords hide_words(const std::vector<std::string>& words,
                        const Language& language = PlainLanguage(), const Stemmer& stemmer = {});
+
+/// The same before a text's languages are known, in the form that each of them would give.
+HiddenWords hide_words_in_any_language(const std::vector<std::string>& words,
+                                       const LanguageLibraries& libraries);
 
 }  // namespace killick

@@ -1321,8 +1321,8 @@ class TopicModel:
 
     def __getstate__(self) -> dict[str, Any]:
         """The user's stop words and the removed words may be private, so neither can be read."""
-        stemmer = self._model.analyzer.stemmer if self.__sklearn_is_fitted__() else ""
-        state = words.with_words_hidden(self.__dict__, stemmer)
+        analyzer = self._model.analyzer if self.__sklearn_is_fitted__() else None
+        state = words.with_words_hidden(self.__dict__, analyzer)
         state.pop("_removed_words", None)
         return state
 

@@ -18,8 +18,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(AnalyzerOptions, languages, stop
                                                 named_stop_list, stem, min_documents,
                                                 max_document_share, max_words, clean)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Cleaning, addresses, markup, links, mail, chat,
-                                                broken_words, boilerplate, near_copies, spelling)
+                                                broken_words, boilerplate, near_copies, spelling,
+                                                spelling)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(HiddenWords, words, stems)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(WordSplitter, language, name)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(StopList, language, words, ambiguous)
 
 namespace {
@@ -32,6 +34,7 @@ void for_each_field(AnyAnalyzer& analyzer, Visit visit) {
   visit("text_cleaning", analyzer.cleaning);
   visit("language", analyzer.language);
   visit("unicode_version", analyzer.unicode_version);
+  visit("splitters", analyzer.splitters);
   visit("tokeniser", analyzer.tokeniser);
   visit("stop_words", analyzer.stop_words);
   visit("stop_lists", analyzer.stop_lists);

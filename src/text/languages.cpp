@@ -5,7 +5,9 @@
 
 #include "killick/error.h"
 #include "killick/language.h"
+#include "text/code_points.h"
 #include "text/pieces.h"
+#include "text/spelling.h"
 
 namespace killick {
 namespace {
@@ -17,21 +19,21 @@ struct KnownLanguage {
 
 // NOLINTBEGIN(modernize-use-designated-initializers): the table reads better without them.
 constexpr auto kLanguages = std::to_array<KnownLanguage>({
-    {"af", "afrikaans"},  {"ar", "arabic"},     {"bg", "bulgarian"},  {"bn", "bengali"},
-    {"br", "breton"},     {"ca", "catalan"},    {"cs", "czech"},      {"da", "danish"},
-    {"de", "german"},     {"el", "greek"},      {"en", "english"},    {"eo", "esperanto"},
-    {"es", "spanish"},    {"et", "estonian"},   {"eu", "basque"},     {"fa", "persian"},
-    {"fi", "finnish"},    {"fr", "french"},     {"ga", "irish"},      {"gl", "galician"},
-    {"gu", "gujarati"},   {"ha", "hausa"},      {"he", "hebrew"},     {"hi", "hindi"},
-    {"hr", "croatian"},   {"hu", "hungarian"},  {"hy", "armenian"},   {"id", "indonesian"},
-    {"it", "italian"},    {"ja", "japanese"},   {"ko", "korean"},     {"ku", "kurdish"},
-    {"la", "latin"},      {"lt", "lithuanian"}, {"lv", "latvian"},    {"mr", "marathi"},
-    {"ms", "malay"},      {"nl", "dutch"},      {"no", "norwegian"},  {"pl", "polish"},
-    {"pt", "portuguese"}, {"ro", "romanian"},   {"ru", "russian"},    {"sk", "slovak"},
-    {"sl", "slovenian"},  {"so", "somali"},     {"st", "sesotho"},    {"sv", "swedish"},
-    {"sw", "swahili"},    {"th", "thai"},       {"tl", "tagalog"},    {"tr", "turkish"},
-    {"uk", "ukrainian"},  {"ur", "urdu"},       {"vi", "vietnamese"}, {"yo", "yoruba"},
-    {"zh", "chinese"},    {"zu", "zulu"},
+    {"af", "afrikaans"},  {"ar", "arabic"},     {"az", "azerbaijani"}, {"bg", "bulgarian"},
+    {"bn", "bengali"},    {"br", "breton"},     {"ca", "catalan"},     {"cs", "czech"},
+    {"da", "danish"},     {"de", "german"},     {"el", "greek"},       {"en", "english"},
+    {"eo", "esperanto"},  {"es", "spanish"},    {"et", "estonian"},    {"eu", "basque"},
+    {"fa", "persian"},    {"fi", "finnish"},    {"fr", "french"},      {"ga", "irish"},
+    {"gl", "galician"},   {"gu", "gujarati"},   {"ha", "hausa"},       {"he", "hebrew"},
+    {"hi", "hindi"},      {"hr", "croatian"},   {"hu", "hungarian"},   {"hy", "armenian"},
+    {"id", "indonesian"}, {"it", "italian"},    {"ja", "japanese"},    {"ko", "korean"},
+    {"ku", "kurdish"},    {"la", "latin"},      {"lt", "lithuanian"},  {"lv", "latvian"},
+    {"mr", "marathi"},    {"ms", "malay"},      {"nl", "dutch"},       {"no", "norwegian"},
+    {"pl", "polish"},     {"pt", "portuguese"}, {"ro", "romanian"},    {"ru", "russian"},
+    {"sk", "slovak"},     {"sl", "slovenian"},  {"so", "somali"},      {"st", "sesotho"},
+    {"sv", "swedish"},    {"sw", "swahili"},    {"th", "thai"},        {"tl", "tagalog"},
+    {"tr", "turkish"},    {"uk", "ukrainian"},  {"ur", "urdu"},        {"vi", "vietnamese"},
+    {"yo", "yoruba"},     {"zh", "chinese"},    {"zu", "zulu"},
 });
 // NOLINTEND(modernize-use-designated-initializers)
 constexpr std::string_view kEnglish = "english";
@@ -46,10 +48,6 @@ constexpr std::size_t kLeastWords = 10;
 constexpr double kMostForeignShare = 0.07;
 
 using Shares = std::map<std::string, double>;
-
-bool is_ascii(std::string_view text) {
-  return std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; });
-}
 
 // Summed in wider precision, so that lists which explain the same tokens tie.
 double total_of(const Shares& shares) {
@@ -91,6 +89,21 @@ const StopList* best_list(const Shares& shares, const std::vector<StopList>& lis
     }
   }
   return best;
+}
+
+// Japanese and Korean join most function words to other words, but each has a script of its own.
+void add_languages_by_script(const WordShares& frequent_words, std::vector<std::string>& found) {
+  const auto add = [&](std::string_view language, bool (*is_of_script)(char32_t)) {
+    double total = 0;
+    for (const auto& [word, share] : frequent_words) {
+      if (std::ranges::any_of(to_code_points(word), is_of_script)) total += share;
+    }
+    if (total >= kLeastShare && std::ranges::find(found, language) == found.end()) {
+      found.emplace_back(language);
+    }
+  };
+  add("japanese", is_kana);
+  add("korean", is_hangul);
 }
 
 }  // namespace
@@ -145,12 +158,14 @@ std::vector<std::string> detect_languages(const WordShares& frequent_words,
   for (const auto& name : language_names()) {
     if (libraries.stop_list || name == kEnglish) lists.push_back(stop_list_of(name, libraries));
   }
+  for (StopList& list : lists) add_respellings(list.words);
   Shares unexplained(frequent_words.begin(), frequent_words.end());
   std::vector<std::string> found;
   while (const StopList* best = best_list(unexplained, lists)) {
     found.push_back(best->language);
     for (const auto& word : best->words) unexplained.erase(word);
   }
+  add_languages_by_script(frequent_words, found);
   if (found.empty() && could_be_english(unexplained, lists)) found.emplace_back(kEnglish);
   return found;
 }

@@ -7,6 +7,7 @@
 #include "killick/error.h"
 #include "text/contact_details.h"
 #include "text/document_languages.h"
+#include "text/spelling.h"
 #include "text/word_rules.h"
 
 namespace killick {
@@ -39,6 +40,17 @@ class StandIn : public Language {
 std::shared_ptr<const Language> lent_language(int version, const LanguageLibraries& libraries) {
   if (libraries.language) return libraries.language(version);
   return std::make_shared<PlainLanguage>();
+}
+
+std::shared_ptr<const Language> language_named_by(const Analyzer& analyzer,
+                                                  const LanguageLibraries& libraries) {
+  auto lent = lent_language(analyzer.unicode_version, libraries);
+  if (!analyzer.from_text() || lent->name() == analyzer.language) return lent;
+  if (analyzer.language == PlainLanguage::kName) return std::make_shared<PlainLanguage>();
+  if (analyzer.language == UnicodeLanguage::kName)
+    return std::make_shared<StandIn>(std::move(lent));
+  throw Error("the vocabulary was made with the Language \"" + analyzer.language +
+              "\", which this program lacks; count the words with that Language");
 }
 
 Stemmer stemmer_named(const std::string& name, const LanguageLibraries& libraries) {
@@ -88,14 +100,20 @@ void settle_stop_words(std::vector<StopList> lists, const UserWords& words,
   Analyzer& analyzer = prepared.analyzer;
   const Language& language = *prepared.language;
   analyzer.language = survey.of_tokens ? std::string(Analyzer::kTokens) : language.name();
-  analyzer.cleaning = analyzer.options.cleaning();
 
   analyzer.hidden_words = hide_words(words.stop_words, language, prepared.stemmer);
   analyzer.hidden_words.add(words.hidden_words);
   if (!prepared.stemmer) analyzer.hidden_words.stems.clear();
 
   for (StopList& list : lists) {
+    std::vector<std::string> as_surveyed = list.words;
     list.words = normal_words(list.words, language, survey.of_tokens);
+    if (lists.size() > 1 && analyzer.has_own_spelling()) {
+      // The lists are compared on words that were found without their languages' own rules.
+      add_respellings(as_surveyed);
+      std::ranges::move(as_surveyed, std::back_inserter(list.words));
+      sort_distinct(list.words);
+    }
     list.ambiguous.clear();
   }
   if (lists.size() == 1) {
@@ -125,9 +143,15 @@ void AnalyzerOptions::check() const {
   }
 }
 
+bool Analyzer::has_own_spelling() const {
+  return from_text() && cleaning.spelling &&
+         (!splitters.empty() || killick::has_own_spelling(languages));
+}
+
 Cleaning Analyzer::cleaning_for_update() const {
   Cleaning own = from_counts() ? options.cleaning() : cleaning;
   own.addresses = true;
+  if (from_counts()) own.spelling = false;
   return own;
 }
 
@@ -153,19 +177,18 @@ std::shared_ptr<const Language> borrowed(const Language& language) {
   return {std::shared_ptr<void>(), &language};
 }
 
-std::shared_ptr<const Language> latest_language(const LanguageLibraries& libraries) {
-  return lent_language(UnicodeLanguage::kLatestVersion, libraries);
+std::shared_ptr<const Language> latest_language(const Cleaning& cleaning,
+                                                const LanguageLibraries& libraries) {
+  auto language = lent_language(UnicodeLanguage::kLatestVersion, libraries);
+  return cleaning.spelling ? with_spelling(std::move(language)) : language;
 }
 
 std::shared_ptr<const Language> language_for(const Analyzer& analyzer,
                                              const LanguageLibraries& libraries) {
-  auto lent = lent_language(analyzer.unicode_version, libraries);
-  if (!analyzer.from_text() || lent->name() == analyzer.language) return lent;
-  if (analyzer.language == PlainLanguage::kName) return std::make_shared<PlainLanguage>();
-  if (analyzer.language == UnicodeLanguage::kName)
-    return std::make_shared<StandIn>(std::move(lent));
-  throw Error("the vocabulary was made with the Language \"" + analyzer.language +
-              "\", which this program lacks; count the words with that Language");
+  auto language = language_named_by(analyzer, libraries);
+  // A vocabulary of tokens or counts has its own spellings, which text must meet.
+  if (!analyzer.from_text() || !analyzer.cleaning.spelling) return language;
+  return with_spelling(std::move(language), analyzer.languages, analyzer.splitters, libraries);
 }
 
 AnalyzerOptions checked_options(const VocabularyOptions& options) {
@@ -204,6 +227,12 @@ Analyzer prepare_analyzer(const AnalyzerOptions& options, const UserWords& words
     }
     analyzer.stemmer = analyzer.languages.front();
   }
+  analyzer.cleaning = options.cleaning();
+  analyzer.language = survey.of_tokens ? std::string(Analyzer::kTokens)
+                                       : latest_language(Cleaning(), libraries)->name();
+  if (analyzer.cleaning.spelling && !survey.of_tokens) {
+    analyzer.splitters = splitters_for(analyzer.languages, libraries);
+  }
   std::vector<std::string> listed;
   if (options.stop_lists == StopListChoice::kOfLanguages) listed = analyzer.languages;
   if (options.stop_lists == StopListChoice::kNamed) listed.push_back(options.named_stop_list);
@@ -230,6 +259,7 @@ PreparedAnalyzer PreparedAnalyzer::of(const VocabularyOptions& options, const Te
   prepared.stemmer = options.stemmer;
   Analyzer& analyzer = prepared.analyzer;
   analyzer.options = checked_options(options);
+  analyzer.cleaning = analyzer.options.cleaning();
   analyzer.stemmer = options.stemmer_name;
   UserWords words{.stop_words = options.stop_words, .seeds = options.kept_words};
   analyzer.stop_words = take_english_list(words.stop_words);

@@ -30,13 +30,9 @@ struct PreparedAnalyzer {
                                      const LanguageLibraries& libraries);
 };
 
-/// The Language for an analyzer. One without Unicode data may stand in for a UnicodeLanguage, and
-/// then throws Error at text that needs such data. Throws Error if there is none.
-std::shared_ptr<const Language> language_for(const Analyzer& analyzer,
-                                             const LanguageLibraries& libraries);
-
-/// The Language of a new vocabulary.
-std::shared_ptr<const Language> latest_language(const LanguageLibraries& libraries);
+/// The Language of a new vocabulary, until the text's languages are known.
+std::shared_ptr<const Language> latest_language(const Cleaning& cleaning,
+                                                const LanguageLibraries& libraries);
 
 /// A pointer that does not own it.
 std::shared_ptr<const Language> borrowed(const Language& language);

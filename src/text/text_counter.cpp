@@ -150,18 +150,24 @@ StoredCorpus TextCounter::analyze(const AnalyzerOptions& options, const UserWord
                                   const LanguageLibraries& libraries) {
   options.check();
   const auto stream = take_stream();
-  const TextSurvey survey =
-      survey_of(*stream, *latest_language(libraries), options, options.cleaning(), workers_);
+  const TextSurvey survey = survey_of(*stream, *latest_language(options.cleaning(), libraries),
+                                      options, options.cleaning(), workers_);
   Analyzer analyzer = prepare_analyzer(options, words, survey, libraries);
   const auto prepared = PreparedAnalyzer::of(std::move(analyzer), libraries, words);
+  if (prepared.analyzer.has_own_spelling()) {
+    stream->forget_words();
+    stream->find_words(*prepared.language, prepared.analyzer.cleaning, candidate_words(options));
+  }
   return choose_and_count(*stream, prepared, nullptr, workers_);
 }
 
 StoredCorpus TextCounter::store(const VocabularyOptions& options, const Language& language) {
   const AnalyzerOptions checked = checked_options(options);
   const auto stream = take_stream();
-  const TextSurvey survey = survey_of(*stream, language, checked, checked.cleaning(), workers_);
-  const auto prepared = PreparedAnalyzer::of(options, survey, language);
+  const bool respells = checked.cleaning().spelling && !stream->of_tokens();
+  const auto spelt = respells ? with_spelling(borrowed(language)) : borrowed(language);
+  const TextSurvey survey = survey_of(*stream, *spelt, checked, checked.cleaning(), workers_);
+  const auto prepared = PreparedAnalyzer::of(options, survey, *spelt);
   return choose_and_count(*stream, prepared, nullptr, workers_);
 }
 
@@ -189,8 +195,8 @@ WordShares TextCounter::frequent_words(std::size_t count, const Language& langua
 std::vector<double> TextCounter::stop_list_usage(const std::vector<StopList>& lists,
                                                  const LanguageLibraries& libraries) {
   const auto stream = take_stream();
-  stream->find_words(*latest_language(libraries), cleaning_.value_or(Cleaning::all()),
-                     candidate_words({}));
+  const Cleaning cleaning = cleaning_.value_or(Cleaning::all());
+  stream->find_words(*latest_language(cleaning, libraries), cleaning, candidate_words({}));
   return usage_of_lists(lists, *stream);
 }
 
@@ -200,8 +206,9 @@ WordFrequencies TextCounter::word_frequencies(const Analyzer& analyzer, const Us
   auto prepared = PreparedAnalyzer::of(analyzer, libraries, words);
   // An analyzer that is not yet prepared does not know what kind of documents it reads.
   if (stream->of_tokens()) prepared.analyzer.language = Analyzer::kTokens;
-  stream->find_words(*prepared.language, cleaning_.value_or(analyzer.options.cleaning()),
-                     candidate_words(analyzer.options));
+  const Cleaning cleaning = cleaning_.value_or(analyzer.options.cleaning());
+  if (analyzer.from_counts()) prepared.language = latest_language(cleaning, libraries);
+  stream->find_words(*prepared.language, cleaning, candidate_words(analyzer.options));
   Interner spellings;
   std::vector<RemovedWord> removed;
   const Terms terms = find_terms(*stream, prepared, spellings, removed);

@@ -200,6 +200,7 @@ WordList TokenStream::ask_language(Epoch& epoch, std::vector<WordList> pieces,
   epoch.words = store_.add(words.pack());
   epoch.expansions = store_.add(std::move(bytes));
   epoch.listed = words.tokens.size();
+  epoch.asked = true;
   return words;
 }
 
@@ -213,6 +214,7 @@ void TokenStream::find_words(const Language& language, const Cleaning& cleaning,
     workers_.report("counting words", 0);
     Epoch last;
     last.runs = open_runs_;
+    for (const WordList& own : pieces_) last.pieces.push_back(store_.add(own.pack()));
     found_ = ask_language(last, std::exchange(pieces_, std::vector<WordList>(workers_.size())),
                           language, cleaning);
     epochs_.push_back(std::move(last));
@@ -224,6 +226,11 @@ void TokenStream::find_words(const Language& language, const Cleaning& cleaning,
   most_found_ = most;
 }
 
+void TokenStream::forget_words() {
+  for (Epoch& epoch : epochs_) epoch.asked = false;
+  most_found_ = 0;
+}
+
 void TokenStream::find_commonest_words(const Language& language, const Cleaning& cleaning,
                                        std::size_t most) {
   found_ = {};
@@ -231,12 +238,13 @@ void TokenStream::find_commonest_words(const Language& language, const Cleaning&
   std::size_t listed = 0;
   for (Epoch& epoch : epochs_) {
     workers_.report("counting words", 0);
-    std::vector<WordList> pieces;
-    pieces.reserve(epoch.pieces.size());
-    for (const auto number : epoch.pieces)
-      pieces.push_back(WordList::unpack(store_.get(number, buffer)));
-    if (!pieces.empty()) ask_language(epoch, std::move(pieces), language, cleaning);
-    epoch.pieces.clear();
+    if (!epoch.asked) {
+      std::vector<WordList> pieces;
+      pieces.reserve(epoch.pieces.size());
+      for (const auto number : epoch.pieces)
+        pieces.push_back(WordList::unpack(store_.get(number, buffer)));
+      ask_language(epoch, std::move(pieces), language, cleaning);
+    }
     listed += epoch.listed;
   }
   const auto source = [&](const WordVisit& visit) {

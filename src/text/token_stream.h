@@ -75,6 +75,9 @@ class TokenStream {
   /// so nothing may be ordered by them.
   void find_words(const Language& language, const Cleaning& cleaning, std::size_t most);
 
+  /// Lets `find_words` ask another language.
+  void forget_words();
+
   [[nodiscard]] const Interner& words() const { return found_.words; }
 
   /// How often each word occurs.
@@ -121,7 +124,8 @@ class TokenStream {
   // Numbers in the store. The last three are set once the language has been asked.
   struct Epoch {
     std::vector<std::size_t> runs;
-    std::vector<std::size_t> pieces;  // A WordList for each worker, until then.
+    std::vector<std::size_t> pieces;  // A WordList for each worker.
+    bool asked = false;
     std::size_t words = 0;
     std::size_t expansions = 0;
     std::size_t listed = 0;  // How many words it has.

@@ -111,7 +111,12 @@ TextCorpus TextCounter::count_known(const std::vector<std::string>& vocabulary,
                                     .stemmer = [&](const std::string&) { return stemmer; }};
   auto prepared = PreparedAnalyzer::of(analyzer, libraries);
   // The caller's own Language may improve on the plain rules.
-  if (analyzer.language == PlainLanguage::kName) prepared.language = borrowed(language);
+  if (analyzer.language == PlainLanguage::kName) {
+    prepared.language = borrowed(language);
+    if (analyzer.cleaning.spelling) {
+      prepared.language = with_spelling(prepared.language, analyzer.languages, analyzer.splitters);
+    }
+  }
   check_needs_no_tokeniser(analyzer, *stream_);
   const auto stream = take_stream();
   TextCorpus corpus =

@@ -129,6 +129,10 @@ void check_comparable(const Analyzer& of_counts, const Analyzer& of_model) {
       of_counts.options.phrases != of_model.options.phrases) {
     throw Error("the corpus and the model differ in `stem` or `phrases`; give the text itself");
   }
+  if (of_counts.splitters != of_model.splitters) {
+    throw Error(
+        "the corpus and the model split Japanese or Korean differently; give the text itself");
+  }
 }
 
 Counts match_columns(const Counts& counts, const std::vector<std::string>& words,

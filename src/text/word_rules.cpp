@@ -19,16 +19,6 @@ constexpr std::size_t kLeastPartBytes = 3;
 // A hidden word that is itself a compound is sought up to this many parts.
 constexpr std::size_t kMostParts = 4;
 
-// A user's list may hold these too, but they are not private: "out" must not take "opt-out" along.
-bool is_english_function_word(std::string_view word) {
-  static const Interner english = [] {
-    Interner words;
-    for (const auto& listed : english_stop_words()) words.intern(listed);
-    return words;
-  }();
-  return english.find(word) != Interner::kAbsent;
-}
-
 // The runs of letters, such as "smith" and "jones" in "smith-jones2".
 std::vector<Stretch> parts_of(std::string_view word) {
   std::vector<Stretch> parts;
@@ -41,6 +31,8 @@ std::vector<Stretch> parts_of(std::string_view word) {
   return parts;
 }
 
+// A user's list may hold function words too. They are not private: "out" must not take "opt-out"
+// along.
 bool shows_hidden_word(std::string_view word, const HiddenWords& hidden) {
   const auto is_hidden = [&](std::string_view some) {
     return hidden.has_word(some) && !is_english_function_word(some);
@@ -57,6 +49,15 @@ bool shows_hidden_word(std::string_view word, const HiddenWords& hidden) {
 }
 
 }  // namespace
+
+bool is_english_function_word(std::string_view word) {
+  static const Interner english = [] {
+    Interner words;
+    for (const auto& listed : english_stop_words()) words.intern(listed);
+    return words;
+  }();
+  return english.find(word) != Interner::kAbsent;
+}
 
 void sort_distinct(std::vector<std::string>& words) {
   std::ranges::sort(words);

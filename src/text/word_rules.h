@@ -13,6 +13,8 @@
 
 namespace killick {
 
+bool is_english_function_word(std::string_view word);
+
 void sort_distinct(std::vector<std::string>& words);
 
 std::vector<std::string_view> views_of(const std::vector<std::string>& words);

@@ -60,7 +60,9 @@ def count_texts(
 ) -> _core.StoredCorpus:
     """The counts of the vocabulary that TopicModel's settings choose."""
     options, own = words.analyzer_options(settings), words.user_words(settings)
-    return texts.counter_of(documents, options.cleaning, workers, storage).analyze(options, own)
+    counts = texts.counter_of(documents, options.cleaning, workers, storage).analyze(options, own)
+    words.note_missing_extras(counts.analyzer)
+    return counts
 
 
 def for_fitting(

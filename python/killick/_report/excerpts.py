@@ -27,21 +27,46 @@ _EVIDENCE_WORDS = 12
 # Quotations for each topic; fewer where five each would crowd the search out of the page.
 _PER_TOPIC, _PER_TOPIC_OF_MANY, _MANY_TOPICS = 5, 2, 300
 _LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{masking.UNSPACED}]]"
+_RUN = regex.compile(rf"(?V1){_LETTER}+")
+# Such as U.S.A, or a word with a soft hyphen in it.
+_JOINED_RUNS = regex.compile(rf"(?V1){_LETTER}+(?:['’‘\"״׳.·\-\p{{Cf}}]+{_LETTER}+)*")
+
+
+def _written_as(wanted: set[str], text: str, stemmer: str, analyzer: _core.Analyzer) -> set[str]:
+    """The stretches of the text that are counted as one of the wanted words."""
+
+    def stems(words: Sequence[str]) -> set[str]:
+        return {*(libraries.stem([*words], stemmer) if stemmer else words)}
+
+    own = [*wanted]
+    if not analyzer.from_text:
+        own += [words.strip() for words in analyzer.words_of(own)]
+    wanted_stems = stems(own)
+
+    def counted(runs: set[str]) -> set[str]:
+        answers = zip(runs, analyzer.words_of([*runs]), strict=True)
+        return {run for run, words in answers if stems(words.split()) & wanted_stems}
+
+    runs = counted({*_RUN.findall(text)})
+    joined = counted(
+        {run for run in _JOINED_RUNS.findall(text) if runs.isdisjoint(_RUN.findall(run))}
+    )
+    inflected: set[str] = set()
+    if japanese := dict(analyzer.splitters).get("japanese"):
+        from killick._text import splitters
+
+        inflected = {
+            form for form, word in splitters.written_forms(text, japanese) if word in wanted
+        }
+    return runs | joined | inflected
 
 
 def _spans(
-    text: str, evidence: Sequence[str], stemmer: str, unicode_version: int
+    text: str, evidence: Sequence[str], stemmer: str, analyzer: _core.Analyzer
 ) -> list[tuple[int, int]]:
     """A word of the text is evidence if it comes to the same form as a word of the evidence."""
     wanted = {part for word in evidence for part in word.split()}
-
-    def forms(some: list[str]) -> list[str]:
-        normal = libraries.normalise(some, unicode_version)
-        return libraries.stem(normal, stemmer) if stemmer else normal
-
-    stems = set(forms(sorted(wanted))) - {""}
-    written = sorted(set(regex.findall(rf"(?V1){_LETTER}+", text)))
-    wanted |= {word for word, form in zip(written, forms(written), strict=True) if form in stems}
+    wanted |= _written_as(wanted, text, stemmer, analyzer)
     edge = rf"(?:(?<!{_LETTER})|(?!{_LETTER}))"
     # A mask's own words are no evidence.
     pattern = rf"(?V1i)\L<masks>(*SKIP)(*FAIL)|{edge}\L<words>{edge}"
@@ -51,11 +76,11 @@ def _spans(
 
 
 def excerpt(
-    text: str, evidence: Sequence[str], stemmer: str, unicode_version: int = _core.UNICODE_VERSION
+    text: str, evidence: Sequence[str], stemmer: str, analyzer: _core.Analyzer | None = None
 ) -> list[str]:
     """Plain and marked pieces in turn, from the stretch with the most marks."""
     whole = " ".join(text[:_SEARCHED].split())
-    spans = _spans(whole, evidence, stemmer, unicode_version)
+    spans = _spans(whole, evidence, stemmer, analyzer or _core.Analyzer())
     starts = [start for start, _ in spans]
     begin = 0
     if spans and len(whole) > _LENGTH:
@@ -118,14 +143,14 @@ def best_documents(
         counted = model.count([text for *_, text in chosen])
         ids = [core.ids[topic] for topic, *_ in chosen]
         evidence = _core.evidence_for(core, counted, ids, _EVIDENCE_WORDS, workers)
-    stemmer, unicode_version = core.analyzer.stemmer, core.analyzer.unicode_version
+    analyzer = core.analyzer
     best: list[list[dict[str, Any]]] = [[] for _ in core.ids]
     for (topic, row, text), columns in zip(chosen, evidence, strict=True):
         best[topic].append(
             {
                 "row": row,
                 "share": round(inference.proportions[row, topic], 3),
-                "pieces": excerpt(text, [*map(core.word, columns)], stemmer, unicode_version),
+                "pieces": excerpt(text, [*map(core.word, columns)], analyzer.stemmer, analyzer),
             }
         )
     return best

@@ -1,4 +1,4 @@
-"""The language libraries that Python lends to the core, which calls the first three by name."""
+"""The language libraries that Python lends to the core, which calls them by name."""
 
 import functools
 from importlib import resources
@@ -13,6 +13,18 @@ def normalise(pieces: list[str], version: int = _core.UNICODE_VERSION) -> list[s
     from killick._text import unicode
 
     return unicode.normalise(pieces, version)
+
+
+def splitter_name(language: str) -> str:
+    from killick._text import splitters
+
+    return splitters.name_for(language)
+
+
+def split(pieces: list[str], name: str) -> list[str]:
+    from killick._text import splitters
+
+    return splitters.split(pieces, name)
 
 
 def stem(words: list[str], language: str) -> list[str]:
@@ -48,6 +60,6 @@ def stop_words(language: str) -> list[str]:
     Returns
     -------
     list of str
-        The words in sorted order, spelt as they are counted: in lower case and normalised.
+        The words in sorted order, in lower case and in each of their common spellings.
     """
     return sorted(set(_core.stop_list_of(_core.language_named(str(language))).words))

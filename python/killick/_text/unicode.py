@@ -44,8 +44,17 @@ _LETTERS_IN_HALVES = [
 ]
 
 
+def broken(run: str) -> list[str]:
+    """The words that ICU finds in text that is written without spaces."""
+    return [*WordBreaker(run, "und")]
+
+
+def is_word(word: str) -> bool:
+    return word.isascii() or bool(_WORD.search(word))
+
+
 def _with_spaces(run: "regex.Match[str]") -> str:
-    return f" {' '.join(WordBreaker(run[0], 'und'))} "
+    return f" {' '.join(broken(run[0]))} "
 
 
 def _with_whole_letters(piece: str) -> str:
@@ -55,17 +64,20 @@ def _with_whole_letters(piece: str) -> str:
     return piece
 
 
-def _normalise(piece: str, version: int) -> str:
+def normal_form(piece: str, version: int = LATEST_VERSION) -> str:
+    """In lower case and form NFKC, with spaces for the symbols and punctuation beyond ASCII."""
     keeps_words_whole = version > FIRST_VERSION
     if keeps_words_whole:
         piece = _CATALAN_DOT.sub(".", piece.translate(_INSIDE_WORDS))
     # Symbols go before NFKC, which would turn ™ into letters.
     piece = _NOT_IN_A_WORD.sub(" ", _INVISIBLE.sub("", piece.translate(_MARKS)))
     piece = unicodedata.normalize("NFKC", piece).replace("İ", "i").lower()
-    if keeps_words_whole:
-        piece = _with_whole_letters(piece)
-    words = _WRITTEN_WITHOUT_SPACES.sub(_with_spaces, piece).split()
-    return " ".join(word for word in words if word.isascii() or _WORD.search(word))
+    return _with_whole_letters(piece) if keeps_words_whole else piece
+
+
+def _normalise(piece: str, version: int) -> str:
+    words = _WRITTEN_WITHOUT_SPACES.sub(_with_spaces, normal_form(piece, version)).split()
+    return " ".join(filter(is_word, words))
 
 
 def normalise(pieces: list[str], version: int = LATEST_VERSION) -> list[str]:

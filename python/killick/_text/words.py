@@ -6,6 +6,7 @@ from typing import Any
 from killick import _core
 from killick._base import checks
 from killick._core import KillickError, StopListChoice
+from killick._results import warn
 from killick._text import themes
 
 HiddenWords = _core.HiddenWords
@@ -71,13 +72,29 @@ def user_words(settings: Mapping[str, Any]) -> _core.UserWords:
     return _core.UserWords(stop_words=readable, hidden_words=hidden, seeds=seeds)
 
 
-def with_words_hidden(settings: Mapping[str, Any], stemmer: str = "") -> dict[str, Any]:
+def with_words_hidden(
+    settings: Mapping[str, Any], analyzer: _core.Analyzer | None
+) -> dict[str, Any]:
     """TopicModel's settings with the user's stop words made unreadable, as for a pickle."""
     hidden = {**settings}
     for name, words in _own_stop_words(settings).items():
         if not isinstance(words, HiddenWords):
-            hidden[name] = _core.hide_words(words, stemmer)
+            hidden[name] = _core.hide_words(words, analyzer)
     return hidden
+
+
+def note_missing_extras(analyzer: _core.Analyzer) -> None:
+    """Warns if a new vocabulary has Japanese or Korean that no morphological library split."""
+    if not (analyzer.from_text and analyzer.options.clean):
+        return
+    for language in sorted({"japanese", "korean"}.intersection(analyzer.languages)):
+        from killick._text import splitters
+
+        if not splitters.uses_extra(dict(analyzer.splitters).get(language, "")):
+            warn(
+                f"{language.title()} was split without a morphological library, so the forms of a "
+                f"word count apart; for better topics, run: pip install 'killick[{language}]'"
+            )
 
 
 def _as_settings(options: _core.AnalyzerOptions, own: HiddenWords | None) -> dict[str, Any]:
@@ -110,7 +127,7 @@ def settings_of(source: _core.Model | _core.StoredCorpus) -> dict[str, Any]:
 
 def check_nothing_ignored(settings: Mapping[str, Any], counts: _core.StoredCorpus) -> None:
     """Counts have their words already, so a setting that would choose other words is an error."""
-    hidden = with_words_hidden(settings, counts.analyzer.stemmer)
+    hidden = with_words_hidden(settings, counts.analyzer)
     # In this form a setting is the same however the user wrote it.
     given = _as_settings(analyzer_options(settings), own=None)
     given |= {name: hidden[name] or None for name in _own_stop_words(settings)}

@@ -122,7 +122,8 @@ def choose(
         frequent_words=frequent_words,
         stop_list_usage=partial(_stop_list_usage, documents, options.cleaning),
     )
-    if analyzer.stop_lists:
-        # What a document loses then depends on its language, so the words are counted again.
+    words.note_missing_extras(analyzer)
+    if analyzer.stop_lists or analyzer.has_own_spelling:
+        # A document's words then depend on the languages, so they are counted again.
         found = _commonest_words(documents, analyzer, options.cleaning, seeds=own.seeds, most=most)
     return _core.choose_vocabulary(found, analyzer, own)

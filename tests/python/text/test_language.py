@@ -9,7 +9,7 @@ from killick._text import unicode
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("Café STRASSE Straße ÉCOLE", "café strasse straße école"),
+        ("Café STRASSE Straße ÉCOLE", "café strasse école"),
         (unicodedata.normalize("NFD", "Café crème"), "café crème"),
         ("किसान खेती करते हैं।", "किसान खेती करते हैं"),
         ("银行利率，GDP", "银行 利率 gdp"),
@@ -103,8 +103,8 @@ def test_the_language_can_be_named_and_the_list_added_to():
 
 def test_chinese_and_japanese_are_split_with_or_without_spaces():
     assert killick.count_words(["银行利率GDP"])[1] == killick.count_words(["银行 利率 GDP"])[1]
-    assert {"東京", "銀行", "コンピュータ"} <= set(
-        killick.count_words(["東京の銀行でコンピュータを使う"])[1]
+    assert {"東京", "銀行", "コンピューター"} <= set(
+        killick.count_words(["東京の銀行でコンピュータを使う"], language="ja")[1]
     )
 
 

@@ -13,6 +13,7 @@ IN_FILES = sorted(set(_core.language_names()) - {"english"})
 # What each alphabet has beyond a to z. Text read in the wrong code page has other letters.
 BEYOND_ASCII = {
     "afrikaans": "áéêë",
+    "azerbaijani": "çəğıöşü",
     "breton": "ñù",
     "catalan": "àçèéíïòóú",
     "croatian": "čćđšž",
@@ -74,7 +75,7 @@ def detected(text):
 
 
 def test_every_language_has_a_list_and_every_list_a_language():
-    assert len(_core.language_names()) == 58
+    assert len(_core.language_names()) == 59
     assert sorted(path.name for path in FOLDER.iterdir()) == [f"{name}.txt" for name in IN_FILES]
 
 
@@ -85,7 +86,7 @@ def test_a_list_has_whole_words_of_its_alphabet_once_each(language):
     assert all(unicodedata.is_normalized("NFC", word) for word in written)
     assert unicode.normalise(written) == written
     # An entry that is counted as anything but itself would take some other word out.
-    assert words_of(" ".join(written), stop_words=None) == set(written)
+    assert words_of(" ".join(written), stop_words=None, clean=False) == set(written)
     letters = OTHER_ALPHABETS.get(language) or "a-z" + BEYOND_ASCII.get(language, "")
     spelling = regex.compile(f"[{letters}]+(['.-][{letters}]+)*")
     assert [word for word in written if not spelling.fullmatch(word)] == []
@@ -114,7 +115,8 @@ def test_function_words_go_in_each_spelling_and_content_words_stay(
     language, function_words, content_words
 ):
     found = words_of(f"{function_words} {content_words}", language=language)
-    assert found == set(content_words.split())
+    assert len(found) == len(content_words.split())
+    assert found == words_of(content_words, language=language, stop_words=None)
 
 
 @pytest.mark.parametrize("language", ["auto", "malay", "indonesian"])
