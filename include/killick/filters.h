@@ -21,7 +21,6 @@ struct Cleaning {
   bool chat = false;          // The time and the sender that start the lines of a log.
   bool broken_words = false;  // The hyphen and the line end within a word.
   bool boilerplate = false;   // Passages that many documents repeat.
-  bool spelling = false;      // What sets apart the spellings of a word; see `with_spelling`.
   bool near_copies = false;   // In learning, all but one of the documents that hardly differ.
   bool spelling = false;      // Differences between the ways to write one word.
 
@@ -34,7 +33,6 @@ struct Cleaning {
             .chat = true,
             .broken_words = true,
             .boilerplate = true,
-            .spelling = true,
             .near_copies = true,
             .spelling = true};
   }

@@ -18,8 +18,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(AnalyzerOptions, languages, stop
                                                 named_stop_list, stem, min_documents,
                                                 max_document_share, max_words, clean)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Cleaning, addresses, markup, links, mail, chat,
-                                                broken_words, boilerplate, near_copies, spelling,
-                                                spelling)
+                                                broken_words, boilerplate, near_copies, spelling)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(HiddenWords, words, stems)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(WordSplitter, language, name)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(StopList, language, words, ambiguous)
