@@ -281,6 +281,14 @@ class Source:
                 'mend the line, or name the file\'s encoding, such as `encoding="cp1252"`'
             ) from None
 
+    def text(self, encoding: str | None = None, note: Note = ignore) -> str:
+        """All of it, with LF for each line break."""
+        head = self.head
+        is_plain = len(head) < _CHUNK_BYTES and head.isascii() and b"\0" not in head
+        if is_plain and encoding is None:  # Most small files, for which the layers below are slow.
+            return head.decode().replace("\r\n", "\n").replace("\r", "\n")
+        return "".join(self.ended_lines(encoding, note))
+
     def lines(self, encoding: str | None = None, note: Note = ignore) -> Iterator[str]:
         """Lines without their breaks, which may be LF, CRLF or CR."""
         return without_breaks(self.ended_lines(encoding, note))

@@ -116,6 +116,12 @@ def test_a_pdf_gives_paragraphs_without_its_running_heads():
     ]
 
 
+def test_a_page_that_is_shown_sideways_keeps_its_order():
+    page = [(50, 700 - 12 * n, f"{FULL[: 60 - n]} {n}") for n in range(5)]
+    turned = make_pdf(page).replace(b"/MediaBox", b"/Rotate 90/MediaBox")
+    assert pdf.extract(turned, None).text == " ".join(text for _, _, text in page)
+
+
 def test_word_gives_what_its_reader_sees():
     box = f"<txbxContent>{paragraph('boxed')}</txbxContent>"
     body = (

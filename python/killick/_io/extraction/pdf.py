@@ -3,6 +3,7 @@
 import ctypes
 import math
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
 from typing import Any
@@ -21,6 +22,7 @@ _LINE = re.compile(r"[^\s\ufffe][^\r\n\ufffe]*\ufffe?")
 # What a font's codes become when the file does not say which letters they stand for.
 _NO_LETTER = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
 _MOST_WITHOUT_LETTERS = 0.25
+_SAMPLED_CHARACTERS = 20
 
 
 def _place_of(text_page: Any, index: int) -> tuple[float, float, float]:
@@ -51,6 +53,20 @@ def _lines_of(text_page: Any) -> Iterator[pages.Line]:
         yield pages.Line(line, min(start, end), max(start, end), depth, size)
 
 
+def _upright_text(page: Any) -> Any:
+    """PDFium puts words in order as the page is shown, so a page that lies sideways is turned."""
+    text_page = page.get_textpage()
+    count, turns = text_page.count_chars(), Counter[int]()
+    for index in range(0, count, 1 + count // _SAMPLED_CHARACTERS):
+        if not raw.FPDFText_IsGenerated(text_page, index):
+            clockwise = math.degrees(raw.FPDFText_GetCharAngle(text_page, index))
+            turns[-round(clockwise / 90) % 4 * 90] += 1
+    if turns and (usual := turns.most_common(1)[0][0]) != page.get_rotation():
+        page.set_rotation(usual)
+        return page.get_textpage()
+    return text_page
+
+
 def extract(data: bytes, _encoding: str | None) -> Content:
     try:
         document = pypdfium2.PdfDocument(data)
@@ -63,7 +79,7 @@ def extract(data: bytes, _encoding: str | None) -> Content:
             raise UnreadError(f"over the limit of {MAX_PAGES:,} pages")
         for page in document:
             with closing(page):
-                read.append([*_lines_of(page.get_textpage())])
+                read.append([*_lines_of(_upright_text(page))])
                 scanned += not read[-1] and any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
     written = "".join(line.text for lines in read for line in lines)
     if len(_NO_LETTER.findall(written)) > _MOST_WITHOUT_LETTERS * len(written):

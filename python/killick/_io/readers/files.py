@@ -15,7 +15,7 @@ from killick._core import KillickError
 from killick._io import formats, layout
 from killick._io.extraction.content import DAMAGED, Content
 from killick._io.extraction.pool import extract_all
-from killick._io.extraction.worker import Job
+from killick._io.extraction.worker import OUT_OF_MEMORY, Job
 from killick._io.options import ReadOptions
 from killick._io.streams import Budget, Source
 from killick._io.table import Documents, Table
@@ -153,12 +153,14 @@ class Files(Table):
                     elif may_hold_counts and formats.format_of(source) in formats.COUNT_FORMATS:
                         holds_counts = True
                     else:
-                        text = "".join(source.ended_lines(options.encoding, options.note))
+                        text = source.text(options.encoding, options.note)
                         yield file, Content(text.removesuffix("\n"))
             except (KillickError, OSError) as error:
                 if self._budget and self._budget.is_spent:
                     raise
                 yield file._replace(id=str(error)), Content(problem="that could not be read")
+            except MemoryError:
+                yield file, Content(problem=OUT_OF_MEMORY)
             if holds_counts:
                 raise KillickError(f"{source.name} holds counts; name that file itself")
 
