@@ -28,7 +28,8 @@ READERS = [
     ("a.ris", lambda path: [*read_documents(path)]),
     ("a.tsv", lambda path: [*read_documents(path, "text", 1)]),
     *((name, lambda path: [*read_documents(path)]) for name in ("a.mbox", "a.tar")),
-    ("a.eml", in_this_process(mail)),
+    # The email package raises these for broken parameters.
+    ("a.eml", in_this_process(mail, ValueError, TypeError)),
     ("a.html", in_this_process(web)),
     ("a.pdf", in_this_process(pdf, pdf.pypdfium2.PdfiumError)),
     ("a.docx", in_this_process(word, Exception)),

@@ -30,8 +30,8 @@ _XLSX_START = _ZIP + rb".*?xl/(workbook|worksheets|_rels|theme)"
 _UCI_START = rb"(\s*\d+[ \t\r]*\n){3}\s*(\d+[ \t]+\d+[ \t]+[-+.\deE]+\s*(\n|\Z)|\Z)"
 _LDA_C_START = rb"(\s*0[ \t\r]*\n)*+\s*\d++([ \t]+\d+:[-+.\deE]+)++[ \t\r]*(\n|\Z|\d*:?\Z)"
 PDF_START = rb"%PDF-\d\.\d"
-# A line with a sender and a time, and then a header.
-MBOX_START = rb"From [^\n]{1,300}\d:\d\d[^\n]{0,40}\n(?=[-\w]{1,60}:)"
+# A line with a sender and a time such as Tue Mar 5 23:30, and then a header.
+MBOX_START = rb"From .{1,200} \w{3} \w{3} [ \d]?\d \d\d:\d\d.{0,40}\n(?=[-\w]{1,60}:)"
 _DOCX_START = _ZIP + rb".*?word/(document\d?\.xml|_rels)"
 _TAR_START = rb"(?s).{257}ustar(\x0000|  \x00)"
 # Such as `var posts = ` or `callback(`. It is passed over, and never run.

@@ -117,7 +117,7 @@ def test_a_pdf_gives_paragraphs_without_its_running_heads():
 
 
 def test_a_page_that_is_shown_sideways_keeps_its_order():
-    page = [(50, 700 - 12 * n, f"{FULL[: 60 - n]} {n}") for n in range(5)]
+    page = [(50 - n, 700 - 12 * n, f"{FULL} {n}") for n in range(5)]
     turned = make_pdf(page).replace(b"/MediaBox", b"/Rotate 90/MediaBox")
     assert pdf.extract(turned, None).text == " ".join(text for _, _, text in page)
 
@@ -180,7 +180,7 @@ def test_mail_gives_its_subject_and_one_body_without_attachments():
 
 def test_an_mbox_is_cut_only_where_a_message_starts(tmp_path, monkeypatch):
     monkeypatch.setattr(streams, "_CHUNK_BYTES", 700)
-    body = "x\n\nFrom 9:30 on\nwe wait\n>From here"
+    body = "x\n\nFrom 9:30 on\nRoom: 4\n>From here"
     box = boxed(*(bytes(letter(f"S{day}", body, day)) for day in range(1, 29)))
     path = written(tmp_path, {"March.txt.gz": gzip.compress(box)})
     options = ReadOptions(further=(("--date", "Date"), ("--by", "subject")))
@@ -193,6 +193,14 @@ def test_an_mbox_is_cut_only_where_a_message_starts(tmp_path, monkeypatch):
         )
         for n in range(1, 29)
     ]
+
+
+@pytest.mark.parametrize("end", [b"\n", b"\r\n", b"\r"])
+def test_an_mbox_may_have_any_line_break_and_no_times(end):
+    box = b"From -\nSubject: one\n\na\n\nFrom -\nSubject: two\n\nb\n".replace(b"\n", end)
+    source = streams.Source("a.mbox", io.BytesIO(box), streams.Budget("a.mbox"))
+    texts = [mail.extract(message, None).text for message in files._messages_of(source)]
+    assert texts == ["one\n\na", "two\n\nb"]
 
 
 GOOD = {

@@ -12,7 +12,10 @@ DAMAGED = "damaged, or not what the name says"
 ENCRYPTED = "encrypted"
 NO_TEXT = "with no text"
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
+# A terminal's colour codes, as in mail from scripts, and single control characters.
+_CONTROL = re.compile(
+    r"\x1b\[[\d;]{0,20}m|[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]"
+)
 
 
 class Content(NamedTuple):

@@ -31,7 +31,11 @@ _MAIL_COLUMNS = ("id", "date", "sender", "subject", "text")
 # A folder of counts has a few files, so larger folders are spared the look.
 _MOST_FILES_WITH_COUNTS = 9
 _MOST_NAMES = 50
-_NEXT_MESSAGE = re.compile(b"\n" + formats.MBOX_START)
+# Some programs write the time otherwise, or none. A usual header then tells.
+_NEXT_MESSAGE = re.compile(
+    rb"\n(?:%b|\r?\nFrom .{0,300}\n(?=(?i:from|to|date|subject|received|return-path|message-id"
+    rb"|delivered-to|mime-version|content-type|x-[-\w]{1,60}):))" % formats.MBOX_START
+)
 _LONGEST_SEPARATOR = 1000
 _ESCAPED_FROM = re.compile(rb"\n>(>{0,20}From )")
 # For a file among text files. Only a file with no suffix is taken for HTML or for one message.
@@ -89,7 +93,10 @@ def _pieces_of_mbox(chunks: Iterable[bytes]) -> Iterator[tuple[int, bytes]]:
 
 
 def _messages_of(source: Source) -> Iterator[bytes | None]:
-    for _, pieces in itertools.groupby(_pieces_of_mbox(source.chunks), lambda piece: piece[0]):
+    chunks: Iterable[bytes] = source.chunks
+    if b"\n" not in source.head:  # As old Macs ended lines.
+        chunks = (chunk.replace(b"\r", b"\n") for chunk in chunks)
+    for _, pieces in itertools.groupby(_pieces_of_mbox(chunks), lambda piece: piece[0]):
         if (message := _whole(piece for _, piece in pieces)) is None:
             yield None
         elif message.strip():

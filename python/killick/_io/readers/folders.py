@@ -113,8 +113,8 @@ def _prefers_tables(
 ) -> bool:
     has_mail = any(format in MAIL_FORMATS for format in documents.values())
     if options.named_columns:
-        are_our_columns = all(layout.plain_name(name) in COLUMNS for name in options.named_columns)
-        return not (are_our_columns and (has_mail or not tables))
+        text_is_ours = layout.plain_name(options.text or "text") in COLUMNS
+        return bool(tables) and not (has_mail and text_is_ours)
     kinds = [format for member, format in documents.items() if not _NOTES.fullmatch(member)]
     # A table may come with a codebook as PDF, and many PDFs with a table that lists them.
     return bool(tables) and all(kinds) and not has_mail and len(kinds) <= len(tables)
@@ -180,15 +180,15 @@ def _choose(
         ]
     others = sorted(set(suffixes).difference(parts, (file.member for file in files)))
     if not parts and not files:
-        needed = "text, PDF, Word, HTML, mail or tables"
-        if options.named_columns:
-            needed = f"tables, which a column other than {', '.join(COLUMNS[2:])} needs"
-        held = f", only {_counted_by_suffix(others)}" if others else ""
-        raise KillickError(f"{name}: there are no documents; it holds no {needed}{held}")
+        held = f"only {_counted_by_suffix(others)}" if others else "no files"
+        raise KillickError(
+            f"{name}: there are no documents; it holds {held}, and killick reads text, PDF, Word, "
+            "HTML, mail and tables"
+        )
     if others:
         options.note(
-            f"{name}: left out {len(others)} (not {kind}), such as {others[0]}; "
-            f"in all {_counted_by_suffix(others)}"
+            f"{name}: left out {len(others)} (not {kind}), such as {others[0]}"
+            + (f"; they include {_counted_by_suffix(others)}" if len(others) > 1 else "")
         )
     return parts, files
 
