@@ -33,9 +33,10 @@ void bind_choice(nb::module_& m) {
       [](const StoredCorpus& corpus, std::vector<std::size_t> values, const FitOptions& options,
          Workers& workers) {
         if (values.empty()) {
-          values = default_sweep(corpus.counts, options.themes.size(), options.tuning);
+          values = default_sweep(corpus.learning_counts(), options.themes.size(), options.tuning);
         }
-        return choose_k(corpus.counts, corpus.vocabulary, std::move(values), options, workers);
+        return choose_k(corpus.learning_counts(), corpus.vocabulary, std::move(values), options,
+                        workers);
       },
       "corpus"_a, "values"_a, "options"_a, "workers"_a, Release());
 }

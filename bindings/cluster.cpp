@@ -130,6 +130,13 @@ void bind_driver(nb::module_& m) {
         return fit_remote(corpus, exchange_of(exchange), words, options, workers);
       },
       "corpus"_a, "exchange"_a, "words"_a, "options"_a, "workers"_a, Release());
+  m.def("choose_passages", choose_passages, "documents"_a, "words"_a);
+  m.def(
+      "suit_whole_documents",
+      [](const RemoteCorpus& documents, const nb::callable& exchange, Model& model) {
+        suit_whole_documents(documents, exchange_of(exchange), model);
+      },
+      "documents"_a, "exchange"_a, "model"_a, Release());
   m.def(
       "reference_sums",
       [](const StoredCorpus& corpus, const nb::bytes& request) {

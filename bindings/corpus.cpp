@@ -143,6 +143,9 @@ void bind_stored(nb::module_& m) {
       .def_prop_ro("entries", [](const StoredCorpus& self) { return self.counts.entries(); })
       .def_prop_ro("blocks", [](const StoredCorpus& self) { return self.counts.blocks(); })
       .def_ro("analyzer", &StoredCorpus::analyzer)
+      .def_prop_ro(
+          "passages", [](const StoredCorpus& self) { return self.passages.get(); },
+          nb::for_getter(nb::sig("def passages(self, /) -> StoredCorpus | None")))
       .def_rw("vocabulary", &StoredCorpus::vocabulary)
       .def_rw("notes", &StoredCorpus::notes);
 }

@@ -34,6 +34,7 @@ nb::dict diagnostics_of(const Model& model) {
   to["documents"] = from.documents;
   to["copies"] = from.copies;
   to["too_short"] = from.too_short;
+  to["passages"] = from.passages;
   to["eigenvalues"] = from.eigenvalues;
   to["next_eigenvalue"] = from.next_eigenvalue;
   to["anchor_separations"] = from.anchor_separations;

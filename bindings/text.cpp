@@ -192,6 +192,7 @@ void bind_counter(nb::module_& m) {
           "model"_a, Release())
       .def("count_known", nb::overload_cast<const Vectorizer&>(&TextCounter::count_known),
            "vectorizer"_a, Release())
+      .def("count_passages", &TextCounter::count_passages, "vectorizer"_a, Release())
       .def(
           "stop_list_usage",
           [](TextCounter& self, const std::vector<StopList>& lists) {

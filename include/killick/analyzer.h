@@ -17,6 +17,7 @@
 
 #include "killick/filters.h"
 #include "killick/language.h"
+#include "killick/passages.h"
 
 namespace killick {
 
@@ -44,8 +45,9 @@ struct AnalyzerOptions {
   bool phrases = false;
   /// Words in fewer documents go. Zero means 5, or less for a corpus of under 2,500 documents.
   std::size_t min_documents = 0;
-  /// Words in more than this share of the documents go. Zero means a half, unless such words number
-  /// under ten or make up most of the text, as they do when the documents are few or very long.
+  /// Words in more than this share of the documents go. Zero means that only function words go:
+  /// a crowd of short words in over half of the documents, which the stop lists have missed.
+  /// Without `clean` it means a half, unless such words number under ten or are most of the text.
   double max_document_share = 0;
   /// Only this many of the most frequent words stay.
   std::size_t max_words = kDefaultMaxWords;
@@ -99,6 +101,9 @@ struct Analyzer {
 
   /// The name of the Snowball algorithm, if words are stemmed.
   std::string stemmer;
+
+  /// How long documents are cut for learning. Inference takes them whole.
+  Passages passages;
 
   /// Whether the documents came as counts, so that nothing is known of how their words were made.
   [[nodiscard]] bool from_counts() const { return language.empty(); }

@@ -14,7 +14,8 @@ namespace killick {
 /// that many topics, or the storage's memory cannot hold them.
 Model fit(const StoredCounts& counts, const FitOptions& options, Workers& workers);
 
-/// The model also records the vocabulary and how it was made.
+/// The model also records the vocabulary and how it was made. If the corpus has passages
+/// (passages.h), the topics come from those, and the prior from the whole documents.
 Model fit(const StoredCorpus& corpus, const FitOptions& options, Workers& workers);
 
 /// The options that fit a model as this one was fitted. Its themes have their present names and

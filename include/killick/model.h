@@ -26,6 +26,11 @@ struct Diagnostics {
   std::uint64_t copies = 0;     // Of those, repeats that learning counted once.
   std::uint64_t too_short = 0;  // And those of under two words, which show no co-occurrence.
 
+  /// If long documents were cut (passages.h): the passages and short documents that learning saw,
+  /// and the sum of their prior, from which an update starts. Otherwise zero.
+  std::uint64_t passages = 0;
+  double passage_prior_strength = 0;
+
   std::vector<double> eigenvalues;
   double next_eigenvalue = 0;
   std::vector<double> anchor_separations;
@@ -51,7 +56,7 @@ struct Diagnostics {
   std::vector<std::string> warnings;
 };
 
-/// What the training documents held. Word w was given to topic j
+/// What the training documents held, or their passages. Word w was given to topic j
 /// topics(w, j) · (tokens · (its share) + smoothing · (words seen)) − smoothing times.
 struct Totals {
   double documents = 0;

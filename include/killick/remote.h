@@ -9,6 +9,9 @@
 //  3. On the driver, call prepare_remote and then fit_remote. For each pass, that calls the host's
 //     Exchange, which runs a PassTask on the blocks of some folds.
 //
+// For text, call choose_passages after prepare_remote. If it says so, take the three steps again
+// with the rows of TextCounter::count_passages, and end with suit_whole_documents.
+//
 // The bytes are for machines that run the same release; they are no storage format.
 #pragma once
 
@@ -81,9 +84,13 @@ class PackingTask {
 struct RemoteCorpus : Preparation {
   /// A hash of each fold's documents, by which every pass is checked to have seen just those.
   std::array<std::uint64_t, kFolds> fold_identities{};
+  DocumentLengths lengths;
 };
 
 RemoteCorpus prepare_remote(std::string_view packing_request, const Slices& packing_sums);
+
+/// Decides whether the long documents are cut (passages.h), and records it in the words' analyzer.
+bool choose_passages(const RemoteCorpus& documents, StoredCorpus& words);
 
 /// Step 3: one part of one pass, on one thread.
 class PassTask {
@@ -109,6 +116,9 @@ std::unique_ptr<PassRunner> make_remote_runner(const RemoteCorpus& corpus, Excha
 /// `words` has the vocabulary and how it was made, and needs no documents.
 Model fit_remote(const RemoteCorpus& corpus, Exchange exchange, const StoredCorpus& words,
                  const FitOptions& options, Workers& workers);
+
+/// Gives a model that was fitted to passages the prior and the numbers of the whole documents.
+void suit_whole_documents(const RemoteCorpus& documents, Exchange exchange, Model& model);
 
 /// For a host's tests: what its exchange must return for a request, by the reference runner over
 /// the same documents.

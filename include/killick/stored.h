@@ -73,9 +73,19 @@ struct StoredCorpus {
   std::vector<RemovedWord> removed;     // In no order. Rare words can be private, so not saved.
   std::optional<RareWords> rare_words;  // For an update; not saved either.
   std::string notes;                    // The caller's own, which are saved with it.
+  /// The same text with its long documents cut, if the analyzer's `passages` are used.
+  std::unique_ptr<StoredCorpus> passages;
 
   StoredCorpus() = default;
   StoredCorpus(const TextCorpus& corpus);  // NOLINT(google-explicit-constructor)
+
+  /// What to give to choose_k and stability: the passages if there are any, or else `counts`.
+  [[nodiscard]] const StoredCounts& learning_counts() const {
+    return passages ? passages->counts : counts;
+  }
+
+  /// Call it once the vocabulary and the analyzer are set.
+  void set_passages(StoredCounts cut);
 
   /// Some blocks' documents, without the words.
   [[nodiscard]] TextCorpus read(std::size_t begin, std::size_t end) const;

@@ -72,6 +72,8 @@ struct TextCorpus {
   std::vector<RemovedWord> removed;
   /// For an update, the model's rare words with those of this text added.
   std::optional<RareWords> rare_words = std::nullopt;
+  /// The same text with its long documents cut, if a vocabulary was chosen and they are to be.
+  std::optional<Counts> passages = std::nullopt;
 };
 
 struct StoredCorpus;
@@ -121,8 +123,11 @@ class TextCounter {
   /// counts and blanks. Throws Error if the text needs a tokeniser or Unicode data that is lacking.
   TextCorpus count_known(const Vectorizer& vectorizer);
 
-  /// The same for a single batch, and the result also has the words and the analyzer. Throws Error
-  /// unless a stemmer is given exactly when the analyzer names one.
+  /// The same with a row for each passage of a long document, as the analyzer cuts them.
+  TextCorpus count_passages(const Vectorizer& vectorizer);
+
+  /// As count_known for a single batch, and the result also has the words and the analyzer. Throws
+  /// Error unless a stemmer is given exactly when the analyzer names one.
   TextCorpus count_known(const std::vector<std::string>& vocabulary, const Analyzer& analyzer,
                          const Language& language = PlainLanguage(), const Stemmer& stemmer = {});
 

@@ -108,9 +108,8 @@ class TopicModel:
         Words that are in fewer documents are left out. The default is 5, and is lower for under
         2,500 documents.
     max_document_share : float, optional
-        Words that are in more than this share of the documents are left out. By default, words that
-        are in over half of them go, if there are at least ten such words and they make up under
-        half of the text.
+        Words that are in more than this share of the documents are left out. By default, common
+        words stay, but for the function words of a language that has no stop list.
     max_words : int, default=100_000
         The largest size of the vocabulary. The most frequent words are kept.
     memory : str or int, optional
@@ -1207,6 +1206,8 @@ class TopicModel:
 
         - `documents`, `copies` and `too_short` count the documents given, the duplicates among
           them, and those with under two words.
+        - `passages` is the number of pieces that the topics were learned from, if long documents
+          were cut, and otherwise 0.
         - `eigenvalues` is the part of the spectrum that was kept, and `next_eigenvalue` is the
           first that was left out. A gap between them says that the number of topics fits.
         - `plan` says whether there was such a gap, and which way each decision that depends on it

@@ -18,6 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view kManifest = "killick-corpus.json";
+constexpr std::string_view kPassagesFolder = "passages";
 constexpr std::size_t kShardBytes = std::size_t{64} << 20U;
 constexpr std::size_t kDigits = 16;
 constexpr std::string_view kStart = R"({"checksum":")";
@@ -71,6 +72,11 @@ Analyzer analyzer_in(const Json& manifest, const fs::path& folder) try {
 }  // namespace
 
 void StoredCorpus::save(const fs::path& folder, Workers& workers) const {
+  if (passages) {
+    std::error_code ignored;  // Saving into it then fails, and says why.
+    fs::create_directory(folder / kPassagesFolder, ignored);
+    passages->save(folder / kPassagesFolder, workers);
+  }
   Json shards = Json::array();
   std::string buffer;
   for (std::size_t block = 0; block < counts.blocks();) {
@@ -98,6 +104,7 @@ void StoredCorpus::save(const fs::path& folder, Workers& workers) const {
                          {"settings", analyzer_fields(analyzer)},
                          {"blank", blank.empty() ? Json() : Json(blank_rows)},
                          {"notes", notes},
+                         {"has_passages", passages != nullptr},
                          {"shards", std::move(shards)}};
   try {
     const std::string rest = "\"," + manifest.dump().substr(1) + "\n";
@@ -139,6 +146,14 @@ StoredCorpus StoredCorpus::open(const fs::path& folder) try {
   if (!corpus.vocabulary.empty() && corpus.vocabulary.size() != counts.vocabulary_size()) {
     throw Error(ErrorCode::kUnreadableFile,
                 folder.string() + ": the corpus's vocabulary does not fit its counts");
+  }
+  if (manifest.value("has_passages", false)) {
+    corpus.passages = std::make_unique<StoredCorpus>(open(folder / kPassagesFolder));
+    if (corpus.passages->counts.vocabulary_size() != counts.vocabulary_size() ||
+        corpus.passages->vocabulary != corpus.vocabulary) {
+      throw Error(ErrorCode::kUnreadableFile,
+                  folder.string() + ": its passages belong to another corpus; make it again");
+    }
   }
   return corpus;
 } catch (const Json::exception& error) {

@@ -69,7 +69,16 @@ StoredCorpus::StoredCorpus(const TextCorpus& corpus)
       vocabulary(corpus.vocabulary),
       blank(corpus.blank),
       analyzer(corpus.analyzer),
-      rare_words(corpus.rare_words) {}
+      rare_words(corpus.rare_words) {
+  if (corpus.passages) set_passages(*corpus.passages);
+}
+
+void StoredCorpus::set_passages(StoredCounts cut) {
+  passages = std::make_unique<StoredCorpus>();
+  passages->counts = std::move(cut);
+  passages->vocabulary = vocabulary;
+  passages->analyzer = analyzer;
+}
 
 TextCorpus StoredCorpus::read(std::size_t begin, std::size_t end) const {
   TextCorpus some;

@@ -62,6 +62,14 @@ Matrix topics_over(const Model& model, const std::vector<std::uint32_t>& columns
   return topics;
 }
 
+Matrix topics_for_any_word(const Model& model, const std::vector<std::uint32_t>& columns) {
+  Matrix topics = topics_over(model, columns);
+  for (std::size_t w = 0; w < columns.size(); ++w) {
+    if (!emitted(topics.row(w))) std::ranges::fill(topics.row(w), 1e-12F);
+  }
+  return topics;
+}
+
 Start start_from_model(const Model& model, const std::vector<std::uint32_t>& columns,
                        const WordTotals& added, const Tuning& tuning) {
   const std::size_t k = model.topic_count();

@@ -17,6 +17,9 @@ std::vector<bool> words_seen(const Model& model);
 /// A new word has a row of zeros.
 Matrix topics_over(const Model& model, const std::vector<std::uint32_t>& columns);
 
+/// The same, but a word that no topic emits says nothing about its document.
+Matrix topics_for_any_word(const Model& model, const std::vector<std::uint32_t>& columns);
+
 /// The model must have no hidden topic. `added` are the totals of the new documents.
 Start start_from_model(const Model& model, const std::vector<std::uint32_t>& columns,
                        const WordTotals& added, const Tuning& tuning);

@@ -10,6 +10,7 @@
 #include "learn/learner.h"
 #include "learn/memory_demand.h"
 #include "learn/spare_topic.h"
+#include "learn/whole_documents.h"
 #include "passes/checkpoints.h"
 
 namespace killick {
@@ -93,9 +94,7 @@ Model fit_prepared(PassRunner& runner, const Preparation& preparation,
     drop_as_spare(std::ranges::find_if(model.records, is_free)->id, model);
   }
   Diagnostics& found = model.diagnostics;
-  found.documents = preparation.documents;
-  found.copies = preparation.documents - preparation.counted;
-  found.too_short = preparation.too_short;
+  count_documents(preparation, found);
   found.warnings.insert(found.warnings.begin(), warnings.begin(), warnings.end());
   return model;
 }
@@ -110,8 +109,16 @@ Model fit(const StoredCorpus& corpus, const FitOptions& options, Workers& worker
                 " words, but there are " + std::to_string(corpus.counts.vocabulary_size()) +
                 " columns");
   }
-  Model model = fit_stored(corpus.counts, corpus.vocabulary, options, workers);
+  Model model = fit_stored(corpus.learning_counts(), corpus.vocabulary, options, workers);
   model.text = corpus.analyzer;
+  if (!corpus.passages) {
+    model.text.passages = {};
+    return model;
+  }
+  const PreparedCorpus whole =
+      prepare(corpus.counts, workers, options.storage,
+              memory_demand(options, corpus.counts.vocabulary_size(), workers.size()));
+  suit_whole_documents(*make_runner(whole, workers), whole, model);
   return model;
 }
 

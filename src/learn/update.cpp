@@ -15,6 +15,7 @@
 #include "learn/spectral/cooccurrence.h"
 #include "learn/spectral/topic_cooccurrence.h"
 #include "learn/topics_from_counts.h"
+#include "learn/whole_documents.h"
 #include "model/columns.h"
 
 namespace killick {
@@ -49,13 +50,9 @@ class Updater {
 
   // Each word's tokens that the old topics do not explain.
   std::vector<double> surplus() {
-    ExpectationRequest request{.topics = topics_over(old_, columns_),
+    ExpectationRequest request{.topics = topics_for_any_word(old_, columns_),
                                .prior = old_.prior(),
                                .units = expectation_units(totals_.all().tokens)};
-    for (std::size_t w = 0; w < columns_.size(); ++w) {
-      // A new word then says nothing about its document.
-      if (!emitted(request.topics.row(w))) std::ranges::fill(request.topics.row(w), 1e-12F);
-    }
     ExpectationResult result;
     corpus_.run(request, result);
     std::vector<double> surplus = totals_.all().tokens;
@@ -204,22 +201,18 @@ void compare(const Model& before, Update& result) {
   }
 }
 
-}  // namespace
-
-Update update(const Model& model, const StoredCorpus& corpus, const FitOptions& options,
-              Workers& workers) {
-  check_can_update(model, corpus);
-  const std::size_t columns = corpus.counts.vocabulary_size();
-  Model old = model;
-  old.restore_hidden();
+// Grows the topics from the counts, which are the corpus's documents or its passages. No topic of
+// either model is hidden.
+Update grow(const Model& old, const StoredCorpus& corpus, const StoredCounts& counts,
+            const FitOptions& options, Workers& workers) {
+  const std::size_t columns = counts.vocabulary_size();
   FitOptions own = options;
   own.topics = old.topic_count();
   own.themes.clear();
   own.check(columns);
   constexpr std::size_t kExtraTables = 4;  // For the old and the grown model, and the old counts.
   const Demand demand = memory_demand(own, columns, workers.size(), kExtraTables);
-  const PreparedCorpus prepared =
-      prepare(corpus.counts, workers, own.storage, demand, words_seen(old));
+  const PreparedCorpus prepared = prepare(counts, workers, own.storage, demand, words_seen(old));
 
   Update result;
   result.model = old;
@@ -243,16 +236,45 @@ Update update(const Model& model, const StoredCorpus& corpus, const FitOptions& 
   result.unexplained_words = words_with_most(surplus, rows);
 
   updater.refine(rows, grown);
+  count_documents(prepared, grown.diagnostics);
+  return result;
+}
+
+// For a model that learned from passages. Its prior and its numbers are for whole documents.
+Update grow_from_passages(const Model& old, const StoredCorpus& corpus, const FitOptions& options,
+                          Workers& workers) {
+  Update result = grow(as_for_passages(old), corpus, corpus.learning_counts(), options, workers);
+  Model& grown = result.model;
+  const auto prior = grown.prior();
+  grown.diagnostics.passage_prior_strength = std::accumulate(prior.begin(), prior.end(), 0.0);
+  grown.diagnostics.passages += corpus.learning_counts().documents();
+
+  FitOptions own = options;
+  own.topics = old.topic_count();
+  const PreparedCorpus whole =
+      prepare(corpus.counts, workers, own.storage,
+              memory_demand(own, corpus.counts.vocabulary_size(), workers.size()));
+  add_whole_documents(old, *make_runner(whole, workers), whole, grown);
+  return result;
+}
+
+}  // namespace
+
+Update update(const Model& model, const StoredCorpus& corpus, const FitOptions& options,
+              Workers& workers) {
+  check_can_update(model, corpus);
+  Model old = model;
+  old.restore_hidden();
+  Update result = model.text.passages.used() ? grow_from_passages(old, corpus, options, workers)
+                                             : grow(old, corpus, corpus.counts, options, workers);
+  Model& grown = result.model;
   std::vector<std::int64_t> dropped;
   for (const Topic& topic : model.hidden()) dropped.push_back(topic.id);
   grown.drop(dropped);
   renew_anchors(grown, options.tuning);
   grown.measure_theorem_constants();
   grown.edits = model.edits;
-  grown.edits.push_back("added " + std::to_string(prepared.documents) + " documents");
-  grown.diagnostics.documents += prepared.documents;
-  grown.diagnostics.copies += prepared.documents - prepared.counted;
-  grown.diagnostics.too_short += prepared.too_short;
+  grown.edits.push_back("added " + std::to_string(corpus.counts.documents()) + " documents");
   compare(model, result);
   return result;
 }

@@ -17,12 +17,12 @@ namespace killick {
 
 using Json = nlohmann::json;
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Diagnostics, documents, copies, too_short,
-                                                eigenvalues, next_eigenvalue, anchor_separations,
-                                                plan, choice, least_anchor_probability,
-                                                cooccurrence_condition, imbalance, refined, passes,
-                                                converged, held_out_perplexity, unigram_perplexity,
-                                                warnings)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Diagnostics, documents, copies, too_short, passages,
+                                                passage_prior_strength, eigenvalues,
+                                                next_eigenvalue, anchor_separations, plan, choice,
+                                                least_anchor_probability, cooccurrence_condition,
+                                                imbalance, refined, passes, converged,
+                                                held_out_perplexity, unigram_perplexity, warnings)
 
 namespace {
 

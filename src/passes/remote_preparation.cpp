@@ -8,6 +8,7 @@
 #include "killick/error.h"
 #include "killick/remote.h"
 #include "passes/slices.h"
+#include "text/passages.h"
 
 namespace killick {
 namespace {
@@ -139,9 +140,16 @@ RemoteCorpus prepare_remote(std::string_view packing_request, const Slices& pack
   for (std::uint64_t& identity : counted.fold_identities) identity = reader.value<std::uint64_t>();
   add_pairs(reader.rest(), counted.of_length);
 
-  RemoteCorpus corpus{begin_preparation(summary_in(packing_request)), counted.fold_identities};
+  RemoteCorpus corpus{begin_preparation(summary_in(packing_request)), counted.fold_identities,
+                      counted.of_length};
   finish_preparation(counted, corpus);
   return corpus;
+}
+
+bool choose_passages(const RemoteCorpus& documents, StoredCorpus& words) {
+  Analyzer& analyzer = words.analyzer;
+  analyzer.passages = may_be_cut(analyzer) ? Passages::for_lengths(documents.lengths) : Passages();
+  return analyzer.passages.used();
 }
 
 }  // namespace killick

@@ -12,6 +12,7 @@
 #include "killick/error.h"
 #include "killick/remote.h"
 #include "killick/runners.h"
+#include "learn/whole_documents.h"
 #include "passes/messages.h"
 #include "passes/slices.h"
 
@@ -188,6 +189,11 @@ Model fit_remote(const RemoteCorpus& corpus, Exchange exchange, const StoredCorp
   Model model = fit_prepared(runner, corpus, words.vocabulary, options, workers);
   model.text = words.analyzer;
   return model;
+}
+
+void suit_whole_documents(const RemoteCorpus& documents, Exchange exchange, Model& model) {
+  RemoteRunner runner(documents, std::move(exchange));
+  suit_whole_documents(runner, documents, model);
 }
 
 Slices reference_sums(const PreparedCorpus& corpus, std::string_view request) {

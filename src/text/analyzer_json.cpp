@@ -19,6 +19,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(AnalyzerOptions, languages, stop
                                                 max_document_share, max_words, clean)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Cleaning, addresses, markup, links, mail, chat,
                                                 broken_words, boilerplate, near_copies, spelling)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Passages, words, most_words)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(HiddenWords, words, stems)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(WordSplitter, language, name)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(StopList, language, words, ambiguous)
@@ -39,6 +40,7 @@ void for_each_field(AnyAnalyzer& analyzer, Visit visit) {
   visit("stop_lists", analyzer.stop_lists);
   visit("hidden_words", analyzer.hidden_words);
   visit("stemmer", analyzer.stemmer);
+  visit("passages", analyzer.passages);
 }
 
 // Such as "english, german".

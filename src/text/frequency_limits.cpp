@@ -22,8 +22,10 @@ std::size_t default_min_documents(std::size_t documents) {
 }
 
 // Function words come in crowds. A few common words are more likely the corpus's main subject.
+constexpr std::size_t kCrowd = 10;
+
+// Without cleaning, a crowd of common words goes whole.
 double default_max_share(const std::vector<Usage>& usage, std::size_t documents) {
-  constexpr std::size_t kCrowd = 10;
   std::size_t common_words = 0;
   double common_less_rest = 0;
   for (const Usage& word : usage) {
@@ -32,6 +34,48 @@ double default_max_share(const std::vector<Usage>& usage, std::size_t documents)
     common_less_rest += common ? word.tokens : -word.tokens;
   }
   return common_words >= kCrowd && common_less_rest < 0 ? 0.5 : 1;
+}
+
+// The commonest function words of any language are short, and the names of subjects seldom are.
+bool is_short_word(std::string_view word) {
+  constexpr std::size_t kMostLetters = 4;
+  // Scripts with three bytes for a character, such as those of India, spend more on a syllable.
+  constexpr std::size_t kMostWideLetters = 6;
+  if (word.find_first_of("0123456789 ") != std::string_view::npos) return false;
+  const auto letters = static_cast<std::size_t>(std::ranges::count_if(
+      word, [](char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U; }));
+  return letters <= (word.size() >= 3 * letters ? kMostWideLetters : kMostLetters);
+}
+
+// For each word, whether it is a function word that no stop list took out.
+std::vector<bool> unlisted_function_words(const CorpusUsage& corpus, const Interner& words,
+                                          const Analyzer& analyzer) {
+  // Any ordinary word is in most long documents, but few words are one in a thousand.
+  constexpr double kLeastShare = 0.001;
+  // Function words are up to about half of a text. More than this must be its content.
+  constexpr double kMostOfText = 2.0 / 3;
+  // After the right list, short common words are the subject and make up less than this. A language
+  // that has no list may have been given another's.
+  constexpr double kLeastAfterList = 0.2;
+  std::vector<bool> found(corpus.of_word.size());
+  double all_tokens = 0;
+  for (const Usage& word : corpus.of_word) all_tokens += word.tokens;
+  std::size_t count = 0;
+  double tokens = 0;
+  for (std::uint32_t word = 0; word < found.size(); ++word) {
+    const Usage& usage = corpus.of_word[word];
+    const bool common = usage.documents > 1 && 2 * usage.documents > corpus.documents;
+    if (!common || usage.tokens < kLeastShare * all_tokens || !is_short_word(words[word])) continue;
+    found[word] = true;
+    ++count;
+    tokens += usage.tokens;
+  }
+  const bool has_list = !analyzer.stop_words.empty() || !analyzer.stop_lists.empty();
+  const double least = has_list ? kLeastAfterList * all_tokens : 0;
+  if (count < kCrowd || tokens < least || tokens > kMostOfText * all_tokens) {
+    found.assign(found.size(), false);
+  }
+  return found;
 }
 
 // Words with one stem share a hash, since another of them may be the commonest in the next update.
@@ -76,8 +120,14 @@ std::vector<std::uint32_t> words_within_limits(const CorpusUsage& corpus, const 
   const std::size_t least = options.min_documents > 0
                                 ? options.min_documents
                                 : default_min_documents(documents + earlier_documents);
-  const double share = options.max_document_share > 0 ? options.max_document_share
-                                                      : default_max_share(usage, documents);
+  double share = options.max_document_share;
+  std::vector<bool> function_words(usage.size());
+  if (share == 0 && options.clean) {
+    share = 1;
+    function_words = unlisted_function_words(corpus, words, prepared.analyzer);
+  } else if (share == 0) {
+    share = default_max_share(usage, documents);
+  }
   // One document of a small update does not show that a word is common.
   const auto most =
       std::max<std::size_t>(static_cast<std::size_t>(share * static_cast<double>(documents)),
@@ -95,7 +145,8 @@ std::vector<std::uint32_t> words_within_limits(const CorpusUsage& corpus, const 
   std::vector<std::uint32_t> kept;
   for (std::uint32_t word = 0; word < usage.size(); ++word) {
     const std::size_t frequency = usage[word].documents;
-    if (wanted[word] ? frequency > 0 : so_far[word] >= least && frequency <= most) {
+    const bool common = frequency > most || function_words[word];
+    if (wanted[word] ? frequency > 0 : so_far[word] >= least && !common) {
       kept.push_back(word);
     } else if (frequency > 0) {
       remove(word, so_far[word] < least ? Removal::kRare : Removal::kCommon);
@@ -129,10 +180,13 @@ std::vector<std::uint32_t> words_within_limits(const CorpusUsage& corpus, const 
 void CorpusUsage::add(const Counts& counts, std::size_t row, std::size_t times) {
   const auto present = counts.words(row);
   if (!present.empty()) documents += times;
+  double length = 0;
   for (std::size_t i = 0; i < present.size(); ++i) {
+    length += counts.counts(row)[i];
     of_word[present[i]].tokens += static_cast<double>(times) * counts.counts(row)[i];
     of_word[present[i]].documents += times;
   }
+  if (length >= Passages::kLongDocument) long_tokens += static_cast<double>(times) * length;
 }
 
 CorpusUsage usage_of(const StoredCounts& counts) {

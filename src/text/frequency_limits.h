@@ -18,6 +18,7 @@ struct Usage {
 struct CorpusUsage {
   std::vector<Usage> of_word;
   std::size_t documents = 0;  // That have a word.
+  double long_tokens = 0;     // Those of long documents (killick/passages.h).
 
   void add(const Counts& counts, std::size_t row, std::size_t times = 1);
 };

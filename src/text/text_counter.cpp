@@ -7,6 +7,7 @@
 #include "killick/text.h"
 #include "text/document_languages.h"
 #include "text/frequency_limits.h"
+#include "text/passages.h"
 #include "text/prepared_analyzer.h"
 #include "text/tally.h"
 #include "text/terms.h"
@@ -98,17 +99,28 @@ StoredCorpus choose_and_count(const TokenStream& stream, const PreparedAnalyzer&
   } else {
     corpus.counts = keep_columns(all, kept, stream.storage(), workers);
   }
+  Passages& passages = corpus.analyzer.passages;  // An update keeps the model's.
+  if (earlier == nullptr && may_be_cut(corpus.analyzer)) {
+    passages = passages_for(corpus.counts, usage, kept, stream.storage(), workers);
+  }
+  if (passages.used()) {
+    const KnownWords known(corpus.vocabulary, prepared, stream.of_tokens());
+    corpus.set_passages(stream.count_passages(known.terms_of(stream), passages));
+  }
   return corpus;
 }
 
 TextCorpus in_memory(StoredCorpus stored) {
   sort_by_frequency(stored.removed);
+  std::optional<Counts> passages;
+  if (stored.passages) passages = stored.passages->counts.read(0, stored.passages->counts.blocks());
   return {.counts = stored.counts.read(0, stored.counts.blocks()),
           .vocabulary = std::move(stored.vocabulary),
           .blank = std::move(stored.blank),
           .analyzer = std::move(stored.analyzer),
           .removed = std::move(stored.removed),
-          .rare_words = std::move(stored.rare_words)};
+          .rare_words = std::move(stored.rare_words),
+          .passages = std::move(passages)};
 }
 
 }  // namespace

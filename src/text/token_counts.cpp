@@ -4,6 +4,7 @@
 
 #include "base/bytes.h"
 #include "base/in_order.h"
+#include "text/passages.h"
 #include "text/pieces.h"
 #include "text/tally.h"
 #include "text/token_stream.h"
@@ -156,6 +157,13 @@ void TokenStream::Expansion::list_columns(std::span<const std::uint32_t> pieces,
   }
 }
 
+void TokenStream::columns_in_order(const Run& run, const Expansion& expansion, std::size_t document,
+                                   const Terms& terms, std::vector<std::uint32_t>& columns) {
+  spell_out(run, expansion, document, columns);
+  if (terms.filter) terms.filter(columns);
+  join_phrases(terms, columns);
+}
+
 StoredCounts TokenStream::count(const Terms& terms) const {
   // Otherwise a piece's columns are the same wherever it stands.
   const bool context_matters = !terms.columns->of_phrase.empty() || terms.filter;
@@ -168,9 +176,7 @@ StoredCounts TokenStream::count(const Terms& terms) const {
     std::vector<std::uint32_t> words;
     return tallies.block_of(run.starts.size() - 1, worker, [&](std::size_t d, Tally& tally) {
       if (context_matters) {
-        spell_out(run, expansion, d, words);
-        if (terms.filter) terms.filter(words);
-        join_phrases(terms, words);
+        columns_in_order(run, expansion, d, terms, words);
         tally.set(words);
         return;
       }
@@ -181,6 +187,24 @@ StoredCounts TokenStream::count(const Terms& terms) const {
   };
   StoredCounts counts(terms.columns->size, storage_);
   for_each_run(to_columns, make,
+               [&](std::size_t, StoredCounts::Block block) { counts.append(std::move(block)); });
+  return counts;
+}
+
+StoredCounts TokenStream::count_passages(const Terms& terms, const Passages& passages) const {
+  Tallies tallies(terms.columns->size, workers_.size());
+  const auto make = [&](const Run& run, const Expansion& expansion, std::size_t worker) {
+    std::vector<std::vector<std::uint32_t>> documents(run.starts.size() - 1);
+    std::vector<std::span<const std::uint32_t>> rows;
+    for (std::size_t d = 0; d < documents.size(); ++d) {
+      columns_in_order(run, expansion, d, terms, documents[d]);
+      std::ranges::copy(cut_into_passages(documents[d], passages), std::back_inserter(rows));
+    }
+    return tallies.block_of(rows.size(), worker,
+                            [&](std::size_t row, Tally& tally) { tally.set(rows[row]); });
+  };
+  StoredCounts counts(terms.columns->size, storage_);
+  for_each_run(std::identity{}, make,
                [&](std::size_t, StoredCounts::Block block) { counts.append(std::move(block)); });
   return counts;
 }

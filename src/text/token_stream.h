@@ -96,6 +96,9 @@ class TokenStream {
 
   [[nodiscard]] StoredCounts count(const Terms& terms) const;
 
+  /// With a row for each passage of a long document.
+  [[nodiscard]] StoredCounts count_passages(const Terms& terms, const Passages& passages) const;
+
   [[nodiscard]] const Storage& storage() const { return storage_; }
 
  private:
@@ -146,6 +149,8 @@ class TokenStream {
   static Expansion columns_of(const Expansion& words, const Terms& terms);
   static void spell_out(const Run& run, const Expansion& expansion, std::size_t document,
                         std::vector<std::uint32_t>& words);
+  static void columns_in_order(const Run& run, const Expansion& expansion, std::size_t document,
+                               const Terms& terms, std::vector<std::uint32_t>& columns);
 
   Workers& workers_;
   Storage storage_;

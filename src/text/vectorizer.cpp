@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "killick/error.h"
+#include "killick/stored.h"
 #include "killick/text.h"
 #include "text/prepared_analyzer.h"
 #include "text/terms.h"
@@ -99,6 +100,18 @@ TextCorpus TextCounter::count_known(const Vectorizer& vectorizer) {
   check_needs_no_tokeniser(vectorizer.analyzer(), *stream_);
   const auto stream = take_stream();
   return count_with(prepared.known_words(stream->of_tokens()), prepared.rules, *stream);
+}
+
+TextCorpus TextCounter::count_passages(const Vectorizer& vectorizer) {
+  Vectorizer::Prepared& prepared = *vectorizer.prepared_;
+  const Analyzer& analyzer = vectorizer.analyzer();
+  check_needs_no_tokeniser(analyzer, *stream_);
+  const auto stream = take_stream();
+  stream->find_words(*prepared.rules.language, analyzer.cleaning, Interner::kMaxSize);
+  const Terms terms = prepared.known_words(stream->of_tokens()).terms_of(*stream);
+  StoredCorpus cut;
+  cut.counts = stream->count_passages(terms, analyzer.passages);
+  return cut.read(0, cut.counts.blocks());
 }
 
 TextCorpus TextCounter::count_known(const std::vector<std::string>& vocabulary,

@@ -158,11 +158,18 @@ std::optional<StoredCorpus> match_for_update(const StoredCorpus& corpus,
     matched = admit_words(corpus, earlier, libraries);
     if (matched.vocabulary != corpus.vocabulary) map.emplace(corpus.vocabulary, matched.vocabulary);
   }
-  matched.counts = StoredCounts(matched.vocabulary.size(), storage);
-  for (std::size_t block = 0; block < corpus.counts.blocks(); ++block) {
-    Counts some = corpus.counts.read(block);
-    if (map) some = map->apply(some);
-    matched.counts.append(some);
+  const auto moved = [&](const StoredCounts& counts) {
+    StoredCounts all(matched.vocabulary.size(), storage);
+    for (std::size_t block = 0; block < counts.blocks(); ++block) {
+      Counts some = counts.read(block);
+      if (map) some = map->apply(some);
+      all.append(some);
+    }
+    return all;
+  };
+  matched.counts = moved(corpus.counts);
+  if (corpus.passages && earlier.analyzer.passages.used()) {
+    matched.set_passages(moved(corpus.passages->counts));
   }
   return matched;
 }

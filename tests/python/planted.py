@@ -17,6 +17,30 @@ def themed_texts(count, seed=0):
     return ["The " + ", ".join(random.choice(THEMES[i % 3], 12)) + "." for i in range(count)]
 
 
+def speeches(count, authors=6, sections=10, seed=0):
+    """Long texts whose theme changes every 100 words, and each text's true shares of the themes.
+
+    Text i is by author i % authors, and a fifth of its words are that author's own. Every text
+    also uses the twelve words of the corpus's subject.
+    """
+    random = np.random.default_rng(seed)
+    subject = [f"subject{letter}" for letter in "abcdefghijkl"]
+    texts, shares = [], []
+    for i in range(count):
+        own = [f"author{i % authors}{letter}" for letter in "abcdefgh"]
+        themes = random.integers(6, size=sections)
+        words = []
+        for theme in themes:
+            of_theme = [f"theme{theme}{letter}" for letter in "abcdefghijklmnopqrst"]
+            pools = random.choice(3, 100, p=[0.7, 0.2, 0.1])
+            words += [
+                (pool := (of_theme, own, subject)[p])[random.integers(len(pool))] for p in pools
+            ]
+        texts.append("Of the " + " ".join(words) + ".")
+        shares.append(np.bincount(themes, minlength=6) / sections)
+    return texts, np.array(shares)
+
+
 def planted_topics(k, words, anchor_probability, seed=0):
     """Word j is topic j's anchor."""
     topics = np.zeros((k, words))

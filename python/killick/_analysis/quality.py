@@ -7,6 +7,8 @@ import numpy as np
 from killick import _core
 from killick._analysis.fitted import FittedModel
 from killick._base import checks
+from killick._core import KillickError
+from killick._data import intake
 from killick._results import Evaluation, TopicStability, warn
 
 # Refits on a smaller share of the training documents than this make sound topics look fragile.
@@ -33,12 +35,25 @@ def can_judge_stability(core: _core.Model, documents: int) -> bool:
     return bool(documents >= _LEAST_SHARE_FOR_STABILITY * core.diagnostics()["documents"])
 
 
+def _passages_of(data: Any, model: FittedModel) -> _core.StoredCorpus:
+    storage, workers = model.resources.storage(), model.workers()
+    passages = intake.passages_for_model(data, model.core, storage, workers)
+    if passages is None:
+        raise KillickError(
+            "this model learned from passages of long documents, and these counts have none; "
+            "give the text, or the corpus that it was fitted to"
+        )
+    return passages
+
+
 def stability(
     model: FittedModel, data: Any, resamples: int = _core.DEFAULT_RESAMPLES
 ) -> list[TopicStability]:
     resamples = checks.whole("resamples", resamples, 2, _core.MAX_RESAMPLES)
-    core, documents = model.core, model.store(data)
-    if not can_judge_stability(core, documents.documents):
+    core, found_in_fit = model.core, model.core.diagnostics()
+    documents = _passages_of(data, model) if found_in_fit["passages"] else model.store(data)
+    learned_from = found_in_fit["passages"] or found_in_fit["documents"]
+    if documents.documents < _LEAST_SHARE_FOR_STABILITY * learned_from:
         warn("the fit had more documents than these, so sound topics may look fragile")
     found = _core.stability(core, documents, resamples, model.resources.storage(), model.workers())
     return list(map(TopicStability, core.ids, core.names, found.returned, found.similarity))

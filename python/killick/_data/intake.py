@@ -200,6 +200,21 @@ def stored_for_model(
     return stored
 
 
+def passages_for_model(
+    data: Any, model: _core.Model, storage: _core.Storage, workers: _core.Workers
+) -> _core.StoredCorpus | None:
+    """The same with long documents cut as the model's were, or None if the data cannot be cut."""
+    source = containers.classify(data, model.word_count)
+    if isinstance(source, Corpus) and source._blocks is None and source._stored.passages:
+        return stored_for_model(Corpus(source._stored.passages), model, storage, workers)
+    if not isinstance(source, Texts):
+        return None
+    stored, vectorizer = _core.StoredCorpus(model.word_count, storage), _vectorizer_of(model)
+    for some in containers.in_batches(source.documents, lambda text: len(text or "")):
+        stored.append(texts.count_passages(some, vectorizer, workers))
+    return stored
+
+
 def for_update(
     data: Any, vocabulary: Any, model: _core.Model, storage: _core.Storage, workers: _core.Workers
 ) -> _core.StoredCorpus:

@@ -71,9 +71,20 @@ def as_read_by(analyzer: _core.Analyzer, documents: Documents) -> Documents:
     return documents
 
 
+def _counter_for(
+    analyzer: _core.Analyzer, documents: Documents, workers: _core.Workers
+) -> _core.TextCounter:
+    return counter_of(as_read_by(analyzer, documents), analyzer.cleaning, workers)
+
+
 def count_known(
     documents: Documents, vectorizer: _core.Vectorizer, workers: _core.Workers
 ) -> _core.CountBatch:
-    analyzer = vectorizer.analyzer
-    counter = counter_of(as_read_by(analyzer, documents), analyzer.cleaning, workers)
-    return counter.count_known(vectorizer)
+    return _counter_for(vectorizer.analyzer, documents, workers).count_known(vectorizer)
+
+
+def count_passages(
+    documents: Documents, vectorizer: _core.Vectorizer, workers: _core.Workers
+) -> _core.CountBatch:
+    """As `count_known`, with a row for each passage of a long document."""
+    return _counter_for(vectorizer.analyzer, documents, workers).count_passages(vectorizer)

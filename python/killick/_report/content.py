@@ -59,7 +59,8 @@ def topics(
     try:
         coherence = [round(c, 2) for c in quality.evaluate(model, counted).topic_coherence]
         if stability:
-            returns = quality.stability(model, counted)
+            needs_text = core.diagnostics()["passages"]
+            returns = quality.stability(model, shown.documents.data if needs_text else counted)
     except KillickError:  # There are too few words for either.
         pass
     return [

@@ -60,6 +60,8 @@ def _learning(core: _core.Model, shown: Disclosure) -> str:
         text += f" from {found['documents']:,} documents and {core.word_count:,} words"
     text += " by anchor words (Arora, Ge and Moitra, 2012)"
     text += f", then refined in {found['passes']} passes." if found["refined"] else "."
+    if found["passages"] > found["documents"]:
+        text += " Long documents were learned from in passages of a few sentences."
     text += " The method has no random seed: the same documents and settings give the same topics."
     if core.choice and not shown.has_foreign_model:
         text += f" Their number was chosen by a sweep: {core.choice}."

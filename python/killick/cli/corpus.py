@@ -51,7 +51,7 @@ def corpus(inputs: Inputs, destination: Path, keep: tuple[str, ...], **given: An
                 for _ in writer.texts_of(named, (), split=False):
                     pass  # The writer stores each id as it goes by.
         writer.finish(counted, chosen.resources.workers())
-    size = sum(file.stat().st_size for file in destination.iterdir())
+    size = sum(file.stat().st_size for file in destination.rglob("*") if file.is_file())
     terminal.note(
         f"Wrote {counted.documents:,} documents and {counted.columns:,} words to {destination}, "
         f"in {size / 2**20:,.1f} MB."

@@ -32,6 +32,11 @@ def fit_and_report(data: Any, chosen: Settings) -> tuple[_learning.Fit, list[str
         f"Learned {len(learned.core.ids)} topics from {found['documents']:,} documents and "
         f"{learned.core.word_count:,} words in {time.perf_counter() - start:.1f} s."
     ]
+    if found["passages"] > found["documents"]:
+        report.append(
+            f"Much of the text is in long documents, so the topics come from {found['passages']:,} "
+            "passages, and results are still for each whole document."
+        )
     if found["copies"]:
         report.append(f"{found['copies']:,} documents repeat another, which counted once.")
     if found["too_short"]:

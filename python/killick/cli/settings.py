@@ -69,7 +69,8 @@ takes_word_settings = arguments.together(
         "--max-document-share",
         type=float,
         help="Leave out words that are in more than this share of the documents, such as "
-        "0.3. By default, words that are in over half of them usually go.",
+        "0.3. By default, common words stay, but for the function words of a language that has "
+        "no stop list.",
     ),
     click.option(
         "--max-words",

@@ -51,6 +51,11 @@ def matrix_of(vectors: Any, columns: int) -> Any:
     return sp.csr_array((values.flatten().to_numpy(), words, starts), (len(lengths), columns))
 
 
+def passages_of(documents: Any, reader: _core.Vectorizer) -> _core.CountBatch:
+    cells = containers.each_document(iter(documents.to_pylist()))
+    return texts.count_passages(cells, reader, _core.Workers(1, None))
+
+
 def counts_of(documents: Any, reader: _core.Model | _core.Vectorizer | int) -> _core.CountBatch:
     """`reader` holds the words, or for vectors is their size."""
     if pa.types.is_struct(documents.type):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -174,15 +175,20 @@ class TopicEstimator(
         named, reader = self._words_of(documents, kind, local)
         _learning.add_themes(options, local.themes, named)
         partitions = self._partitions(documents)
-        with preparation.prepare(documents, reader, partitions) as prepared:
-            exchange = passes.Exchange(prepared.blocks, partitions)
-            model = _core.fit_remote(
-                corpus=prepared.corpus,
-                exchange=exchange,
-                words=named,
-                options=options,
-                workers=local.resources.workers(),
-            )
+        fit = partial(
+            _core.fit_remote, words=named, options=options, workers=local.resources.workers()
+        )
+        with preparation.prepare(documents, reader, partitions) as whole:
+            exchange = passes.Exchange(whole.blocks, partitions)
+            if _core.choose_passages(whole.corpus, named):
+                cutter = _core.Vectorizer(named)
+                with preparation.prepare(documents, cutter, partitions, in_passages=True) as cut:
+                    of_passages = passes.Exchange(cut.blocks, partitions)
+                    model = fit(cut.corpus, of_passages)
+                _core.suit_whole_documents(whole.corpus, exchange, model)
+                exchange.rounds += of_passages.rounds
+            else:
+                model = fit(whole.corpus, exchange)
         fitted = TopicModel._wrapping(model)
         _learning.give_warnings(model)
         transformer = TopicTransformer(fitted, self.getInputCol(), self.getOutputCol())

@@ -5,7 +5,7 @@ These are steps 1 and 2 of the engine's `killick/remote.h`.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -29,9 +29,9 @@ class Prepared:
     corpus: _core.RemoteCorpus
 
 
-def _pack_documents(reader: _core.Vectorizer | int, batches: Batches) -> Batches:
+def _pack_documents(count: Callable[[pa.Array], _core.CountBatch], batches: Batches) -> Batches:
     for batch in batches:
-        fingerprints, packed = _core.pack_documents(columns.counts_of(batch.column(0), reader))
+        fingerprints, packed = _core.pack_documents(count(batch.column(0)))
         yield pa.record_batch(
             {"fingerprint": fingerprints, "document": pa.array(packed, pa.binary())}
         )
@@ -68,12 +68,16 @@ def _kept(frame: DataFrame) -> Iterator[DataFrame]:
 
 @contextmanager
 def prepare(
-    documents: DataFrame, reader: _core.Vectorizer | int, partitions: int
+    documents: DataFrame, reader: _core.Vectorizer | int, partitions: int, in_passages: bool = False
 ) -> Iterator[Prepared]:
     """Whatever an executor loses is made again from the same documents, bit for bit."""
     size = reader if isinstance(reader, int) else reader.word_count
+    count = partial(columns.counts_of, reader=reader)
+    if in_passages:
+        assert not isinstance(reader, int)
+        count = partial(columns.passages_of, reader=reader)
     rows = documents.mapInArrow(
-        partial(_pack_documents, reader), "fingerprint long, document binary"
+        partial(_pack_documents, count), "fingerprint long, document binary"
     )
     with ExitStack() as stack:
         with _kept(rows.repartition(partitions, "fingerprint")) as rows:

@@ -15,7 +15,7 @@ from bilingual import bilingual_texts
 from killick import KillickError, TopicModel, _core
 from killick.spark import TopicEstimator, TopicTransformer
 from killick.spark import _passes as passes
-from planted import draw, planted_topics, themed_texts
+from planted import draw, planted_topics, speeches, themed_texts
 from pyspark.ml import Pipeline, PipelineModel
 from pyspark.ml.linalg import Vectors, VectorUDT
 from pyspark.sql import SparkSession, types
@@ -128,13 +128,15 @@ def test_a_pipeline_of_text_with_nulls_and_empty_partitions(spark, tmp_path):
     np.testing.assert_array_equal([row.topicDistribution for row in rows], local.transform(texts))
 
 
-def test_two_languages_addresses_and_the_users_stop_words_are_treated_as_locally(spark):
+def test_two_languages_addresses_stop_words_and_long_documents_are_treated_as_locally(spark):
     texts = [f"{text} Zorblat-Smith ann@example.com" for text in bilingual_texts(150)]
+    texts += speeches(20, sections=5)[0]
     frame = spark.createDataFrame([(text,) for text in texts], "text string")
     settings = {"extra_stop_words": ["Zorblat"], "refine": False}
     fitted = TopicEstimator(k=3, settings=settings).fit(frame).model
     local = TopicModel(3, folds_per_round=4, **settings).fit(texts)
     assert "war" in fitted.vocabulary_
+    assert fitted.diagnostics_["passages"] > fitted.diagnostics_["documents"] == len(texts)
     assert fitted._model.to_bytes() == local._model.to_bytes()
 
 
