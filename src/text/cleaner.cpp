@@ -1,10 +1,32 @@
 #include "text/cleaner.h"
 
 #include "killick/cleaning.h"
+#include "text/clean/steps.h"
 
 namespace killick {
+namespace {
 
-void clean(Rewriter& text, [[maybe_unused]] const Cleaning& cleaning) { text.finish_step(); }
+bool take_step(void (*step)(Rewriter&), Rewriter& text) {
+  step(text);
+  return text.finish_step();
+}
+
+}  // namespace
+
+void clean(Rewriter& text, const Cleaning& cleaning) {
+  if (cleaning.markup) {
+    take_step(strip_html, text);
+    // Tags may have been escaped themselves, as "&lt;br&gt;" is.
+    if (take_step(decode_entities, text)) take_step(strip_html, text);
+    take_step(strip_markdown, text);
+  }
+  if (cleaning.chat) take_step(strip_chat, text);
+  if (cleaning.mail) {
+    take_step(restore_mail_lines, text);
+    take_step(strip_mail, text);
+  }
+  if (cleaning.links) take_step(strip_links, text);
+}
 
 CleanedText clean_text(std::string_view text, const Cleaning& cleaning) {
   CleanedText cleaned;
