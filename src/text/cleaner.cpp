@@ -2,6 +2,7 @@
 
 #include "killick/cleaning.h"
 #include "text/clean/steps.h"
+#include "text/spelling_rules.h"
 
 namespace killick {
 namespace {
@@ -26,6 +27,7 @@ void clean(Rewriter& text, const Cleaning& cleaning) {
     take_step(strip_mail, text);
   }
   if (cleaning.links) take_step(strip_links, text);
+  if (cleaning.spelling) take_step(join_hebrew_acronyms, text);
 }
 
 CleanedText clean_text(std::string_view text, const Cleaning& cleaning) {

@@ -238,7 +238,14 @@ Analyzer prepare_analyzer(const AnalyzerOptions& options, const UserWords& words
   if (options.stop_lists == StopListChoice::kNamed) listed.push_back(options.named_stop_list);
 
   auto prepared = PreparedAnalyzer::of(std::move(analyzer), libraries);
-  settle_stop_words(stop_lists_of(listed, libraries), words, survey, prepared);
+  std::vector<StopList> lists = stop_lists_of(listed, libraries);
+  if (options.clean && !survey.of_tokens) {
+    // These are listed as remains of links. Where links go whole, they name a subject.
+    for (StopList& list : lists) {
+      std::erase_if(list.words, [](const auto& word) { return word == "http" || word == "https"; });
+    }
+  }
+  settle_stop_words(std::move(lists), words, survey, prepared);
   return std::move(prepared.analyzer);
 }
 

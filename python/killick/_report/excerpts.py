@@ -27,6 +27,7 @@ _EVIDENCE_WORDS = 12
 # Quotations for each topic; fewer where five each would crowd the search out of the page.
 _PER_TOPIC, _PER_TOPIC_OF_MANY, _MANY_TOPICS = 5, 2, 300
 _LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{masking.UNSPACED}]]"
+_SPACES = regex.compile(r"[\s\x1c-\x1f]+")
 _RUN = regex.compile(rf"(?V1){_LETTER}+")
 # Such as U.S.A, or a word with a soft hyphen in it.
 _JOINED_RUNS = regex.compile(rf"(?V1){_LETTER}+(?:['’‘\"״׳.·\-\p{{Cf}}]+{_LETTER}+)*")
@@ -75,12 +76,30 @@ def _spans(
     return [match.span() for match in found]
 
 
+def _marked_text(
+    text: str, evidence: Sequence[str], stemmer: str, analyzer: _core.Analyzer
+) -> tuple[str, list[tuple[int, int]]]:
+    """The text with single spaces, and where the evidence is in the part that was counted."""
+    cleaned, origins = _core.clean_text_with_origins(text, analyzer.cleaning)
+    whole, spans, done = "", [], 0
+    for start, end in _spans(cleaned, evidence, stemmer, analyzer):
+        first, last = max(done, origins[start]), origins[end - 1]
+        # The last letter may have been written as an entity.
+        after = origins[end] if text[last] == "&" else last + 1
+        whole += _SPACES.sub(" ", text[done:first])
+        marked = _SPACES.sub(" ", text[first:after])
+        spans.append((len(whole), len(whole) + len(marked)))
+        whole += marked
+        done = after
+    return whole + _SPACES.sub(" ", text[done:]), spans
+
+
 def excerpt(
     text: str, evidence: Sequence[str], stemmer: str, analyzer: _core.Analyzer | None = None
 ) -> list[str]:
     """Plain and marked pieces in turn, from the stretch with the most marks."""
-    whole = " ".join(text[:_SEARCHED].split())
-    spans = _spans(whole, evidence, stemmer, analyzer or _core.Analyzer())
+    searched = text[:_SEARCHED].strip()
+    whole, spans = _marked_text(searched, evidence, stemmer, analyzer or _core.Analyzer())
     starts = [start for start, _ in spans]
     begin = 0
     if spans and len(whole) > _LENGTH:

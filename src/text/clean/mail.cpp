@@ -342,7 +342,8 @@ class MailReader {
     // A subject that is longer has the rest of a flattened mail behind it.
     constexpr std::size_t kLongestSubject = 120;
     Line& line = lines_[i];
-    line.depth = earlier_mails_ + line.marks - std::min(line.marks, is_forwarding_ ? 1 : forwarded_marks_);
+    line.depth =
+        earlier_mails_ + line.marks - std::min(line.marks, is_forwarding_ ? 1 : forwarded_marks_);
     if (is_added && line.kind != Kind::kSubject) line.kind = Kind::kAdded;
     if (i == 0 && line.kind == Kind::kText) line.words = without_prefixes(line.words);
     const bool is_only_subject =

@@ -3,6 +3,7 @@
 import killick
 import pytest
 from killick import _core
+from killick._report import excerpts
 
 OWN = "parcel arrived broken"
 OTHER = "invoice was wrong"
@@ -106,3 +107,18 @@ def test_a_saved_model_keeps_its_choice(clean, tmp_path):
     model = killick.load(tmp_path / "model")
     assert model.clean is clean
     assert model.infer(["parcel\n> invoice refund"]).tokens[0] == (1 if clean else 3)
+
+
+def test_http_is_a_word_once_links_go():
+    def vocabulary(clean: bool) -> list[str]:
+        return killick.count_words(["http proxy"], language="en", clean=clean)[1]
+
+    assert (vocabulary(True), vocabulary(False)) == (["http", "proxy"], ["proxy"])
+
+
+def test_evidence_is_marked_in_the_text_as_it_was_and_only_where_it_counted(tmp_path):
+    analyzer = killick.write_corpus([OWN], tmp_path / "corpus")._stored.analyzer
+    text = "> parcel\n" * 200 + '\n<p class="parcel">My  parcel at the caf&eacute;</p>'
+    pieces = excerpts.excerpt(text, ["parcel", "café"], "", analyzer)
+    assert pieces[0].endswith('> parcel <p class="parcel">My ')
+    assert pieces[1:] == ["parcel", " at the ", "caf&eacute;", "</p>"]
