@@ -132,10 +132,14 @@ class TagFinder {
     constexpr std::size_t kUsualTags = 16;
     std::vector<Tag> tags;
     tags.reserve(kUsualTags);
-    Stretches code = find_code(text_);
+    // Backticks mean nothing in a whole page, or within HTML's own code.
+    const bool is_page = starts_with(text_, "<!doctype") || starts_with(text_, "<html");
+    Stretches code = find_code(is_page ? "" : text_);
+    bool in_code_element = false;
     for (std::size_t place = text_.find('<'); place != kNone;) {
-      const auto tag = code.cover(place) ? std::nullopt : tag_at(place);
+      const auto tag = !in_code_element && code.cover(place) ? std::nullopt : tag_at(place);
       if (tag) tags.push_back(*tag);
+      if (tag && tag->role == Role::kCode) in_code_element = !tag->closes;
       place = text_.find('<', tag ? tag->end : place + 1);
     }
     return tags;

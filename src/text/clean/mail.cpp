@@ -224,6 +224,11 @@ class MailReader {
     const Line& line = lines_[first];
     if (line.words.size() > mail::kLongestAttribution) return first;
     const bool is_dated = mail::opens_attribution(line.words);
+    // Usenet's programs cut a long one short, and lose its verb.
+    if (line.words.starts_with("In article <") && first + 1 < lines_.size() &&
+        lines_[first + 1].marks > line.marks) {
+      return first + 1;
+    }
     std::size_t last = first;
     if (!ends_attribution(line.words)) {
       if (!is_dated || ++last == lines_.size() || lines_[last].after_blank) return first;
