@@ -17,6 +17,7 @@ nav:
       - Sort a spreadsheet into themes: tickets.md
       - Compare speeches by year and party: speeches.md
   - Guides:
+      - guides/cleaning.md
       - guides/words.md
       - guides/topics.md
       - guides/label.md
