@@ -9,6 +9,9 @@ namespace killick {
 namespace {
 
 using Text = std::u32string_view;
+using ArabicScript = SpellingRules::ArabicScript;
+using HookedS = SpellingRules::HookedS;
+using Turkic = SpellingRules::Turkic;
 
 struct SuffixesOfLanguage {
   std::string_view language;
@@ -98,36 +101,38 @@ Text without_hebrew_conjunction(Text word) {
   return word;
 }
 
+void add_rules_of(std::string_view language, SpellingRules& rules) {
+  if (language == "turkish" || language == "azerbaijani") {
+    rules.turkic = language == "turkish" ? Turkic::kTurkish : Turkic::kAzerbaijani;
+    rules.hooked_s = HookedS::kCedilla;
+  }
+  if (language == "romanian") rules.hooked_s = HookedS::kComma;
+  if (language == "arabic") rules.arabic_script = ArabicScript::kArabic;
+  if (language == "persian" || language == "kurdish") rules.arabic_script = ArabicScript::kPersian;
+  if (language == "urdu") rules.arabic_script = ArabicScript::kUrdu;
+  if (language == "hebrew") rules.hebrew_prefixes = true;
+  if (language == "vietnamese") rules.vietnamese_tones = true;
+  for (const auto& [name, mark, listed] : kSuffixes) {
+    if (name == language) rules.suffixes.push_back({.mark = mark, .listed = listed});
+  }
+}
+
 }  // namespace
 
 SpellingRules SpellingRules::of(std::span<const std::string> languages) {
   SpellingRules rules;
   // From the last, so that the earlier ones overrule it.
   for (std::size_t rank = languages.size(); rank-- > 0;) {
-    const std::string& language = languages[rank];
-    if (language == "turkish" || language == "azerbaijani") {
-      rules.turkic = language == "turkish" ? Turkic::kTurkish : Turkic::kAzerbaijani;
-      rules.hooked_s = HookedS::kCedilla;
-    }
-    if (language == "romanian") rules.hooked_s = HookedS::kComma;
-    if (language == "arabic") rules.arabic_script = ArabicScript::kArabic;
-    if (language == "persian" || language == "kurdish")
-      rules.arabic_script = ArabicScript::kPersian;
-    if (language == "urdu") rules.arabic_script = ArabicScript::kUrdu;
-    if (language == "german" && rank == 0) rules.capital_nouns = true;
-    if (language == "hebrew") rules.hebrew_prefixes = true;
-    if (language == "vietnamese") rules.vietnamese_tones = true;
-    for (const auto& [name, mark, listed] : kSuffixes) {
-      if (name == language) rules.suffixes.push_back({.mark = mark, .listed = listed});
-    }
+    add_rules_of(languages[rank], rules);
   }
+  rules.capital_nouns = !languages.empty() && languages.front() == "german";
   return rules;
 }
 
 std::u32string without_affixes(std::u32string word, const SpellingRules& rules) {
   Text bare = without_elisions(word);
   for (const auto& suffixes : rules.suffixes) bare = without_suffixes(bare, suffixes);
-  if (rules.arabic_script == SpellingRules::ArabicScript::kArabic) {
+  if (rules.arabic_script == ArabicScript::kArabic) {
     bare = without_arabic_article(bare);
   }
   if (rules.hebrew_prefixes) bare = without_hebrew_conjunction(bare);

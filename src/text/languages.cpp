@@ -91,19 +91,29 @@ const StopList* best_list(const Shares& shares, const std::vector<StopList>& lis
   return best;
 }
 
-// Japanese and Korean join most function words to other words, but each has a script of its own.
-void add_languages_by_script(const WordShares& frequent_words, std::vector<std::string>& found) {
-  const auto add = [&](std::string_view language, bool (*is_of_script)(char32_t)) {
+// These languages join many function words to other words, so short texts have few that are listed.
+// But each has letters of its own.
+void add_languages_by_letters(const WordShares& frequent_words, std::vector<std::string>& found) {
+  const auto add = [&](std::string_view language, const auto& is_of_language) {
     double total = 0;
     for (const auto& [word, share] : frequent_words) {
-      if (std::ranges::any_of(to_code_points(word), is_of_script)) total += share;
+      if (is_of_language(word)) total += share;
     }
     if (total >= kLeastShare && std::ranges::find(found, language) == found.end()) {
       found.emplace_back(language);
     }
   };
-  add("japanese", is_kana);
-  add("korean", is_hangul);
+  const auto has = [](bool (*is_of_script)(char32_t)) {
+    return [=](const std::string& word) {
+      return std::ranges::any_of(to_code_points(word), is_of_script);
+    };
+  };
+  if (found.empty()) add("azerbaijani", has([](char32_t c) { return c == U'ə'; }));
+  if (found.empty()) add("turkish", has([](char32_t c) { return c == U'ı'; }));
+  add("arabic", [](const std::string& word) { return word.starts_with("ال"); });
+  add("hebrew", has(is_hebrew_letter));
+  add("japanese", has(is_kana));
+  add("korean", has(is_hangul));
 }
 
 }  // namespace
@@ -165,7 +175,7 @@ std::vector<std::string> detect_languages(const WordShares& frequent_words,
     found.push_back(best->language);
     for (const auto& word : best->words) unexplained.erase(word);
   }
-  add_languages_by_script(frequent_words, found);
+  add_languages_by_letters(frequent_words, found);
   if (found.empty() && could_be_english(unexplained, lists)) found.emplace_back(kEnglish);
   return found;
 }

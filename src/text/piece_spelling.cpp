@@ -51,16 +51,20 @@ bool parts_words(char32_t before, char32_t c) {
   return (is_hebrew_letter(before) || is_arabic_letter(before)) && c < 0x80 && is_in_word(c);
 }
 
+char32_t plain_form(char32_t before, char32_t c, char32_t after) {
+  if (is_between(c, U'！', U'～')) c -= kFullWidthShift;
+  if (c == U'’' || (is_among(c, U"‘′ʹʼ´") && is_letter(before) && is_letter(after))) c = U'\'';
+  const bool in_letter = c == U'\'' && is_among(before, U"cC") && is_among(after, U"hH");
+  return in_letter ? kApostropheInLetter : c;
+}
+
 std::u32string with_plain_marks(Text piece) {
   std::u32string plain;
   plain.reserve(piece.size());
   for (std::size_t i = 0; i < piece.size(); ++i) {
-    char32_t c = piece[i];
     const char32_t before = plain.empty() ? U' ' : plain.back();
     const char32_t after = i + 1 < piece.size() ? piece[i + 1] : U' ';
-    if (is_between(c, U'！', U'～')) c -= kFullWidthShift;
-    if (c == U'’' || (is_among(c, U"‘′ʹʼ´") && is_letter(before) && is_letter(after))) c = U'\'';
-    if (c == U'\'' && (before | 0x20U) == U'c' && (after | 0x20U) == U'h') c = kApostropheInLetter;
+    const char32_t c = plain_form(before, piece[i], after);
     const bool in_acronym = c == kGershayim || (c == U'”' && is_hebrew_letter(after));
     if (in_acronym && is_hebrew_letter(before)) continue;
     if (c == kZeroWidthSpace && is_letter(before) && is_letter(after)) continue;

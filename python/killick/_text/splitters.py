@@ -109,6 +109,8 @@ def _by_icu(sentence: str) -> Iterator[Morpheme]:
 # Kiwi's nouns, pronouns, roots, adverbs, determiners and unknown words; then verbs and adjectives.
 _KOREAN_WORDS = ("NNG", "NNP", "NP", "XR", "MA", "MM", "UN")
 _KOREAN_STEMS = ("VV", "VA")
+# A bracket or a quotation mark parts these from their noun, and alone they look like other words.
+_LONE_PARTICLES = {"은", "는", "을", "를", "의", "에", "와", "과", "로", "으로", "라고", "이라고"}
 
 
 @functools.cache
@@ -120,8 +122,12 @@ def _kiwi() -> Any:
 
 
 def _by_kiwi(sentence: str) -> Iterator[Morpheme]:
+    if sentence in _LONE_PARTICLES:
+        yield Morpheme(0, len(sentence), "")
+        return
     prefix = None
-    for token in _kiwi().tokenize(sentence):
+    # With its usual options it would take a hashtag for one token.
+    for token in _kiwi().tokenize(sentence, match_options=0):
         if not _HANGUL.search(token.form):
             continue
         start, word = token.start, ""
@@ -184,7 +190,7 @@ def _installed(name: str) -> _Splitter:
 
 def _sentences(text: str) -> list[str]:
     normal = _BETWEEN_PUNCTUATION.sub(lambda found: unicode.normal_form(found[0]), text)
-    return _SENTENCE.findall(normal)
+    return [*_SENTENCE.findall(normal)]
 
 
 def _words(piece: str, splitter: _Splitter) -> Iterator[str]:

@@ -73,7 +73,7 @@ def user_words(settings: Mapping[str, Any]) -> _core.UserWords:
 
 
 def with_words_hidden(
-    settings: Mapping[str, Any], analyzer: _core.Analyzer | None
+    settings: Mapping[str, Any], analyzer: _core.Analyzer | None = None
 ) -> dict[str, Any]:
     """TopicModel's settings with the user's stop words made unreadable, as for a pickle."""
     hidden = {**settings}

@@ -140,6 +140,14 @@ def test_two_languages_addresses_stop_words_and_long_documents_are_treated_as_lo
     assert fitted._model.to_bytes() == local._model.to_bytes()
 
 
+def test_a_detected_languages_spelling_is_treated_as_locally(spark):
+    texts = [f"KAPI Ankara'da kırık{i % 7} SICAK{i % 5} paket{i % 3}" for i in range(40)]
+    frame = spark.createDataFrame([(text,) for text in texts], "text string")
+    fitted = TopicEstimator(k=1, settings={"refine": False}).fit(frame).model
+    assert {"kapı", "ankara", "sıcak0"} <= {*fitted.vocabulary_}
+    assert fitted.vocabulary_ == TopicModel(1, refine=False).fit(texts).vocabulary_
+
+
 def test_tokens_and_mistakes(spark, themed):
     frame = spark.createDataFrame(
         [(1, ["apple", None, "pear"]), (2, None)], "n int, words array<string>"

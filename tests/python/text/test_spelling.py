@@ -48,6 +48,7 @@ def words_of(text, language="auto", **settings):
         ("ur", "پاكستان پاکستان شهر شہر", "پاکستان شہر"),
         ("he", "שָׁלוֹם שלום צה״ל צהל מנכ״לים", "שלום צהל מנכלים"),
         ("he", 'בית־ספר בית-ספר ובית ה-API ועדה ב"ירושלים"', "בית ספר api ועדה ירושלים"),
+        ("he", 'צה"ל צהל מנכ"לים', "צהל מנכלים"),
         ("hi", "\u095bमीन ज\u093cमीन जमीन लड\u093cका क्\u200dषेत्र क्षेत्र", "जमीन लड\u093cका क्षेत्र"),
         ("vi", "hoà hòa thuỷ thủy khoẻ quý hoàn", "hòa thủy khỏe quý hoàn"),
         ("fr", "l'école qu'l'école dit-il rendez-vous", "école dit rendez-vous"),
@@ -64,6 +65,7 @@ def words_of(text, language="auto", **settings):
             "サーバー 再起動 説明書 読む",
         ),
         ("ja", "Node.jsとC++の電池がなくなってしまいました", "node.js c++ 電池 なくなる"),
+        ("ko", "#환불 (환불)는", "환불"),
         (
             "ko",
             "배송이 배송은 학교에서 API를 늦었어요 고양이 고양이가",
@@ -73,6 +75,14 @@ def words_of(text, language="auto", **settings):
 )
 def test_one_word_is_one_word(language, text, words):
     assert words_of(text, language) == {*words.split()}
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [("KAPI kırık", "kapı kırık"), ("الكتاب الجديد", "كتاب جديد"), ("ספר ובית", "ספר בית")],
+)
+def test_letters_show_a_language_that_has_no_function_word_in_the_text(text, words):
+    assert words_of(text) == {*words.split()}
 
 
 def test_without_cleaning_only_case_and_normal_form_are_unified():
