@@ -47,15 +47,35 @@ Exchange exchange_of(nb::handle function) {
   };
 }
 
-// The fingerprints and the bytes of the documents.
+// The fingerprints, the bytes, the unknown tokens and the sample keys of the documents.
 nb::tuple pack_documents(const TextCorpus& documents) {
   std::vector<std::int64_t> fingerprints;
   nb::list packed;
+  std::vector<std::int64_t> unknown_tokens;
+  std::vector<std::int64_t> keys;
   for (std::size_t d = 0; d < documents.counts.documents(); ++d) {
     fingerprints.push_back(static_cast<std::int64_t>(documents.counts.fingerprint(d)));
     packed.append(to_bytes(pack_document(documents.counts, d)));
+    const std::size_t unknown = documents.unknown_tokens.empty() ? 0 : documents.unknown_tokens[d];
+    unknown_tokens.push_back(static_cast<std::int64_t>(unknown));
+    keys.push_back(sample_key(documents.counts, d, unknown));
   }
-  return nb::make_tuple(to_numpy(std::move(fingerprints)), packed);
+  return nb::make_tuple(to_numpy(std::move(fingerprints)), packed,
+                        to_numpy(std::move(unknown_tokens)), to_numpy(std::move(keys)));
+}
+
+void calibrate_with_packed(Model& model, const BytesList& documents,
+                           std::vector<UnknownTokens> unknown_tokens, Workers& workers) {
+  TextCorpus sample;
+  sample.counts = Counts(model.word_count());
+  sample.unknown_tokens = std::move(unknown_tokens);
+  Counts one(model.word_count());
+  for (const nb::bytes& document : documents) {
+    one.unpack(view_of(document));
+    sample.counts.append(one);
+  }
+  const nb::gil_scoped_release release;
+  calibrate(model, sample, workers);
 }
 
 // Pairs of a fold and a block.
@@ -137,6 +157,9 @@ void bind_driver(nb::module_& m) {
         suit_whole_documents(documents, exchange_of(exchange), model);
       },
       "documents"_a, "exchange"_a, "model"_a, Release());
+  m.def("calibrate", calibrate_with_packed, "model"_a, "documents"_a, "unknown_tokens"_a,
+        "workers"_a);
+  m.attr("SAMPLE_DOCUMENTS") = Calibration::kSampleDocuments;
   m.def(
       "reference_sums",
       [](const StoredCorpus& corpus, const nb::bytes& request) {

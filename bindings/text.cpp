@@ -243,6 +243,11 @@ void bind_matching(nb::module_& m) {
         TextCorpus moved;
         moved.counts = match_columns(batch.counts, words, model.vocabulary);
         moved.blank = batch.blank;
+        // The model may well know the words that were too rare for the batch's own vocabulary.
+        if (!batch.unknown_tokens.empty()) {
+          moved.unknown_tokens =
+              unmatched_tokens(batch.counts, words, model.vocabulary, model.text);
+        }
         return moved;
       },
       "batch"_a, "words"_a, "model"_a, Release());

@@ -98,6 +98,9 @@ struct Analyzer {
   std::vector<StopList> stop_lists;
   /// The user's own stop words.
   HiddenWords hidden_words;
+  /// The words that were in too many documents to be kept. New text has them too, so they are no
+  /// sign that it is off-topic.
+  HiddenWords common_words;
 
   /// The name of the Snowball algorithm, if words are stemmed.
   std::string stemmer;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "killick/analyzer.h"
+#include "killick/calibration.h"
 #include "killick/choose.h"
 #include "killick/cleaning.h"
 #include "killick/count_files.h"

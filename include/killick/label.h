@@ -13,6 +13,8 @@
 // So with seeds, only what P(j | w) has above the topic's share π_j counts: (P − π_j) / (1 − π_j).
 // A seeded topic needs a least amount of evidence, and in the choice among topics each of its
 // seeds, which the user vouches for, counts as five words.
+//
+// Before all that, a document that is too unlike the training text is off-topic (calibration.h).
 #pragma once
 
 #include <cstddef>
@@ -33,10 +35,11 @@ enum class LabelStatus : std::uint8_t {
   kNoKnownWords,
   kTooMixed,
   kDroppedTopic,
-  kLittleEvidence
+  kLittleEvidence,
+  kOffTopic
 };
 
-/// "ok", "empty", "no_known_words", "too_mixed", "dropped_topic" or "little_evidence".
+/// "ok", "empty", "no_known_words", "too_mixed", "dropped_topic", "little_evidence" or "off_topic".
 std::string_view status_name(LabelStatus status);
 
 struct LabelOptions {

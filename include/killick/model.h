@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "killick/analyzer.h"
+#include "killick/calibration.h"
 #include "killick/inverse.h"
 #include "killick/options.h"
 #include "killick/plan.h"
@@ -106,6 +107,10 @@ struct Model : TopicRecords {
   RareWords rare_words;
   /// For people to read: what was done to the model since its fit.
   std::vector<std::string> edits;
+
+  /// Without one, no document is off-topic. Models of counts, of other tools, of format 3 and of
+  /// text that was not cleaned have none.
+  std::optional<Calibration> calibration;
 
   Totals totals;
   Diagnostics diagnostics;

@@ -8,6 +8,8 @@
 //     Counts::fingerprint, run a PackingTask on the groups, and keep the blocks that it makes.
 //  3. On the driver, call prepare_remote and then fit_remote. For each pass, that calls the host's
 //     Exchange, which runs a PassTask on the blocks of some folds.
+//  4. For text, bring the documents with the lowest sample_key to the driver, and call calibrate
+//     (calibration.h).
 //
 // For text, call choose_passages after prepare_remote. If it says so, take the three steps again
 // with the rows of TextCounter::count_passages, and end with suit_whole_documents.

@@ -69,6 +69,7 @@ struct StoredCorpus {
   StoredCounts counts;
   std::vector<std::string> vocabulary;  // Empty if the words are unnamed.
   std::vector<bool> blank;
+  std::vector<UnknownTokens> unknown_tokens;
   Analyzer analyzer;
   std::vector<RemovedWord> removed;     // In no order. Rare words can be private, so not saved.
   std::optional<RareWords> rare_words;  // For an update; not saved either.

@@ -62,6 +62,9 @@ struct RemovedWord {
 /// The most frequent first, and then by spelling.
 void sort_by_frequency(std::vector<RemovedWord>& words);
 
+/// A count that stops at its largest value, since one is held for every document of a corpus.
+using UnknownTokens = std::uint16_t;
+
 struct TextCorpus {
   Counts counts;
   std::vector<std::string> vocabulary;
@@ -74,6 +77,10 @@ struct TextCorpus {
   std::optional<RareWords> rare_words = std::nullopt;
   /// The same text with its long documents cut, if a vocabulary was chosen and they are to be.
   std::optional<Counts> passages = std::nullopt;
+  /// For each document, its tokens of words that the vocabulary lacks, other than stop words,
+  /// words with a digit and words that were too common. Empty without `AnalyzerOptions::clean`.
+  // NOLINTNEXTLINE(readability-redundant-member-init): callers may then leave it out unwarned.
+  std::vector<UnknownTokens> unknown_tokens = {};
 };
 
 struct StoredCorpus;

@@ -51,6 +51,13 @@ void check_comparable(const Analyzer& of_counts, const Analyzer& of_model);
 Counts match_columns(const Counts& counts, const std::vector<std::string>& words,
                      const std::vector<std::string>& vocabulary);
 
+/// Each document's tokens of those `words` that are unknown (text.h) to another vocabulary, which
+/// the analyzer made. Both vocabularies must come from text.
+std::vector<UnknownTokens> unmatched_tokens(const Counts& counts,
+                                            const std::vector<std::string>& words,
+                                            const std::vector<std::string>& vocabulary,
+                                            const Analyzer& analyzer);
+
 /// For an update: the counts with a model's words first, and after them the new ones that its rules
 /// admit. Unnamed columns are taken to be the model's. There is no result if the corpus serves as
 /// it is. Throws Error if the two cannot be compared.

@@ -26,6 +26,8 @@ _NAMES_BY_MODULE = {
         "Inverse",
         "KillickWarning",
         "Label",
+        "LabelSummary",
+        "Labels",
         "RemovedWord",
         "Topic",
         "TopicChange",

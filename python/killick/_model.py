@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import inspect
 import os
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import fields
@@ -36,7 +35,8 @@ from killick._results import (
     Evaluation,
     Inference,
     Inverse,
-    Label,
+    Labels,
+    LabelSummary,
     RemovedWord,
     Topic,
     TopicStability,
@@ -614,12 +614,13 @@ class TopicModel:
         assert result.high is not None
         return result.low, result.high
 
-    def label(self, data: Any, *, min_evidence: float = _core.DEFAULT_MIN_EVIDENCE) -> list[Label]:
+    def label(self, data: Any, *, min_evidence: float = _core.DEFAULT_MIN_EVIDENCE) -> Labels:
         """Give each document one theme, with the words that show it.
 
         A document's theme is the topic that it is mainly about. Among topics whose shares are too
         close to call, it is the one with the most evidence, which comes from words that point to
-        that topic alone.
+        that topic alone. A document that is unlike those that the model learned from gets no theme,
+        and the status "off_topic".
 
         Parameters
         ----------
@@ -631,8 +632,9 @@ class TopicModel:
 
         Returns
         -------
-        list of Label
-            One for each document, in order. `pandas.DataFrame` makes a table of them.
+        Labels
+            A list with a `Label` for each document, in order. `pandas.DataFrame` makes a table of
+            it, and its `summary` says what share of the documents the model does not explain.
 
         Examples
         --------
@@ -660,7 +662,7 @@ class TopicModel:
         delimiter: str | None = None,
         quote: str | None = None,
         sheet: str | None = None,
-    ) -> Counter[str]:
+    ) -> LabelSummary:
         """Write a copy of a table, with each row's theme in five more columns.
 
         The columns are `theme`, `share`, `theme_2`, `evidence` and `status`, as in `Label`. The
@@ -687,8 +689,9 @@ class TopicModel:
 
         Returns
         -------
-        collections.Counter
-            The number of rows with each status.
+        LabelSummary
+            A `collections.Counter` of the rows' statuses. Its `unexplained` is the share of the
+            rows that the model does not explain.
         """
         from killick._analysis import labels
         from killick._io.options import ReadOptions

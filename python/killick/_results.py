@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 import warnings
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -262,6 +263,7 @@ class Label(NamedTuple):
         "ok", or why there is no theme:
 
         - "empty" and "no_known_words": the model has nothing to go by.
+        - "off_topic": the document is unlike those that the model learned from.
         - "too_mixed": no topic has enough of the evidence.
         - "little_evidence": only everyday words lean to a seeded theme, and no other topic fits.
         - "dropped_topic": the document is mainly about a topic that was dropped.
@@ -275,6 +277,49 @@ class Label(NamedTuple):
     evidence: list[str]
     status: str
     theme_id: int | None
+
+
+# Of text like its training text, a model leaves up to about 4% unexplained, or more if small.
+_UNUSUAL_SHARE = 0.2
+
+
+@public
+class LabelSummary(Counter[str]):
+    """The number of rows with each status. Printed, it says how many the model does not explain."""
+
+    @property
+    def unexplained(self) -> float:
+        """The share of the rows with any text that are "off_topic" or have "no_known_words"."""
+        return self._unexplained_rows / max(1, self._rows_with_text)
+
+    @property
+    def _unexplained_rows(self) -> int:
+        return self["off_topic"] + self["no_known_words"]
+
+    @property
+    def _rows_with_text(self) -> int:
+        return self.total() - self["empty"]
+
+    def __str__(self) -> str:
+        if not self._unexplained_rows:
+            return "No row is off-topic or without known words."
+        text = (
+            f"The model does not explain {self.unexplained:.1%} of the rows that have text "
+            f"({self._unexplained_rows:,} of {self._rows_with_text:,})."
+        )
+        if self.unexplained > _UNUSUAL_SHARE:
+            text += " If they matter, fit a model on text that includes them."
+        return text
+
+
+@public
+class Labels(list[Label]):
+    """The list that `TopicModel.label` returns, with a `Label` for each document."""
+
+    @property
+    def summary(self) -> LabelSummary:
+        """The number of documents with each status, and the share that is not explained."""
+        return LabelSummary(label.status for label in self)
 
 
 @public

@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "base/blobs.h"
+#include "base/bytes.h"
 #include "base/hashing.h"
 #include "killick/error.h"
 #include "killick/stored.h"
@@ -19,6 +20,7 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kManifest = "killick-corpus.json";
 constexpr std::string_view kPassagesFolder = "passages";
+constexpr std::string_view kUnknownTokens = "unknown-tokens.bin";
 constexpr std::size_t kShardBytes = std::size_t{64} << 20U;
 constexpr std::size_t kDigits = 16;
 constexpr std::string_view kStart = R"({"checksum":")";
@@ -69,6 +71,27 @@ Analyzer analyzer_in(const Json& manifest, const fs::path& folder) try {
   throw error.prefixed_with(folder.string());
 }
 
+// Returns the file's checksum, or null if there is nothing to save.
+Json save_unknown_tokens(const std::vector<UnknownTokens>& tokens, const fs::path& folder) {
+  if (tokens.empty()) return {};
+  std::string bytes;
+  append_values(bytes, std::span(tokens));
+  replace_file(folder / kUnknownTokens, bytes);
+  return xxh64(bytes);
+}
+
+std::vector<UnknownTokens> read_unknown_tokens(const Json& checksum, std::size_t documents,
+                                               const fs::path& folder) {
+  if (checksum.is_null()) return {};
+  const fs::path path = folder / kUnknownTokens;
+  const std::string bytes = fs::exists(path) ? read_file(path) : std::string();
+  if (bytes.size() != documents * sizeof(UnknownTokens) || checksum != xxh64(bytes)) {
+    throw Error(ErrorCode::kUnreadableFile,
+                path.string() + " is missing or damaged; restore it, or make the corpus again");
+  }
+  return ByteReader(bytes).values<UnknownTokens>(documents);
+}
+
 }  // namespace
 
 void StoredCorpus::save(const fs::path& folder, Workers& workers) const {
@@ -103,6 +126,7 @@ void StoredCorpus::save(const fs::path& folder, Workers& workers) const {
                          {"vocabulary", vocabulary},
                          {"settings", analyzer_fields(analyzer)},
                          {"blank", blank.empty() ? Json() : Json(blank_rows)},
+                         {"unknown_tokens", save_unknown_tokens(unknown_tokens, folder)},
                          {"notes", notes},
                          {"has_passages", passages != nullptr},
                          {"shards", std::move(shards)}};
@@ -139,6 +163,8 @@ StoredCorpus StoredCorpus::open(const fs::path& folder) try {
       offset += bytes;
     }
   }
+  corpus.unknown_tokens =
+      read_unknown_tokens(manifest.value("unknown_tokens", Json()), counts.documents(), folder);
   if (!manifest.at("blank").is_null()) corpus.blank.resize(counts.documents());
   for (const Json& row : manifest.at("blank")) {
     if (row.get<std::size_t>() < corpus.blank.size()) corpus.blank[row.get<std::size_t>()] = true;

@@ -68,6 +68,7 @@ StoredCorpus::StoredCorpus(const TextCorpus& corpus)
     : counts(corpus.counts),
       vocabulary(corpus.vocabulary),
       blank(corpus.blank),
+      unknown_tokens(corpus.unknown_tokens),
       analyzer(corpus.analyzer),
       rare_words(corpus.rare_words) {
   if (corpus.passages) set_passages(*corpus.passages);
@@ -87,6 +88,9 @@ TextCorpus StoredCorpus::read(std::size_t begin, std::size_t end) const {
     // Counts that came from no text are blank where they are empty.
     some.blank.push_back(blank.empty() ? some.counts.words(d).empty()
                                        : blank.at(counts.first_row(begin) + d));
+    if (!unknown_tokens.empty()) {
+      some.unknown_tokens.push_back(unknown_tokens.at(counts.first_row(begin) + d));
+    }
   }
   return some;
 }

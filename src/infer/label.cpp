@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <functional>
 #include <numeric>
 
+#include "infer/familiarity.h"
 #include "killick/error.h"
 #include "killick/infer.h"
 
@@ -28,6 +30,10 @@ constexpr double kLeastTokensToContend = 0.5;
 // A second theme needs this part of all the evidence, so that a stray word does not give one.
 constexpr double kLeastForSecond = 0.2;
 constexpr double kMajority = 0.5;
+// In a short text each stray word brings a topic of its own, so only the strongest few show whether
+// it is a mixture. A model with no calibration needs the rest, to turn away text of another kind.
+constexpr double kMostTokensInShortText = 30;
+constexpr std::size_t kRivalsInShortText = 3;
 // Keeps a quotient of probabilities finite.
 constexpr double kTinyProbability = 1e-40;
 
@@ -171,23 +177,42 @@ std::size_t strongest(const std::vector<Claim>& claims) {
   return best;
 }
 
+// The user vouches for a theme's seeds, however rare they are, unless unknown words outweigh them.
+bool is_off_topic(const Model& model, const Familiarity& familiarity, const Claim& best) {
+  if (!model.calibration) return false;
+  if (best.seeds > 0 && kWeightOfSeed * best.seeds >= familiarity.unknown) return false;
+  return familiarity.score < model.calibration->cut(familiarity.tokens());
+}
+
 Label label_of(const Topics& topics, const Evidence& evidence, std::span<const double> proportions,
-               double tokens, const LabelOptions& options) {
+               double tokens, const Familiarity& familiarity, const LabelOptions& options) {
   const std::span<const Topic> visible = topics.model.visible();
   const std::vector<Claim> claims = claims_of(topics, evidence, proportions, tokens);
   const std::size_t best = strongest(claims);
   Label result;
+  if (is_off_topic(topics.model, familiarity, claims[best])) {
+    result.status = LabelStatus::kOffTopic;
+    return result;
+  }
   if (!claims[best].stands) {
     result.status = LabelStatus::kLittleEvidence;
     return result;
   }
   double all = 0;
-  double contested = 0;  // Against a seed, the free topics count for less, but other themes do not.
+  // Against a seed, the free topics count for less, but other themes do not.
+  std::vector<double> rivals;
+  rivals.reserve(claims.size());
   for (const Claim& claim : claims) {
     all += claim.evidence;
     const bool yields = claims[best].seeds > 0 && !claim.is_seeded;
-    contested += yields ? claim.evidence / kWeightOfSeed : claim.evidence;
+    rivals.push_back(yields ? claim.evidence / kWeightOfSeed : claim.evidence);
   }
+  const bool is_short = topics.model.calibration && tokens <= kMostTokensInShortText;
+  if (is_short && rivals.size() > kRivalsInShortText) {
+    std::ranges::partial_sort(rivals, rivals.begin() + kRivalsInShortText, std::greater{});
+    rivals.resize(kRivalsInShortText);
+  }
+  const double contested = std::accumulate(rivals.begin(), rivals.end(), 0.0);
   // A topic that plainly holds most of a document is its theme, whatever its words are like.
   if (claims[best].evidence < options.min_evidence * contested &&
       proportions[best] <= std::max(kMajority, options.min_evidence)) {
@@ -215,7 +240,8 @@ Label label_of(const Topics& topics, const Evidence& evidence, std::span<const d
 
 std::string_view status_name(LabelStatus status) {
   constexpr std::array kNames{"ok",        "empty",         "no_known_words",
-                              "too_mixed", "dropped_topic", "little_evidence"};
+                              "too_mixed", "dropped_topic", "little_evidence",
+                              "off_topic"};
   return kNames.at(static_cast<std::size_t>(status));
 }
 
@@ -228,11 +254,15 @@ std::vector<Label> label(const Model& model, const TextCorpus& corpus, const Lab
   std::vector<Label> labels(found.status.size());
   workers.for_ranges(
       labels.size(), kDocumentsInTask, [&](std::size_t begin, std::size_t end, std::size_t) {
+        FamiliarityScorer scorer(model);
         for (std::size_t d = begin; d < end; ++d) {
           const auto proportions = found.proportions.row(d);
           if (found.status[d] == Status::kOk) {
+            const double unknown = corpus.unknown_tokens.empty() ? 0 : corpus.unknown_tokens.at(d);
+            const Familiarity familiarity =
+                model.calibration ? scorer.of_new(corpus.counts, d, unknown) : Familiarity{};
             labels[d] = label_of(topics, {topics, corpus.counts, d, proportions}, proportions,
-                                 found.tokens[d], options);
+                                 found.tokens[d], familiarity, options);
           } else {
             labels[d].status = found.status[d] == Status::kEmpty ? LabelStatus::kEmpty
                                                                  : LabelStatus::kNoKnownWords;

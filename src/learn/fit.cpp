@@ -111,14 +111,15 @@ Model fit(const StoredCorpus& corpus, const FitOptions& options, Workers& worker
   }
   Model model = fit_stored(corpus.learning_counts(), corpus.vocabulary, options, workers);
   model.text = corpus.analyzer;
-  if (!corpus.passages) {
+  if (corpus.passages) {
+    const PreparedCorpus whole =
+        prepare(corpus.counts, workers, options.storage,
+                memory_demand(options, corpus.counts.vocabulary_size(), workers.size()));
+    suit_whole_documents(*make_runner(whole, workers), whole, model);
+  } else {
     model.text.passages = {};
-    return model;
   }
-  const PreparedCorpus whole =
-      prepare(corpus.counts, workers, options.storage,
-              memory_demand(options, corpus.counts.vocabulary_size(), workers.size()));
-  suit_whole_documents(*make_runner(whole, workers), whole, model);
+  calibrate(model, corpus, workers);
   return model;
 }
 

@@ -8,6 +8,7 @@
 #include "kernels/dense.h"
 #include "killick/error.h"
 #include "killick/runners.h"
+#include "learn/calibration.h"
 #include "learn/earlier_model.h"
 #include "learn/memory_demand.h"
 #include "learn/refine/refine.h"
@@ -275,6 +276,8 @@ Update update(const Model& model, const StoredCorpus& corpus, const FitOptions& 
   grown.measure_theorem_constants();
   grown.edits = model.edits;
   grown.edits.push_back("added " + std::to_string(corpus.counts.documents()) + " documents");
+  grown.text.common_words.add(corpus.analyzer.common_words);
+  renew_calibration(model, corpus, grown, workers);
   compare(model, result);
   return result;
 }

@@ -276,6 +276,10 @@ void Model::check() const {
   require(rare_words.hashes.size() == rare_words.documents.size() &&
               std::ranges::is_sorted(rare_words.hashes),
           "the rare words are malformed");
+  if (calibration) {
+    require(!totals.document_frequencies.empty(), "a calibration needs document frequencies");
+    calibration->check();
+  }
   options.check();
   if (inverse) inverse->check(FirstColumns(topics, k).matrix());
 }

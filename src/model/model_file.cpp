@@ -23,6 +23,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Diagnostics, documents, copies, 
                                                 least_anchor_probability, cooccurrence_condition,
                                                 imbalance, refined, passes, converged,
                                                 held_out_perplexity, unigram_perplexity, warnings)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Calibration, low, median, unknown_share, short_length)
 
 namespace {
 
@@ -171,6 +172,7 @@ void for_each_field(AnyModel& model, Records& records, Visit visit) {
   visit("tokens", model.totals.tokens);
   visit("smoothing", model.totals.smoothing);
   visit("diagnostics", model.diagnostics);
+  if (model.calibration) visit("off_topic_calibration", *model.calibration);
   if (model.inverse) {
     visit("inverse_delta", model.inverse->delta);
     visit("inverse_bias", model.inverse->bias);
@@ -232,6 +234,7 @@ Model parse(std::string_view bytes) {
   }
   Model model;
   if (header.contains("inverse")) model.inverse.emplace();
+  if (metadata.contains("off_topic_calibration")) model.calibration.emplace();
   const ArrayReader arrays(header, bytes.substr(kLengthBytes + header_size));
   // What a file lacks keeps its default, and the checks then find whatever cannot.
   StoredRecords records;

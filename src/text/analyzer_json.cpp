@@ -39,6 +39,7 @@ void for_each_field(AnyAnalyzer& analyzer, Visit visit) {
   visit("stop_words", analyzer.stop_words);
   visit("stop_lists", analyzer.stop_lists);
   visit("hidden_words", analyzer.hidden_words);
+  visit("text_common_words", analyzer.common_words);
   visit("stemmer", analyzer.stemmer);
   visit("passages", analyzer.passages);
 }

@@ -5,6 +5,7 @@
 
 #include "corpus/duplicates.h"
 #include "killick/error.h"
+#include "text/token_stream.h"
 #include "text/word_rules.h"
 
 namespace killick {
@@ -117,9 +118,7 @@ std::vector<std::uint32_t> words_within_limits(const CorpusUsage& corpus, const 
   std::vector<RemovedWord>& removed = result.removed;
   const std::vector<Usage>& usage = corpus.of_word;
   const std::size_t documents = corpus.documents;
-  const std::size_t least = options.min_documents > 0
-                                ? options.min_documents
-                                : default_min_documents(documents + earlier_documents);
+  const std::size_t least = min_documents_for(options, documents + earlier_documents);
   double share = options.max_document_share;
   std::vector<bool> function_words(usage.size());
   if (share == 0 && options.clean) {
@@ -175,7 +174,21 @@ std::vector<std::uint32_t> words_within_limits(const CorpusUsage& corpus, const 
   return kept;
 }
 
+HiddenWords common_words_among(const std::vector<RemovedWord>& removed, const Stemmer& stemmer) {
+  std::vector<std::string> words;
+  for (const RemovedWord& one : removed) {
+    if (one.reason != Removal::kCommon) continue;
+    // The two words of a phrase count alone once it is dropped.
+    for_each_word(one.word, [&](std::string_view word) { words.emplace_back(word); });
+  }
+  return HiddenWords::of(words, stems_of(views_of(words), stemmer));
+}
+
 }  // namespace
+
+std::size_t min_documents_for(const AnalyzerOptions& options, std::size_t documents) {
+  return options.min_documents > 0 ? options.min_documents : default_min_documents(documents);
+}
 
 void CorpusUsage::add(const Counts& counts, std::size_t row, std::size_t times) {
   const auto present = counts.words(row);
@@ -217,6 +230,7 @@ std::vector<std::uint32_t> apply_limits(const CorpusUsage& corpus, const Interne
   spellings.reserve(kept.size());
   for (const auto word : kept) spellings.push_back(words[word]);
   result.analyzer = prepared.analyzer;
+  result.analyzer.common_words.add(common_words_among(result.removed, prepared.stemmer));
   if (earlier != nullptr) result.vocabulary = earlier->vocabulary;
   append_new_words(spellings, result.vocabulary);
   return kept;

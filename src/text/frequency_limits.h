@@ -23,6 +23,9 @@ struct CorpusUsage {
   void add(const Counts& counts, std::size_t row, std::size_t times = 1);
 };
 
+/// The fewest documents that a word must be in, in a corpus of so many.
+std::size_t min_documents_for(const AnalyzerOptions& options, std::size_t documents);
+
 CorpusUsage usage_of(const StoredCounts& counts);
 
 /// The same, but duplicates of a document count once.

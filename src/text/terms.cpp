@@ -6,6 +6,7 @@
 
 #include "base/random.h"
 #include "text/document_languages.h"
+#include "text/unknown_words.h"
 #include "text/word_rules.h"
 
 namespace killick {
@@ -30,6 +31,29 @@ DocumentFilter language_filter(const Analyzer& analyzer, const Interner& words) 
   return [languages = DocumentLanguages(analyzer.stop_lists, words)](auto document) {
     languages.remove_stop_words(document);
   };
+}
+
+// Those of the chosen words that are unknown, given that the vocabulary lacks them.
+std::vector<std::size_t> unknown_among(const std::vector<std::size_t>& chosen,
+                                       std::span<const std::string_view> words,
+                                       std::span<const std::string> stems,
+                                       const PreparedAnalyzer& prepared) {
+  if (chosen.empty()) return {};
+  std::vector<std::string_view> own_words;
+  std::vector<std::string> own_stems;
+  for (const auto word : chosen) {
+    own_words.push_back(words[word]);
+    if (!stems.empty()) own_stems.push_back(stems[word]);
+  }
+  const auto barred = barred_words(own_words, own_stems, prepared);
+  std::vector<std::size_t> unknown;
+  for (std::size_t i = 0; i < chosen.size(); ++i) {
+    const std::string_view stem = stems.empty() ? std::string_view() : own_stems[i];
+    if (!barred[i] && is_unknown_word(own_words[i], stem, prepared.analyzer)) {
+      unknown.push_back(chosen[i]);
+    }
+  }
+  return unknown;
 }
 
 // How often each word occurs where the filter leaves it in.
@@ -186,20 +210,33 @@ KnownWords::KnownWords(const std::vector<std::string>& vocabulary, const Prepare
   for (std::size_t i = whole; i < ids.size(); i += 2) {
     known.of_phrase.emplace(pair_of(ids[i], ids[i + 1]), columns[i]);
   }
-  columns_ = std::make_shared<Columns>(std::move(known));
+  columns_ = std::make_shared<Columns>(known);
+  // The unknown words share a stem, which follows the vocabulary's.
+  known.of_stem.push_back(static_cast<std::uint32_t>(known.size++));
+  columns_with_unknown_ = std::make_shared<Columns>(std::move(known));
 }
 
-Terms KnownWords::terms_of(const TokenStream& stream) const {
+Terms KnownWords::terms_of(const TokenStream& stream) const { return terms_of(stream, false); }
+
+Terms KnownWords::terms_with_unknown(const TokenStream& stream) const {
+  return terms_of(stream, true);
+}
+
+Terms KnownWords::terms_of(const TokenStream& stream, bool with_unknown) const {
   const auto words = stream.words().strings();
   const auto stems = stems_of(words, prepared_.stemmer);
   Terms terms{.filter = language_filter(prepared_.analyzer, stream.words()),
               .stem_of = std::vector<std::uint32_t>(words.size(), kAbsent),
-              .columns = columns_};
+              .columns = with_unknown ? columns_with_unknown_ : columns_};
+  std::vector<std::size_t> lacking;
   for (std::size_t word = 0; word < words.size(); ++word) {
     const std::string_view stem = stems.empty() ? std::string_view() : stems[word];
     if (stop_words_.has(words[word], stem)) continue;
     terms.stem_of[word] = stems_.find(stems.empty() ? words[word] : stem);
+    if (with_unknown && terms.stem_of[word] == kAbsent) lacking.push_back(word);
   }
+  const auto unknown = unknown_among(lacking, words, stems, prepared_);
+  for (const auto word : unknown) terms.stem_of[word] = static_cast<std::uint32_t>(stems_.size());
   return terms;
 }
 

@@ -28,11 +28,17 @@ class KnownWords {
   /// Takes time for the stream's words only.
   [[nodiscard]] Terms terms_of(const TokenStream& stream) const;
 
+  /// The same with one more column, the last, for all the unknown words (unknown_words.h).
+  [[nodiscard]] Terms terms_with_unknown(const TokenStream& stream) const;
+
  private:
+  [[nodiscard]] Terms terms_of(const TokenStream& stream, bool with_unknown) const;
+
   const PreparedAnalyzer& prepared_;
   StopWords stop_words_;
   Interner stems_;
   std::shared_ptr<const Columns> columns_;
+  std::shared_ptr<const Columns> columns_with_unknown_;
 };
 
 }  // namespace killick

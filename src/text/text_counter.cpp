@@ -12,6 +12,7 @@
 #include "text/tally.h"
 #include "text/terms.h"
 #include "text/token_stream.h"
+#include "text/unknown_words.h"
 #include "text/word_rules.h"
 
 namespace killick {
@@ -19,13 +20,20 @@ namespace {
 
 constexpr std::string_view kStage = "counting words";
 
+// The columns that are `unknown`, if any are told, are added up for each document.
 StoredCounts keep_columns(const StoredCounts& counts, const std::vector<std::uint32_t>& kept,
-                          const Storage& storage, Workers& workers) {
+                          const std::vector<bool>& unknown,
+                          std::vector<UnknownTokens>& unknown_tokens, const Storage& storage,
+                          Workers& workers) {
+  if (!unknown.empty()) unknown_tokens.resize(counts.documents());
   std::vector<std::uint32_t> column_of(counts.vocabulary_size(), Interner::kAbsent);
   for (std::uint32_t column = 0; column < kept.size(); ++column) column_of[kept[column]] = column;
   Tallies tallies(kept.size(), workers.size());
   const auto make = [&](std::size_t block, std::size_t worker) {
     const Counts some = counts.read(block);
+    if (!unknown.empty()) {
+      std::ranges::copy(tokens_in(some, unknown), unknown_tokens.data() + counts.first_row(block));
+    }
     return tallies.block_of(some.documents(), worker,
                             [&](std::size_t d, Tally& tally) { tally.set(some, d, column_of); });
   };
@@ -33,6 +41,35 @@ StoredCounts keep_columns(const StoredCounts& counts, const std::vector<std::uin
   in_order(workers, counts.blocks(), make,
            [&](std::size_t, StoredCounts::Block block) { fewer.append(std::move(block)); });
   return fewer;
+}
+
+// For each term, whether it is an unknown word; or nothing if those are not counted.
+std::vector<bool> unknown_terms(const Interner& spellings, const std::vector<std::uint32_t>& kept,
+                                const Analyzer& analyzer) {
+  if (!counts_unknown_words(analyzer)) return {};
+  std::vector<bool> unknown(spellings.size());
+  for (std::uint32_t term = 0; term < unknown.size(); ++term) {
+    unknown[term] = is_unknown_word(spellings[term], {}, analyzer);
+  }
+  for (const auto term : kept) unknown[term] = false;
+  return unknown;
+}
+
+// Counts the corpus's vocabulary as it will be counted in new text.
+void count_again(const TokenStream& stream, PreparedAnalyzer prepared, StoredCorpus& corpus,
+                 Workers& workers) {
+  prepared.analyzer.common_words = corpus.analyzer.common_words;
+  const KnownWords known(corpus.vocabulary, prepared, stream.of_tokens());
+  if (!counts_unknown_words(prepared.analyzer)) {
+    corpus.counts = stream.count(known.terms_of(stream));
+    return;
+  }
+  std::vector<std::uint32_t> kept(corpus.vocabulary.size());
+  std::iota(kept.begin(), kept.end(), 0);
+  std::vector<bool> unknown(kept.size());
+  unknown.push_back(true);
+  corpus.counts = keep_columns(stream.count(known.terms_with_unknown(stream)), kept, unknown,
+                               corpus.unknown_tokens, stream.storage(), workers);
 }
 
 // For each term, whether one of the kept words counts as it.
@@ -94,10 +131,10 @@ StoredCorpus choose_and_count(const TokenStream& stream, const PreparedAnalyzer&
   const auto kept = apply_limits(usage, spellings, wanted, prepared, earlier, corpus);
   if (prepared.analyzer.options.phrases || earlier != nullptr) {
     // The words of a phrase that was dropped count alone again, as they will in new text.
-    const KnownWords known(corpus.vocabulary, prepared, stream.of_tokens());
-    corpus.counts = stream.count(known.terms_of(stream));
+    count_again(stream, prepared, corpus, workers);
   } else {
-    corpus.counts = keep_columns(all, kept, stream.storage(), workers);
+    corpus.counts = keep_columns(all, kept, unknown_terms(spellings, kept, corpus.analyzer),
+                                 corpus.unknown_tokens, stream.storage(), workers);
   }
   Passages& passages = corpus.analyzer.passages;  // An update keeps the model's.
   if (earlier == nullptr && may_be_cut(corpus.analyzer)) {
@@ -120,7 +157,8 @@ TextCorpus in_memory(StoredCorpus stored) {
           .analyzer = std::move(stored.analyzer),
           .removed = std::move(stored.removed),
           .rare_words = std::move(stored.rare_words),
-          .passages = std::move(passages)};
+          .passages = std::move(passages),
+          .unknown_tokens = std::move(stored.unknown_tokens)};
 }
 
 }  // namespace

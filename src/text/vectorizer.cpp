@@ -10,6 +10,7 @@
 #include "killick/text.h"
 #include "text/prepared_analyzer.h"
 #include "text/terms.h"
+#include "text/unknown_words.h"
 
 namespace killick {
 namespace {
@@ -20,12 +21,35 @@ void check_needs_no_tokeniser(const Analyzer& analyzer, const TokenStream& strea
               analyzer.tokeniser);
 }
 
+// The last column is that of the unknown words.
+TextCorpus with_unknown_apart(const StoredCounts& counts) {
+  const std::size_t known = counts.vocabulary_size() - 1;
+  TextCorpus corpus;
+  corpus.counts = Counts(known);
+  corpus.counts.reserve(counts.entries());
+  for (std::size_t block = 0; block < counts.blocks(); ++block) {
+    const Counts some = counts.read(block);
+    for (std::size_t d = 0; d < some.documents(); ++d) {
+      const auto words = some.words(d);
+      const bool has_unknown = !words.empty() && words.back() == known;
+      const std::size_t size = words.size() - (has_unknown ? 1 : 0);
+      corpus.counts.add_document(words.first(size), some.counts(d).first(size));
+      corpus.unknown_tokens.push_back(as_unknown_tokens(has_unknown ? some.counts(d).back() : 0));
+    }
+  }
+  return corpus;
+}
+
 TextCorpus count_with(const KnownWords& known, const PreparedAnalyzer& prepared,
                       TokenStream& stream) {
   stream.find_words(*prepared.language, prepared.analyzer.cleaning, Interner::kMaxSize);
-  const StoredCounts counts = stream.count(known.terms_of(stream));
   TextCorpus corpus;
-  corpus.counts = counts.read(0, counts.blocks());
+  if (counts_unknown_words(prepared.analyzer)) {
+    corpus = with_unknown_apart(stream.count(known.terms_with_unknown(stream)));
+  } else {
+    const StoredCounts counts = stream.count(known.terms_of(stream));
+    corpus.counts = counts.read(0, counts.blocks());
+  }
   corpus.blank = stream.blank();
   return corpus;
 }

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "killick/error.h"
 #include "text/document_languages.h"
 #include "text/frequency_limits.h"
+#include "text/unknown_words.h"
 #include "text/word_rules.h"
 
 namespace killick {
@@ -138,6 +140,21 @@ void check_comparable(const Analyzer& of_counts, const Analyzer& of_model) {
 Counts match_columns(const Counts& counts, const std::vector<std::string>& words,
                      const std::vector<std::string>& vocabulary) {
   return ColumnMap(words, vocabulary).apply(counts);
+}
+
+std::vector<UnknownTokens> unmatched_tokens(const Counts& counts,
+                                            const std::vector<std::string>& words,
+                                            const std::vector<std::string>& vocabulary,
+                                            const Analyzer& analyzer) {
+  if (words.size() != counts.vocabulary_size()) throw Error("each column needs one word");
+  const std::unordered_set<std::string_view> known(vocabulary.begin(), vocabulary.end());
+  const StopWords stop_words(analyzer);
+  std::vector<bool> unknown(words.size());
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    unknown[i] = !known.contains(words[i]) && !stop_words.has(words[i], {}) &&
+                 is_unknown_word(words[i], {}, analyzer);
+  }
+  return tokens_in(counts, unknown);
 }
 
 std::optional<StoredCorpus> match_for_update(const StoredCorpus& corpus,

@@ -12,16 +12,16 @@ from killick._base import checks
 from killick._io.annotating import write_annotated
 from killick._io.options import ReadOptions
 from killick._io.table import Added, Annotator
-from killick._results import Label
+from killick._results import Label, Labels, LabelSummary
 
 _COLUMNS = {"theme": str, "share": float, "theme_2": str, "evidence": str, "status": str}
 
 
-def label(model: FittedModel, data: Any, min_evidence: float) -> list[Label]:
+def label(model: FittedModel, data: Any, min_evidence: float) -> Labels:
     core, workers, words = model.core, model.workers(), model.vocabulary
     least = checks.number("min_evidence", min_evidence)
     names = dict(zip(core.ids, core.names, strict=True))
-    return [
+    return Labels(
         Label(
             names[found.theme],
             found.share,
@@ -33,14 +33,14 @@ def label(model: FittedModel, data: Any, min_evidence: float) -> list[Label]:
         if found.status == "ok"
         else Label(_core.UNASSIGNED, None, None, [], found.status, None)
         for found in _core.label(core, model.count(data), least, workers)
-    ]
+    )
 
 
 def label_table(
     model: FittedModel, options: ReadOptions, path: Path, destination: Path, min_evidence: float
-) -> tuple[Counter[str], Counter[str]]:
+) -> tuple[LabelSummary, Counter[str]]:
     """The number of rows with each status, and with each theme."""
-    statuses: Counter[str] = Counter()
+    statuses = LabelSummary()
     themes: Counter[str] = Counter()
 
     def cells_for(texts: Any) -> list[Added]:

@@ -14,12 +14,11 @@ from killick import _core
 from killick._analysis import effects, quality
 from killick._analysis.collection import Collection
 from killick._analysis.fitted import FittedModel
-from killick._analysis.labels import label
 from killick._analysis.listing import groups_not_drawn
 from killick._analysis.shares import DocumentShares
 from killick._core import KillickError
 from killick._report.disclosure import Disclosure
-from killick._results import TopicStability
+from killick._results import Label, TopicStability
 
 _WORDS, _LEADING_WORDS = 12, 8
 # Distinctive words are ranked by their probability over this power of their overall frequency.
@@ -136,9 +135,8 @@ def comparisons(
 
 
 def searchable(
-    model: FittedModel,
     shown: Disclosure,
-    counted: _core.CountBatch,
+    labels: Sequence[Label],
     quoted: set[int],
     most: int | None,
     room: int,
@@ -148,7 +146,7 @@ def searchable(
     Every document is whole if they fit in so many bytes; otherwise a sample has its beginnings.
     The `quoted` rows come first, since the page holds them anyway.
     """
-    labels, size = label(model, counted, _core.DEFAULT_MIN_EVIDENCE), len(shown.documents.ids)
+    size = len(shown.documents.ids)
     order = np.random.default_rng(0).permutation(size).tolist()
     order = sorted(order, key=lambda row: row not in quoted)[:most]
 

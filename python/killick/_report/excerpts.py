@@ -148,7 +148,8 @@ def best_documents(
     count = _PER_TOPIC if len(shares) <= _MANY_TOPICS else _PER_TOPIC_OF_MANY
     tokens, core, workers = inference.tokens, model.core, model.workers()
     # A text of a word or two is wholly about anything, and shows little.
-    fullness = (1 - inference.dropped) * tokens / (tokens + np.median(tokens[tokens > 0]) / 2)
+    usual = np.median(tokens[tokens > 0]) if tokens.any() else 1
+    fullness = (1 - inference.dropped) * tokens / (tokens + usual / 2)
     candidates: list[dict[str, int]] = []
     for topic, own in enumerate(inference.proportions.T):
         rows: dict[str, int] = {}

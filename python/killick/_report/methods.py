@@ -9,6 +9,7 @@ from killick import _core
 from killick._analysis import effects
 from killick._analysis.fitted import FittedModel
 from killick._report.disclosure import Disclosure
+from killick._results import LabelSummary
 
 FOREIGN_MODEL = (
     "The model may have learned from other documents too. Its words are shown only if these "
@@ -116,8 +117,16 @@ def holdings(shown: Disclosure, held: int) -> str:
     )
 
 
+def off_topic(statuses: LabelSummary) -> str:
+    """What becomes of the documents that `label` calls off-topic."""
+    return (
+        f"Off-topic documents ({statuses['off_topic']:,} of {statuses.total():,}) are Unassigned "
+        "and never quoted as examples, but their known words count in the shares."
+    )
+
+
 def paragraphs(
-    model: FittedModel, shown: Disclosure, unread: int, weight: str, has_stability: bool
+    model: FittedModel, shown: Disclosure, statuses: LabelSummary, weight: str, has_stability: bool
 ) -> list[str]:
     """On the documents, the model and the measures."""
     core, documents = model.core, shown.documents
@@ -126,8 +135,10 @@ def paragraphs(
     described = (
         f"This report was made with killick {_core.__version__} from {size:,} documents{parts}. "
     )
-    if unread:
+    if unread := statuses["empty"] + statuses["no_known_words"]:
         described += f"Of them, {unread:,} have no known word and count for no topic. "
+    if statuses["off_topic"]:
+        described += f"{off_topic(statuses)} "
     described += _hashes(shown)
     # The overview knows no clusters but whole documents.
     weighting = effects.WEIGHTS["documents" if weight == "clusters" else weight]

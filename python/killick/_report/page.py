@@ -12,7 +12,8 @@ from string import Template
 
 import numpy as np
 
-from killick._analysis import effects, quality, shares
+from killick import _core
+from killick._analysis import effects, labels, quality, shares
 from killick._analysis.collection import Collection, keep_groups
 from killick._analysis.fitted import FittedModel
 from killick._base import checks
@@ -77,14 +78,21 @@ def write(model: FittedModel, documents: Collection, settings: Settings, path: P
     data = content.comparisons(model, shown, estimates, comparison)
     compared = [*filter(None, data.values())]
     overall = estimates.overall(comparison.weight).tolist()
-    best = excerpts.best_documents(model, inference, shown.text, overall, settings.documents)
+    labelled = labels.label(model, counted, _core.DEFAULT_MIN_EVIDENCE)
+    off_topic = np.array([label.status == "off_topic" for label in labelled])
+    # However large its share of a topic, an off-topic document is no example of it.
+    quotable = replace(inference, tokens=np.where(off_topic, 0, inference.tokens))
+    best = excerpts.best_documents(model, quotable, shown.text, overall, settings.documents)
     data["topics"] = topics = content.topics(model, shown, counted, overall, best, stability)
     data["documents"] = len(set(documents.sources)) if documents.sources else len(documents.ids)
     data["parts"] = len(documents.ids) if documents.sources else None
     data["words"] = round(inference.tokens.sum())
-    unread = int(np.count_nonzero(inference.tokens == 0))
     data["methods"] = methods.paragraphs(
-        model, shown, unread, comparison.weight, has_stability=topics[0]["verdict"] is not None
+        model,
+        shown,
+        labelled.summary,
+        comparison.weight,
+        has_stability=topics[0]["verdict"] is not None,
     )
 
     library, script = _plotly(), "\n".join(map(_own, _SCRIPTS))
@@ -98,7 +106,7 @@ def write(model: FittedModel, documents: Collection, settings: Settings, path: P
     }
     room = _BYTES - sum(len(part.encode(errors="replace")) for part in parts.values())
     quoted = {one["row"] for some in best for one in some}
-    rows, notice = content.searchable(model, shown, counted, quoted, settings.documents, room)
+    rows, notice = content.searchable(shown, labelled, quoted, settings.documents, room)
     holdings = methods.holdings(shown, len(quoted | rows.keys()))
     parts["holdings"] = html.escape(holdings)
     parts["search"] = content.as_json({"rows": [rows[r] for r in sorted(rows)], "notice": notice})
@@ -106,6 +114,8 @@ def write(model: FittedModel, documents: Collection, settings: Settings, path: P
         file.write(Template(_own("page.html")).substitute(parts))
 
     lines = [f"Wrote {path}. {holdings} {notice}".strip()]
+    if off_topic.any():
+        lines.append(methods.off_topic(labelled.summary))
     if shown.has_foreign_model:
         lines.append(methods.FOREIGN_MODEL)
     if stability != settings.stability:

@@ -34,7 +34,9 @@ def label(
     """Write a copy of a table, with a theme for each row.
 
     It adds columns: theme (the topic that the row is mainly about), share, theme_2, evidence (the
-    words that show the theme) and status (ok, or why the row has no theme).
+    words that show the theme) and status (ok, or why the row has no theme). A row that is unlike
+    the text that the model learned from is off_topic, and the summary says what share of the rows
+    the model does not explain.
 
     Example:
 
@@ -58,3 +60,5 @@ def label(
     ]
     terminal.print_table([["id", "rows", "of all", "theme"], *rows], texts=(3,))
     terminal.note_rows(statuses)
+    if statuses.unexplained:
+        terminal.note(str(statuses))

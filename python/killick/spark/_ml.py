@@ -178,7 +178,8 @@ class TopicEstimator(
         fit = partial(
             _core.fit_remote, words=named, options=options, workers=local.resources.workers()
         )
-        with preparation.prepare(documents, reader, partitions) as whole:
+        is_calibrated = kind != "counts" and local.clean
+        with preparation.prepare(documents, reader, partitions, with_sample=is_calibrated) as whole:
             exchange = passes.Exchange(whole.blocks, partitions)
             if _core.choose_passages(whole.corpus, named):
                 cutter = _core.Vectorizer(named)
@@ -189,6 +190,8 @@ class TopicEstimator(
                 exchange.rounds += of_passages.rounds
             else:
                 model = fit(whole.corpus, exchange)
+        if sample := whole.sample:
+            _core.calibrate(model, sample["document"], sample["unknown"], local.resources.workers())
         fitted = TopicModel._wrapping(model)
         _learning.give_warnings(model)
         transformer = TopicTransformer(fitted, self.getInputCol(), self.getOutputCol())

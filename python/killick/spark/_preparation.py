@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import pyarrow as pa
 from pyspark import StorageLevel
@@ -27,14 +28,28 @@ class Prepared:
 
     blocks: DataFrame
     corpus: _core.RemoteCorpus
+    sample: dict[str, list[Any]] | None
+    """The columns "document" and "unknown" of the rows that calibrate the model."""
 
 
 def _pack_documents(count: Callable[[pa.Array], _core.CountBatch], batches: Batches) -> Batches:
     for batch in batches:
-        fingerprints, packed = _core.pack_documents(count(batch.column(0)))
+        fingerprints, packed, unknown, keys = _core.pack_documents(count(batch.column(0)))
         yield pa.record_batch(
-            {"fingerprint": fingerprints, "document": pa.array(packed, pa.binary())}
+            {
+                "fingerprint": fingerprints,
+                "document": pa.array(packed, pa.binary()),
+                "unknown": unknown,
+                "sample_key": keys,
+            }
         )
+
+
+def _sample(rows: DataFrame) -> dict[str, list[Any]]:
+    """Naming the fingerprint, by which the rows are partitioned, spares a shuffle."""
+    distinct = rows.dropDuplicates(["fingerprint", "sample_key"])
+    lowest = distinct.orderBy("sample_key").limit(_core.SAMPLE_DOCUMENTS)
+    return dict(lowest.select("document", "unknown").toArrow().to_pydict())
 
 
 def _summarise(size: int, batches: Batches) -> Batches:
@@ -68,7 +83,11 @@ def _kept(frame: DataFrame) -> Iterator[DataFrame]:
 
 @contextmanager
 def prepare(
-    documents: DataFrame, reader: _core.Vectorizer | int, partitions: int, in_passages: bool = False
+    documents: DataFrame,
+    reader: _core.Vectorizer | int,
+    partitions: int,
+    in_passages: bool = False,
+    with_sample: bool = False,
 ) -> Iterator[Prepared]:
     """Whatever an executor loses is made again from the same documents, bit for bit."""
     size = reader if isinstance(reader, int) else reader.word_count
@@ -77,7 +96,8 @@ def prepare(
         assert not isinstance(reader, int)
         count = partial(columns.passages_of, reader=reader)
     rows = documents.mapInArrow(
-        partial(_pack_documents, count), "fingerprint long, document binary"
+        partial(_pack_documents, count),
+        "fingerprint long, document binary, unknown long, sample_key long",
     )
     with ExitStack() as stack:
         with _kept(rows.repartition(partitions, "fingerprint")) as rows:
@@ -92,7 +112,9 @@ def prepare(
             )
             made = stack.enter_context(_kept(made))
             packing_sums = sums.total_on_driver(made.where("fold is null"))
+            sample = _sample(rows) if with_sample else None
         yield Prepared(
             blocks=made.where("fold is not null").select("fold", "block"),
             corpus=_core.RemoteCorpus(packing_request=request, packing_sums=packing_sums),
+            sample=sample,
         )
