@@ -98,8 +98,8 @@ class TopicEstimator(
         are named by numbers. It cannot be given with text or tokens.
     settings : dict, optional
         Any of these parameters of `killick.TopicModel`: ``themes``, ``refine``, ``recovery``,
-        ``tolerance``, ``max_passes``, ``language``, ``stop_words``, ``extra_stop_words``, ``clean``,
-        ``min_documents``, ``max_document_share`` and ``max_words``.
+        ``tolerance``, ``max_passes``, ``language``, ``stop_words``, ``extra_stop_words``,
+        ``clean``, ``min_documents``, ``max_document_share`` and ``max_words``.
 
     See Also
     --------

@@ -74,8 +74,9 @@ TEST(Text, DropsRareWordsAndACrowdOfCommonOnes) {
   }
   EXPECT_EQ(bag_of(count(texts), 5), (Bag{{"group1", 12}, {"subject", 1}}));
   EXPECT_EQ(count(texts, {.max_words = 1}).vocabulary, std::vector<std::string>{"group0"});
-  for (auto& text : texts) text += " der die das und ist von mit den ein";
-  EXPECT_EQ(bag_of(count(texts), 5), (Bag{{"group1", 12}}));
+  for (auto& text : texts) text += " der die das und ist von mit den ein sich";
+  EXPECT_EQ(bag_of(count(texts), 5), (Bag{{"group1", 12}, {"subject", 1}}));
+  EXPECT_EQ(bag_of(count(texts, {.clean = false}), 5), (Bag{{"group1", 12}}));
 }
 
 TEST(Text, KeepsCommonWordsWhenTheyAreMostOfTheText) {
