@@ -63,7 +63,7 @@ std::optional<Stamp> stamp_at(std::string_view line, std::size_t place) {
       ++numbers;
       place = end;
     } else if (const std::size_t size = time_word_starting(line.substr(place));
-               size > 0 && !(has_clock && stamp.has_word && !stamp.is_bracketed)) {
+               size > 0 && (!stamp.has_word || stamp.is_bracketed)) {
       stamp.has_word |= has_clock;
       place += size;
     } else {
@@ -73,7 +73,7 @@ std::optional<Stamp> stamp_at(std::string_view line, std::size_t place) {
     if (is_one_of(at(line, place), "/.-:,TZ") && !is_letter(at(line, place + 1))) ++place;
     place = skip_blanks(line, place);
   }
-  if (!has_clock && !(has_dotted_clock && numbers >= kNumbersOfDateAndTime)) return {};
+  if (!has_clock && (!has_dotted_clock || numbers < kNumbersOfDateAndTime)) return {};
   if (stamp.is_bracketed) {
     if (!is_one_of(at(line, place), "])")) return {};
     stamp.end = place + 1;
@@ -154,7 +154,7 @@ std::size_t sender_first(std::string_view line) {
   if (!stamp) return 0;
   const std::string_view sender = trimmed(start.substr(0, place));
   const bool has_colon = at(line, stamp->end) == ':';
-  if (!is_name(sender) && !(has_colon && count_words(sender).all == 1)) return 0;
+  if (!is_name(sender) && (!has_colon || count_words(sender).all != 1)) return 0;
   if (stamp->is_bracketed && (has_colon || stamp->has_word)) return stamp->end;
   const bool is_set_off = stamp->is_bracketed || stamp->has_word || is_space(at(line, place - 2));
   return is_set_off && stamp->end == line.size() ? line.size() : 0;

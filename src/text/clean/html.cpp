@@ -92,7 +92,8 @@ std::optional<Tag> element_at(std::string_view text, std::size_t begin) {
   const std::size_t name = begin + (tag.closes ? 2 : 1);
   const std::size_t name_end = skip(text, name, is_in_name);
   const char next = at(text, name_end);
-  if (!is_letter(at(text, name)) || !(is_space(next) || next == '>' || next == '/')) return {};
+  const bool name_is_whole = is_space(next) || next == '>' || next == '/';
+  if (!is_letter(at(text, name)) || !name_is_whole) return {};
   const std::size_t last = end_of_attributes(text, name_end);
   if (last == kNone) return {};
   tag.name = between(text, name, name_end);
@@ -100,7 +101,7 @@ std::optional<Tag> element_at(std::string_view text, std::size_t begin) {
   tag.end = std::min(last + 1, text.size());
   const bool is_known = tag.role != Role::kUnknown;
   const bool is_cut_off = last == text.size();
-  const std::string_view attributes = trimmed(between(text, name_end, last));
+  const std::string_view attributes = trimmed(text.substr(name_end, last - name_end));
 
   if (const auto value = first_value(attributes)) {
     const bool is_quoted = is_one_of(*value, "\"'");

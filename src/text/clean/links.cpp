@@ -62,6 +62,18 @@ std::optional<Stretch> link_without_scheme(std::string_view text, std::size_t do
                  .end = end_of_link(text, slash)};
 }
 
+// Most texts have many full stops and no link. This loop has no branch, so it is vectorised.
+bool may_have_link_without_scheme(std::string_view text) {
+  unsigned char found = 0;
+  for (std::size_t i = 1; i < text.size(); ++i) {
+    const unsigned char same = text[i] == text[i - 1] ? 1 : 0;
+    found |= text[i] == 'w' ? same : 0U;
+    found |= text[i] == 'W' ? same : 0U;
+    found |= text[i] == '/' ? 1U : 0U;
+  }
+  return found != 0;
+}
+
 // Whether the name after an at sign is an annotation, a decorator or a package's scope.
 bool is_code(std::string_view name, std::string_view rest) {
   static const Phrases kAnnotations(
@@ -124,7 +136,7 @@ void strip_links(Rewriter& text) {
     return addresses->cover(place);
   };
   std::size_t colon = source.find(':');
-  std::size_t dot = source.find('.');
+  std::size_t dot = may_have_link_without_scheme(source) ? source.find('.') : kNone;
   std::size_t sign = source.find('@');
   Stretches code = find_code(sign == kNone ? "" : source);
   for (std::size_t place = 0; (place = std::min({colon, dot, sign})) != kNone;) {

@@ -170,17 +170,12 @@ class MailReader {
   std::size_t header(std::size_t first) {
     // No search is longer, so that a long list of fields that is no header costs linear time.
     constexpr std::size_t kLinesToDecide = 100;
-    const std::string_view opening = lines_[first].words;
-    const bool is_envelope = first == 0 && opening.starts_with("From ") && contains(opening, "@");
-    const Field first_field = as_header(opening).field;
-    if (!is_envelope && first_field == Field::kNoField) return first;
-    if (has_text_ && first_field == Field::kOther) return first;
-    if (first < no_header_before_) return first;
+    if (!may_start_header(first)) return first;
     std::size_t fields = 0;
     std::size_t subject = kNone;
     bool has_sender = false;
     bool is_sure = false;
-    std::size_t end = first + (is_envelope ? 1 : 0);
+    std::size_t end = first + (is_envelope(first) ? 1 : 0);
     for (; end < lines_.size() && lines_[end].marks == lines_[first].marks; ++end) {
       const Line& line = lines_[end];
       const auto [field, value] = as_header(line.words);
@@ -197,7 +192,8 @@ class MailReader {
       if (!is_sure && end - first > kLinesToDecide) break;
     }
     const bool is_top = first == 0 && subject != kNone;
-    if (!is_top && !(fields > 1 && has_sender && is_sure)) {
+    const bool is_full = fields > 1 && has_sender && is_sure;
+    if (!is_top && !is_full) {
       no_header_before_ = end;
       return first;
     }
@@ -209,6 +205,18 @@ class MailReader {
       line.kind = Kind::kSubject;
     }
     return end;
+  }
+
+  // The line that starts a message in a mailbox.
+  [[nodiscard]] bool is_envelope(std::size_t i) const {
+    return i == 0 && lines_[i].words.starts_with("From ") && contains(lines_[i].words, "@");
+  }
+
+  [[nodiscard]] bool may_start_header(std::size_t i) const {
+    if (i < no_header_before_) return false;
+    const Field field = as_header(lines_[i].words).field;
+    if (field == Field::kNoField) return is_envelope(i);
+    return field != Field::kOther || !has_text_;
   }
 
   // A long field is folded with an indent, and a list of recipients also without one.
@@ -231,11 +239,8 @@ class MailReader {
     }
     std::size_t last = first;
     if (!ends_attribution(line.words)) {
-      if (!is_dated || ++last == lines_.size() || lines_[last].after_blank) return first;
-      const std::string_view rest = lines_[last].words;
-      const bool is_whole = ends_attribution(rest) && mail::opens_attribution(rest);
-      const bool verb_is_above = contains(line.words, " schrieb ") && rest.ends_with(':');
-      if (is_whole || !(ends_attribution(rest) || verb_is_above)) return first;
+      if (!is_dated || !completes_attribution(first + 1)) return first;
+      ++last;
     }
     const std::size_t end = last + 1;
     const bool from_program =
@@ -246,9 +251,18 @@ class MailReader {
       return is_dated || from_program || is_short ? end : first;
     }
     const bool is_recent = is_dated && contains(line.words, " 20") && has_text_;
-    if (!(from_program && (is_dated || contains(line.words, "@"))) && !is_recent) return first;
+    const bool is_sure = from_program && (is_dated || contains(line.words, "@"));
+    if (!is_sure && !is_recent) return first;
     start_earlier_mail(first);
     return end;
+  }
+
+  // Whether line `i` is the second half of one that was wrapped.
+  [[nodiscard]] bool completes_attribution(std::size_t i) const {
+    if (i == lines_.size() || lines_[i].after_blank) return false;
+    const std::string_view words = lines_[i].words;
+    if (ends_attribution(words)) return !mail::opens_attribution(words);
+    return contains(lines_[i - 1].words, " schrieb ") && words.ends_with(':');
   }
 
   // Some programs mark only the first line of the mail that stands below a reply.

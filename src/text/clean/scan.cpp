@@ -81,7 +81,7 @@ Stretches find_code(std::string_view text) {
       const std::size_t after = skip(text, closing, is_backtick);
       // A backtick also serves as an apostrophe, and to open a quotation.
       if (is_fence || (!is_alphanumeric(at(text, begin - 1)) && !is_alphanumeric(at(text, after)) &&
-                       !contains(between(text, end, closing), "\n"))) {
+                       !contains(text.substr(end, closing - end), "\n"))) {
         code.push_back({.begin = begin, .end = after});
         end = after;
       }
