@@ -265,7 +265,7 @@ TEST(Pieces, AreTheSameWhereverTheyFallInALongText) {
   Interner pieces;
   std::vector<std::uint32_t> ids;
   std::vector<std::size_t> ends;
-  intern_pieces(std::vector<std::string_view>{"", text, " ..."}, pieces, ids, ends);
+  intern_pieces(std::vector<std::string_view>{"", text, " ..."}, {}, pieces, ids, ends);
   ASSERT_EQ(ends, (std::vector<std::size_t>{0, 3000, 3000}));
   for (std::size_t i = 0; i < ids.size(); ++i) {
     EXPECT_EQ(std::pair(std::string(pieces[ids[i] & ~kAfterBreak]), (ids[i] & kAfterBreak) != 0),

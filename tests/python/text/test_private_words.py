@@ -56,7 +56,7 @@ def test_no_part_of_an_address_is_a_word(address):
         ("apple|ann@example.com|pear", "apple pear"),
         (
             "thanks @ann.lee, recall@10 react@16.8.0 meet @ noon",
-            "thanks ann.lee recall react meet noon",
+            "thanks recall react meet noon",
         ),
         ("tel.555-0101 555-0101x12 ph2025550101 card_4111-1111-1111-1111 win10", "win10"),
         ("cve-2021-44228 kb5001234 v1.2.3 covid-19", "cve-2021-44228 kb5001234 v1.2.3 covid-19"),
