@@ -1,6 +1,6 @@
 """Measures how often `label` keeps a model's own rows, and how often it keeps another subject's.
 
-DATA/labelled holds the corpora that docs/benchmark.md lists under "Labels".
+DATA/labelled holds the corpora that docs/benchmark.md lists under "Seeded themes".
 """
 
 import argparse
