@@ -9,6 +9,7 @@ using Release = nanobind::call_guard<nanobind::gil_scoped_release>;
 
 void bind_answers(nanobind::module_& m);
 void bind_cleaning(nanobind::module_& m);
+void bind_boilerplate(nanobind::module_& m);
 void bind_cluster(nanobind::module_& m);
 void bind_corpus(nanobind::module_& m);
 void bind_inference(nanobind::module_& m);

@@ -6,6 +6,7 @@
 
 #include "arrays.h"
 #include "callbacks.h"
+#include "killick/boilerplate_sample.h"
 #include "killick/model.h"
 #include "killick/stored.h"
 #include "killick/vectorizer.h"
@@ -121,6 +122,7 @@ void bind_analyzer(nb::module_& m) {
           },
           "pieces"_a)
       .def_ro("tokeniser", &Analyzer::tokeniser)
+      .def_rw("boilerplate", &Analyzer::boilerplate, nb::rv_policy::copy)
       .def_ro("stop_words", &Analyzer::stop_words)
       .def_ro("stop_lists", &Analyzer::stop_lists)
       .def_ro("hidden_words", &Analyzer::hidden_words)
@@ -194,11 +196,29 @@ void bind_counter(nb::module_& m) {
            "vectorizer"_a, Release())
       .def("count_passages", &TextCounter::count_passages, "vectorizer"_a, Release())
       .def(
-          "stop_list_usage",
-          [](TextCounter& self, const std::vector<StopList>& lists) {
-            return self.stop_list_usage(lists, python_libraries());
+          "census",
+          [](TextCounter& self, const Analyzer& analyzer) {
+            return self.census(analyzer, python_libraries());
           },
-          "lists"_a, Release())
+          "analyzer"_a, Release())
+      .def(
+          "sample",
+          [](TextCounter& self, const DocumentCensus& census, const Analyzer& analyzer) {
+            return self.sample(census, analyzer, python_libraries());
+          },
+          "census"_a, "analyzer"_a, Release())
+      .def(
+          "documents_with_boilerplate",
+          [](TextCounter& self, const Analyzer& analyzer) {
+            return self.documents_with_boilerplate(analyzer, python_libraries());
+          },
+          "analyzer"_a, Release())
+      .def(
+          "stop_list_usage",
+          [](TextCounter& self, const std::vector<StopList>& lists, const Analyzer& analyzer) {
+            return self.stop_list_usage(lists, python_libraries(), analyzer.boilerplate);
+          },
+          "lists"_a, "analyzer"_a, Release())
       .def(
           "word_frequencies",
           [](TextCounter& self, const Analyzer& analyzer, const Words& seeds) {
@@ -265,6 +285,7 @@ void bind_text(nb::module_& m) {
   bind_hidden_words(m);
   bind_languages(m);
   bind_cleaning(m);
+  bind_boilerplate(m);
   bind_analyzer(m);
   bind_vectorizer(m);
   bind_counter(m);

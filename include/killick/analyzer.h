@@ -5,7 +5,7 @@
 //
 //     clean    take out what is not words                          `cleaning`
 //     split    cut it into words, and bring them to normal form    `language`, `tokeniser`
-//     filter   take out stop words                                 `stop_words` to `hidden_words`
+//     filter   take out boilerplate, and then stop words           `boilerplate` to `hidden_words`
 //     join     count a stem's forms as one, and pairs as phrases   `stemmer`, `options.phrases`
 #pragma once
 
@@ -15,6 +15,7 @@
 #include <string_view>
 #include <vector>
 
+#include "killick/boilerplate.h"
 #include "killick/filters.h"
 #include "killick/language.h"
 #include "killick/passages.h"
@@ -92,6 +93,8 @@ struct Analyzer {
   /// For another tool's topics, the description from which a host makes tokens as that tool did.
   std::string tokeniser;
 
+  /// What was learned from the text, if `cleaning.boilerplate` is on.
+  std::vector<Boilerplate> boilerplate;
   /// Words of the languages' lists that every document loses.
   std::vector<std::string> stop_words;
   /// With several languages, each document also loses the words of its own.

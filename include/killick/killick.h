@@ -2,6 +2,7 @@
 #pragma once
 
 #include "killick/analyzer.h"
+#include "killick/boilerplate_sample.h"
 #include "killick/calibration.h"
 #include "killick/choose.h"
 #include "killick/cleaning.h"

@@ -83,6 +83,8 @@ struct TextCorpus {
   std::vector<UnknownTokens> unknown_tokens = {};
 };
 
+struct DocumentCensus;
+struct DocumentSample;
 struct StoredCorpus;
 struct WordFrequencies;
 class TokenStream;
@@ -144,11 +146,21 @@ class TextCounter {
 
   /// These two measure one part of a corpus whose vocabulary is chosen elsewhere (vocabulary.h).
   std::vector<double> stop_list_usage(const std::vector<StopList>& lists,
-                                      const LanguageLibraries& libraries);
+                                      const LanguageLibraries& libraries,
+                                      const std::vector<Boilerplate>& repeated = {});
   WordFrequencies word_frequencies(const Analyzer& analyzer, const UserWords& words,
                                    const LanguageLibraries& libraries);
 
+  /// And these three measure a part for learning boilerplate (boilerplate_sample.h).
+  DocumentCensus census(const Analyzer& analyzer, const LanguageLibraries& libraries);
+  DocumentSample sample(const DocumentCensus& of_corpus, const Analyzer& analyzer,
+                        const LanguageLibraries& libraries);
+  std::vector<std::size_t> documents_with_boilerplate(const Analyzer& analyzer,
+                                                      const LanguageLibraries& libraries);
+
  private:
+  std::unique_ptr<TokenStream> take_words(const Analyzer& analyzer,
+                                          const LanguageLibraries& libraries);
   std::unique_ptr<TokenStream> take_stream();
 
   Workers& workers_;

@@ -21,6 +21,7 @@ _NAMES_BY_MODULE = {
     "_jobs": ["choose_k", "count_words", "write_corpus"],
     "_model": ["TopicModel", "import_model", "load"],
     "_results": [
+        "Boilerplate",
         "Evaluation",
         "Inference",
         "Inverse",

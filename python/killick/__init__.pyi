@@ -12,6 +12,7 @@ from killick._io.documents import Document, read_documents
 from killick._jobs import choose_k, count_words, write_corpus
 from killick._model import TopicModel, import_model, load
 from killick._results import (
+    Boilerplate,
     Evaluation,
     Inference,
     Inverse,
@@ -29,6 +30,7 @@ from killick._simulation import Simulation, hard_model, planted_model, simulate
 from killick._text.libraries import stop_words
 
 __all__ = [
+    "Boilerplate",
     "Candidate",
     "Choice",
     "Corpus",

@@ -32,6 +32,7 @@ from killick._interop import exports, imported, live, sklearn_protocol
 from killick._io import output, output_kinds
 from killick._learning import Settings, Vocabulary
 from killick._results import (
+    Boilerplate,
     Evaluation,
     Inference,
     Inverse,
@@ -41,6 +42,7 @@ from killick._results import (
     Topic,
     TopicStability,
     Update,
+    boilerplate_of,
     topics_of,
 )
 from killick._text import words
@@ -1226,6 +1228,11 @@ class TopicModel:
         - `warnings` lists what the fit warned of.
         """
         return self._model.diagnostics()
+
+    @property
+    def boilerplate_(self) -> list[Boilerplate]:
+        """The footers and other repeated passages that this model leaves out of any text."""
+        return boilerplate_of(self._model.analyzer)
 
     @property
     def removed_words_(self) -> list[RemovedWord]:

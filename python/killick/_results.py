@@ -75,6 +75,37 @@ def topics_of(model: _core.Model, top: int = 10) -> list[Topic]:
 
 
 @public
+class Boilerplate(NamedTuple):
+    """A passage that many documents repeat, and that is not counted.
+
+    Attributes
+    ----------
+    kind : str
+        "header", "footer", "page header", "passage" (within documents), "form letter" or
+        "placeholder".
+    words : int
+        How many fixed words it has.
+    documents : int
+        How many documents of the fit and its updates it was taken out of.
+    quotation : str
+        Its first words, without numbers, addresses or what varies between documents. A model does
+        not save this, so it is empty in one that was loaded, or fitted on Spark.
+    """
+
+    kind: str
+    words: int
+    documents: int
+    quotation: str
+
+
+def boilerplate_of(analyzer: _core.Analyzer) -> list[Boilerplate]:
+    return [
+        Boilerplate(one.kind, one.words, one.documents, one.quotation)
+        for one in analyzer.boilerplate
+    ]
+
+
+@public
 class RemovedWord(NamedTuple):
     """A word of the fitted text that is not in the vocabulary.
 

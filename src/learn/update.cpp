@@ -220,6 +220,9 @@ Update grow(const Model& old, const StoredCorpus& corpus, const StoredCounts& co
   Model& grown = result.model;
   grown.inverse.reset();
   if (corpus.rare_words) grown.rare_words = *corpus.rare_words;
+  if (grown.text.cleaning.boilerplate) {
+    add_boilerplate(corpus.analyzer.boilerplate, grown.text.boilerplate);
+  }
   std::vector<std::size_t> rows;
   for (const auto column : prepared.columns) {
     if (column < old.word_count()) {

@@ -20,6 +20,15 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(AnalyzerOptions, languages, stop
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Cleaning, addresses, markup, links, mail, chat,
                                                 broken_words, boilerplate, near_copies, spelling)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Passages, words, most_words)
+NLOHMANN_JSON_SERIALIZE_ENUM(BoilerplateKind, {{BoilerplateKind::kPassage, "passage"},
+                                               {BoilerplateKind::kHeader, "header"},
+                                               {BoilerplateKind::kFooter, "footer"},
+                                               {BoilerplateKind::kPageHeader, "page_header"},
+                                               {BoilerplateKind::kFormLetter, "form_letter"},
+                                               {BoilerplateKind::kPlaceholder, "placeholder"}})
+// The quotation may be private.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Boilerplate, kind, words, documents, shingles,
+                                                reach, keeps_slots, opening, closing)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(HiddenWords, words, stems)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(WordSplitter, language, name)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(StopList, language, words, ambiguous)
@@ -36,6 +45,7 @@ void for_each_field(AnyAnalyzer& analyzer, Visit visit) {
   visit("unicode_version", analyzer.unicode_version);
   visit("splitters", analyzer.splitters);
   visit("tokeniser", analyzer.tokeniser);
+  visit("text_boilerplate", analyzer.boilerplate);
   visit("stop_words", analyzer.stop_words);
   visit("stop_lists", analyzer.stop_lists);
   visit("hidden_words", analyzer.hidden_words);

@@ -156,6 +156,7 @@ Terms find_terms(const TokenStream& stream, const PreparedAnalyzer& prepared, In
   for (std::uint32_t word = 0; word < words.size(); ++word) {
     const auto stem = terms.stem_of[word];
     if (stem != kAbsent && commonest[stem] == word) continue;
+    if (stream.tokens()[word] == 0) continue;  // It stood only in boilerplate.
     removed.push_back(
         {.word = std::string(words[word]),
          .reason = stem == kAbsent ? barred[word].value_or(Removal::kStopWord) : Removal::kStemmed,

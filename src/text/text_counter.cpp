@@ -5,6 +5,8 @@
 #include "base/in_order.h"
 #include "killick/error.h"
 #include "killick/text.h"
+#include "text/boilerplate/learning.h"
+#include "text/boilerplate/sampling.h"
 #include "text/document_languages.h"
 #include "text/frequency_limits.h"
 #include "text/passages.h"
@@ -202,12 +204,18 @@ StoredCorpus TextCounter::analyze(const AnalyzerOptions& options, const UserWord
   const auto stream = take_stream();
   const TextSurvey survey = survey_of(*stream, *latest_language(options.cleaning(), libraries),
                                       options, options.cleaning(), workers_);
+  // This comes first, because a long footer may be in another language than its documents.
+  auto repeated = boilerplate::learn_and_take_out(options.cleaning(), nullptr, *stream);
   Analyzer analyzer = prepare_analyzer(options, words, survey, libraries);
-  const auto prepared = PreparedAnalyzer::of(std::move(analyzer), libraries, words);
+  auto prepared = PreparedAnalyzer::of(std::move(analyzer), libraries, words);
   if (prepared.analyzer.has_own_spelling()) {
     stream->forget_words();
     stream->find_words(*prepared.language, prepared.analyzer.cleaning, candidate_words(options));
+    if (!repeated.empty()) {
+      repeated = boilerplate::learn_and_take_out(options.cleaning(), nullptr, *stream);
+    }
   }
+  prepared.analyzer.boilerplate = std::move(repeated);
   return choose_and_count(*stream, prepared, nullptr, workers_);
 }
 
@@ -217,7 +225,9 @@ StoredCorpus TextCounter::store(const VocabularyOptions& options, const Language
   const bool respells = checked.cleaning().spelling && !stream->of_tokens();
   const auto spelt = respells ? with_spelling(borrowed(language)) : borrowed(language);
   const TextSurvey survey = survey_of(*stream, *spelt, checked, checked.cleaning(), workers_);
-  const auto prepared = PreparedAnalyzer::of(options, survey, *spelt);
+  auto repeated = boilerplate::learn_and_take_out(checked.cleaning(), nullptr, *stream);
+  auto prepared = PreparedAnalyzer::of(options, survey, *spelt);
+  prepared.analyzer.boilerplate = std::move(repeated);
   return choose_and_count(*stream, prepared, nullptr, workers_);
 }
 
@@ -231,7 +241,10 @@ StoredCorpus TextCounter::store(const EarlierWords& earlier, const LanguageLibra
   const TextSurvey survey = survey_of(*stream, *language, earlier.analyzer.options,
                                       earlier.analyzer.cleaning_for_update(), workers_);
   check_same_kind(earlier.analyzer, survey.of_tokens);
-  const auto prepared = PreparedAnalyzer::for_update(earlier, survey, libraries);
+  auto repeated = boilerplate::learn_and_take_out(earlier.analyzer.cleaning,
+                                                  &earlier.analyzer.boilerplate, *stream);
+  auto prepared = PreparedAnalyzer::for_update(earlier, survey, libraries);
+  prepared.analyzer.boilerplate = std::move(repeated);
   return choose_and_count(*stream, prepared, &earlier, workers_);
 }
 
@@ -243,22 +256,48 @@ WordShares TextCounter::frequent_words(std::size_t count, const Language& langua
 }
 
 std::vector<double> TextCounter::stop_list_usage(const std::vector<StopList>& lists,
-                                                 const LanguageLibraries& libraries) {
+                                                 const LanguageLibraries& libraries,
+                                                 const std::vector<Boilerplate>& repeated) {
   const auto stream = take_stream();
   const Cleaning cleaning = cleaning_.value_or(Cleaning::all());
   stream->find_words(*latest_language(cleaning, libraries), cleaning, candidate_words({}));
+  boilerplate::take_out(repeated, *stream);
   return usage_of_lists(lists, *stream);
+}
+
+std::unique_ptr<TokenStream> TextCounter::take_words(const Analyzer& analyzer,
+                                                     const LanguageLibraries& libraries) {
+  auto stream = take_stream();
+  const Cleaning cleaning = cleaning_.value_or(analyzer.options.cleaning());
+  const auto language = analyzer.from_counts() ? latest_language(cleaning, libraries)
+                                               : language_for(analyzer, libraries);
+  stream->find_words(*language, cleaning, candidate_words(analyzer.options));
+  return stream;
+}
+
+DocumentCensus TextCounter::census(const Analyzer& analyzer, const LanguageLibraries& libraries) {
+  const auto stream = take_words(analyzer, libraries);
+  return boilerplate::census_of(*stream, boilerplate::codes_of(stream->words()));
+}
+
+DocumentSample TextCounter::sample(const DocumentCensus& of_corpus, const Analyzer& analyzer,
+                                   const LanguageLibraries& libraries) {
+  const auto stream = take_words(analyzer, libraries);
+  return boilerplate::sample_of(*stream, boilerplate::codes_of(stream->words()), of_corpus);
+}
+
+std::vector<std::size_t> TextCounter::documents_with_boilerplate(
+    const Analyzer& analyzer, const LanguageLibraries& libraries) {
+  return boilerplate::take_out(analyzer.boilerplate, *take_words(analyzer, libraries));
 }
 
 WordFrequencies TextCounter::word_frequencies(const Analyzer& analyzer, const UserWords& words,
                                               const LanguageLibraries& libraries) {
-  const auto stream = take_stream();
+  const auto stream = take_words(analyzer, libraries);
+  boilerplate::take_out(analyzer.boilerplate, *stream);
   auto prepared = PreparedAnalyzer::of(analyzer, libraries, words);
   // An analyzer that is not yet prepared does not know what kind of documents it reads.
   if (stream->of_tokens()) prepared.analyzer.language = Analyzer::kTokens;
-  const Cleaning cleaning = cleaning_.value_or(analyzer.options.cleaning());
-  if (analyzer.from_counts()) prepared.language = latest_language(cleaning, libraries);
-  stream->find_words(*prepared.language, cleaning, candidate_words(analyzer.options));
   Interner spellings;
   std::vector<RemovedWord> removed;
   const Terms terms = find_terms(*stream, prepared, spellings, removed);

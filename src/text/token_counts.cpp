@@ -1,6 +1,7 @@
 // The half of TokenStream that reads its runs back.
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "base/bytes.h"
 #include "base/in_order.h"
@@ -55,7 +56,8 @@ void TokenStream::for_each_run(const std::function<Expansion(Expansion)>& adapt,
     for (ByteReader reader(store_.get(epoch.expansions, buffers[0])); !reader.rest().empty();) {
       Expansion own{.words = reader.vector<std::uint32_t>(),
                     .starts = reader.vector<std::uint32_t>(),
-                    .only = {}};
+                    .only = {},
+                    .sums = {}};
       for (auto& word : own.words) word = kept[word];
       expansions.push_back(adapt(std::move(own)));
     }
@@ -71,14 +73,88 @@ void TokenStream::for_each_run(const std::function<Expansion(Expansion)>& adapt,
 }
 
 // With kAbsent wherever two words are not side by side.
-void TokenStream::spell_out(const Run& run, const Expansion& expansion, std::size_t document,
-                            std::vector<std::uint32_t>& words) {
+void TokenStream::spell_whole(const Run& run, const Expansion& expansion, std::size_t document,
+                              std::vector<std::uint32_t>& words) {
   words.clear();
   for (std::size_t token = run.starts[document]; token < run.starts[document + 1]; ++token) {
     const auto some = expansion.of(run.pieces[token] & ~kAfterBreak);
     if (some.empty() || (run.pieces[token] & kAfterBreak) != 0) words.push_back(kAbsent);
     words.insert(words.end(), some.begin(), some.end());
   }
+}
+
+void TokenStream::spell_out(const Run& run, const Expansion& expansion, std::size_t document,
+                            std::vector<std::uint32_t>& words) const {
+  spell_whole(run, expansion, document, words);
+  if (left_out_) left_out_(words);
+}
+
+void TokenStream::leave_out(const DocumentFilter& first_time, DocumentFilter filter) {
+  struct Losses {
+    std::vector<std::uint32_t> words;
+    std::vector<bool> emptied;
+  };
+  const auto make = [&](const Run& run, const Expansion& expansion, std::size_t) {
+    Losses losses;
+    std::vector<std::uint32_t> words;
+    std::vector<std::uint32_t> left;
+    for (std::size_t d = 0; d + 1 < run.starts.size(); ++d) {
+      spell_whole(run, expansion, d, words);
+      first_time(left = words);
+      const std::size_t earlier = losses.words.size();
+      for (std::size_t i = 0; i < words.size(); ++i) {
+        if (left[i] != words[i]) losses.words.push_back(words[i]);
+      }
+      losses.emptied.push_back(
+          losses.words.size() > earlier &&
+          std::ranges::all_of(left, [](auto word) { return word == kAbsent; }));
+    }
+    return losses;
+  };
+  std::size_t document = 0;
+  for_each_run(std::identity{}, make, [&](std::size_t, const Losses& losses) {
+    for (const auto word : losses.words) --found_.tokens[word];
+    for (const bool emptied : losses.emptied) {
+      if (emptied) blank_[document] = true;
+      ++document;
+    }
+  });
+  left_out_ = std::move(filter);
+}
+
+void TokenStream::select_documents(std::span<const std::uint64_t> values,
+                                   const std::function<bool(std::uint64_t)>& wanted,
+                                   const VisitDocument& visit) const {
+  const auto with_sums = [&](Expansion expansion) {
+    expansion.sums.resize(expansion.starts.size() - 1);
+    for (std::uint32_t piece = 0; piece < expansion.sums.size(); ++piece) {
+      for (const auto word : expansion.of(piece)) {
+        if (word != kAbsent) expansion.sums[piece] += values[word];
+      }
+    }
+    return expansion;
+  };
+  const auto make = [&](const Run& run, const Expansion& expansion, std::size_t) {
+    std::vector<std::uint32_t> words;
+    for (std::size_t d = 0; d + 1 < run.starts.size(); ++d) {
+      const auto pieces =
+          std::span(run.pieces).subspan(run.starts[d], run.starts[d + 1] - run.starts[d]);
+      std::uint64_t sum = 0;
+      for (const auto piece : pieces) sum += expansion.sums[piece & ~kAfterBreak];
+      if (!wanted(sum)) continue;
+      words.clear();
+      std::uint32_t mark = 0;
+      for (const auto piece : pieces) {
+        mark |= piece & kAfterBreak;
+        for (const auto word : expansion.of(piece & ~kAfterBreak)) {
+          if (word != kAbsent) words.push_back(word | std::exchange(mark, 0));
+        }
+      }
+      visit(sum, words);
+    }
+    return 0;
+  };
+  for_each_run(with_sums, make, [](std::size_t, int) {});
 }
 
 std::vector<std::uint64_t> TokenStream::neighbours(
@@ -158,7 +234,7 @@ void TokenStream::Expansion::list_columns(std::span<const std::uint32_t> pieces,
 }
 
 void TokenStream::columns_in_order(const Run& run, const Expansion& expansion, std::size_t document,
-                                   const Terms& terms, std::vector<std::uint32_t>& columns) {
+                                   const Terms& terms, std::vector<std::uint32_t>& columns) const {
   spell_out(run, expansion, document, columns);
   if (terms.filter) terms.filter(columns);
   join_phrases(terms, columns);
@@ -166,7 +242,7 @@ void TokenStream::columns_in_order(const Run& run, const Expansion& expansion, s
 
 StoredCounts TokenStream::count(const Terms& terms) const {
   // Otherwise a piece's columns are the same wherever it stands.
-  const bool context_matters = !terms.columns->of_phrase.empty() || terms.filter;
+  const bool context_matters = !terms.columns->of_phrase.empty() || terms.filter || left_out_;
   const auto to_columns = [&](Expansion words) {
     if (context_matters) return words;
     return columns_of(words, terms);

@@ -207,6 +207,7 @@ WordList TokenStream::ask_language(Epoch& epoch, std::vector<WordList> pieces,
 void TokenStream::find_words(const Language& language, const Cleaning& cleaning, std::size_t most) {
   settle_cleaning(cleaning);
   if (most_found_ == most) return;
+  left_out_ = nullptr;
   found_ = {};
   // Most text is one epoch, whose pieces and words never have to be read back.
   found_are_epochs_ = epochs_.empty();

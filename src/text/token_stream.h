@@ -83,6 +83,19 @@ class TokenStream {
   /// How often each word occurs.
   [[nodiscard]] const std::vector<double>& tokens() const { return found_.tokens; }
 
+  /// Until words are found anew, all that follows reads the documents as if they lacked what
+  /// `filter` takes out, and one that loses all its words is blank. `first_time` does the same as
+  /// `filter`, and is called now, once for each document.
+  void leave_out(const DocumentFilter& first_time, DocumentFilter filter);
+
+  /// On all threads, calls wanted(the sum of the `values` of a document's words) for each document,
+  /// which is fast. Only if so, it calls visit(that sum, the words), and these are marked with
+  /// kAfterBreak (pieces.h). It sees words that are left out, too.
+  using VisitDocument = std::function<void(std::uint64_t, std::span<const std::uint32_t>)>;
+  void select_documents(std::span<const std::uint64_t> values,
+                        const std::function<bool(std::uint64_t)>& wanted,
+                        const VisitDocument& visit) const;
+
   /// Each occurrence of two words side by side that is wanted, sorted.
   [[nodiscard]] std::vector<std::uint64_t> neighbours(
       const DocumentFilter& filter,
@@ -115,6 +128,8 @@ class TokenStream {
     // Once the words are columns: each piece's one column, or kAbsent, or kSeveral.
     std::vector<std::uint32_t> only;
     static constexpr std::uint32_t kSeveral = Interner::kAbsent - 1;
+    // While documents are selected: the sum of the values of each piece's words.
+    std::vector<std::uint64_t> sums;
 
     void list_columns(std::span<const std::uint32_t> pieces,
                       std::vector<std::uint32_t>& columns) const;
@@ -147,10 +162,12 @@ class TokenStream {
   template <class Make, class Take>
   void for_each_run(const std::function<Expansion(Expansion)>& adapt, Make make, Take take) const;
   static Expansion columns_of(const Expansion& words, const Terms& terms);
-  static void spell_out(const Run& run, const Expansion& expansion, std::size_t document,
-                        std::vector<std::uint32_t>& words);
-  static void columns_in_order(const Run& run, const Expansion& expansion, std::size_t document,
-                               const Terms& terms, std::vector<std::uint32_t>& columns);
+  void columns_in_order(const Run& run, const Expansion& expansion, std::size_t document,
+                        const Terms& terms, std::vector<std::uint32_t>& columns) const;
+  static void spell_whole(const Run& run, const Expansion& expansion, std::size_t document,
+                          std::vector<std::uint32_t>& words);
+  void spell_out(const Run& run, const Expansion& expansion, std::size_t document,
+                 std::vector<std::uint32_t>& words) const;
 
   Workers& workers_;
   Storage storage_;
@@ -165,6 +182,7 @@ class TokenStream {
   std::vector<Epoch> epochs_;
   std::vector<bool> blank_;
   WordList found_;
+  DocumentFilter left_out_;
   bool found_are_epochs_ = false;  // Whether they are the only epoch's, with its ids.
   std::size_t most_found_ = 0;     // Zero until words are found.
 };

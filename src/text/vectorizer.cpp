@@ -8,6 +8,7 @@
 #include "killick/error.h"
 #include "killick/stored.h"
 #include "killick/text.h"
+#include "text/boilerplate/learning.h"
 #include "text/prepared_analyzer.h"
 #include "text/terms.h"
 #include "text/unknown_words.h"
@@ -43,6 +44,7 @@ TextCorpus with_unknown_apart(const StoredCounts& counts) {
 TextCorpus count_with(const KnownWords& known, const PreparedAnalyzer& prepared,
                       TokenStream& stream) {
   stream.find_words(*prepared.language, prepared.analyzer.cleaning, Interner::kMaxSize);
+  boilerplate::take_out(prepared.analyzer.boilerplate, stream);
   TextCorpus corpus;
   if (counts_unknown_words(prepared.analyzer)) {
     corpus = with_unknown_apart(stream.count(known.terms_with_unknown(stream)));
@@ -132,6 +134,7 @@ TextCorpus TextCounter::count_passages(const Vectorizer& vectorizer) {
   check_needs_no_tokeniser(analyzer, *stream_);
   const auto stream = take_stream();
   stream->find_words(*prepared.rules.language, analyzer.cleaning, Interner::kMaxSize);
+  boilerplate::take_out(analyzer.boilerplate, *stream);
   const Terms terms = prepared.known_words(stream->of_tokens()).terms_of(*stream);
   StoredCorpus cut;
   cut.counts = stream->count_passages(terms, analyzer.passages);

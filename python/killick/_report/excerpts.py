@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import bisect
 from collections.abc import Callable, Sequence
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -31,6 +32,8 @@ _SPACES = regex.compile(r"[\s\x1c-\x1f]+")
 _RUN = regex.compile(rf"(?V1){_LETTER}+")
 # Such as U.S.A, or a word with a soft hyphen in it.
 _JOINED_RUNS = regex.compile(rf"(?V1){_LETTER}+(?:['’‘\"״׳.·\-\p{{Cf}}]+{_LETTER}+)*")
+# Punctuation of any script ends one, since a footer may follow unspaced text at once.
+_PIECE = regex.compile(r"[\p{L}\p{M}\p{N}\p{Cf}'’&+#_.\-]+")
 
 
 def _written_as(wanted: set[str], text: str, stemmer: str, analyzer: _core.Analyzer) -> set[str]:
@@ -62,6 +65,21 @@ def _written_as(wanted: set[str], text: str, stemmer: str, analyzer: _core.Analy
     return runs | joined | inflected
 
 
+def _boilerplate_in(text: str, analyzer: _core.Analyzer) -> list[tuple[int, int]]:
+    """The spans, in order, of the pieces of the text that lie wholly in boilerplate."""
+    passages = analyzer.boilerplate
+    if not passages:
+        return []
+    pieces = [*_PIECE.finditer(text)]
+    answers = [answer.split() for answer in analyzer.words_of([piece[0] for piece in pieces])]
+    taken = iter(_core.words_in_boilerplate(passages, [*chain.from_iterable(answers)]))
+    return [
+        piece.span()
+        for piece, words in zip(pieces, answers, strict=True)
+        if words and sum(islice(taken, len(words))) == len(words)
+    ]
+
+
 def _spans(
     text: str, evidence: Sequence[str], stemmer: str, analyzer: _core.Analyzer
 ) -> list[tuple[int, int]]:
@@ -73,7 +91,8 @@ def _spans(
     pattern = rf"(?V1i)\L<masks>(*SKIP)(*FAIL)|{edge}\L<words>{edge}"
     masks = masking.ADDRESS, masking.NUMBER
     found = regex.finditer(pattern, text, words=wanted, masks=masks) if wanted else ()
-    return [match.span() for match in found]
+    unread = {at for span in _boilerplate_in(text, analyzer) for at in range(*span)}
+    return [match.span() for match in found if match.start() not in unread]
 
 
 def _marked_text(

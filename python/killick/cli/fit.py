@@ -15,7 +15,7 @@ from killick._core import KillickError
 from killick._data.stored import Corpus
 from killick._io import output, output_kinds
 from killick._learning import Settings
-from killick._results import KillickWarning, RemovedWord, topics_of
+from killick._results import KillickWarning, RemovedWord, boilerplate_of, topics_of
 from killick.cli import arguments, settings, terminal
 from killick.cli.inputs import Inputs, data_of, takes_inputs
 from killick.cli.resuming import resumable
@@ -138,7 +138,9 @@ def fit(
             model.core.save(destination)
         returns = quality.stability(model, learned.documents) if stability else None
     terminal.print_topics(topics_of(model.core), returns)
-    terminal.note(*removal, *report)
+    terminal.note(
+        *terminal.boilerplate_summary(boilerplate_of(model.core.analyzer)), *removal, *report
+    )
     if returns:
         terminal.note(terminal.stability_summary(returns))
     else:

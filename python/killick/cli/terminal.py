@@ -6,8 +6,10 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 
-from killick._results import Topic, TopicStability
+from killick._results import Boilerplate, Topic, TopicStability
 from killick.cli.wording import with_flags
+
+_PASSAGES_SHOWN = 5
 
 
 def printable(text: str) -> str:
@@ -93,6 +95,21 @@ def print_topics(topics: Sequence[Topic], returns: Sequence[TopicStability] | No
         columns["name"] = [topic.name for topic in topics]
     columns |= {"anchor": [topic.anchor or "" for topic in topics], "words": words}
     print_table([[*columns], *zip(*columns.values(), strict=True)], range(figures, len(columns)))
+
+
+def boilerplate_summary(passages: Sequence[Boilerplate]) -> list[str]:
+    """A line for each of the commonest passages."""
+    if not passages:
+        return []
+    commonest = sorted(passages, key=lambda one: -one.documents)[:_PASSAGES_SHOWN]
+    lines = ["Boilerplate left out:"]
+    for one in commonest:
+        quotation = f': "{one.quotation}"' if one.quotation else ""
+        words = "1 word" if one.words == 1 else f"{one.words:,} words"
+        lines.append(f"  a {one.kind} of {words}, from {one.documents:,} documents{quotation}")
+    if rest := len(passages) - len(commonest):
+        lines.append(f"  and {rest} more")
+    return lines
 
 
 def stability_summary(returns: Sequence[TopicStability]) -> str:

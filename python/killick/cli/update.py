@@ -8,7 +8,7 @@ import click
 from killick import _core, _learning
 from killick._io import output, output_kinds
 from killick._learning import Settings
-from killick._results import Update
+from killick._results import Update, boilerplate_of
 from killick.cli import arguments, terminal
 from killick.cli.inputs import Inputs, data_of, takes_inputs
 from killick.cli.locking import changing
@@ -79,6 +79,8 @@ def update(
         ):
             new, summary = _learning.update(old, data_of(opened), None, resuming)
             new.save(destination)
+    if learned := boilerplate_of(new.analyzer)[len(old.analyzer.boilerplate) :]:
+        terminal.note(*terminal.boilerplate_summary(learned))
     if as_json:
         terminal.print_json(dataclasses.asdict(summary))
     else:

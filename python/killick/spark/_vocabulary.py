@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from functools import partial
+import pickle
+import zlib
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial, reduce
+from operator import methodcaller
 from typing import Any
 
 import numpy as np
@@ -35,6 +38,47 @@ def _counters(batches: Iterator[Any], cleaning: _core.Cleaning) -> Iterator[_cor
             cells, size = [], 0
     if cells:
         yield counter_of(cells)
+
+
+def _measured_rows(
+    measure: Callable[[_core.TextCounter], Any], cleaning: _core.Cleaning, batches: Iterator[Any]
+) -> Iterator[Any]:
+    total = None
+    for counter in _counters(batches, cleaning):
+        total = _sum_of(total, measure(counter))
+    if total is not None:
+        yield pa.record_batch({"part": [zlib.compress(pickle.dumps(total))]})
+
+
+def _sum_of(total: Any, part: Any) -> Any:
+    if total is None:
+        return part
+    if isinstance(total, list):
+        return [one + other for one, other in zip(total, part, strict=True)]
+    total.add(part)
+    return total
+
+
+def _learn_boilerplate(
+    documents: DataFrame, analyzer: _core.Analyzer, cleaning: _core.Cleaning
+) -> None:
+    """Sets the analyzer's. Only a sample of bounded size reaches the driver, as hashes."""
+
+    def total(method: str, *arguments: Any) -> Any:
+        measure = methodcaller(method, *arguments, analyzer)
+        parts = documents.mapInArrow(partial(_measured_rows, measure, cleaning), "part binary")
+        packed = parts.toArrow()["part"].to_pylist()
+        return reduce(_sum_of, (pickle.loads(zlib.decompress(one)) for one in packed), None)
+
+    census = total("census")
+    if census is None:
+        return
+    passages = _core.learn_boilerplate(census, total("sample", census))
+    analyzer.boilerplate = passages
+    if passages:
+        for passage, count in zip(passages, total("documents_with_boilerplate"), strict=True):
+            passage.documents = count
+        analyzer.boilerplate = passages
 
 
 def _frequency_rows(
@@ -83,18 +127,26 @@ def _commonest_words(
 
 
 def _usage_rows(
-    cleaning: _core.Cleaning, lists: list[_core.StopList], batches: Iterator[Any]
+    analyzer: _core.Analyzer,
+    cleaning: _core.Cleaning,
+    lists: list[_core.StopList],
+    batches: Iterator[Any],
 ) -> Iterator[Any]:
     for counter in _counters(batches, cleaning):
-        usage = counter.stop_list_usage(lists)
+        usage = counter.stop_list_usage(lists, analyzer)
         yield pa.record_batch({"place": np.arange(len(usage)), "tokens": usage})
 
 
 def _stop_list_usage(
-    documents: DataFrame, cleaning: _core.Cleaning, lists: list[_core.StopList]
+    documents: DataFrame,
+    analyzer: _core.Analyzer,
+    cleaning: _core.Cleaning,
+    lists: list[_core.StopList],
 ) -> list[float]:
     totals = (
-        documents.mapInArrow(partial(_usage_rows, cleaning, lists), "place long, tokens double")
+        documents.mapInArrow(
+            partial(_usage_rows, analyzer, cleaning, lists), "place long, tokens double"
+        )
         .groupBy("place")
         .agg(functions.sum("tokens").alias("tokens"))
         .orderBy("place")
@@ -109,7 +161,10 @@ def choose(
     """A corpus with the words, and no documents. Only the commonest words reach the driver."""
     options, own = words.analyzer_options(settings), words.user_words(settings)
     most = _core.candidate_words(options)
-    found = _commonest_words(documents, _core.Analyzer(), options.cleaning, seeds=[], most=most)
+    unprepared = _core.Analyzer()
+    if options.cleaning.boilerplate and not of_tokens:
+        _learn_boilerplate(documents, unprepared, options.cleaning)
+    found = _commonest_words(documents, unprepared, options.cleaning, seeds=[], most=most)
 
     def frequent_words(count: int) -> list[tuple[str, float]]:
         tokens = np.array(found.tokens)
@@ -120,9 +175,13 @@ def choose(
         own,
         of_tokens=of_tokens,
         frequent_words=frequent_words,
-        stop_list_usage=partial(_stop_list_usage, documents, options.cleaning),
+        stop_list_usage=partial(_stop_list_usage, documents, unprepared, options.cleaning),
     )
     words.note_missing_extras(analyzer)
+    if unprepared.boilerplate and analyzer.has_own_spelling:
+        _learn_boilerplate(documents, analyzer, options.cleaning)
+    else:
+        analyzer.boilerplate = unprepared.boilerplate
     if analyzer.stop_lists or analyzer.has_own_spelling:
         # A document's words then depend on the languages, so they are counted again.
         found = _commonest_words(documents, analyzer, options.cleaning, seeds=own.seeds, most=most)
