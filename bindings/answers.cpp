@@ -8,6 +8,7 @@
 #include "arrays.h"
 #include "effects.h"
 #include "killick/killick.h"
+#include "killick/near_copies.h"
 #include "killick/topic_map.h"
 #include "parts.h"
 
@@ -36,7 +37,7 @@ void bind_choice(nb::module_& m) {
           values = default_sweep(corpus.learning_counts(), options.themes.size(), options.tuning);
         }
         return choose_k(corpus.learning_counts(), corpus.vocabulary, std::move(values), options,
-                        workers);
+                        workers, merges_near_copies(corpus.analyzer));
       },
       "corpus"_a, "values"_a, "options"_a, "workers"_a, Release());
 }

@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "arrays.h"
+#include "killick/error.h"
+#include "killick/near_copies.h"
 #include "killick/remote.h"
 #include "parts.h"
 
@@ -80,16 +82,46 @@ void calibrate_with_packed(Model& model, const BytesList& documents,
 
 // Pairs of a fold and a block.
 nb::list make_blocks(PackingTask& task, const BytesList& documents,
-                     const Vector<std::int64_t>& group_sizes) {
+                     const Vector<std::int64_t>& group_sizes,
+                     const std::vector<std::uint8_t>& near_copies) {
   nb::list blocks;
-  for (const PackedBlock& block :
-       task.add(from_list<std::string_view>(documents), {group_sizes.data(), group_sizes.size()})) {
+  for (const PackedBlock& block : task.add(from_list<std::string_view>(documents),
+                                           {group_sizes.data(), group_sizes.size()}, near_copies)) {
     blocks.append(nb::make_tuple(block.fold, to_bytes(block.bytes)));
   }
   return blocks;
 }
 
+// For each key of each document: the document's position, the key, and the document's rank.
+nb::tuple keys_of(const BytesList& documents, std::size_t columns) {
+  const Counts counts = unpack_documents(from_list<std::string_view>(documents), columns);
+  std::vector<std::int64_t> rows;
+  std::vector<std::int64_t> keys;
+  std::vector<std::int64_t> ranks;
+  for (std::size_t d = 0; d < counts.documents(); ++d) {
+    const auto found = near_copy_keys(counts, d);
+    if (!found) continue;
+    for (const auto key : found->keys) keys.push_back(static_cast<std::int64_t>(key));
+    rows.resize(keys.size(), static_cast<std::int64_t>(d));
+    ranks.resize(keys.size(), static_cast<std::int64_t>(found->rank));
+  }
+  return nb::make_tuple(to_numpy(std::move(rows)), to_numpy(std::move(keys)),
+                        to_numpy(std::move(ranks)));
+}
+
+std::vector<bool> compare_with_leaders(const BytesList& documents, const BytesList& leaders,
+                                       std::size_t columns) {
+  if (documents.size() != leaders.size()) throw Error("each document needs a leader");
+  const Counts own = unpack_documents(from_list<std::string_view>(documents), columns);
+  const Counts leading = unpack_documents(from_list<std::string_view>(leaders), columns);
+  std::vector<bool> answers(documents.size());
+  for (std::size_t d = 0; d < answers.size(); ++d) answers[d] = are_near_copies(own, d, leading, d);
+  return answers;
+}
+
 void bind_tasks(nb::module_& m) {
+  m.def("near_copy_keys", keys_of, "documents"_a, "columns"_a);
+  m.def("are_near_copies", compare_with_leaders, "documents"_a, "leaders"_a, "columns"_a);
   m.def("pack_documents", pack_documents, "documents"_a);
   m.def(
       "add_slices",
@@ -113,7 +145,8 @@ void bind_tasks(nb::module_& m) {
             new (self) PackingTask(view_of(request));
           },
           "request"_a)
-      .def("add", make_blocks, "documents"_a, "group_sizes"_a)
+      .def("add", make_blocks, "documents"_a, "group_sizes"_a,
+           "near_copies"_a = std::vector<std::uint8_t>())
       .def("sums", sums_of<PackingTask>);
   nb::class_<PassTask>(m, "PassTask")
       .def(
@@ -164,7 +197,9 @@ void bind_driver(nb::module_& m) {
       "reference_sums",
       [](const StoredCorpus& corpus, const nb::bytes& request) {
         Workers one_thread(1);
-        return to_list(reference_sums(prepare(corpus.counts, one_thread), view_of(request)));
+        return to_list(reference_sums(
+            prepare(corpus.counts, one_thread, {}, {}, {}, merges_near_copies(corpus.analyzer)),
+            view_of(request)));
       },
       "corpus"_a, "request"_a);
 }

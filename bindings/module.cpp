@@ -33,6 +33,7 @@ nb::dict diagnostics_of(const Model& model) {
   nb::dict to;
   to["documents"] = from.documents;
   to["copies"] = from.copies;
+  to["near_copies"] = from.near_copies;
   to["too_short"] = from.too_short;
   to["passages"] = from.passages;
   to["eigenvalues"] = from.eigenvalues;
@@ -202,6 +203,7 @@ NB_MODULE(_core, m) {
           },
           "threads"_a, "progress"_a.none());
   bind_text(m);
+  bind_paragraphs(m);
   bind_corpus(m);
   bind_fit_options(m);
   bind_model(m);
@@ -209,6 +211,7 @@ NB_MODULE(_core, m) {
   bind_inference(m);
   bind_answers(m);
   bind_cluster(m);
+  bind_near_copies(m);
   bind_simulation(m);
   m.def("simd_level", simd_level,
         "The name of the instruction set that the hot loops use on this processor, such as avx2.");

@@ -40,8 +40,10 @@ std::vector<std::size_t> default_sweep(const StoredCounts& counts, std::size_t t
                                        const Tuning& tuning = {});
 
 /// The options' number of topics is not used. Values above what the documents can give are left
-/// out. The vocabulary, which may be empty, is for the options' themes.
+/// out. The vocabulary, which may be empty, is for the options' themes. To choose for a fit of
+/// text, pass what `merges_near_copies` (near_copies.h) says of its analyzer.
 Choice choose_k(const StoredCounts& counts, const std::vector<std::string>& vocabulary,
-                std::vector<std::size_t> values, const FitOptions& options, Workers& workers);
+                std::vector<std::size_t> values, const FitOptions& options, Workers& workers,
+                bool merge_near_copies = false);
 
 }  // namespace killick

@@ -17,6 +17,8 @@
 #include "killick/label.h"
 #include "killick/language.h"
 #include "killick/model.h"
+#include "killick/near_copies.h"
+#include "killick/paragraphs.h"
 #include "killick/remote.h"
 #include "killick/runners.h"
 #include "killick/simulate.h"

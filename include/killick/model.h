@@ -23,9 +23,10 @@ namespace killick {
 
 /// What a fit found out about itself. docs/method.md explains each figure.
 struct Diagnostics {
-  std::uint64_t documents = 0;  // All that were given.
-  std::uint64_t copies = 0;     // Of those, repeats that learning counted once.
-  std::uint64_t too_short = 0;  // And those of under two words, which show no co-occurrence.
+  std::uint64_t documents = 0;    // All that were given.
+  std::uint64_t copies = 0;       // Of those, repeats that learning counted once.
+  std::uint64_t too_short = 0;    // And those of under two words, which show no co-occurrence.
+  std::uint64_t near_copies = 0;  // And those left out as nearly the same as another.
 
   /// If long documents were cut (passages.h): the passages and short documents that learning saw,
   /// and the sum of their prior, from which an update starts. Otherwise zero.

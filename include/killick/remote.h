@@ -5,7 +5,8 @@
 //
 //  1. Pack each document with pack_document, and run a SummaryTask on each part.
 //  2. On the driver, turn those sums into a packing_request. Group the documents by their
-//     Counts::fingerprint, run a PackingTask on the groups, and keep the blocks that it makes.
+//     Counts::fingerprint, run a PackingTask on the groups, and keep the blocks that it makes. For
+//     text, first find the groups that are near copies of a leader, as near_copies.h describes.
 //  3. On the driver, call prepare_remote and then fit_remote. For each pass, that calls the host's
 //     Exchange, which runs a PassTask on the blocks of some folds.
 //  4. For text, bring the documents with the lowest sample_key to the driver, and call calibrate
@@ -43,6 +44,7 @@ using Slices = std::vector<std::string>;
 std::string add_slices(std::string_view first, std::string_view second);
 
 std::string pack_document(const Counts& counts, std::size_t row);
+Counts unpack_documents(std::span<const std::string_view> documents, std::size_t columns);
 
 /// Step 1: counts the documents, and those that use each column.
 class SummaryTask {
@@ -72,9 +74,11 @@ class PackingTask {
   explicit PackingTask(std::string_view request);
   ~PackingTask();
 
-  /// Takes one document of each group, and the group's size.
+  /// Takes one document of each group, the group's size, and if near copies are merged, whether
+  /// it is one.
   std::vector<PackedBlock> add(std::span<const std::string_view> documents,
-                               std::span<const std::int64_t> group_sizes);
+                               std::span<const std::int64_t> group_sizes,
+                               std::span<const std::uint8_t> near_copies = {});
   [[nodiscard]] Slices sums() const;
 
  private:

@@ -1209,8 +1209,8 @@ class TopicModel:
     def diagnostics_(self) -> dict[str, Any]:
         """What the fit found on its way, as a dictionary. These are the main keys.
 
-        - `documents`, `copies` and `too_short` count the documents given, the duplicates among
-          them, and those with under two words.
+        - `documents`, `copies`, `near_copies` and `too_short` count the documents given, the
+          duplicates and near copies among them, and those with under two words.
         - `passages` is the number of pieces that the topics were learned from, if long documents
           were cut, and otherwise 0.
         - `eigenvalues` is the part of the spectrum that was kept, and `next_eigenvalue` is the

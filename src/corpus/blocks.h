@@ -42,6 +42,7 @@ struct BlockStore {
 struct CountedDocuments {
   std::uint64_t documents = 0;
   std::uint64_t too_short = 0;
+  std::uint64_t near_copies = 0;                        // These are left out too.
   std::array<std::uint64_t, kFolds> fold_identities{};  // The sum of each fold's keys.
   std::map<std::uint64_t, std::uint64_t> of_length;     // How many documents have each length.
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "corpus/near_copy_search.h"
 #include "killick/error.h"
 
 namespace killick {
@@ -64,14 +65,18 @@ Preparation begin_preparation(const CorpusSummary& summary, const std::vector<bo
 void finish_preparation(const CountedDocuments& counted, Preparation& preparation) {
   preparation.counted = counted.documents;
   preparation.too_short = counted.too_short;
+  preparation.near_copies = counted.near_copies;
   preparation.length_cap = length_cap(counted);
   preparation.identity =
       std::reduce(counted.fold_identities.begin(), counted.fold_identities.end());
 }
 
 PreparedCorpus prepare(const StoredCounts& counts, Workers& workers, const Storage& storage,
-                       const Demand& demand, const std::vector<bool>& kept_columns) {
+                       const Demand& demand, const std::vector<bool>& kept_columns,
+                       bool merge_near_copies) {
   workers.report("preparing", 0);
+  const auto near_copies =
+      merge_near_copies ? find_near_copies(counts, storage, workers) : std::vector<std::uint64_t>();
   const Duplicates duplicates(counts, storage.for_one_store(), workers);
   const CorpusSummary& summary = duplicates.summary();
   Preparation preparation = begin_preparation(summary, kept_columns);
@@ -88,7 +93,14 @@ PreparedCorpus prepare(const StoredCounts& counts, Workers& workers, const Stora
   };
   CountedDocuments counted;
   BlockMaker maker(preparation, store.block_entries, counted, keep);
-  duplicates.for_each_distinct(workers, std::bind_front(&BlockMaker::add, &maker));
+  duplicates.for_each_distinct(
+      workers, [&](const Counts& some, std::size_t row, std::uint64_t print, std::size_t times) {
+        if (std::ranges::binary_search(near_copies, print)) {
+          counted.near_copies += times;
+        } else {
+          maker.add(some, row, print, times);
+        }
+      });
   maker.finish();
   store.folds_of_word = maker.folds_of_word();
   finish_preparation(counted, preparation);

@@ -27,13 +27,14 @@ double mean(const std::vector<double>& values) {
 class Sweep {
  public:
   Sweep(const StoredCounts& counts, const std::vector<std::string>& vocabulary, FitOptions options,
-        Workers& workers)
+        Workers& workers, bool merge_near_copies)
       : counts_(counts),
         options_(std::move(options)),
         workers_(workers),
-        prepared_(prepare(
-            counts, workers, options_.storage,
-            memory_demand(options_, counts.vocabulary_size(), workers.size(), kExtraTables))),
+        prepared_(
+            prepare(counts, workers, options_.storage,
+                    memory_demand(options_, counts.vocabulary_size(), workers.size(), kExtraTables),
+                    {}, merge_near_copies)),
         themes_(find_seeds(options_.themes, vocabulary, prepared_.columns, warnings_)),
         runner_(make_runner(prepared_, workers)),
         totals_(*runner_),
@@ -151,7 +152,8 @@ std::vector<std::size_t> default_sweep(const StoredCounts& counts, std::size_t t
 }
 
 Choice choose_k(const StoredCounts& counts, const std::vector<std::string>& vocabulary,
-                std::vector<std::size_t> values, const FitOptions& options, Workers& workers) {
+                std::vector<std::size_t> values, const FitOptions& options, Workers& workers,
+                bool merge_near_copies) {
   constexpr std::size_t kMaxValues = 100;
   std::ranges::sort(values);
   values.erase(std::ranges::unique(values).begin(), values.end());
@@ -163,7 +165,7 @@ Choice choose_k(const StoredCounts& counts, const std::vector<std::string>& voca
   }
   const auto start = [&] {
     const Workers::Stage stage(workers, "choosing k", 0);
-    return std::make_unique<Sweep>(counts, vocabulary, checked, workers);
+    return std::make_unique<Sweep>(counts, vocabulary, checked, workers, merge_near_copies);
   };
   const auto sweep = start();
   const Subsample& most_folds = sweep->most_folds();

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "killick/error.h"
+#include "killick/near_copies.h"
 #include "killick/runners.h"
 #include "learn/learner.h"
 #include "learn/memory_demand.h"
@@ -64,11 +65,11 @@ void warn_of_drift(const Model& model, std::vector<std::string>& warnings) {
 }
 
 Model fit_stored(const StoredCounts& counts, const std::vector<std::string>& vocabulary,
-                 const FitOptions& options, Workers& workers) {
+                 bool merge_near_copies, const FitOptions& options, Workers& workers) {
   options.check(counts.vocabulary_size());
-  const PreparedCorpus prepared =
-      prepare(counts, workers, options.storage,
-              memory_demand(options, counts.vocabulary_size(), workers.size()));
+  const PreparedCorpus prepared = prepare(
+      counts, workers, options.storage,
+      memory_demand(options, counts.vocabulary_size(), workers.size()), {}, merge_near_copies);
   const auto runner = make_runner(prepared, workers);
   return fit_prepared(*runner, prepared, vocabulary, options, workers);
 }
@@ -100,7 +101,7 @@ Model fit_prepared(PassRunner& runner, const Preparation& preparation,
 }
 
 Model fit(const StoredCounts& counts, const FitOptions& options, Workers& workers) {
-  return fit_stored(counts, {}, options, workers);
+  return fit_stored(counts, {}, /*merge_near_copies=*/false, options, workers);
 }
 
 Model fit(const StoredCorpus& corpus, const FitOptions& options, Workers& workers) {
@@ -109,12 +110,13 @@ Model fit(const StoredCorpus& corpus, const FitOptions& options, Workers& worker
                 " words, but there are " + std::to_string(corpus.counts.vocabulary_size()) +
                 " columns");
   }
-  Model model = fit_stored(corpus.learning_counts(), corpus.vocabulary, options, workers);
+  const bool merge = merges_near_copies(corpus.analyzer);
+  Model model = fit_stored(corpus.learning_counts(), corpus.vocabulary, merge, options, workers);
   model.text = corpus.analyzer;
   if (corpus.passages) {
     const PreparedCorpus whole =
         prepare(corpus.counts, workers, options.storage,
-                memory_demand(options, corpus.counts.vocabulary_size(), workers.size()));
+                memory_demand(options, corpus.counts.vocabulary_size(), workers.size()), {}, merge);
     suit_whole_documents(*make_runner(whole, workers), whole, model);
   } else {
     model.text.passages = {};

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "killick/fit.h"
+#include "killick/near_copies.h"
 #include "killick/runners.h"
 #include "learn/memory_demand.h"
 #include "learn/pairing.h"
@@ -45,7 +46,8 @@ Stability stability(const Model& model, const StoredCounts& counts, Workers& wor
 
   const PreparedCorpus prepared =
       prepare(counts, workers, storage,
-              memory_demand(options, model.word_count(), workers.size(), kExtraTables));
+              memory_demand(options, model.word_count(), workers.size(), kExtraTables), {},
+              merges_near_copies(model.text));
   const auto runner = make_runner(prepared, workers);
   const FoldTotals totals(*runner);
   const Matrix topics =

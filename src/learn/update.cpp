@@ -7,6 +7,7 @@
 
 #include "kernels/dense.h"
 #include "killick/error.h"
+#include "killick/near_copies.h"
 #include "killick/runners.h"
 #include "learn/calibration.h"
 #include "learn/earlier_model.h"
@@ -202,6 +203,11 @@ void compare(const Model& before, Update& result) {
   }
 }
 
+// The model keeps its own rule, and counts are taken as they are.
+bool merges_in_update(const Model& model, const StoredCorpus& corpus) {
+  return merges_near_copies(model.text) && merges_near_copies(corpus.analyzer);
+}
+
 // Grows the topics from the counts, which are the corpus's documents or its passages. No topic of
 // either model is hidden.
 Update grow(const Model& old, const StoredCorpus& corpus, const StoredCounts& counts,
@@ -213,7 +219,8 @@ Update grow(const Model& old, const StoredCorpus& corpus, const StoredCounts& co
   own.check(columns);
   constexpr std::size_t kExtraTables = 4;  // For the old and the grown model, and the old counts.
   const Demand demand = memory_demand(own, columns, workers.size(), kExtraTables);
-  const PreparedCorpus prepared = prepare(counts, workers, own.storage, demand, words_seen(old));
+  const PreparedCorpus prepared =
+      prepare(counts, workers, own.storage, demand, words_seen(old), merges_in_update(old, corpus));
 
   Update result;
   result.model = old;
@@ -257,7 +264,8 @@ Update grow_from_passages(const Model& old, const StoredCorpus& corpus, const Fi
   own.topics = old.topic_count();
   const PreparedCorpus whole =
       prepare(corpus.counts, workers, own.storage,
-              memory_demand(own, corpus.counts.vocabulary_size(), workers.size()));
+              memory_demand(own, corpus.counts.vocabulary_size(), workers.size()), {},
+              merges_in_update(old, corpus));
   add_whole_documents(old, *make_runner(whole, workers), whole, grown);
   return result;
 }

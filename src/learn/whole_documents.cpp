@@ -68,6 +68,7 @@ std::vector<float> prior_of_documents(const Model& model, PassRunner& documents,
 void set_numbers(const Diagnostics& earlier, const Preparation& added, Diagnostics& diagnostics) {
   diagnostics.documents = earlier.documents;
   diagnostics.copies = earlier.copies;
+  diagnostics.near_copies = earlier.near_copies;
   diagnostics.too_short = earlier.too_short;
   count_documents(added, diagnostics);
 }
@@ -111,7 +112,8 @@ void add_whole_documents(const Model& old, PassRunner& documents, const Preparat
 
 void count_documents(const Preparation& preparation, Diagnostics& diagnostics) {
   diagnostics.documents += preparation.documents;
-  diagnostics.copies += preparation.documents - preparation.counted;
+  diagnostics.copies += preparation.copies();
+  diagnostics.near_copies += preparation.near_copies;
   diagnostics.too_short += preparation.too_short;
 }
 

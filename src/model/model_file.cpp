@@ -17,12 +17,13 @@ namespace killick {
 
 using Json = nlohmann::json;
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Diagnostics, documents, copies, too_short, passages,
-                                                passage_prior_strength, eigenvalues,
-                                                next_eigenvalue, anchor_separations, plan, choice,
-                                                least_anchor_probability, cooccurrence_condition,
-                                                imbalance, refined, passes, converged,
-                                                held_out_perplexity, unigram_perplexity, warnings)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Diagnostics, documents, copies, too_short,
+                                                near_copies, passages, passage_prior_strength,
+                                                eigenvalues, next_eigenvalue, anchor_separations,
+                                                plan, choice, least_anchor_probability,
+                                                cooccurrence_condition, imbalance, refined, passes,
+                                                converged, held_out_perplexity, unigram_perplexity,
+                                                warnings)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Calibration, low, median, unknown_share, short_length)
 
 namespace {

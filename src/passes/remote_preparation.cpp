@@ -20,16 +20,6 @@ constexpr std::size_t kBlockEntries = 1U << 17U;
 // of this size still add up within 64 bits.
 constexpr double kMostTokensReported = 1e13;
 
-Counts unpack_documents(std::span<const std::string_view> documents, std::size_t columns) {
-  Counts all(columns);
-  Counts one(columns);
-  for (const std::string_view document : documents) {
-    one.unpack(document);
-    all.append(one);
-  }
-  return all;
-}
-
 // A packing request is the number of columns, and then the sums of the summary tasks, if any.
 CorpusSummary summary_in(std::string_view request) {
   ByteReader reader(request);
@@ -49,6 +39,16 @@ std::string pack_document(const Counts& counts, std::size_t row) {
   std::string bytes;
   counts.pack(row, row + 1, bytes);
   return bytes;
+}
+
+Counts unpack_documents(std::span<const std::string_view> documents, std::size_t columns) {
+  Counts all(columns);
+  Counts one(columns);
+  for (const std::string_view document : documents) {
+    one.unpack(document);
+    all.append(one);
+  }
+  return all;
 }
 
 struct SummaryTask::State {
@@ -103,8 +103,12 @@ PackingTask::PackingTask(std::string_view request) {
 PackingTask::~PackingTask() = default;
 
 std::vector<PackedBlock> PackingTask::add(std::span<const std::string_view> documents,
-                                          std::span<const std::int64_t> group_sizes) {
+                                          std::span<const std::int64_t> group_sizes,
+                                          std::span<const std::uint8_t> near_copies) {
   if (documents.size() != group_sizes.size()) throw Error("each document needs its group's size");
+  if (!near_copies.empty() && near_copies.size() != documents.size()) {
+    throw Error("say of each document whether it is a near copy, or of none");
+  }
   const Counts counts = unpack_documents(documents, state_->preparation.all_columns);
   std::vector<PackedBlock> blocks;
   const auto keep = [&](std::size_t fold, std::string block) {
@@ -113,7 +117,11 @@ std::vector<PackedBlock> PackingTask::add(std::span<const std::string_view> docu
   BlockMaker maker(state_->preparation, kBlockEntries, state_->counted, keep);
   for (std::size_t d = 0; d < counts.documents(); ++d) {
     const std::size_t times = state_->summary.times_counted(counts, d, group_sizes[d]);
-    maker.add(counts, d, counts.fingerprint(d), times);
+    if (!near_copies.empty() && near_copies[d] != 0) {
+      state_->counted.near_copies += times;
+    } else {
+      maker.add(counts, d, counts.fingerprint(d), times);
+    }
   }
   maker.finish();
   return blocks;
@@ -124,6 +132,7 @@ Slices PackingTask::sums() const {
   std::string sums;
   append_value(sums, counted.documents);
   append_value(sums, counted.too_short);
+  append_value(sums, counted.near_copies);
   append_value(sums, counted.fold_identities);
   Slices slices;
   append_slices(SliceKind::kSums64, sums, slices);
@@ -137,6 +146,7 @@ RemoteCorpus prepare_remote(std::string_view packing_request, const Slices& pack
   CountedDocuments counted;
   counted.documents = reader.value<std::uint64_t>();
   counted.too_short = reader.value<std::uint64_t>();
+  counted.near_copies = reader.value<std::uint64_t>();
   for (std::uint64_t& identity : counted.fold_identities) identity = reader.value<std::uint64_t>();
   add_pairs(reader.rest(), counted.of_length);
 

@@ -1,6 +1,7 @@
 #include "text/cleaner.h"
 
 #include "killick/cleaning.h"
+#include "text/broken_words.h"
 #include "text/clean/steps.h"
 #include "text/spelling_rules.h"
 
@@ -28,6 +29,7 @@ void clean(Rewriter& text, const Cleaning& cleaning) {
   }
   if (cleaning.links) take_step(strip_links, text);
   if (cleaning.spelling) take_step(join_hebrew_acronyms, text);
+  if (cleaning.broken_words) take_step(join_broken_words, text);
 }
 
 CleanedText clean_text(std::string_view text, const Cleaning& cleaning) {

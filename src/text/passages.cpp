@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "corpus/duplicates.h"
+#include "corpus/near_copy_search.h"
 
 namespace killick {
 namespace {
@@ -76,7 +77,10 @@ Passages passages_for(const StoredCounts& counts, const CorpusUsage& usage,
   // Half leaves room for the documents that the limits make alike, or leave with one word.
   if (usage.long_tokens < kLeastLongShare * tokens / 2) return {};
   DocumentLengths lengths;
-  const auto add = [&](const Counts& some, std::size_t row, std::uint64_t, std::size_t times) {
+  const auto near_copies = find_near_copies(counts, storage, workers);
+  const auto add = [&](const Counts& some, std::size_t row, std::uint64_t print,
+                       std::size_t times) {
+    if (std::ranges::binary_search(near_copies, print)) return;
     if (const double length = some.length(row); length >= 2) lengths[std::llround(length)] += times;
   };
   Duplicates(counts, storage.for_one_store(), workers).for_each_distinct(workers, add);

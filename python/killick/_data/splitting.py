@@ -5,16 +5,17 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any, Literal, NamedTuple
 
+from killick import _core
 from killick._base import checks
 from killick._base.public import public
 from killick._data import containers
 
 Split = Literal["paragraphs"] | int
 
-_BLANK_LINE = re.compile(r"\n\s*\n")
 # Where there are no spaces, two characters stand for a word.
 _UNSPACED = r"\u0e00-\u0eff\u3000-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]{{1,2}}|[^\s{_UNSPACED}]+")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @public
@@ -36,13 +37,22 @@ class Part(NamedTuple):
     text: str
 
 
+def _word_starts(text: str) -> list[int]:
+    """Of the words that cleaning leaves, so that no window starts in markup or a quoted reply."""
+    text, cleaning = _SURROGATE.sub("\ufffd", text), _core.AnalyzerOptions().cleaning
+    if _core.clean_text(text, cleaning) == text:
+        return [word.start() for word in _WORD.finditer(text)]
+    cleaned, origins = _core.clean_text_with_origins(text, cleaning)
+    return [origins[word.start()] for word in _WORD.finditer(cleaned)]
+
+
 def parts_of(text: str, by: Split) -> list[str]:
     """Always at least one, so that no document is lost."""
     if isinstance(by, str):
-        text = text.replace("\r\n", "\n").strip()
-        parts = _BLANK_LINE.split(text)
-        return [part.strip() for part in (parts if len(parts) > 1 else text.split("\n"))]
-    starts = [word.start() for word in _WORD.finditer(text)]
+        # As bytes, so that half of a surrogate pair is carried along like any other character.
+        lines = text.replace("\r\n", "\n").encode(errors="surrogatepass")
+        return [part.decode(errors="surrogatepass") for part in _core.paragraphs_of(lines)]
+    starts = _word_starts(text)
     # A last window of under half the size joins the one before.
     cuts = [0, *starts[by : len(starts) - (by - 1) // 2 : by], len(text)]
     return [text[start:end].strip() for start, end in itertools.pairwise(cuts)]
@@ -56,8 +66,8 @@ def split_documents(texts: Iterable[Any], by: Split = "paragraphs") -> Iterator[
     texts : iterable of str
         The documents.
     by : "paragraphs" or int
-        Paragraphs lie between blank lines or, in a document that has none, between line breaks.
-        A number cuts windows of that many words.
+        Paragraphs are found from blank lines, indents and the lengths of lines, so text may be
+        hard-wrapped or HTML. A number cuts windows of that many words.
 
     Returns
     -------

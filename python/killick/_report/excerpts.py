@@ -153,6 +153,24 @@ def _of_at_most(
     return [(topic, row, text) for *_, topic, row, text in offered if row in allowed]
 
 
+def _first_distinct(
+    model: FittedModel, rows: Sequence[int], text_of: Callable[[int], str], count: int
+) -> dict[str, int]:
+    """Up to `count` texts with their rows, none a copy or a near copy of an earlier one."""
+    by_words = model.core.has_words and _core.merges_near_copies(model.core.analyzer)
+    # The first few are nearly always enough, which saves counting the words of the rest.
+    for tried in (rows[: 2 * count], rows):
+        found: dict[str, int] = {}
+        for row in tried:
+            found.setdefault(text_of(row), row)
+        texts = [*found]
+        if texts and by_words:
+            texts = [texts[i] for i in _core.first_distinct_rows(model.count(texts), count)]
+        if len(texts) >= count:
+            break
+    return {text: found[text] for text in texts[:count]}
+
+
 def best_documents(
     model: FittedModel,
     inference: Inference,
@@ -160,7 +178,7 @@ def best_documents(
     shares: Sequence[float],
     most: int | None,
 ) -> list[list[dict[str, Any]]]:
-    """For each topic: `row`, `share` and `pieces`. Duplicates appear once.
+    """For each topic: `row`, `share` and `pieces`. Duplicates and near copies appear once.
 
     At `most` so many documents are quoted in all. `shares` says which topics are the largest.
     """
@@ -171,11 +189,9 @@ def best_documents(
     fullness = (1 - inference.dropped) * tokens / (tokens + usual / 2)
     candidates: list[dict[str, int]] = []
     for topic, own in enumerate(inference.proportions.T):
-        rows: dict[str, int] = {}
-        for row in np.argsort(-own * fullness, kind="stable")[: _TRIED * count].tolist():
-            if len(rows) < count and tokens[row] > 0 and own[row] >= core.shares[topic] / 2:
-                rows.setdefault(text_of(row), row)
-        candidates.append(rows)
+        rows = np.argsort(-own * fullness, kind="stable")[: _TRIED * count]
+        rows = rows[(tokens[rows] > 0) & (own[rows] >= core.shares[topic] / 2)]
+        candidates.append(_first_distinct(model, rows.tolist(), text_of, count))
     chosen = _of_at_most(candidates, shares, most)
     evidence: list[list[int]] = [[] for _ in chosen]
     if chosen and core.has_words:

@@ -39,6 +39,10 @@ def fit_and_report(data: Any, chosen: Settings) -> tuple[_learning.Fit, list[str
         )
     if found["copies"]:
         report.append(f"{found['copies']:,} documents repeat another, which counted once.")
+    if found["near_copies"]:
+        report.append(
+            f"{found['near_copies']:,} documents are near copies of another, which counted once."
+        )
     if found["too_short"]:
         report.append(
             f"{found['too_short']:,} documents were skipped, since each has fewer than two words "

@@ -179,11 +179,17 @@ class TopicEstimator(
             _core.fit_remote, words=named, options=options, workers=local.resources.workers()
         )
         is_calibrated = kind != "counts" and local.clean
-        with preparation.prepare(documents, reader, partitions, with_sample=is_calibrated) as whole:
+        prepare = partial(
+            preparation.prepare,
+            documents,
+            partitions=partitions,
+            merge_near_copies=_core.merges_near_copies(named.analyzer),
+        )
+        with prepare(reader, with_sample=is_calibrated) as whole:
             exchange = passes.Exchange(whole.blocks, partitions)
             if _core.choose_passages(whole.corpus, named):
                 cutter = _core.Vectorizer(named)
-                with preparation.prepare(documents, cutter, partitions, in_passages=True) as cut:
+                with prepare(cutter, in_passages=True) as cut:
                     of_passages = passes.Exchange(cut.blocks, partitions)
                     model = fit(cut.corpus, of_passages)
                 _core.suit_whole_documents(whole.corpus, exchange, model)

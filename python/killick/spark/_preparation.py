@@ -17,6 +17,7 @@ from pyspark.sql import DataFrame, functions
 
 from killick import _core
 from killick.spark import _columns as columns
+from killick.spark import _near_copies as near_copies
 from killick.spark import _sums as sums
 
 Batches = Iterator[pa.RecordBatch]
@@ -66,7 +67,11 @@ def _make_blocks(request: bytes, batches: Batches) -> Batches:
     )
     task = _core.PackingTask(request)
     for batch in batches:
-        blocks = task.add(batch["document"].to_pylist(), batch["group_size"].to_numpy())
+        blocks = task.add(
+            batch["document"].to_pylist(),
+            batch["group_size"].to_numpy(),
+            batch["is_near_copy"].to_pylist(),
+        )
         rows = [{"fold": fold, "block": block} for fold, block in blocks]
         yield pa.RecordBatch.from_pylist(rows, schema)
     for row in sums.as_rows(task.sums()):
@@ -88,6 +93,7 @@ def prepare(
     partitions: int,
     in_passages: bool = False,
     with_sample: bool = False,
+    merge_near_copies: bool = False,
 ) -> Iterator[Prepared]:
     """Whatever an executor loses is made again from the same documents, bit for bit."""
     size = reader if isinstance(reader, int) else reader.word_count
@@ -107,6 +113,10 @@ def prepare(
                 functions.first("document").alias("document"),
                 functions.count("*").alias("group_size"),
             )
+            if merge_near_copies:
+                groups = near_copies.marked(groups, size, partitions)
+            else:
+                groups = groups.withColumn("is_near_copy", functions.lit(0))
             made = groups.mapInArrow(
                 partial(_make_blocks, request), f"fold int, block binary, {sums.SCHEMA}"
             )

@@ -10,7 +10,7 @@ from pathlib import Path
 from killick._io import formats, output, unreadable
 from killick._io.layout import Grid, Row
 from killick._io.options import ReadOptions
-from killick._io.readers import chats, csv_parsing, tagged
+from killick._io.readers import chats, csv_parsing, tagged, wrapped
 from killick._io.streams import Source, without_breaks
 from killick._io.table import Added, Annotator, Documents, Table
 
@@ -42,7 +42,8 @@ def open_text(source: Source, options: ReadOptions) -> Table:
             if chats.is_log(head) and not is_table:
                 return chats.Messages(lines, source.name, options)
             if not is_table:
-                return Lines(source, options, lines)
+                paragraphs, lines = wrapped.as_paragraphs(source, options, lines)
+                return paragraphs or Lines(source, options, lines)
             options.note(f'{source.name}: reading it as a table; if not, pass `format="lines"`')
     dialect = csv_parsing.find_dialect(head, options)
     if options.header is not False and csv_parsing.rows_end_in_delimiter(head, dialect.delimiter):
