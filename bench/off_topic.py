@@ -10,13 +10,19 @@ import random
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Literal
 
 import killick
 from measures import print_table
 
 # The model's corpus, the share of it that is fitted, the number of topics, and the other corpus.
-CASES: list[tuple[str, float, int | str, str]] = [
-    *(("banking77", share, k, "hwu64") for share in (0.8, 0.5) for k in (77, 20, "auto")),
+CASES: list[tuple[str, float, int | Literal["auto"], str]] = [
+    ("banking77", 0.8, 77, "hwu64"),
+    ("banking77", 0.8, 20, "hwu64"),
+    ("banking77", 0.8, "auto", "hwu64"),
+    ("banking77", 0.5, 77, "hwu64"),
+    ("banking77", 0.5, 20, "hwu64"),
+    ("banking77", 0.5, "auto", "hwu64"),
     ("banking77", 0.015, 5, "hwu64"),
     ("hwu64", 0.8, 64, "banking77"),
     ("stackoverflow", 0.8, 20, "ag-news"),

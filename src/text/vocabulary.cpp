@@ -56,7 +56,37 @@ StoredCorpus admit_words(const StoredCorpus& corpus, const EarlierWords& earlier
   StoredCorpus chosen = choose_among(corpus.vocabulary, usage, prepared, &earlier);
   admitted.vocabulary = std::move(chosen.vocabulary);
   admitted.rare_words = std::move(chosen.rare_words);
+  admitted.analyzer.common_words = std::move(chosen.analyzer.common_words);
   return admitted;
+}
+
+std::vector<bool> unknown_columns(const std::vector<std::string>& words,
+                                  const std::vector<std::string>& vocabulary,
+                                  const Analyzer& analyzer) {
+  const std::unordered_set<std::string_view> known(vocabulary.begin(), vocabulary.end());
+  const StopWords stop_words(analyzer);
+  std::vector<bool> unknown(words.size());
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    unknown[i] = !known.contains(words[i]) && !stop_words.has(words[i], {}) &&
+                 is_unknown_word(words[i], {}, analyzer);
+  }
+  return unknown;
+}
+
+// The corpus's own unknown tokens, with those of its words that an update did not admit.
+std::vector<UnknownTokens> unknown_after_matching(const StoredCorpus& corpus,
+                                                  const StoredCorpus& matched, Analyzer analyzer) {
+  std::vector<UnknownTokens> tokens = corpus.unknown_tokens;
+  if (tokens.empty() || corpus.vocabulary.empty()) return tokens;
+  analyzer.common_words.add(matched.analyzer.common_words);
+  const auto unknown = unknown_columns(corpus.vocabulary, matched.vocabulary, analyzer);
+  for (std::size_t block = 0, row = 0; block < corpus.counts.blocks(); ++block) {
+    for (const auto more : tokens_in(corpus.counts.read(block), unknown)) {
+      tokens.at(row) = as_unknown_tokens(tokens.at(row) + more);
+      ++row;
+    }
+  }
+  return tokens;
 }
 
 // Where the counts of one vocabulary go in another.
@@ -147,14 +177,7 @@ std::vector<UnknownTokens> unmatched_tokens(const Counts& counts,
                                             const std::vector<std::string>& vocabulary,
                                             const Analyzer& analyzer) {
   if (words.size() != counts.vocabulary_size()) throw Error("each column needs one word");
-  const std::unordered_set<std::string_view> known(vocabulary.begin(), vocabulary.end());
-  const StopWords stop_words(analyzer);
-  std::vector<bool> unknown(words.size());
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    unknown[i] = !known.contains(words[i]) && !stop_words.has(words[i], {}) &&
-                 is_unknown_word(words[i], {}, analyzer);
-  }
-  return tokens_in(counts, unknown);
+  return tokens_in(counts, unknown_columns(words, vocabulary, analyzer));
 }
 
 std::optional<StoredCorpus> match_for_update(const StoredCorpus& corpus,
@@ -187,6 +210,9 @@ std::optional<StoredCorpus> match_for_update(const StoredCorpus& corpus,
   matched.counts = moved(corpus.counts);
   if (corpus.passages && earlier.analyzer.passages.used()) {
     matched.set_passages(moved(corpus.passages->counts));
+  }
+  if (counts_unknown_words(earlier.analyzer)) {
+    matched.unknown_tokens = unknown_after_matching(corpus, matched, earlier.analyzer);
   }
   return matched;
 }
