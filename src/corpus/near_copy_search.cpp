@@ -185,7 +185,8 @@ std::vector<std::uint64_t> find_near_copies(const StoredCounts& counts, const St
     std::unordered_map<std::uint64_t, Leader> leaders;
     parts.for_each_member(part, workers, [&](const Member& member, std::string_view document) {
       Leader& leader = leaders[member.key];
-      if (member.rank < leader.rank) leader = {member.rank, std::string(document)};
+      if (member.rank < leader.rank)
+        leader = {.rank = member.rank, .document = std::string(document)};
     });
     parts.for_each_member(part, workers, [&](const Member& member, std::string_view document) {
       if (is_found[member.row]) return;

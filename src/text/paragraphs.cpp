@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <span>
+#include <utility>
 
 #include "killick/cleaning.h"
 #include "text/text_lines.h"
@@ -38,8 +39,8 @@ std::size_t quantile(std::vector<std::size_t> values, double share) {
 }
 
 // How wide the line would be with the next one's first word.
-std::size_t reach_of(const TextLine& line, const TextLine& next) {
-  return line.width + (next.start == Letter::kUnspaced ? 0 : 1) + next.first_word;
+std::size_t reach_of(const TextLine& first, const TextLine& second) {
+  return first.width + (second.start == Letter::kUnspaced ? 0 : 1) + second.first_word;
 }
 
 bool ends_in_broken_word(const TextLine& line) {
@@ -47,6 +48,17 @@ bool ends_in_broken_word(const TextLine& line) {
   const auto rest = line.text.substr(0, line.text.size() - last.bytes);
   return (last.code == '-' || last.code == U'\u00ad') &&
          Character::last_of(rest).letter() != Letter::kNone;
+}
+
+std::size_t margin_of(Lines lines) {
+  std::vector<std::size_t> widths;
+  for (const TextLine& line : lines) {
+    if (!line.ends_clause && line.width >= kNarrowestMargin) widths.push_back(line.width);
+  }
+  // Scanned text has a few lines that ran together.
+  const std::size_t usual = quantile(widths, 0.5);
+  std::erase_if(widths, [&](std::size_t width) { return ratio(width, usual) > kOverlongLine; });
+  return quantile(widths, 0.85);
 }
 
 // What the lines that stop in mid-sentence show about the wrapping.
@@ -69,17 +81,11 @@ struct Wrapping {
   bool is_wrapped = false;
 };
 
-Wrapping::Wrapping(Lines lines) {
-  std::vector<std::size_t> widths;
+Wrapping::Wrapping(Lines lines) : margin(margin_of(lines)) {
   for (const TextLine& line : lines) {
     inner_sentence_ends += line.inner_sentence_ends;
     if (line.ends_sentence) ++final_sentence_ends;
-    if (!line.ends_clause && line.width >= kNarrowestMargin) widths.push_back(line.width);
   }
-  // Scanned text has a few lines that ran together.
-  const std::size_t usual = quantile(widths, 0.5);
-  std::erase_if(widths, [&](std::size_t width) { return ratio(width, usual) > kOverlongLine; });
-  margin = quantile(widths, 0.85);
   if (margin == 0 || margin > kWidestMargin) return;
   std::vector<std::size_t> reaches;
   std::vector<std::size_t> blanks;
@@ -170,7 +176,7 @@ class Layout {
       if (starts_[i] && !spaced[i] && !line.starts_page) ++unspaced;
     }
     // Where blank lines mark most paragraphs, the other short lines are lists, verse or addresses.
-    if (static_cast<std::size_t>(std::ranges::count(spaced, true)) < unspaced) return;
+    if (std::cmp_less(std::ranges::count(spaced, true), unspaced)) return;
     for (std::size_t i = 1; i < lines_.size(); ++i) {
       starts_[i] = spaced[i] || (starts_[i] && lines_[i].starts_page);
     }
