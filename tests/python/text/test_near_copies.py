@@ -50,8 +50,9 @@ def test_a_formula_does_not_make_copies_of_different_subjects():
 
 def test_a_report_quotes_one_of_the_near_copies(monkeypatch, tmp_path):
     texts = subject_texts(300)
-    best = SUBJECTS[0][:90]
-    texts += [" ".join(best[i:] + best[:i] + [SUBJECTS[0][100 + i]]) for i in range(12)]
+    # In another order each time, or they would be taken out as boilerplate.
+    shuffled = np.random.default_rng(0).permutation
+    texts += [" ".join(shuffled([*SUBJECTS[0][:90], own])) for own in SUBJECTS[0][100:112]]
     quoted, find = [], excerpts.best_documents
 
     def watched(*arguments):
