@@ -36,6 +36,19 @@ void join_phrases(const Terms& terms, std::vector<std::uint32_t>& words) {
   words.resize(count);
 }
 
+template <class Expansion>
+void spell_with_breaks(std::span<const std::uint32_t> pieces, const Expansion& expansion,
+                       std::vector<std::uint32_t>& words) {
+  words.clear();
+  std::uint32_t mark = 0;
+  for (const auto piece : pieces) {
+    mark |= piece & kAfterBreak;
+    for (const auto word : expansion.of(piece & ~kAfterBreak)) {
+      if (word != kAbsent) words.push_back(word | std::exchange(mark, 0));
+    }
+  }
+}
+
 }  // namespace
 
 // Calls make(run, its expansion once adapted, worker) on all threads, and take(...) in order.
@@ -142,14 +155,7 @@ void TokenStream::select_documents(std::span<const std::uint64_t> values,
       std::uint64_t sum = 0;
       for (const auto piece : pieces) sum += expansion.sums[piece & ~kAfterBreak];
       if (!wanted(sum)) continue;
-      words.clear();
-      std::uint32_t mark = 0;
-      for (const auto piece : pieces) {
-        mark |= piece & kAfterBreak;
-        for (const auto word : expansion.of(piece & ~kAfterBreak)) {
-          if (word != kAbsent) words.push_back(word | std::exchange(mark, 0));
-        }
-      }
+      spell_with_breaks(pieces, expansion, words);
       visit(sum, words);
     }
     return 0;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 
 #include "text/boilerplate/matcher.h"
 
@@ -30,7 +31,7 @@ std::vector<bool> words_in_boilerplate(const std::vector<Boilerplate>& passages,
   for (const auto& word : words) document.push_back(boilerplate::code_of(word));
   document.push_back(boilerplate::kEnd);
   std::vector<std::uint8_t> taken(document.size());
-  boilerplate::Matcher(passages).mark(document, taken);
+  std::ignore = boilerplate::Matcher(passages).mark(document, taken);
   return {taken.begin() + 1, taken.end() - 1};
 }
 

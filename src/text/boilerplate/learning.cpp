@@ -87,9 +87,23 @@ class Learner {
   std::size_t work_ = 0;
 };
 
+std::string quotation_of(std::span<const Code> codes,
+                         const std::unordered_map<Code, std::string_view>& spellings) {
+  constexpr std::size_t kQuotedWords = 10;
+  std::string quotation;
+  std::size_t quoted = 0;
+  for (const Code code : codes) {
+    if (code == kStart || code == kEnd) continue;
+    const std::string_view word = spellings.at(code);
+    const bool is_shown = !word.empty() && quoted++ < kQuotedWords;
+    if (!is_shown && quotation.ends_with("…")) continue;
+    quotation.append(quotation.empty() ? "" : " ").append(is_shown ? word : "…");
+  }
+  return quotation;
+}
+
 // Slots are left out, and so is any word with a digit, which may be a number to call.
 void quote(std::vector<Learned>& learned, const Interner& words, std::span<const Code> codes) {
-  constexpr std::size_t kQuotedWords = 10;
   if (learned.empty()) return;
   std::unordered_map<Code, std::string_view> spellings;
   for (const Learned& one : learned) {
@@ -102,16 +116,7 @@ void quote(std::vector<Learned>& learned, const Interner& words, std::span<const
     }
     wanted->second = std::max(wanted->second, words[word]);
   }
-  for (Learned& one : learned) {
-    std::string& quotation = one.passage.quotation;
-    std::size_t quoted = 0;
-    for (const Code code : one.codes) {
-      if (code == kStart || code == kEnd) continue;
-      const bool is_shown = !spellings[code].empty() && quoted++ < kQuotedWords;
-      if (!is_shown && quotation.ends_with("…")) continue;
-      quotation.append(quotation.empty() ? "" : " ").append(is_shown ? spellings[code] : "…");
-    }
-  }
+  for (Learned& one : learned) one.passage.quotation = quotation_of(one.codes, spellings);
 }
 
 class Remover {

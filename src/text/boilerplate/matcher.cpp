@@ -96,7 +96,7 @@ std::vector<std::size_t> Matcher::mark(std::span<const Code> document,
     });
   }
   if (!std::ranges::is_sorted(hits, {}, &Hit::passage)) {
-    std::ranges::stable_sort(hits, {}, &Hit::passage);
+    std::ranges::sort(hits, {}, [](const Hit& hit) { return std::pair(hit.passage, hit.place); });
   }
   std::vector<std::size_t> found;
   for (auto begin = hits.begin(), end = begin; begin != hits.end(); begin = end) {

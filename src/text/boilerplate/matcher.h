@@ -23,8 +23,8 @@ class Matcher {
 
   /// The document runs from kStart to kEnd. Sets `taken` to 1 at each word of boilerplate, and
   /// returns the numbers of the passages that it holds, each once.
-  std::vector<std::size_t> mark(std::span<const Code> document,
-                                std::span<std::uint8_t> taken) const;
+  [[nodiscard]] std::vector<std::size_t> mark(std::span<const Code> document,
+                                              std::span<std::uint8_t> taken) const;
 
  private:
   struct Slot {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <limits>
+#include <tuple>
 #include <utility>
 
 namespace killick::boilerplate {
@@ -55,7 +56,9 @@ void find_frequent(SampleText& text) {
     for (const Place place : places) std::fill_n(&text.shared[place], kShingleWords, 1);
     found.emplace_back(documents, std::move(places));
   }
-  std::ranges::stable_sort(found, std::greater{}, [](const auto& one) { return one.first; });
+  std::ranges::sort(found, {}, [&](const auto& one) {
+    return std::pair(text.documents() - one.first, shingle_at(&text.words[one.second.front()]));
+  });
   for (auto& [documents, places] : found) text.frequent.push_back(std::move(places));
 }
 
@@ -92,7 +95,7 @@ std::size_t SampleText::document_at(Place place) const {
 void SampleText::take(const Matcher& matcher) {
   for (std::size_t d = 0; d < documents(); ++d) {
     const std::size_t size = starts[d + 1] - starts[d];
-    matcher.mark({&words[starts[d]], size}, {&taken[starts[d]], size});
+    std::ignore = matcher.mark({&words[starts[d]], size}, {&taken[starts[d]], size});
   }
 }
 

@@ -81,17 +81,23 @@ std::size_t length_of(const Pattern& pattern, std::size_t fixed) {
   return fixed - std::min(fixed, kWordsForEachSlot * (slots - 1));
 }
 
+std::size_t least_words(bool is_common, bool has_enough_holders) {
+  if (is_common) return kShortest;
+  return has_enough_holders ? kMiddling : kLeastInFewHolders;
+}
+
 }  // namespace
+
+// What a document has before or after a pattern.
+struct Judge::Side {
+  std::size_t left = 0;
+  std::size_t own = 0;
+  Code neighbour = kCut;  // The nearest word that is left.
+  bool set_off = false;   // Whether punctuation stands between.
+};
 
 // A document with the pattern, at the first place where it has it.
 struct Judge::Holder {
-  struct Side {
-    std::size_t left = 0;
-    std::size_t own = 0;
-    Code neighbour = kCut;  // The nearest word that is left.
-    bool set_off = false;   // Whether punctuation stands between.
-  };
-
   std::size_t document = 0;
   Pattern::Occurrence at{};
   Side before;
@@ -113,23 +119,23 @@ const std::vector<Judge::Document>& Judge::documents() {
   return documents_;
 }
 
-std::vector<Judge::Holder> Judge::holders_of(const Pattern& pattern) {
+Judge::Side Judge::side_from(Place place, bool forwards) {
   // No test tells larger numbers apart, so a long document is not read to its edges.
   constexpr std::size_t kFarthest = kOwnWordsNearEdge + 1;
-  const auto side_from = [&](Place place, bool forwards) {
-    Holder::Side side;
-    const Code edge = forwards ? kEnd : kStart;
-    side.set_off =
-        text_.words[place] != edge && text_.after_break[forwards ? place + 1 : place] != 0;
-    while (text_.words[place] != edge && side.own < kFarthest) {
-      place = forwards ? place + 1 : place - 1;
-      ++work_;
-      if (!text_.is_left(place)) continue;
-      if (side.left++ == 0) side.neighbour = text_.words[place];
-      side.own += text_.is_own(place) ? 1 : 0;
-    }
-    return side;
-  };
+  Side side;
+  const Code edge = forwards ? kEnd : kStart;
+  side.set_off = text_.words[place] != edge && text_.after_break[forwards ? place + 1 : place] != 0;
+  while (text_.words[place] != edge && side.own < kFarthest) {
+    place = forwards ? place + 1 : place - 1;
+    ++work_;
+    if (!text_.is_left(place)) continue;
+    if (side.left++ == 0) side.neighbour = text_.words[place];
+    side.own += text_.is_own(place) ? 1 : 0;
+  }
+  return side;
+}
+
+std::vector<Judge::Holder> Judge::holders_of(const Pattern& pattern) {
   std::vector<Holder> holders;
   for (const auto& one : pattern.occurrences) {
     if (!holders.empty() && one.first < text_.starts[holders.back().document + 1]) continue;
@@ -210,9 +216,11 @@ bool Judge::lengthens(std::span<const Holder> holders, std::size_t words) {
   double of_others = -of_holders;
   for (const Document& document : documents()) of_others += static_cast<double>(document.left);
   const auto others = static_cast<double>(text_.documents() - holders.size());
-  const double longer =
-      (of_holders / static_cast<double>(holders.size())) - (of_others / std::max(others, 1.0));
-  return longer >= kShareOfLength * static_cast<double>(words);
+  const double length = of_holders / static_cast<double>(holders.size());
+  // With nothing to compare them to, the documents must have more than a number besides.
+  constexpr std::size_t kLeastRest = 2;
+  if (others == 0) return length >= static_cast<double>(words + kLeastRest);
+  return length - (of_others / others) >= kShareOfLength * static_cast<double>(words);
 }
 
 double Judge::word_marker(std::span<const Holder> holders, bool own_only) {
@@ -261,6 +269,26 @@ double Judge::neighbour_marker(std::span<const Holder> holders, bool after) {
   return most;
 }
 
+bool Judge::is_at_edge(std::span<const Holder> holders, std::size_t words) {
+  const auto is_near = [&](const Side& side) {
+    return words < kMiddling ? side.left <= kNearEdge : side.own <= kOwnWordsNearEdge;
+  };
+  return nearly_always(holders, [&](const Holder& one) { return is_near(one.before); }) ||
+         nearly_always(holders, [&](const Holder& one) { return is_near(one.after); });
+}
+
+bool Judge::is_independent(std::span<const Holder> holders, const Shape& shape) {
+  const bool set_off = nearly_always(
+      holders, [&](const Holder& one) { return (shape.leads ? one.after : one.before).set_off; });
+  // All the documents of an update may be on one subject, and then no marker can show.
+  if (is_update_ && !set_off && text_.documents() < holders.size() + kEnoughHolders) return false;
+  const double tolerated = kToleranceForEachWord *
+                           static_cast<double>(std::min(shape.words, kLong)) *
+                           (set_off && shape.at_edge ? 2 : 1);
+  if (word_marker(holders, shape.has_own_words) > tolerated) return false;
+  return !shape.at_edge || neighbour_marker(holders, shape.leads) <= tolerated;
+}
+
 std::optional<Boilerplate> Judge::verdict(Pattern pattern) {
   work_ += pattern.occurrences.size() * pattern.codes.size();
   if (pattern.fixed_words() >= kShortest) trim_usual_endings(pattern);
@@ -283,17 +311,11 @@ std::optional<Boilerplate> Judge::verdict(Pattern pattern) {
   const bool has_enough_holders = holders.size() >= kEnoughHolders;
   const bool is_common =
       has_enough_holders && holders.size() * kDocumentsForEachHolder >= text_.documents();
-  const std::size_t least_words = has_enough_holders ? kMiddling : kLeastInFewHolders;
-  if (words < (is_common ? kShortest : least_words)) return std::nullopt;
+  if (words < least_words(is_common, has_enough_holders)) return std::nullopt;
 
-  const auto is_at_edge = [&](Holder::Side Holder::* side) {
-    return nearly_always(holders, [&](const Holder& one) {
-      return words < kMiddling ? (one.*side).left <= kNearEdge
-                               : (one.*side).own <= kOwnWordsNearEdge;
-    });
-  };
-  const bool at_edge = is_at_edge(&Holder::before) || is_at_edge(&Holder::after);
-  if (!at_edge && (words < kLong || !has_enough_holders)) return std::nullopt;
+  const bool at_edge = is_at_edge(holders, words);
+  const bool is_long_and_repeated = words >= kLong && has_enough_holders;
+  if (!at_edge && !is_long_and_repeated) return std::nullopt;
   const bool leads =
       mostly(holders, [](const Holder& one) { return one.before.left < one.after.left; });
 
@@ -311,18 +333,12 @@ std::optional<Boilerplate> Judge::verdict(Pattern pattern) {
   if (!has_own_words && !(has_enough_holders && lengthens(holders, fixed))) return std::nullopt;
 
   const BoilerplateKind edge_kind = leads ? BoilerplateKind::kHeader : BoilerplateKind::kFooter;
-  if (at_edge && words >= kLong && has_enough_holders) return as(edge_kind);
-  const bool set_off = nearly_always(
-      holders, [&](const Holder& one) { return (leads ? one.after : one.before).set_off; });
-  // All the documents of an update may be on one subject, and then no marker can show.
-  if (is_update_ && !set_off && text_.documents() < holders.size() + kEnoughHolders)
+  if (at_edge && is_long_and_repeated) return as(edge_kind);
+  if (!is_independent(
+          holders,
+          {.words = words, .at_edge = at_edge, .leads = leads, .has_own_words = has_own_words}))
     return std::nullopt;
-  const double tolerated = kToleranceForEachWord * static_cast<double>(std::min(words, kLong)) *
-                           (set_off && at_edge ? 2 : 1);
-  if (word_marker(holders, has_own_words) > tolerated) return std::nullopt;
-  if (!at_edge) return as(BoilerplateKind::kPassage);
-  if (neighbour_marker(holders, leads) > tolerated) return std::nullopt;
-  return as(edge_kind);
+  return as(at_edge ? edge_kind : BoilerplateKind::kPassage);
 }
 
 }  // namespace killick::boilerplate

@@ -33,7 +33,14 @@ class Judge {
   [[nodiscard]] std::size_t work() const { return work_; }
 
  private:
+  struct Side;
   struct Holder;
+  struct Shape {
+    std::size_t words;
+    bool at_edge;
+    bool leads;  // Whether it is nearer the start.
+    bool has_own_words;
+  };
   struct Document {
     std::size_t left = 0;  // Words that are not taken.
     std::size_t own = 0;
@@ -42,10 +49,13 @@ class Judge {
   };
 
   const std::vector<Document>& documents();
+  Side side_from(Place place, bool forwards);
   std::vector<Holder> holders_of(const Pattern& pattern);
   void trim_usual_endings(Pattern& pattern);
   [[nodiscard]] bool heads_pages(const Pattern& pattern) const;
   bool lengthens(std::span<const Holder> holders, std::size_t words);
+  static bool is_at_edge(std::span<const Holder> holders, std::size_t words);
+  bool is_independent(std::span<const Holder> holders, const Shape& shape);
   double word_marker(std::span<const Holder> holders, bool own_only);
   double neighbour_marker(std::span<const Holder> holders, bool after);
 

@@ -132,7 +132,7 @@ def test_a_pipeline_of_text_with_nulls_and_empty_partitions(spark, tmp_path):
 def test_two_languages_addresses_stop_words_and_long_documents_are_treated_as_locally(spark):
     texts = [f"{text} Zorblat-Smith ann@example.com" for text in bilingual_texts(150)]
     texts += speeches(20, sections=5)[0] + letters(30, reordered=True)
-    texts[::3] = [f"Beware: this came from outside our own network. {text}" for text in texts[::3]]
+    texts[::7] = [f"Beware: this came from outside our own network. {text}" for text in texts[::7]]
     frame = spark.createDataFrame([(text,) for text in texts], "text string")
     settings = {"extra_stop_words": ["Zorblat"], "refine": False}
     fitted = TopicEstimator(k=3, settings=settings).fit(frame).model
@@ -140,7 +140,7 @@ def test_two_languages_addresses_stop_words_and_long_documents_are_treated_as_lo
     assert "war" in fitted.vocabulary_
     assert fitted.diagnostics_["near_copies"] >= 25
     assert fitted.diagnostics_["passages"] > fitted.diagnostics_["documents"] == len(texts)
-    assert [passage.documents for passage in fitted.boilerplate_] == [len(texts[::3])]
+    assert [passage.documents for passage in fitted.boilerplate_] == [len(texts[::7])]
     assert fitted._model.to_bytes() == local._model.to_bytes()
 
 
