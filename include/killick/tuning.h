@@ -177,6 +177,10 @@ struct Tuning {
   /// point the same way, so this saves epochs. Near 1 the counts overshoot and swing.
   double momentum = 0.7;
 
+  /// With few topics, a whole subject can be on its way from one to another while an epoch moves few
+  /// tokens. So below this many topics the tolerance shrinks in proportion. Such epochs are cheap.
+  double full_tolerance_topics = 20;
+
   /// Under its own prior a small topic keeps shrinking, until it holds only a few rare words. So a
   /// free topic's prior is raised by this part of what it lacks of the mean.
   double small_topic_help = 0.2;

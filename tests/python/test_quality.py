@@ -4,6 +4,8 @@ The scores are computed here, so that a change to `evaluate` cannot hide a chang
 When a fit gets better, move its pin.
 """
 
+import re
+
 import killick
 import numpy as np
 import pytest
@@ -18,7 +20,12 @@ COHERENCE_SLACK = 0.003
 
 @pytest.fixture(scope="module")
 def texts():
-    return np.array([part.text for part in demo.paragraphs()], object)
+    """Cut here, so that a change to `split_documents` cannot move the held-out rows."""
+    paragraphs = []
+    for address in demo.addresses()["text"]:
+        blocks = re.split(r"\n\s*\n", address.strip())
+        paragraphs += blocks if len(blocks) > 1 else address.split("\n")
+    return np.array([text.strip() for text in paragraphs if len(text.split()) >= 20], object)
 
 
 @pytest.fixture(scope="module")

@@ -48,17 +48,19 @@ void Refinement::run_until(int epochs) {
   if (checkpoints != nullptr) checkpoints->restore(key, checkpoint_state());
 
   const Tuning& tuning = options_.tuning;
+  const auto topics = static_cast<double>(state_.total.columns());
+  const double aim = options_.tolerance * std::min(1.0, topics / tuning.full_tolerance_topics);
   while (!converged_ && state_.epochs < epochs) {
     // The first change is away from the start, and says nothing about the next.
     const double moved = run_epoch(state_.epochs == 0 ? 0 : static_cast<float>(tuning.momentum));
     ++state_.epochs;
-    converged_ = moved <= options_.tolerance;
+    converged_ = moved <= (state_.epochs < options_.max_passes ? aim : options_.tolerance);
     state_.smoothing =
         next_smoothing(state_.total, state_.topic_tokens(), state_.smoothing, tuning, workers_);
     if (checkpoints != nullptr) checkpoints->offer(key, checkpoint_state());
 
     // What moves falls about as one over the number of epochs, which foretells the end.
-    const double toward_tolerance = converged_ ? 1 : options_.tolerance / moved;
+    const double toward_tolerance = converged_ ? 1 : aim / moved;
     const double toward_limit = state_.epochs / static_cast<double>(options_.max_passes);
     workers_.report("refining", std::max(toward_tolerance, toward_limit));
   }

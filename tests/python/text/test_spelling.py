@@ -1,4 +1,5 @@
 import pickle
+import random
 from importlib import metadata
 
 import killick
@@ -112,8 +113,11 @@ def test_a_detected_language_has_its_rules_in_a_saved_model_and_in_evidence(tmp_
 def test_a_languages_rules_reach_text_that_was_set_aside_for_lack_of_memory(tmp_path):
     def vocabulary(storage):
         counter = _core.TextCounter(_core.Workers(2, None), storage, _core.Cleaning.all())
+        chance = random.Random(0)
         for batch in range(3):
-            counter.add([f"{TURKISH} SIRA{batch}K{i}'de" for i in range(1000)])
+            # In a fixed order the words would be boilerplate, which shows no language.
+            starts = [" ".join(chance.sample(TURKISH.split(), 12)) for _ in range(1000)]
+            counter.add([f"{start} SIRA{batch}K{i}'de" for i, start in enumerate(starts)])
         options = _core.AnalyzerOptions()
         options.min_documents = 1
         return counter.analyze(options, _core.UserWords([], _core.HiddenWords(), [])).vocabulary
