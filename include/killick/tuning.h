@@ -177,8 +177,8 @@ struct Tuning {
   /// point the same way, so this saves epochs. Near 1 the counts overshoot and swing.
   double momentum = 0.7;
 
-  /// With few topics, a whole subject can be on its way from one to another while an epoch moves few
-  /// tokens. So below this many topics the tolerance shrinks in proportion. Such epochs are cheap.
+  /// With few topics, a whole subject can be drifting from one to another while few tokens move. So
+  /// below this many topics the tolerance shrinks in proportion. Such epochs are cheap.
   double full_tolerance_topics = 20;
 
   /// Under its own prior a small topic keeps shrinking, until it holds only a few rare words. So a

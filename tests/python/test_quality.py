@@ -71,13 +71,19 @@ def test_topics_of_fixed_counts(texts, held_out, k, pinned_perplexity, pinned_co
     assert coherence(topics, counts) >= pinned_coherence - COHERENCE_SLACK
 
 
-def test_topics_of_raw_text(texts, held_out):
-    """The vocabulary is killick's own here, so perplexity is relative to word frequencies."""
-    model = killick.TopicModel(20).fit(texts[~held_out])
-    words = CountVectorizer(vocabulary=model.vocabulary_, token_pattern=r"\w+(?:-\w+)*")
-    counts = words.transform(texts)
-    topics = model.components_
-    frequencies = model.shares_[None] @ topics
-    gain = perplexity(topics, counts[held_out]) / perplexity(frequencies, counts[held_out])
-    assert gain <= PERPLEXITY_SLACK * 0.6069
-    assert coherence(topics, counts) >= 0.1914 - COHERENCE_SLACK
+def test_topics_of_raw_text(texts):
+    """The vocabulary is killick's own here, so perplexity is relative to word frequencies.
+
+    A few words more or less move one fit's coherence by more than the slack, so five are averaged.
+    """
+    gains, coherences = [], []
+    for tenth in range(5):
+        held_out = np.arange(len(texts)) % 10 == tenth
+        model = killick.TopicModel(20).fit(texts[~held_out])
+        words = CountVectorizer(vocabulary=model.vocabulary_, token_pattern=r"\w+(?:-\w+)*")
+        counts = words.transform(texts)
+        topics, unseen = model.components_, counts[held_out]
+        gains.append(perplexity(topics, unseen) / perplexity(model.shares_[None] @ topics, unseen))
+        coherences.append(coherence(topics, counts))
+    assert np.mean(gains) <= PERPLEXITY_SLACK * 0.6086
+    assert np.mean(coherences) >= 0.1897 - COHERENCE_SLACK
