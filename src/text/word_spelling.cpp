@@ -82,11 +82,30 @@ void move_vietnamese_tone(std::u32string& word) {
   move(U"uùúủũụ", U"yỳýỷỹỵ");
 }
 
+// Hindi writes a nasal before a stop of its own kind either as half a letter or as a dot above.
+void write_nasals_as_anusvara(std::u32string& word) {
+  constexpr char32_t kVirama = 0x094D;
+  constexpr char32_t kAnusvara = 0x0902;
+  constexpr char32_t kStopsOfAKind = 4;  // They come just before their nasal in the alphabet.
+  const auto is_stop_of = [](char32_t nasal, char32_t c) {
+    return is_among(nasal, U"ङञणनम") && is_between(c, nasal - kStopsOfAKind, nasal - 1);
+  };
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < word.size(); ++i) {
+    const bool is_half_nasal =
+        i > 0 && i + 2 < word.size() && word[i + 1] == kVirama && is_stop_of(word[i], word[i + 2]);
+    word[kept++] = is_half_nasal ? kAnusvara : word[i];
+    if (is_half_nasal) ++i;
+  }
+  word.resize(kept);
+}
+
 void unify_letters(std::u32string& word, const SpellingRules& rules) {
   translate(word, U"ёѐѝ", U"ееи");
   translate(word, U"άέήίόύώΐΰ", U"αεηιουωϊϋ");
   if (word.size() > 1 && word.ends_with(U'σ')) word.back() = U'ς';
   translate(word, U"\u0929\u0931\u0934\u0901", U"\u0928\u0930\u0933\u0902");  // Nukta; nasals.
+  write_nasals_as_anusvara(word);
   translate(word, U"ţ", U"ț");
   if (rules.hooked_s == HookedS::kComma) translate(word, U"ş", U"ș");
   if (rules.hooked_s == HookedS::kCedilla) translate(word, U"ș", U"ş");
@@ -120,6 +139,8 @@ std::u32string respell_word(std::u32string word, const SpellingRules& rules) {
   if (in_arabic_script) unify_alefs(word, rules.arabic_script);
   join_initials(word);
   if (word.size() < std::min<std::size_t>(written, 2)) word.clear();
+  // An elision may have left one letter, as in jusqu'à and c'è.
+  if (word.size() == 1 && is_latin_letter(word.front())) word.clear();
   return word;
 }
 

@@ -16,15 +16,10 @@ _DOCUMENT_OVERHEAD = 64
 
 
 def _add(counter: _core.TextCounter, batch: list[Any], of_tokens: bool) -> None:
-    try:
-        if of_tokens:
-            counter.add_tokens([document or [] for document in batch])
-        else:
-            counter.add([document or "" for document in batch])
-    except TypeError:
-        raise KillickError(
-            "a text holds a lone surrogate, so it was decoded wrongly; decode it again"
-        ) from None
+    if of_tokens:
+        counter.add_tokens([document or [] for document in batch])
+    else:
+        counter.add([document or "" for document in batch])
 
 
 def counter_of(

@@ -40,6 +40,9 @@ JAVASCRIPT_ASSIGNMENT = (
 )
 _JSON_VALUE = rb'\s*+(\[\s*+){0,2}\{\s*"[^"\n]*"\s*:|\s*\[\s*"([^"\\\n]|\\.)*+"\s*[],]'
 _JSON_START = rb"(%b)?(%b)" % (JAVASCRIPT_ASSIGNMENT, _JSON_VALUE)
+_LINE_OF_JSON = re.compile(rb'\s*([][{}",)]|(-?[\d.]+|true|false|null),?\s*$)|.*?"\s?:')
+# A string may hold bare line breaks, so not every line of JSON shows what it is.
+_SHARE_OF_JSON_LINES = 0.2
 _SEARCHED_BYTES = 100_000
 
 FORMATS = {
@@ -73,6 +76,13 @@ UNREAD_DOCUMENTS = {
 UNREADABLE = {*UNREAD_DOCUMENTS, ".xml", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".heic", ".svg"}
 
 
+def _goes_on_as_prose(head: bytes) -> bool:
+    """As questions about code do, of which the first may start like JSON."""
+    lines = [line for line in head.splitlines()[1:] if line.strip()]
+    of_json = sum(1 for _ in filter(_LINE_OF_JSON.match, lines))
+    return of_json < _SHARE_OF_JSON_LINES * len(lines)
+
+
 def format_of(source: Source) -> str | None:
     """By its name, and then by its first bytes. None for text that may be lines or a table."""
     if source.suffix in BY_SUFFIX:
@@ -85,7 +95,7 @@ def format_of(source: Source) -> str | None:
     head = source.head[:_SEARCHED_BYTES].removeprefix(codecs.BOM_UTF8)
     for name, kind in FORMATS.items():
         if kind.start and re.match(kind.start, head):
-            return name
+            return None if name == "json" and _goes_on_as_prose(head) else name
     return None
 
 

@@ -27,6 +27,8 @@ _WORDS_IN_PROSE = 4
 # unless it is a survey's question.
 _WORDS_IN_A_NAME, _BYTES_IN_A_NAME = 3, 30
 _WORDS_IN_A_HEADING, _LONGEST_HEADING = 15, 200
+_SHARE_IN_A_COPY = 0.95  # An entity or a cut may change a word.
+_LETTERS = re.compile(r"\w+")
 _CHARACTERS_COUNTED = 2000  # Enough of a cell to tell prose from a label.
 _TEXT_NAMES = frozenset(
     name + plural
@@ -142,7 +144,10 @@ def _find_header(rows: Sequence[Row], name: str, options: ReadOptions) -> int | 
         if len(row) == width and (width == 1 or not is_blank(row[1:])):
             break
         titles += 1
-    if titles < len(top) and subheaders.find(rows[titles], rows[titles + 1 :]).are_subordinate:
+    further = subheaders.Subheaders()
+    if titles < len(top):
+        further = subheaders.find(rows[titles], rows[titles + 1 :])
+    if further.are_subordinate:
         return titles
     for place, row in enumerate(top[titles:], titles):
         if len(row) != width or not names_text(row, options):
@@ -157,7 +162,7 @@ def _find_header(rows: Sequence[Row], name: str, options: ReadOptions) -> int | 
             return place
     if names_text(rows[0], options) and (options.text_name or len(rows[0]) != width):
         return 0
-    if 0 < titles < len(top) and _has_header(rows[titles], rows[titles + 1 :]):
+    if further.rows or (0 < titles < len(top) and _has_header(rows[titles], rows[titles + 1 :])):
         return titles
     found = options.header or bool(options.text_name) or _has_header(rows[0], rows[1:])
     if found is None:
@@ -205,6 +210,19 @@ def holds_prose(sample: Sequence[Row]) -> bool:
     return any(fmean(counts) >= _WORDS_IN_PROSE for counts in _word_counts(sample))
 
 
+def _plainest_copy(sample: Sequence[Row], words: Sequence[float]) -> int | None:
+    """The shorter of the two wordiest columns, if the other is the same text with markup."""
+    pair = sorted(range(len(words)), key=words.__getitem__)[-2:]
+    plain, marked = sorted(pair, key=lambda j: sum(len(row[j]) for row in sample))
+    shared = count = 0
+    for row in sample:
+        own = {*_LETTERS.findall(row[plain], 0, _CHARACTERS_COUNTED // 2)}
+        shared += len(own.intersection(_LETTERS.findall(row[marked], 0, _CHARACTERS_COUNTED)))
+        count += len(own)
+    is_copy = words[plain] >= _WORDS_IN_PROSE and shared >= _SHARE_IN_A_COPY * count
+    return plain if is_copy else None
+
+
 def _obvious_text(names: Row, sample: Sequence[Row], name: str) -> int:
     if len(names) == 1:
         return 0
@@ -216,12 +234,18 @@ def _obvious_text(names: Row, sample: Sequence[Row], name: str) -> int:
     if wordiest is None and "full_text" in names:
         return names.index("full_text")
     usual = [j for j, cell in enumerate(names) if plain_name(cell.split(".")[-1]) in _TEXT_NAMES]
+    if max(words) >= _WORDS_IN_PROSE:  # A column named comments may only count them.
+        usual = [j for j in usual if words[j]]
     if len(usual) == 1 and (wordiest is None or words[wordiest] < _WORDS_IN_PROSE):
         return usual[0]
     if wordiest is None:  # Many rows may have no text, so the better half of each is compared.
         wordiest = _wordiest([fmean(sorted(column)[len(column) // 2 :]) for column in counts])
+    if wordiest is None:
+        wordiest = _plainest_copy(sample, words)
     if wordiest is not None:
         return wordiest
+    if len(inner := [j for j, cell in enumerate(names) if cell.endswith(".text")]) == 1:
+        return inner[0]
     raise KillickError(
         f"{name}: no one column is plainly the text; its columns are {_listed(names)}. "
         "Choose one with `text`, by name or by number"

@@ -14,6 +14,7 @@ _RARE = 0.1
 _MISSING = re.compile(r"(?i)\W*(n/?a|nan|none|null|unknown|missing)?\W*")
 _QUESTION_CODE = re.compile(r"[A-Za-z]{1,3}\d[\w.#]{0,20}")
 _KIND_OF_ANSWER = re.compile(r"(?i)(open-ended )?response")
+_INSTRUCTION = re.compile(r"(?i)(please )?(describe|explain|tell us|specify|rate|select) ")
 _OBJECT = re.compile(r"""\{ ?["']\w+["'] ?:.*\}""")
 
 
@@ -33,7 +34,7 @@ def _echoes(name: str, cell: str) -> bool:
 
 
 def _is_question(cell: str) -> bool:
-    return cell.endswith(("?", ":", "\uff1f"))
+    return cell.endswith(("?", ":", "\uff1f")) or bool(_INSTRUCTION.match(cell))
 
 
 def _is_for_machines(row: Row) -> bool:
@@ -45,6 +46,7 @@ def _is_for_machines(row: Row) -> bool:
 def _is_wording(header: Row, row: Row, below: Sequence[Row]) -> bool:
     """Whether no cell is like the answers under it, and several are like a part of the header."""
     signs, lacks_a_code, fills_a_gap = 0, False, False
+    above_codes = []
     for place, (name, cell) in enumerate(zip(header, row, strict=True)):
         answers = [answer for other in below if (answer := other[place].strip())]
         name, cell = name.strip(), cell.strip()
@@ -61,9 +63,11 @@ def _is_wording(header: Row, row: Row, below: Sequence[Row]) -> bool:
         elif name and are_codes([cell, *answers]) and len(cell.split()) <= _most_words(answers):
             return False
         if are_codes(answers) and "9" not in shape(cell) and not _MISSING.fullmatch(cell):
-            signs += _WEAK
+            above_codes.append(cell)
         if _is_question(cell) and sum(map(_is_question, answers)) <= _RARE * len(answers):
             signs += _STRONG if _QUESTION_CODE.fullmatch(name) else _WEAK
+    are_labels = len(above_codes) > 1 and _most_words(above_codes) > 1
+    signs += _WEAK * (len(above_codes) + are_labels)
     return signs + _WEAK * lacks_a_code + _STRONG * fills_a_gap >= _SIGNS_NEEDED
 
 

@@ -13,7 +13,7 @@ _OPENING_LINES = 10
 _AS_TABLE = "Convert it to CSV or JSON Lines, with one document in each row"
 _AS_TEXT = "Save it as plain text"
 _AS_RIS = "Export the references as RIS or CSV"
-_AS_ARTICLES = "Export the articles as a spreadsheet, or save each as a text file in one folder"
+_AS_ARTICLES = "Export the articles as a spreadsheet, or save each as its own file in one folder"
 
 
 class _Kind(NamedTuple):
@@ -55,7 +55,7 @@ _KINDS = (
         "XML",
         _AS_TABLE,
         (".sgm", ".sgml", ".rss", ".atom", ".rdf"),
-        r"\s*<\?xml\b(?!.*\n\s*<\?xml)|\s*<!DOCTYPE [^>]*>\s*\n",
+        r"\s*<\?xml\b(?!.*\n\s*<\?xml)(?![^>]*>\s*[^<\s])|\s*<!DOCTYPE [^>]*>\s*\n",
     ),
     _Kind(
         "XML or HTML",
@@ -98,7 +98,14 @@ _KINDS = (
         r"|(LENGTH|Length):\s\d+ words|(LOAD-DATE|Load-Date):\s.{6,30}|ProQuest document ID: \d+"
         r"|(AN\s+)?Do[ck]ument (?=\w*\d{8})\w{20,26}|WC\s+[\d,]+ words)\s*$",
     ),
-    _Kind("references with unknown tags", _AS_RIS, (), "", r"[A-Z][A-Z\d]  - ", 0.4),
+    _Kind(
+        "references with unknown tags",
+        _AS_RIS,
+        (),
+        _ANYWHERE + "(TY|TI|T1|AU|A1|AN|DB|ID|VN)  - ",
+        r"[A-Z][A-Z\d]  - ",
+        0.4,
+    ),
     _Kind(
         "PubMed's display of abstracts",
         "Save the search again in the format named PubMed",
@@ -118,10 +125,11 @@ _KINDS = (
 
 _FIELD = re.compile(r"\s*(?:\w+/)?([A-Za-z][\w -]{0,24}?) ?:(?:\s|$)|(%\w|[A-Z][A-Z\d])(?:\s|$)")
 # The speakers of a chat or an interview also start lines, but they do not have such names.
-_FIELD_NAMES = frozenset(
+_NAMES_OF_TEXTS = frozenset({"text", "full text", "body", "content", "review", "comment"})
+_FIELD_NAMES = _NAMES_OF_TEXTS.union(
     (
-        *("title", "headline", "subject", "abstract", "summary", "text", "full text", "body"),
-        *("content", "description", "review", "comment", "date", "time", "year", "id", "url"),
+        *("title", "headline", "subject", "abstract", "summary"),
+        *("description", "date", "time", "year", "id", "url"),
         *("author", "authors", "source", "journal", "keywords", "rating", "score", "category"),
         *("ti", "t1", "ab", "au", "a1", "py", "yr", "%t", "%a", "%x"),
     )
@@ -135,7 +143,8 @@ def _has_named_fields(lines: Sequence[str]) -> bool:
     fields = Counter((m[1] or m[2]).casefold() for m in map(_FIELD.match, lines) if m)
     repeated = {name: times for name, times in fields.items() if times >= _FEWEST_RECORDS}
     are_many = sum(repeated.values()) >= _SHARE_OF_FIELDS * len(lines)
-    return are_many and len(_FIELD_NAMES.intersection(repeated)) > 1
+    known = _FIELD_NAMES.intersection(repeated)
+    return are_many and len(known) > 1 and not known <= _NAMES_OF_TEXTS
 
 
 def _is_of_kind(lines: Sequence[str], kind: _Kind) -> bool:
@@ -148,6 +157,32 @@ def _is_of_kind(lines: Sequence[str], kind: _Kind) -> bool:
 def _ends_of(line: str) -> str:
     end = _CHARACTERS_AT_EACH_END
     return line if len(line) <= 2 * end else line[:end] + line[-end:]
+
+
+# Each group is a line that a record has once. One article or reference alone is a document.
+_ONCE_IN_A_RECORD = re.compile(
+    r"\n(?=[ \t\d@DEPT])[ \t]{0,80}+(?:(\d{1,6} of \d{1,6} DOCUMENTS)|(End of Document)"
+    r"|(Do[ck]ument \d{1,6} (?:of|von|de) \d{1,6})|(Do[ck]ument (?=\w{0,18}\d{8})\w{20,26})"
+    r"|(ProQuest document ID: \d{1,20})|(?P<reference>TY  - \w{1,10}|PMID- \d{1,10}|PT [A-Z])"
+    r"|(?P<bibtex>@[A-Za-z]{1,20}\{[^,\s]{0,100},))[ \t\r]{0,80}$",
+    re.MULTILINE,
+)
+_CHARACTERS_SEARCHED = 1_000_000
+# A paper may quote a few records, but a file of them has one in at most so many characters.
+_LONGEST_REFERENCE, _LONGEST_ARTICLE = 10_000, 50_000
+
+
+def collection_in(text: str) -> str | None:
+    """For a text that would be one document but holds many, words that can follow "3 files"."""
+    text = "\n" + text[:_CHARACTERS_SEARCHED]
+    found = Counter((mark.lastindex, mark.lastgroup) for mark in _ONCE_IN_A_RECORD.finditer(text))
+    for (_, kind), times in found.items():
+        if kind is None and times > 1 and times * _LONGEST_ARTICLE >= len(text):
+            return "with many articles in one file (export a spreadsheet, or a file for each)"
+        starts_so = kind != "bibtex" or text.lstrip().startswith(("@", "%"))
+        if starts_so and times >= _FEWEST_RECORDS and times * _LONGEST_REFERENCE >= len(text):
+            return "with many references in one file (export them as RIS or CSV, on their own)"
+    return None
 
 
 def check(name: str, suffix: str, head: Sequence[str], is_table: bool) -> None:

@@ -81,6 +81,14 @@ SURVEYS = {
         [["Q1", "Q2"], ["Which plan?", "What went wrong?"]],
         [[["Free", "Paid"][n % 2], said] for n, said in NUMBERED],
     ),
+    "labels under names": (
+        [["CASE", "STARTED", "why"], ["Number of the interview", "Start", "Opinion"]],
+        [[str(n), f"2024-03-0{n + 1}", said] for n, said in NUMBERED],
+    ),
+    "an instruction": (
+        [["id", "Q1"], ["Respondent", "Please describe your visit."]],
+        [[str(n), said] for n, said in NUMBERED],
+    ),
     "choices under questions": (
         [
             ["Respondent ID", "Start Date", "Age?", "", "Tell us " + "very " * 15 + "much."],
@@ -147,6 +155,13 @@ def test_rows_may_end_in_a_delimiter_that_the_header_lacks(themed, read, tmp_pat
     assert texts(read("t.csv", "n,said\n" + "".join(f'{n},"{t}",\n' for n, t in NUMBERED))) == SAID
 
 
+@pytest.mark.parametrize("name", ["t.txt", "t.tsv"])
+@pytest.mark.parametrize("title", ["Searched in May\n\n", "Searched in May\t\t\n"])
+def test_a_title_may_stand_above_rows_that_end_in_a_delimiter(read, name, title):
+    rows = "".join(f"Paper {n}\t{said}\tW:{n}\t\n" for n, said in NUMBERED)
+    assert texts(read(name, f"{title}TI\tAB\tUT\n{rows}")) == PAPERS
+
+
 def test_quotes_that_were_not_doubled_are_text_if_the_row_then_fits(read):
     cells = ['On "Parcels", and "People"', 'a screen of 15"', "plain, too"]
     content = "id,text,year,more\n" + "".join(f'"a","{cell}",2020,""\n' for cell in cells)
@@ -186,7 +201,8 @@ def test_tagged_references_are_one_document_each(themed, read, tmp_path, name):
 
 def test_a_folder_of_references_named_txt_gives_each_record(tmp_path):
     rows = "".join(f"Paper {n}\t{said}\tW:{n}\t\n" for n, said in NUMBERED)
-    (tmp_path / "readme.txt").write_text("Searched in May")
+    for notes in ("readme.txt", "my search.txt", "to do.txt"):
+        (tmp_path / notes).write_text("Searched in May")
     for content in (references("a.ciw"), f"TI\tAB\tUT\n{rows}"):
         for name in ("savedrecs.txt", "savedrecs (1).txt"):
             (tmp_path / name).write_text(content, "utf-8")
@@ -276,6 +292,41 @@ def test_a_text_may_lie_deep_or_come_in_parts(read, record, text):
     assert texts(read("t.jsonl", json_lines([record] * 2))) == [text] * 2
 
 
+@pytest.mark.parametrize(
+    "record",
+    [
+        lambda said: {"shown": f"<p>{said}</p>", "typed": said, "comments": 3},
+        lambda said: {"author": {"about": "I write of many other things"}, "post": {"text": said}},
+    ],
+)
+def test_the_text_is_told_from_its_html_copy_and_from_other_prose(read, record):
+    assert texts(read("t.jsonl", json_lines(map(record, SAID)))) == SAID
+
+
+def test_replies_in_an_envelope_are_records_of_their_own(read):
+    def listing(*children):
+        return {"kind": "list", "data": {"children": [*children]}}
+
+    def comment(n, *replies):
+        return {"kind": "c", "data": {"body": SAID[n], "replies": replies and listing(*replies)}}
+
+    nested = listing(comment(0, comment(1, comment(2))), comment(3))
+    assert texts(read("t.json", json.dumps(nested))) == SAID
+    first, *others = [{"id": f"p{n}", "snippet": {"said": said}} for n, said in NUMBERED]
+    thread = {"id": "p0", "snippet": {"top": first}, "replies": {"comments": others}}
+    assert read("t.json", json.dumps({"items": [thread]})) == [(p["id"], p["text"]) for p in POSTS]
+
+
+def test_lists_of_users_and_channels_above_the_folders_of_messages_are_left_out(tmp_path, caplog):
+    (tmp_path / "general").mkdir()
+    (tmp_path / "general/day.json").write_text(json.dumps(POSTS[1:]))
+    (tmp_path / "early.json").write_text(json.dumps(POSTS[:1]))
+    (tmp_path / "users.json").write_text(json.dumps([{"name": "Ann", "job": "Head of the shop"}]))
+    with caplog.at_level(logging.INFO):
+        assert texts(read_documents(tmp_path)) == texts(read_documents(tmp_path, "text")) == SAID
+    assert "such as users.json" in caplog.text
+
+
 def test_a_text_that_was_cut_short_is_read_whole_unless_it_is_named(read, caplog):
     whole, cut = SAID[0], SAID[0][:20] + "\u2026"
     records = [
@@ -357,11 +408,53 @@ def test_records_and_markup_are_refused_as_what_they_are(read, kind, top, form):
         "- {t}\n  - {t}\n",
         "INSERT INTO fails with {t}\nCREATE TABLE and {t}\n",
         "{n} of 4 documents say {t}\n",
+        "TX  - {t}\nAB  - {t}\n",
+        "Review: {t}\nComment: {t}\n",
     ],
 )
 def test_ordinary_lines_stay_lines(read, form):
     content = "".join(form.format(n=n, t=said) for n, said in NUMBERED)
     assert texts(read("t.txt", content)) == content.splitlines()
+
+
+@pytest.mark.parametrize(
+    "first", ['foo({"a": 1})', '{"a": 1} is wrong', '["a", "b"] too', '<?xml version="1.0"?> fails']
+)
+def test_a_first_line_that_starts_like_code_is_a_document(read, first):
+    assert texts(read("t.txt", "\n".join([first, *SAID]))) == [first, *SAID]
+
+
+@pytest.mark.parametrize(
+    ("form", "held"),
+    [
+        ("   {n} of 4 DOCUMENTS\n\n{t}\n\n", "articles"),
+        ("{t}\r\nEnd of Document\r\n", "articles"),
+        ("{t}\nDocument EXPO000020200504eg540000{n}\n", "articles"),
+        ("@article{{k{n},\n  title = {{{t}}}\n}}\n", "references"),
+    ],
+)
+def test_a_file_of_many_records_is_not_one_document_of_a_folder(tmp_path, caplog, form, held):
+    records = [form.format(n=n, t=said) for n, said in NUMBERED]
+    (tmp_path / "many.txt").write_text("".join(records))
+    (tmp_path / "one.txt").write_text(records[0])
+    assert [document.id for document in read_documents(tmp_path)] == ["one.txt"]
+    assert f"left out 1 with many {held}" in caplog.text
+    assert len([*read_documents(tmp_path, format="lines")]) == 2
+
+
+def test_a_codebook_does_not_hide_its_table(tmp_path):
+    (tmp_path / "Codebook.txt").write_text("The text is what was said")
+    saved([["text"], *zip(SAID)], tmp_path / "answers.csv")
+    assert texts(read_documents(tmp_path)) == SAID
+
+
+def test_a_chat_is_read_beside_its_attachments_and_in_blocks(read, tmp_path):
+    messages = [f"[02.01.24, 21:05:0{n}] Ann: {said}" for n, said in NUMBERED]
+    (tmp_path / "_chat.txt").write_text("\n".join(messages))
+    (tmp_path / "menu.pdf").write_text("not opened")
+    assert texts(read_documents(tmp_path)) == messages
+    blocks = ["Channel: shop", *(f"[1/2/2024 9:0{n} PM] ann\n{said}" for n, said in NUMBERED)]
+    assert [*map(str.strip, texts(read("t.txt", "\n\n".join(blocks))))] == blocks
 
 
 @pytest.mark.parametrize(

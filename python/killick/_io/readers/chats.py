@@ -1,5 +1,6 @@
 """Chat logs in which each message starts with its date and time, and may take several lines."""
 
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 
@@ -12,13 +13,29 @@ _DATE_AND_TIME = r"\d{1,4}[./-] ?\d\d?[./-] ?\d{1,4}\.?,?\s\D{0,10}\d\d?[:.]\d\d
 _STAMP = re.compile(rf"[\u200e\u200f]?(\[{_DATE_AND_TIME}\]|{_DATE_AND_TIME}[-\u2013])\s")
 # With fewer, the lines without a time could as well be documents of their own.
 _SHARE_OF_STAMPS = 0.5
+_MOST_LINES_OF_PREAMBLE = 10
+_FEWEST_BLOCKS = 3
+
+
+def _has_blocks(head: Sequence[str]) -> bool:
+    """Whether blank lines part the messages, each under a line with its time and sender."""
+    starts = [
+        (place, bool(_STAMP.match(line)))
+        for place, (above, line) in enumerate(itertools.pairwise(["", *head]))
+        if line.strip() and not above.strip()
+    ]
+    stamped = [place for place, is_stamped in starts if is_stamped]
+    if len(stamped) < _FEWEST_BLOCKS or stamped[0] > _MOST_LINES_OF_PREAMBLE:
+        return False
+    return len(stamped) > _SHARE_OF_STAMPS * len(starts)
 
 
 def is_log(head: Sequence[str]) -> bool:
     lines = [line for line in head if line.strip()]
-    if not lines or not _STAMP.match(head[0]):
-        return False
-    return sum(1 for _ in filter(_STAMP.match, lines)) > _SHARE_OF_STAMPS * len(lines)
+    stamps = sum(1 for _ in filter(_STAMP.match, lines))
+    if stamps > _SHARE_OF_STAMPS * len(lines) and _STAMP.match(head[0]):
+        return True
+    return _has_blocks(head)
 
 
 class Messages(Table):

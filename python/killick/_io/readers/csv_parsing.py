@@ -118,10 +118,18 @@ def find_dialect(head: list[str], options: ReadOptions) -> Dialect:
     return Dialect(delimiter, quote, spaced, surely_quoted)
 
 
-def rows_end_in_delimiter(head: list[str], delimiter: str) -> bool:
-    """Whether each row has an empty last cell that the header lacks, as in Web of Science."""
-    header, *rows = [line.rstrip("\r\n") for line in head if line.strip()] or [""]
-    if not rows or delimiter not in header or header.endswith(delimiter):
+def short_header(head: list[str], delimiter: str) -> int | None:
+    """Its line, if each row has an empty last cell that the header lacks, as in Web of Science."""
+    filled = [place for place, line in enumerate(head) if line.strip()]
+    for place in filled[:MOST_TITLE_ROWS]:
+        if delimiter in head[place].rstrip("\r\n" + delimiter):  # A title has one cell.
+            return place if _rows_end_in_delimiter(head[place:], delimiter) else None
+    return None
+
+
+def _rows_end_in_delimiter(head: list[str], delimiter: str) -> bool:
+    header, *rows = [line.rstrip("\r\n") for line in head if line.strip()]
+    if not rows or header.endswith(delimiter):
         return False
     if delimiter == "\t" and all(row.endswith("\t") for row in rows):
         return all(row.count("\t") == header.count("\t") + 1 for row in rows)
@@ -144,7 +152,7 @@ def is_table(head: list[str]) -> bool:
         return False
     if len(tabs) == 1 and tabs != {0} and all("\t" in line.strip() for line in rows[:2]):
         return True
-    if rows_end_in_delimiter(rows, "\t"):
+    if short_header(rows, "\t") is not None:
         return True
     fits = (_fit(rows, Dialect(d, '"'), ReadOptions()) for d in _DELIMITERS)
     return any(fit.names_text and fit.regularity > 0.9 for fit in fits)

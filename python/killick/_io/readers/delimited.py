@@ -46,19 +46,18 @@ def open_text(source: Source, options: ReadOptions) -> Table:
                 return paragraphs or Lines(source, options, lines)
             options.note(f'{source.name}: reading it as a table; if not, pass `format="lines"`')
     dialect = csv_parsing.find_dialect(head, options)
-    if options.header is not False and csv_parsing.rows_end_in_delimiter(head, dialect.delimiter):
-        lines = _with_longer_header(lines, dialect.delimiter)
+    header = csv_parsing.short_header(head, dialect.delimiter)
+    if header is not None and options.header is not False:
+        lines = _with_longer_header(lines, header, dialect.delimiter)
     return DelimitedTable(source, options, lines, dialect)
 
 
-def _with_longer_header(lines: Iterator[str], delimiter: str) -> Iterator[str]:
+def _with_longer_header(lines: Iterator[str], place: int, delimiter: str) -> Iterator[str]:
     """It gets the empty last cell that the rows have, so that added columns line up."""
-    for line in lines:
-        if line.strip():
-            names = line.rstrip("\r\n")
-            yield names + delimiter + line[len(names) :]
-            break
-        yield line
+    *titles, header = itertools.islice(lines, place + 1)
+    names = header.rstrip("\r\n")
+    yield from titles
+    yield names + delimiter + header[len(names) :]
     yield from lines
 
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from killick._base import checks
 from killick._core import KillickError
-from killick._io import formats, layout
+from killick._io import formats, layout, unreadable
 from killick._io.extraction.content import DAMAGED, Content
 from killick._io.extraction.pool import extract_all
 from killick._io.extraction.worker import OUT_OF_MEMORY, Job
@@ -171,13 +171,19 @@ class Files(Table):
             if holds_counts:
                 raise KillickError(f"{source.name} holds counts; name that file itself")
 
+    def _as_one_document(self, content: Content) -> Content:
+        is_one = self._options.format or content.sender
+        problem = None if is_one else unreadable.collection_in(content.text)
+        return Content(problem=problem) if problem else content
+
     def _contents(self) -> Iterator[tuple[File, Content]]:
         unread: dict[str, list[str]] = defaultdict(list)
         in_part: dict[str, list[str]] = defaultdict(list)
         read = 0
         extracted = extract_all(self._unread_items, checks.threads(self._options.processes))
         with closing(extracted):
-            for file, content in extracted:
+            for file, found in extracted:
+                content = self._as_one_document(found)
                 if content.problem:
                     (in_part if content.text else unread)[content.problem].append(file.id)
                 if content.text or not content.problem:

@@ -1,5 +1,6 @@
 """Folders, whose files are each a document, or else the parts of one table."""
 
+import itertools
 import os
 import posixpath
 import re
@@ -13,7 +14,7 @@ from urllib.parse import unquote
 from killick._core import KillickError
 from killick._io import formats, layout
 from killick._io.options import ReadOptions
-from killick._io.readers import parquet
+from killick._io.readers import chats, csv_parsing, parquet
 from killick._io.readers.files import COLUMNS, MAIL_FORMATS, File, Files, OpenMember
 from killick._io.readers.ragged import NamedRows, RaggedTable
 from killick._io.streams import Budget, Note, Source, open_source, suffix_of
@@ -23,7 +24,9 @@ _TEXT_SUFFIXES = {".txt", ".text", ".md", ""}
 _TABLE_FORMATS = set(formats.FORMATS).difference(
     formats.ARCHIVES, formats.DOCUMENT_FORMATS, formats.COUNT_FORMATS
 )
-_NOTES = re.compile(r"(?i)(.*/)?(readme|license)(\.\w+)?")
+_NOTES = re.compile(r"(?i)(.*/)?(read_?me[^/]*|licen[cs]e|code_?book|data.dictionary)(\.\w+)?")
+_FILES_TRIED_FOR_REFERENCES = 5  # Notes on the search may lie among them.
+_KEY_OF_A_STRING = re.compile(rb'"(\w{1,40})"\s{0,9}:\s{0,9}"')
 # What editors and systems leave behind, and the markers and unfinished work of Spark and Hadoop.
 _HIDDEN = re.compile(
     r"(^|/)(\.|~\$|__MACOSX|_(SUCCESS|metadata|common_metadata|started_\d|committed_|temporary/"
@@ -125,22 +128,59 @@ def _counted_by_suffix(members: Sequence[str]) -> str:
     return ", ".join(f"{count:,} {suffix}" for suffix, count in suffixes.most_common(5))
 
 
+def _first_lines(member: str, open_member: OpenMember, options: ReadOptions) -> list[str]:
+    # A file that cannot be read is reported when its turn comes.
+    with suppress(KillickError, OSError), open_member(member) as source:
+        return csv_parsing.take_head(source.ended_lines(options.encoding))
+    return []
+
+
 def _exported_references(
     members: Sequence[str], open_member: OpenMember, options: ReadOptions
 ) -> list[str]:
-    """The .txt files, if the first holds references, which databases export in batches."""
-    from killick._io.readers import csv_parsing, tagged  # Readers of records import this module.
+    """The .txt files that hold references, which databases export in batches."""
+    from killick._io.readers import tagged  # Readers of records import this module.
+
+    def holds_references(member: str) -> bool | None:
+        if not (head := _first_lines(member, open_member, options)):
+            return None
+        names = head[0].split("\t")
+        return bool(tagged.style_of(head) or (len(names) > 1 and layout.bibliography(names)))
 
     texts = [m for m in members if suffix_of(m) == ".txt" and not _NOTES.fullmatch(m)]
-    if not texts or options.format in formats.DOCUMENT_FORMATS:
+    if options.format in formats.DOCUMENT_FORMATS:
         return []
-    # A file that cannot be read is reported when its turn comes.
-    with suppress(KillickError, OSError), open_member(texts[0]) as source:
-        head = csv_parsing.take_head(source.ended_lines(options.encoding))
-        names = head[0].split("\t") if head else []
-        if tagged.style_of(head) or (len(names) > 1 and layout.bibliography(names)):
-            return texts
-    return []
+    if not any(map(holds_references, texts[:_FILES_TRIED_FOR_REFERENCES])):
+        return []
+    found = [member for member in texts if holds_references(member) is not False]
+    is_main = holds_references(texts[0]) or 2 * len(found) >= len(texts)
+    return found if is_main else []
+
+
+def _exported_chat(
+    members: Sequence[str], open_member: OpenMember, options: ReadOptions
+) -> list[str]:
+    """The only text file if it is a chat log, which is exported along with its attachments."""
+    texts = [m for m in members if suffix_of(m) == ".txt"]
+    if len(texts) != 1 or options.format or (len(members) > 1 and "chat" not in texts[0].lower()):
+        return []
+    return texts if chats.is_log(_first_lines(texts[0], open_member, options)) else []
+
+
+def _without_indexes(tables: list[str], open_member: OpenMember, options: ReadOptions) -> list[str]:
+    """Above its folders of messages, an export in JSON lists such things as users and channels."""
+
+    def has_text(member: str) -> bool:
+        with open_member(member) as source:
+            keys = {key.decode() for key in _KEY_OF_A_STRING.findall(source.head)}
+        return layout.names_text([*keys], options)
+
+    top = min(member.count("/") for member in tables)
+    inner = next((member for member in tables if member.count("/") > top), None)
+    if not inner or any(suffix_of(m) != ".json" for m in tables) or not has_text(inner):
+        return tables
+    indexes = [m for m in tables if m.count("/") == top and not has_text(m)]
+    return [*itertools.filterfalse({*indexes}.__contains__, tables)]
 
 
 def _choose(
@@ -169,7 +209,10 @@ def _choose(
         tagged = [m for m in tables if formats.BY_SUFFIX[suffixes[m]] == "tagged"]
         parts, kind = sorted(references + tagged), "references"
     elif _prefers_tables(tables, documents, options):
-        parts, kind = tables, "tables"
+        parts = _without_indexes(tables, open_member, options)
+        kind = "tables" if parts == tables else "tables with a text column"
+    elif chat := _exported_chat([*documents], open_member, options):
+        parts, kind = chat, "the chat"
     else:
         parts, kind = [], "documents"
         start = f"{name}/" if options.several_inputs else ""

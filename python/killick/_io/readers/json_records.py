@@ -13,7 +13,7 @@ from killick._io import formats, streams
 from killick._io.cells import JsonNumber, plain_text, sample_text
 from killick._io.layout import SAMPLE_ROWS, Grid, holds_prose, names_text
 from killick._io.options import ReadOptions
-from killick._io.readers import records
+from killick._io.readers import records, replies
 from killick._io.readers.ragged import RaggedTable
 from killick._io.readers.records import Path, Values, fields_of, value_at
 from killick._io.streams import Source
@@ -276,7 +276,9 @@ def open_json(source: Source, options: ReadOptions) -> RaggedTable:
     values = _without_pages(values, source.name, options)
     first = list(itertools.islice(values, SAMPLE_ROWS))
     values = itertools.chain(first, values)
-    if _are_rows_of_cells([value for _, value in first], options):
+    if replies.are_in([value for _, value in first]):
+        values = replies.unfolded(values, source.name, options.note)
+    elif _are_rows_of_cells([value for _, value in first], options):
         grid = Grid(((number, _cells_of(row)) for number, row in values), source.name, options)
         return RaggedTable(grid.documents(), grid.named_rows())
     return records.table_of(values, source.name, options)
