@@ -51,6 +51,8 @@ def words_of(text, language="auto", **settings):
         ("he", 'בית־ספר בית-ספר ובית ה-API ועדה ב"ירושלים"', "בית ספר api ועדה ירושלים"),
         ("he", 'צה"ל צהל מנכ"לים', "צהל מנכלים"),
         ("hi", "\u095bमीन ज\u093cमीन जमीन लड\u093cका क्\u200dषेत्र क्षेत्र", "जमीन लड\u093cका क्षेत्र"),
+        ("hi", "हिन्दी हिंदी सम्बन्ध संबंध ठण्डा ठंडा जन्म", "हिंदी संबंध ठंडा जन्म"),
+        ("fr", "jusqu'à l'école qu'à", "école"),
         ("vi", "hoà hòa thuỷ thủy khoẻ quý hoàn", "hòa thủy khỏe quý hoàn"),
         ("fr", "l'école qu'l'école dit-il rendez-vous", "école dit rendez-vous"),
         ("it", "dell'FBI sull'acqua senz'acqua", "fbi acqua"),
