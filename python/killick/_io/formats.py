@@ -33,6 +33,8 @@ PDF_START = rb"%PDF-\d\.\d"
 # A line with a sender and a time such as Tue Mar 5 23:30, and then a header.
 MBOX_START = rb"From .{1,200} \w{3} \w{3} [ \d]?\d \d\d:\d\d.{0,40}\n(?=[-\w]{1,60}:)"
 _DOCX_START = _ZIP + rb".*?word/(document\d?\.xml|_rels)"
+# One whole page. A file may also have a page on each line, or ask about one on its first.
+_HTML_START = rb"(?is)\s*<!doctype html[^<>]*>\s*<(?!.*<!doctype html)(?!.*</html>\s*[^\s<])"
 _TAR_START = rb"(?s).{257}ustar(\x0000|  \x00)"
 # Such as `var posts = ` or `callback(`. It is passed over, and never run.
 JAVASCRIPT_ASSIGNMENT = (
@@ -57,7 +59,7 @@ FORMATS = {
     "zip": Format("readers.archives:open_zip", (".zip",), _ZIP),
     "tar": Format("readers.archives:open_tar", (".tar", ".tgz", ".tbz2", ".txz"), _TAR_START),
     "pdf": Format("readers.files:open_file", (".pdf",), PDF_START),
-    "html": Format("readers.files:open_file", (".html", ".htm", ".xhtml")),
+    "html": Format("readers.files:open_file", (".html", ".htm", ".xhtml"), _HTML_START),
     "eml": Format("readers.files:open_file", (".eml",)),
     "mbox": Format("readers.files:open_file", (".mbox", ".mbx"), MBOX_START),
     "mtx": Format(None, (".mtx", ".mm"), rb"(?i)%%MatrixMarket"),

@@ -92,9 +92,10 @@ def find(header: Row, rest: Sequence[Row]) -> Subheaders:
     first, *below = rest
     if len(below) < _FEWEST_ROWS_BELOW or not _is_wording(header, first, below):
         return Subheaders()
-    lacks_first_name = bool(header[0].strip()) and not first[0].strip()
+    pairs = zip(header, first, strict=True)
+    lacks_a_name = any(name.strip() and not cell.strip() for name, cell in pairs)
     are_coded = all(map(_QUESTION_CODE.fullmatch, header[1:]))
-    return Subheaders([first], lacks_first_name or are_coded or any(map(_echoes, header, first)))
+    return Subheaders([first], lacks_a_name or are_coded or any(map(_echoes, header, first)))
 
 
 def names_of(header: Row, wording: Row) -> list[str]:

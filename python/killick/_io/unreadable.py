@@ -13,6 +13,7 @@ _OPENING_LINES = 10
 _AS_TABLE = "Convert it to CSV or JSON Lines, with one document in each row"
 _AS_TEXT = "Save it as plain text"
 _AS_RIS = "Export the references as RIS or CSV"
+_AS_PUBMED = "Save the search again in the format named PubMed"
 _AS_ARTICLES = "Export the articles as a spreadsheet, or save each as its own file in one folder"
 
 
@@ -108,11 +109,12 @@ _KINDS = (
     ),
     _Kind(
         "PubMed's display of abstracts",
-        "Save the search again in the format named PubMed",
+        _AS_PUBMED,
         (),
         r"1[.:] ",
         r"PMID: \d+( +\[.*\])? *$|Author information: *$",
     ),
+    _Kind("PubMed's summary", _AS_PUBMED, (), r"1: .*\n(?!2: )", r".*\bPMID: \d+[.;]", 0.1),
     _Kind(
         "records in the notation of JavaScript or Python",
         "Save them as JSON",

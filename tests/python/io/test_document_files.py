@@ -162,6 +162,29 @@ def test_a_declared_encoding_is_used_if_the_bytes_bear_it_out(text, declared, ac
     assert web.extract(page, None).text == text
 
 
+def test_a_charset_may_have_a_name_that_python_lacks():
+    message = b"Content-Type: text/plain; charset=Windows-874\n\n" + "สวัสดี".encode("cp874")
+    assert mail.extract(message, None).text == "สวัสดี"
+
+
+@pytest.mark.parametrize("around", ["<div class='content sidebar'>", "<nav><a href=x>Home</a>"])
+def test_a_page_is_not_lost_inside_what_seems_to_be_a_menu(around):
+    article = ". ".join([FULL] * 4)
+    assert web.extract(f"<p>Shop</p>{around}<p>{article}".encode(), None).text.split("\n\n") == [
+        "Shop",
+        article,
+    ]
+
+
+def test_a_page_is_known_by_its_start_unless_each_line_is_one(tmp_path):
+    page = f"<!DOCTYPE html><html><p>{FULL}</p></html>\n".encode()
+    written(
+        tmp_path, {"one": page.replace(b"><", b">\n<"), "two": page * 2, "asked": page + b"Why"}
+    )
+    assert [document.text for document in read_documents(tmp_path / "one")] == [FULL]
+    assert len([*read_documents([tmp_path / "two", tmp_path / "asked"])]) == 4
+
+
 def test_mail_gives_its_subject_and_one_body_without_attachments():
     message = letter("Re: [list] Grüße aus Köln", "schön", charset="latin-1", cte="base64")
     message.add_alternative("<p>schön</p>", subtype="html")

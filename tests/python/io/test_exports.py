@@ -85,6 +85,10 @@ SURVEYS = {
         [["CASE", "STARTED", "why"], ["Number of the interview", "Start", "Opinion"]],
         [[str(n), f"2024-03-0{n + 1}", said] for n, said in NUMBERED],
     ),
+    "ids last": (
+        [["Plan", "Respondent ID", "Why?"], ["Response", "", "Open-Ended Response"]],
+        [[["Free", "Paid"][n % 2], str(n), said] for n, said in NUMBERED],
+    ),
     "an instruction": (
         [["id", "Q1"], ["Respondent", "Please describe your visit."]],
         [[str(n), said] for n, said in NUMBERED],
@@ -367,6 +371,7 @@ UNREADABLE = [
     ("LexisNexis", "", "The Post\n\nBody\n\n{t}\n\nEnd of Document\n"),
     ("Factiva", "", "News\n412 words\n{t}\n\nDocument EXPO000020200504eg540000{n}\n"),
     ("PubMed", "", "1. Acta. 2020 May.\n\n{t}\n\nPMID: 9{n}\n\n"),
+    ("PubMed", "", "1: Lee A. {t}\nActa. 2020 May. PMID: 9{n}.\n\n"),
     ("unknown tags", "", "<{n}. >\nVN  - Ovid\nTI  - {t}\n\n"),
     ("vCard", "", "BEGIN:VCARD\nNOTE:{t}\nEND:VCARD\n"),
     ("iCalendar", "BEGIN:VCALENDAR\n", "BEGIN:VEVENT\nSUMMARY:{t}\nEND:VEVENT\n"),

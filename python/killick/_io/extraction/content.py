@@ -41,6 +41,11 @@ def joined(paragraphs: Iterable[str]) -> str:
     return "\n\n".join(filter(None, (printable(paragraph).strip() for paragraph in paragraphs)))
 
 
+def _python_name(charset: str) -> str:
+    """Python lacks such names as windows-874, x-gbk and iso-8859-8-i."""
+    return re.sub(r"^windows-(?=\d+$)", "cp", re.sub(r"^x-|-i$", "", charset.lower()))
+
+
 def decoded(data: bytes, declared: str | None, chosen: str | None) -> str:
     """By the declared encoding if the bytes bear it out, and otherwise as a text file is."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
@@ -49,7 +54,7 @@ def decoded(data: bytes, declared: str | None, chosen: str | None) -> str:
         with suppress(UnicodeError):
             return data.decode("utf-8-sig")
     with suppress(LookupError, ValueError):
-        name = codecs.lookup(declared or "ascii").name
+        name = codecs.lookup(_python_name(declared or "ascii")).name
         if not name.startswith("utf-16") or b"\0" in data:
             # As in browsers, Latin-1 stands for the Windows code page that extends it.
             return data.decode("cp1252" if name == "iso8859-1" else name)

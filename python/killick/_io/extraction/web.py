@@ -33,6 +33,8 @@ _NAVIGATION_NAME = re.compile(
     r"(?i)(site-|main-|top-)?(nav(bar|igation|header|footer)?|menu|breadcrumbs?|sidebar|footer)"
 )
 _WORDS_IN_A_MENU_ITEM = 12
+# A class that only names the layout, or a menu that is never closed, takes in the page's own text.
+_SHORTEST_PARAGRAPH, _TIMES_THE_REST = 200, 5
 
 
 class _Context(NamedTuple):
@@ -168,17 +170,23 @@ def _is_menu_item(block: _Block) -> bool:
     return block.only_links and is_short and not block.context.heading
 
 
+def _content_among(blocks: list[_Block]) -> list[_Block]:
+    shown = [block for block in blocks if not (block.context.title or _is_menu_item(block))]
+    body = [block for block in shown if not block.context.navigation]
+    if main := [block for block in body if block.context.main]:
+        return main
+    beside = (len(block.text) for block in shown if block.context.navigation)
+    prose_beside = sum(size for size in beside if size >= _SHORTEST_PARAGRAPH)
+    is_misnamed = prose_beside > _TIMES_THE_REST * sum(len(block.text) for block in body)
+    return shown if is_misnamed else body
+
+
 def extract(data: bytes, encoding: str | None) -> Content:
     html = decoded(data, declared_encoding(data), encoding)
     if "\0" in html[:_CHUNK] or html.startswith("%PDF-"):
         raise UnreadError(DAMAGED)
     blocks = _blocks_of(html)
-    body = [
-        block
-        for block in blocks
-        if not (block.context.navigation or block.context.title or _is_menu_item(block))
-    ]
-    if not (body := [block for block in body if block.context.main] or body):
+    if not (body := _content_among(blocks)):
         raise UnreadError(NO_TEXT)
     # A title mostly repeats the heading, with the name of the site.
     if not any(block.context.heading for block in body):

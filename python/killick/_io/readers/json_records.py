@@ -81,7 +81,7 @@ def _json_values(lines: Iterator[str], name: str, options: ReadOptions) -> Value
     except json.JSONDecodeError as error:
         line_number = number + error.lineno - 1
         raise KillickError(
-            f"{name}, line {line_number}: this is not JSON: {error.msg}, "
+            f"{name}, line {line_number}: this is not JSON: {error.msg.removesuffix(' at')}, "
             f"at {error.doc[error.pos : error.pos + 20]!r}"
         ) from None
     except RecursionError:
