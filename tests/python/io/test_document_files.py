@@ -178,9 +178,8 @@ def test_a_page_is_not_lost_inside_what_seems_to_be_a_menu(around):
 
 def test_a_page_is_known_by_its_start_unless_each_line_is_one(tmp_path):
     page = f"<!DOCTYPE html><html><p>{FULL}</p></html>\n".encode()
-    written(
-        tmp_path, {"one": page.replace(b"><", b">\n<"), "two": page * 2, "asked": page + b"Why"}
-    )
+    whole = page.replace(b"><", b">\n<")
+    written(tmp_path, {"one": whole, "two": page * 2, "asked": page + b"Why"})
     assert [document.text for document in read_documents(tmp_path / "one")] == [FULL]
     assert len([*read_documents([tmp_path / "two", tmp_path / "asked"])]) == 4
 
