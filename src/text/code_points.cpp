@@ -12,23 +12,29 @@ constexpr std::array<char32_t, 5> kLeastOfSize = {0, 0, 0x80, 0x800, 0x10000};
 
 }  // namespace
 
+CodePoint first_code_point(std::string_view text) {
+  const auto lead = static_cast<unsigned char>(text.front());
+  const auto size = static_cast<std::size_t>(std::countl_one(lead));
+  if (size == 0) return {.code = lead, .bytes = 1};
+  bool valid = size >= 2 && size < kLeastOfSize.size() && size <= text.size();
+  char32_t point = lead & (0x7FU >> size);
+  for (std::size_t i = 1; valid && i < size; ++i) {
+    const auto byte = static_cast<unsigned char>(text[i]);
+    valid = std::countl_one(byte) == 1;
+    point = (point << 6U) | (byte & 0x3FU);
+  }
+  valid = valid && point >= kLeastOfSize[size] && !is_between(point, 0xD800, 0xDFFF);
+  if (!valid) return {.code = kEscapedByte + lead, .bytes = 1};
+  return {.code = point, .bytes = size};
+}
+
 std::u32string to_code_points(std::string_view text) {
   std::u32string points;
   points.reserve(text.size());
   while (!text.empty()) {
-    const auto lead = static_cast<unsigned char>(text.front());
-    const auto size = static_cast<std::size_t>(std::countl_one(lead));
-    bool valid = size >= 2 && size < kLeastOfSize.size() && size <= text.size();
-    char32_t point = lead & (0x7FU >> size);
-    for (std::size_t i = 1; valid && i < size; ++i) {
-      const auto byte = static_cast<unsigned char>(text[i]);
-      valid = std::countl_one(byte) == 1;
-      point = (point << 6U) | (byte & 0x3FU);
-    }
-    valid = valid && point >= kLeastOfSize[size] && !is_between(point, 0xD800, 0xDFFF);
-    if (!valid) point = size == 0 ? lead : kEscapedByte + lead;
-    points += point;
-    text.remove_prefix(valid ? size : 1);
+    const auto [code, bytes] = first_code_point(text);
+    points += code;
+    text.remove_prefix(bytes);
   }
   return points;
 }

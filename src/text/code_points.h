@@ -7,7 +7,14 @@
 
 namespace killick {
 
-/// A byte that is not UTF-8 becomes a lone surrogate, which `to_utf8` turns back into that byte.
+struct CodePoint {
+  char32_t code;
+  std::size_t bytes;
+};
+
+/// Of a text that is not empty. A byte that is not UTF-8 becomes a lone surrogate, which `to_utf8`
+/// turns back into that byte.
+CodePoint first_code_point(std::string_view text);
 std::u32string to_code_points(std::string_view text);
 std::string to_utf8(std::u32string_view text);
 

@@ -1,7 +1,6 @@
 #include "text/text_lines.h"
 
 #include <algorithm>
-#include <bit>
 #include <string>
 #include <unordered_map>
 #include <utility>
@@ -141,16 +140,7 @@ void leave_out_running_heads(std::vector<TextLine>& lines) {
 
 Character Character::first_of(std::string_view text) {
   if (text.empty()) return {};
-  const auto lead = static_cast<unsigned char>(text.front());
-  const auto bytes = static_cast<std::size_t>(std::countl_one(lead));
-  if (bytes == 0) return {.code = lead, .bytes = 1};
-  constexpr Character kInvalid{.code = U'\ufffd', .bytes = 1};
-  if (bytes == 1 || bytes > std::min<std::size_t>(4, text.size())) return kInvalid;
-  char32_t code = lead & (0x7fU >> bytes);
-  for (const unsigned char byte : text.substr(1, bytes - 1)) {
-    if (std::countl_one(byte) != 1) return kInvalid;
-    code = (code << 6U) | (byte & 0x3fU);
-  }
+  const auto [code, bytes] = first_code_point(text);
   return {.code = code, .bytes = bytes};
 }
 
