@@ -47,6 +47,10 @@ struct NearCopyKeys {
 /// Nothing for a document that is too short to be a near copy.
 std::optional<NearCopyKeys> near_copy_keys(const Counts& counts, std::size_t row);
 
+/// For each row, the one of least rank among itself and those of its leaders of which it is a near
+/// copy, and so on from that one. Rows with the same result are a *family*.
+std::vector<std::size_t> near_copy_families(const Counts& counts);
+
 /// For a list of examples: up to `most` rows in order, none of them a copy or a near copy of one
 /// that was chosen before it.
 std::vector<std::size_t> first_distinct_rows(const Counts& counts, std::size_t most);

@@ -23,7 +23,7 @@
 
 namespace killick {
 
-/// One row for each document, in order. A row depends on its document and the model alone.
+/// One row for each document, in order. Its shares depend on its document and the model alone.
 struct UnbiasedShares {
   /// By/n, a column for each topic. One row is noisy, and its entries may be negative or above 1.
   /// It sums to 1 less the share of dropped topics, and is zero if no word is known.
@@ -37,6 +37,9 @@ struct UnbiasedShares {
   /// That another document of this length has these very counts: the larger of the chances under
   /// the document's largest topic and under the word frequencies.
   std::vector<double> chances;
+  /// Near copies (killick/near_copies.h) have the same row here. It is empty unless the model
+  /// merges them.
+  std::vector<std::size_t> families;
 
   /// For each topic, the diagonal of BA: 1 unless it is nearly a mixture of others.
   std::vector<double> resolution;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
+#include <utility>
 
 #include "base/random.h"
 #include "killick/analyzer.h"
@@ -108,6 +110,39 @@ std::optional<NearCopyKeys> near_copy_keys(const Counts& counts, std::size_t row
                              (mix(content) >> 16U)};
   for (std::size_t i = 0; i < found.keys.size(); ++i) found.keys[i] = mix(found.keys[i] + mix(i));
   return found;
+}
+
+std::vector<std::size_t> near_copy_families(const Counts& counts) {
+  std::vector<std::pair<NearCopyKeys, std::size_t>> keyed;
+  for (std::size_t row = 0; row < counts.documents(); ++row) {
+    if (const auto found = near_copy_keys(counts, row)) keyed.emplace_back(*found, row);
+  }
+  std::ranges::sort(keyed, {},
+                    [](const auto& one) { return std::pair(one.first.rank, one.second); });
+
+  // These go by places in `keyed`, where the lesser place has the lesser rank.
+  std::vector<std::size_t> leaders(keyed.size());
+  std::iota(leaders.begin(), leaders.end(), 0);
+  std::vector<std::pair<std::uint64_t, std::size_t>> by_key(keyed.size());
+  for (std::size_t key = 0; key < NearCopyKeys::kKeys; ++key) {
+    for (std::size_t i = 0; i < keyed.size(); ++i) by_key[i] = {keyed[i].first.keys[key], i};
+    std::ranges::sort(by_key);
+    for (std::size_t i = 0, first = 0; i < by_key.size(); ++i) {
+      if (by_key[i].first != by_key[first].first) first = i;
+      const std::size_t own = by_key[i].second;
+      const std::size_t leader = by_key[first].second;
+      if (leader < leaders[own] &&
+          are_near_copies(counts, keyed[own].second, counts, keyed[leader].second)) {
+        leaders[own] = leader;
+      }
+    }
+  }
+  std::vector<std::size_t> families(counts.documents());
+  std::iota(families.begin(), families.end(), 0);
+  for (std::size_t i = 0; i < keyed.size(); ++i) {
+    families[keyed[i].second] = families[keyed[leaders[i]].second];
+  }
+  return families;
 }
 
 std::vector<std::size_t> first_distinct_rows(const Counts& counts, std::size_t most) {

@@ -225,6 +225,33 @@ class DuplicateFinder {
   std::vector<AlikeSet> sets_;
 };
 
+// Near copies differ a little, so each stays an observation, but they go to one cluster.
+void cluster_near_copies(std::span<const std::size_t> families, Observations& result) {
+  if (families.empty()) return;
+  struct Family {
+    std::size_t first_cluster = SIZE_MAX;
+    std::size_t row = SIZE_MAX;
+    bool has_several_texts = false;  // The repeats of a single text have been judged already.
+  };
+  std::vector<Family> found(families.size());
+  for (const ObservedCell& cell : result.cells) {
+    for (const Observation& observation : cell.observations) {
+      Family& family = found[families[observation.row]];
+      family.first_cluster = std::min(family.first_cluster, observation.cluster);
+      family.has_several_texts |= family.row != SIZE_MAX && family.row != observation.row;
+      family.row = observation.row;
+    }
+  }
+  for (ObservedCell& cell : result.cells) {
+    for (Observation& observation : cell.observations) {
+      const Family& family = found[families[observation.row]];
+      if (!family.has_several_texts) continue;
+      result.has_duplicates |= observation.cluster != family.first_cluster;
+      observation.cluster = family.first_cluster;
+    }
+  }
+}
+
 void count_documents(std::span<const Entry> entries, Observations& result) {
   const Members by_cell = members_by(entries, &Entry::cell);
   std::vector<std::size_t> last_cell(bound_of(entries, &Entry::source), by_cell.size());
@@ -326,6 +353,7 @@ Observations observe(const UnbiasedShares& shares, std::span<const Entry> entrie
                      bool named) {
   const std::vector<double> weights = entry_weights(shares, entries, weight);
   Observations result = DuplicateFinder(shares, entries, named).observations(weights);
+  cluster_near_copies(shares.families, result);
   count_documents(entries, result);
   count_clusters(entries, result);
   return result;

@@ -10,6 +10,7 @@
 #include "kernels/dense.h"
 #include "kernels/dispatch.h"
 #include "kernels/views.h"
+#include "killick/near_copies.h"
 
 namespace killick {
 namespace {
@@ -149,7 +150,9 @@ UnbiasedShares unbiased_shares(const Model& model, const Counts& counts, Workers
                         .fingerprints = std::vector<std::uint64_t>(documents),
                         .distinct_words = std::vector<std::uint32_t>(documents),
                         .chances = std::vector<double>(documents),
+                        .families = {},
                         .resolution = estimator.resolution()};
+  if (merges_near_copies(model.text)) result.families = near_copy_families(counts);
   result.resolution.resize(model.topic_count());
   workers.for_ranges(
       documents, kRowsInTask, [&](std::size_t begin, std::size_t end, std::size_t worker) {

@@ -63,3 +63,15 @@ def test_a_report_quotes_one_of_the_near_copies(monkeypatch, tmp_path):
     TopicModel(3).fit(texts).report(texts, tmp_path / "r.html", stability=False)
     assert [len(documents) for documents in quoted] == [5, 5, 5]
     assert sum(one["row"] >= 300 for documents in quoted for one in documents) == 1
+
+
+def test_a_campaign_is_one_cluster_in_a_comparison():
+    texts = subject_texts(300)
+    shuffled = np.random.default_rng(0).permutation
+    campaign = [" ".join(shuffled([*SUBJECTS[0][:60], own])) for own in SUBJECTS[0][60:]]
+    groups = ["north"] * 150 + ["south"] * (150 + len(campaign))
+    model = TopicModel(3).fit(texts)
+    with pytest.warns(killick.KillickWarning, match="few clusters in south"):
+        rows = model.effects(texts + campaign, by=groups).rows
+    assert {(row.documents, row.clusters) for row in rows} == {(150, 150), (240, 151)}
+    assert not any(row.p < 0.05 for row in rows if row.group == "south")
