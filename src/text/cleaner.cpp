@@ -17,6 +17,7 @@ bool take_step(void (*step)(Rewriter&), Rewriter& text) {
 
 void clean(Rewriter& text, const Cleaning& cleaning) {
   if (cleaning.markup) {
+    take_step(translate_bbcode, text);
     take_step(strip_html, text);
     // Tags may have been escaped themselves, as "&lt;br&gt;" is.
     if (take_step(decode_entities, text)) take_step(strip_html, text);

@@ -1,9 +1,12 @@
 #include "text/boilerplate/verdict.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <unordered_map>
 #include <utility>
+
+#include "text/boilerplate/sampling.h"
 
 namespace killick::boilerplate {
 namespace {
@@ -13,6 +16,10 @@ namespace {
 constexpr std::size_t kShortest = 5;
 constexpr std::size_t kMiddling = 12;
 constexpr std::size_t kLong = 30;
+
+// A tag line such as "Powered by Acme" is shorter still. It must be in one document in so many.
+constexpr std::size_t kShortestTagLine = 3;
+constexpr std::size_t kDocumentsForEachTagLine = 10;
 
 // In fewer documents than this a marker would not show, so the passage must have more words. A
 // short passage also needs one document in a hundred.
@@ -81,8 +88,8 @@ std::size_t length_of(const Pattern& pattern, std::size_t fixed) {
   return fixed - std::min(fixed, kWordsForEachSlot * (slots - 1));
 }
 
-std::size_t least_words(bool is_common, bool has_enough_holders) {
-  if (is_common) return kShortest;
+std::size_t least_words(bool is_common, bool has_enough_holders, std::size_t shortest) {
+  if (is_common) return shortest;
   return has_enough_holders ? kMiddling : kLeastInFewHolders;
 }
 
@@ -280,6 +287,9 @@ bool Judge::is_at_edge(std::span<const Holder> holders, std::size_t words) {
 bool Judge::is_independent(std::span<const Holder> holders, const Shape& shape) {
   const bool set_off = nearly_always(
       holders, [&](const Holder& one) { return (shape.leads ? one.after : one.before).set_off; });
+  // Without punctuation before it, a tag line must be twice as common.
+  const bool is_very_common = holders.size() * kDocumentsForEachTagLine >= 2 * text_.documents();
+  if (shape.words < kShortest && !set_off && !is_very_common) return false;
   // All the documents of an update may be on one subject, and then no marker can show.
   if (is_update_ && !set_off && text_.documents() < holders.size() + kEnoughHolders) return false;
   const double tolerated = kToleranceForEachWord *
@@ -287,6 +297,23 @@ bool Judge::is_independent(std::span<const Holder> holders, const Shape& shape) 
                            (set_off && shape.at_edge ? 2 : 1);
   if (word_marker(holders, shape.has_own_words) > tolerated) return false;
   return !shape.at_edge || neighbour_marker(holders, shape.leads) <= tolerated;
+}
+
+// A short remark that people make also comes elsewhere than at one edge, and so do its words.
+bool Judge::may_be_tag_line(const Pattern& pattern) const {
+  const auto& codes = pattern.codes;
+  const std::size_t times = pattern.occurrences.size();
+  const auto is_only_here = [&](Code word) {
+    return is_word(word) && 10 * counts_.documents(word) <= 11 * times;
+  };
+  // Such as "and for other purposes".
+  const bool continues_sentence =
+      std::ranges::any_of(std::array{"and", "or", "but", "for", "of", "in", "with"},
+                          [&](std::string_view word) { return code_of(word) == codes.front(); });
+  return !is_update_ && !continues_sentence &&
+         (codes.front() == kStart) != (codes.back() == kEnd) && pattern.slots() == 0 &&
+         times >= 2 * kEnoughHolders && times * kDocumentsForEachTagLine >= text_.documents() &&
+         std::ranges::any_of(codes, is_only_here);
 }
 
 std::optional<Boilerplate> Judge::verdict(Pattern pattern) {
@@ -299,7 +326,8 @@ std::optional<Boilerplate> Judge::verdict(Pattern pattern) {
     return passage;
   };
   if (heads_pages(pattern)) return as(BoilerplateKind::kPageHeader);
-  if (length_of(pattern, passage.words) < kShortest) return std::nullopt;
+  const std::size_t shortest = may_be_tag_line(pattern) ? kShortestTagLine : kShortest;
+  if (length_of(pattern, passage.words) < shortest) return std::nullopt;
   const auto holders = holders_of(pattern);
   if (holders.size() < text_.least_documents) return std::nullopt;
 
@@ -311,7 +339,7 @@ std::optional<Boilerplate> Judge::verdict(Pattern pattern) {
   const bool has_enough_holders = holders.size() >= kEnoughHolders;
   const bool is_common =
       has_enough_holders && holders.size() * kDocumentsForEachHolder >= text_.documents();
-  if (words < least_words(is_common, has_enough_holders)) return std::nullopt;
+  if (words < least_words(is_common, has_enough_holders, shortest)) return std::nullopt;
 
   const bool at_edge = is_at_edge(holders, words);
   const bool is_long_and_repeated = words >= kLong && has_enough_holders;

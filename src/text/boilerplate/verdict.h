@@ -53,6 +53,7 @@ class Judge {
   std::vector<Holder> holders_of(const Pattern& pattern);
   void trim_usual_endings(Pattern& pattern);
   [[nodiscard]] bool heads_pages(const Pattern& pattern) const;
+  [[nodiscard]] bool may_be_tag_line(const Pattern& pattern) const;
   bool lengthens(std::span<const Holder> holders, std::size_t words);
   static bool is_at_edge(std::span<const Holder> holders, std::size_t words);
   bool is_independent(std::span<const Holder> holders, const Shape& shape);

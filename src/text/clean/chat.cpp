@@ -1,8 +1,10 @@
 // A line of a log starts with a time and then a sender, or with a sender and then a time. Prose
 // may start with a time too, so the less the time looks like a machine's, the more the sender must
 // look like a name.
+#include <map>
 #include <optional>
 
+#include "text/clean/mail_phrases.h"
 #include "text/clean/scan.h"
 #include "text/clean/steps.h"
 
@@ -82,9 +84,20 @@ std::optional<Stamp> stamp_at(std::string_view line, std::size_t place) {
   return stamp;
 }
 
+// Whether the words before a colon head an entry in an agenda or in a program's log.
+bool is_heading(std::string_view label) {
+  static const Phrases kWords(
+      "error|warning|warn|info|debug|fatal|critical|failed|failure|refused|denied|timeout|down|"
+      "outage|alert|incident|delayed|cancelled|meeting|call|review|update|session|talk|keynote|"
+      "workshop|break|breakfast|lunch|dinner|standup|demo|training|presentation|discussion|"
+      "interview|appointment|arrival|departure|delivery|payment|reminder|note|status|issue");
+  if (label.ends_with("Exception") || label.ends_with("Error")) return true;
+  return kWords.has(label.substr(0, label.find(' '))) ||
+         kWords.has(label.substr(label.rfind(' ') + 1));
+}
+
 // Where the message begins, if a sender starts the text.
 std::optional<std::size_t> after_sender(std::string_view text, bool is_surely_log) {
-  static const Phrases kLevelsOfLogs("error|warning|warn|info|debug|fatal|critical");
   constexpr std::size_t kMostWords = 4;
   if (text.starts_with('<')) {
     const std::size_t closing = text.find('>');
@@ -94,7 +107,7 @@ std::optional<std::size_t> after_sender(std::string_view text, bool is_surely_lo
   const std::size_t colon = std::min(text.find(':'), text.find("："));
   if (colon == kNone || (text[colon] == ':' && !is_space(at(text, colon + 1)))) return {};
   const std::string_view sender = trimmed(text.substr(0, colon));
-  if (kLevelsOfLogs.has(sender)) return {};
+  if (is_heading(sender)) return {};
   // Zoom writes "From Ann Oak to Everyone". A telephone number may stand for a name.
   const bool is_long_form = sender.starts_with("From ") || std::ranges::none_of(sender, is_letter);
   const bool fits = is_surely_log && (is_long_form || count_words(sender).all <= kMostWords);
@@ -145,7 +158,7 @@ std::size_t time_first(std::string_view line, std::size_t begin) {
   return is_surely_log ? stamp->end : 0;
 }
 
-std::size_t sender_first(std::string_view line) {
+std::size_t sender_first(std::string_view line, bool is_last) {
   const std::string_view start = line.substr(0, kLongestStart);
   const std::size_t place = std::min(
       {start.find_first_of("[(0123456789"), start.find("Today "), start.find("Yesterday ")});
@@ -155,12 +168,14 @@ std::size_t sender_first(std::string_view line) {
   const std::string_view sender = trimmed(start.substr(0, place));
   const bool has_colon = at(line, stamp->end) == ':';
   if (!is_name(sender) && (!has_colon || count_words(sender).all != 1)) return 0;
+  if (is_heading(sender)) return 0;
   if (stamp->is_bracketed && (has_colon || stamp->has_word)) return stamp->end;
-  const bool is_set_off = stamp->is_bracketed || stamp->has_word || is_space(at(line, place - 2));
+  const bool is_set_off =
+      stamp->is_bracketed || (stamp->has_word && !is_last) || is_space(at(line, place - 2));
   return is_set_off && stamp->end == line.size() ? line.size() : 0;
 }
 
-std::size_t start_of_message(std::string_view line) {
+std::size_t start_of_message(std::string_view line, bool is_last) {
   constexpr std::size_t kLatestClock = 64;
   const std::size_t begin = skip_blanks(line.substr(0, kLongestStart), 0);
   if (is_placeholder(line.substr(begin)) || line == "WEBVTT") return line.size();
@@ -169,7 +184,7 @@ std::size_t start_of_message(std::string_view line) {
   if (is_digit(at(line, begin)) || is_one_of(at(line, begin), "[(")) return time_first(line, begin);
   const std::size_t colon = line.substr(0, kLatestClock).find(':');
   if (colon == kNone || !is_digit(at(line, colon - 1))) return 0;
-  const std::size_t taken = sender_first(line);
+  const std::size_t taken = sender_first(line, is_last);
   return taken > 0 ? taken : time_first(line, begin);
 }
 
@@ -192,17 +207,60 @@ bool is_untimed_log(std::string_view text) {
   return messages > 1 && 2 * messages > lines;
 }
 
+struct Label {
+  std::string_view speaker;
+  std::size_t end = 0;  // Zero if the line has none.
+};
+
+// The "Ann:" or "10:32 ann:" that starts a line.
+Label label_starting(std::string_view line) {
+  constexpr std::size_t kLongestLabel = 48;
+  const std::string_view start = line.substr(0, kLongestLabel);
+  const std::size_t colon = start.find(": ");
+  if (colon == kNone) return {};
+  const auto stamp = stamp_at(start.substr(0, colon), 0);
+  const std::string_view speaker = trimmed(between(start, stamp ? stamp->end : 0, colon));
+  const bool is_nickname = stamp && count_words(speaker).all == 1;
+  if ((!is_name(speaker) && !is_nickname) || is_heading(speaker)) return {};
+  if (!is_letter(speaker.front()) && is_ascii(speaker.front())) return {};
+  if (mail::field_named(speaker) != mail::Field::kNoField) return {};
+  return {.speaker = speaker, .end = colon + 1};
+}
+
+// In a transcript, most labels are those of speakers who come back or are known by their role.
+bool is_transcript(std::string_view text) {
+  static const Phrases kRoles(
+      "agent|customer|caller|visitor|operator|user|assistant|bot|human|speaker|interviewer|"
+      "interviewee|respondent|participant|moderator|host|guest|doctor|patient");
+  if (!contains(text, "\n")) return false;
+  std::map<std::string_view, std::size_t> turns;
+  for_each_line(text, [&](std::size_t begin, std::size_t end) {
+    const Label label = label_starting(between(text, begin, end));
+    if (label.end > 0) ++turns[label.speaker];
+  });
+  std::size_t all = 0;
+  std::size_t of_speakers = 0;
+  for (const auto& [speaker, times] : turns) {
+    all += times;
+    if (times > 1 || kRoles.has(speaker.substr(0, speaker.find(' ')))) of_speakers += times;
+  }
+  return turns.size() > 1 && 2 * of_speakers > all;
+}
+
 }  // namespace
 
 void strip_chat(Rewriter& text) {
   constexpr std::string_view kEdited = "<This message was edited>";
   const std::string_view source = text.text();
   const bool has_nicknames = is_untimed_log(source);
+  const bool has_labels = is_transcript(source);
   for_each_line(source, [&](std::size_t begin, std::size_t end) {
+    const bool is_last = end + 1 >= source.size();
     end = skip_back(source, end, end - begin, is_space);
     if (begin == end) return;
     const std::string_view line = between(source, begin, end);
-    const std::size_t taken = has_nicknames ? nickname_starting(line) : start_of_message(line);
+    std::size_t taken = has_nicknames ? nickname_starting(line) : start_of_message(line, is_last);
+    if (taken == 0 && has_labels) taken = label_starting(line).end;
     if (taken > 0) text.replace(begin, begin + taken, "");
     if (line.ends_with(kEdited)) text.replace(end - kEdited.size(), end, "");
   });

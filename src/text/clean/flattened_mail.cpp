@@ -12,6 +12,18 @@ using mail::Field;
 // Places for a line end.
 using Breaks = std::vector<std::size_t>;
 
+// The start of the capitalised words, as in "Ann Oak", that end at `end`.
+std::size_t start_of_name(std::string_view line, std::size_t end) {
+  constexpr std::size_t kMostWords = 2;
+  constexpr std::size_t kLongestWord = 24;
+  for (std::size_t words = 0; words < kMostWords && end > 0; ++words) {
+    const std::size_t begin = skip_back(line, end - 1, kLongestWord, is_letter);
+    if (!is_upper(line[begin]) || !is_space(at(line, begin - 1))) break;
+    end = begin;
+  }
+  return end;
+}
+
 void find_attribution(std::string_view line, std::size_t colon, Breaks& breaks) {
   const std::string_view near = before(line, colon, mail::kLongestAttribution);
   if (!mail::closes_attribution(near)) return;
@@ -21,9 +33,14 @@ void find_attribution(std::string_view line, std::size_t colon, Breaks& breaks) 
     if (!is_upper(attribution.front()) || is_alphanumeric(at(line, colon - size - 1))) continue;
     // The "AM" of a time is not the German word.
     if (is_upper(at(attribution, 1)) || !mail::opens_attribution(attribution)) continue;
-    if (!quote_follows && !mail::is_from_program(attribution)) continue;
+    if (!quote_follows && (!mail::is_from_program(attribution) || mail::is_narration(attribution)))
+      continue;
     breaks.insert(breaks.end(), {colon - size, colon + 1});
     return;
+  }
+  constexpr std::string_view kVerb = "wrote";
+  if (quote_follows && near.ends_with(kVerb)) {
+    breaks.insert(breaks.end(), {start_of_name(line, colon - kVerb.size()), colon + 1});
   }
 }
 
@@ -93,7 +110,8 @@ void find_sign_off(std::string_view line, std::size_t end, Breaks& breaks) {
       const std::size_t begin = comma - size;
       if (!is_upper(text[begin]) || begin == 0 || !is_space(text[begin - 1])) continue;
       if (mail::sign_off_starting(text.substr(begin)) != size) continue;
-      if (count_words(text.substr(comma)).lower_case > 1) continue;
+      const std::string_view name = trimmed(text.substr(comma + 1));
+      if (count_words(name).lower_case > 1 || mail::is_sentence(name)) continue;
       breaks.push_back(begin);
       return;
     }

@@ -106,7 +106,9 @@ std::optional<Tag> element_at(std::string_view text, std::size_t begin) {
   if (const auto value = first_value(attributes)) {
     const bool is_quoted = is_one_of(*value, "\"'");
     if (is_cut_off && (!is_known || !is_quoted || contains(attributes, "\n"))) return {};
-    tag.certain = is_known || is_quoted;
+    // In "a<b and c=d or e>f", a word without a value comes first.
+    const bool has_flag = count_words(attributes.substr(0, attributes.find('='))).all > 1;
+    tag.certain = is_quoted || (is_known && !has_flag);
     if (contains(attributes, "gmail_signature")) tag.role = Role::kSignature;
     return tag;
   }
@@ -196,6 +198,13 @@ class TagFinder {
   std::vector<std::string_view> unclosed_;
 };
 
+// Whether a text's only tag is what a sentence speaks of, as in 'The <input type="radio"> is off'.
+bool is_spoken_of(std::string_view text, const Tag& tag) {
+  static const Phrases kNeverAlone(
+      "input|select|option|button|form|textarea|label|meta|link|table|td|body|head");
+  return kNeverAlone.has(tag.name) && tag.begin > 0 && text[tag.begin - 1] == ' ';
+}
+
 std::string_view plain_form(Role role, bool is_quoted) {
   switch (role) {
     case Role::kWithinWord:
@@ -228,6 +237,7 @@ void strip_html(Rewriter& text) {
   if (source.find('<') == kNone) return;
   const std::vector<Tag> tags = TagFinder(source).all();
   if (std::ranges::none_of(tags, &Tag::certain)) return;
+  if (tags.size() == 1 && is_spoken_of(source, tags.front())) return;
   std::unordered_set<std::string_view> closed;
   for (const Tag& tag : tags) {
     if (tag.closes && tag.role == Role::kUnknown) closed.insert(tag.name);

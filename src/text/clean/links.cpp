@@ -46,7 +46,7 @@ std::optional<Stretch> link_with_scheme(std::string_view text, std::size_t colon
 // A host alone, such as amazon.com, is a name. So is the first half of "asp.net/c#".
 std::optional<Stretch> link_without_scheme(std::string_view text, std::size_t dot) {
   static const Phrases kDomains(
-      "com|org|edu|gov|info|co|ly|gl|gd|gg|be|me|tv|fm|eu|uk|de|fr|nl|ru|cn|jp|br|au|ca|ch");
+      "com|org|edu|gov|info|co|ly|gl|gd|gg|to|be|me|tv|fm|eu|uk|de|fr|nl|ru|cn|jp|br|au|ca|ch");
   static const Phrases kDomainsOfProducts("net|io|ai|app|dev");
   if (!is_alphanumeric(at(text, dot + 1))) return {};
   if (equals(before(text, dot, 3), "www") && !is_alphanumeric(at(text, dot - 4))) {

@@ -67,7 +67,26 @@ std::vector<Line> lines_of(std::string_view text) {
   return lines;
 }
 
-// Python's prompt, ">50%", ">= 2" and a mailbox's ">From " are no quotations.
+// Such as ">50%", ">= 2" and "> 5 days".
+bool is_comparison(std::string_view line) {
+  static const Phrases kUnits("%|sec|min|hour|hr|day|week|month|year|times|km|kg|mb|gb");
+  constexpr std::size_t kMostWords = 3;
+  if (is_digit(at(line, 1)) || at(line, 1) == '=') return true;
+  const std::size_t number = skip(line, 1, [](char c) { return c == ' ' || c == '$'; });
+  const std::size_t unit =
+      skip(line, number, [](char c) { return is_digit(c) || is_one_of(c, "., "); });
+  return is_digit(at(line, number)) &&
+         (kUnits.starting(line.substr(unit)) > 0 || count_words(line).all <= kMostWords);
+}
+
+bool is_error_message(std::string_view words) {
+  static const Phrases kSigns(
+      "Error:|error:|ERROR|Exception:|Exception in |ERR!|Traceback (|fatal:");
+  return kSigns.one_is_in(words);
+}
+
+// Python's prompt, a comparison, a mailbox's ">From ", and an error or a list that the writer shows
+// are no quotations.
 void unmark_other_uses(std::string_view text, std::vector<Line>& lines) {
   constexpr std::size_t kPrompt = 3;
   const bool only_prompts = std::ranges::all_of(
@@ -76,10 +95,14 @@ void unmark_other_uses(std::string_view text, std::vector<Line>& lines) {
     Line& line = lines[i];
     if (line.marks == 0) continue;
     if (i > 0 && (lines[i - 1].marks > 0 || ends_attribution(lines[i - 1].words))) continue;
+    if (i > 0 && line.marks == 1 &&
+        (mail::presents_own_matter(lines[i - 1].words) || is_error_message(line.words))) {
+      for (; i < lines.size() && lines[i].marks == 1; ++i) lines[i].marks = 0;
+      continue;
+    }
     const std::string_view whole = trimmed(between(text, line.whole.begin, line.whole.end));
     const bool is_alone = i + 1 == lines.size() || lines[i + 1].marks == 0;
-    const bool is_sign =
-        is_digit(at(whole, 1)) || at(whole, 1) == '=' || whole.starts_with(">From ");
+    const bool is_sign = is_comparison(whole) || whole.starts_with(">From ");
     if (only_prompts || (is_alone && is_sign)) {
       line.marks = 0;
       line.words = whole;
@@ -104,19 +127,31 @@ HeaderLine as_header(std::string_view words) {
           .value = trimmed(words.substr(value))};
 }
 
+// A ticket's "Summary: charged twice" may stand among the fields of a header.
+bool is_remark(std::string_view line) {
+  static const Phrases kOfPrograms("x-|received|organization");
+  const auto [field, value] = as_header(line);
+  if (field != Field::kOther || kOfPrograms.starting(line) > 0) return false;
+  const WordCount words = count_words(value);
+  return words.all > 1 && 2 * words.lower_case >= words.all &&
+         value.find_first_of("@=/<:") == kNone;
+}
+
 // Whether a line under a name is a title, a firm, a number or an address, and no sentence or code.
-bool fits_name_block(std::string_view words) {
+bool fits_name_block(std::string_view words, std::size_t most_lower_case = 2) {
   static const Phrases kPostscripts("ps |ps:|ps.|p.s|edit|update");
   constexpr std::size_t kMostBytes = 100;
-  constexpr std::size_t kMostLowerCase = 2;
   return words.empty() ||
-         (words.size() <= kMostBytes && count_words(words).lower_case <= kMostLowerCase &&
-          !is_one_of(words.back(), "?:;{}") && kPostscripts.starting(words) == 0);
+         (words.size() <= kMostBytes && count_words(words).lower_case <= most_lower_case &&
+          !mail::is_sentence(words) && !is_one_of(words.back(), "?:;{}") &&
+          kPostscripts.starting(words) == 0);
 }
 
 // Whether the words are more than "FYI" or "please see below".
 bool says_something(std::string_view words) {
-  static const Phrases kPointers("fyi|fw|fwd|forwarding|please|pls|see|below");
+  static const Phrases kPointers(
+      "fyi|fw|fwd|forwarding|please|pls|see|below|can|could|you|take|a|look|at|into|this|the|"
+      "mail|email|message|hi|hello|hey");
   for (std::size_t place = 0; place < words.size();) {
     if (!is_ascii(words[place])) return true;
     const std::size_t end = skip(words, place, is_letter);
@@ -174,6 +209,8 @@ class MailReader {
     std::size_t fields = 0;
     std::size_t subject = kNone;
     bool has_sender = false;
+    bool has_date = false;
+    bool has_recipient = false;
     bool is_sure = false;
     std::size_t end = first + (is_envelope(first) ? 1 : 0);
     for (; end < lines_.size() && lines_[end].marks == lines_[first].marks; ++end) {
@@ -187,24 +224,42 @@ class MailReader {
       if (line.after_blank && end > first && (subject != kNone || field == Field::kOther)) break;
       ++fields;
       has_sender |= field == Field::kFrom;
+      has_date |= field == Field::kSent || field == Field::kDate;
+      has_recipient |= field == Field::kTo;
       is_sure |= field == Field::kSent || field == Field::kSubject || contains(value, "@");
       if (field == Field::kSubject) subject = end;
       if (!is_sure && end - first > kLinesToDecide) break;
     }
     const bool is_top = first == 0 && subject != kNone;
-    const bool is_full = fields > 1 && has_sender && is_sure;
+    const bool is_full = has_sender && is_sure && (fields > 1 || is_bare_sender(first));
     if (!is_top && !is_full) {
       no_header_before_ = end;
       return first;
     }
-    start_earlier_mail(first);
+    // A program that quotes a mail gives more of its header than someone who pastes one.
+    const bool is_quoted = has_recipient || (has_date && subject != kNone) ||
+                           (subject != kNone && is_reply(lines_[subject].words));
+    if (is_quoted) start_earlier_mail(first);
     if (std::exchange(is_forwarding_, false)) forwarded_marks_ = lines_[first].marks;
+    for (Line& line : std::span(lines_).subspan(first, end - first)) {
+      if (is_remark(line.words)) line.kind = Kind::kSubject;
+    }
     if (subject != kNone) {
       Line& line = lines_[subject];
       line.words = without_prefixes(as_header(line.words).value);
       line.kind = Kind::kSubject;
     }
     return end;
+  }
+
+  static bool is_reply(std::string_view subject_line) {
+    return starts_with(as_header(subject_line).value, "re:");
+  }
+
+  // Such as "From: Ann <ann@example.com>".
+  [[nodiscard]] bool is_bare_sender(std::size_t i) const {
+    const std::string_view sender = as_header(lines_[i].words).value;
+    return contains(sender, "@") && count_words(sender).lower_case <= 1;
   }
 
   // The line that starts a message in a mailbox.
@@ -252,7 +307,7 @@ class MailReader {
     }
     const bool is_recent = is_dated && contains(line.words, " 20") && has_text_;
     const bool is_sure = from_program && (is_dated || contains(line.words, "@"));
-    if (!is_sure && !is_recent) return first;
+    if ((!is_sure && !is_recent) || mail::is_narration(line.words)) return first;
     start_earlier_mail(first);
     return end;
   }
@@ -279,6 +334,7 @@ class MailReader {
     constexpr std::size_t kMostLines = 12;
     constexpr std::size_t kMostLinesOfKey = 40;
     constexpr std::size_t kLongestModel = 24;
+    constexpr std::size_t kLongestJobTitle = 6;  // In words without a capital.
     const Line& line = lines_[first];
     if (const auto size = mail::device_line_starting(line.words); size > 0) {
       const std::string_view rest = line.words.substr(size);
@@ -294,31 +350,44 @@ class MailReader {
     if (!is_key && (line.words != "--" || !has_text_)) return first;
     const bool is_standard = contains(between(text_, line.whole.begin, line.whole.end), "-- ");
     std::size_t end = first + 1;
+    if (!is_key && !is_standard && !ends_message(end, first) && !starts_name_block(end) &&
+        mail::sign_off_starting(lines_[end].words) == 0) {
+      return first;
+    }
     for (; !ends_message(end, first); ++end) {
       if (lines_[end].words.starts_with("-----END PGP")) return end + 1;
       if (end - first > (is_key ? kMostLinesOfKey : kMostLines)) return first;
-      if (!is_key && !is_standard && !fits_name_block(lines_[end].words)) return first;
+      if (!is_key && !is_standard && !fits_name_block(lines_[end].words, kLongestJobTitle))
+        return first;
     }
     return end;
+  }
+
+  [[nodiscard]] bool starts_name_block(std::size_t i) const {
+    const std::string_view name = lines_[i].words;
+    return (count_words(name).all == 1 && fits_name_block(name)) ||
+           (is_name(name.substr(0, name.find_first_of(",|(<"))) && !mail::is_sentence(name));
   }
 
   std::size_t sign_off(std::size_t first) {
     constexpr std::size_t kMostLines = 10;
     const std::string_view words = lines_[first].words;
-    const std::size_t size = has_text_ ? mail::sign_off_starting(words) : 0;
+    const std::size_t size = has_message_ ? mail::sign_off_starting(words) : 0;
     if (size == 0) return first;
     const std::string_view rest =
         words.substr(skip(words, size, [](char c) { return is_one_of(c, ",.!- "); }));
     std::size_t end = first + 1;
     if (!rest.empty()) {
       if (at(words, size) != ',' || is_lower(rest.front()) || count_words(rest).lower_case > 1 ||
-          rest.back() == '?') {
+          rest.back() == '?' || mail::is_sentence(rest)) {
         return first;
       }
     } else if (!ends_message(end, first)) {
-      const std::string_view name = lines_[end].words;
-      const bool is_one_word = count_words(name).all == 1 && fits_name_block(name);
-      if (!is_one_word && !is_name(name.substr(0, name.find_first_of(",|(<")))) return first;
+      if (!starts_name_block(end)) return first;
+      // Without its comma, "Best" may head a list.
+      const bool is_only_name =
+          count_words(lines_[end].words).all <= 2 && ends_message(end + 1, first);
+      if (equals(words, "best") && !is_only_name) return first;
     }
     while (!ends_message(end, first) && fits_name_block(lines_[end].words)) {
       if (++end - first > kMostLines) break;
@@ -340,14 +409,16 @@ class MailReader {
 
   // Within marked lines, the marks alone give the depth.
   void start_earlier_mail(std::size_t i) {
-    if (!has_text_ || is_forwarding_ || lines_[i].marks > least_depth_) return;
+    if (!has_message_ || is_forwarding_ || lines_[i].marks > least_depth_) return;
     ++earlier_mails_;
   }
 
   std::string_view without_prefixes(std::string_view subject) {
     static const Phrases kReplies("re:|aw:|sv:|antw:");
     static const Phrases kForwards("fw:|fwd:|wg:");
+    static const Phrases kWarnings("[external]|[ext]|[external email]|[external sender]");
     while (true) {
+      subject = trimmed(subject.substr(kWarnings.starting(subject)));
       const std::size_t forward = kForwards.starting(subject);
       const std::size_t size = std::max(forward, kReplies.starting(subject));
       if (size == 0 || at(subject, size) == ':') return subject;
@@ -369,6 +440,7 @@ class MailReader {
         line.kind == Kind::kSubject && line.words.size() <= kLongestSubject;
     if (line.kind == Kind::kAdded || is_only_subject || !says_something(line.words)) return;
     has_text_ = true;
+    has_message_ = has_message_ || !mail::is_preamble(line.words);
     bytes_of_text_ += line.words.size();
     least_depth_ = std::min(least_depth_, line.depth);
   }
@@ -381,6 +453,7 @@ class MailReader {
   std::size_t bytes_of_text_ = 0;
   std::size_t no_header_before_ = 0;
   bool has_text_ = false;
+  bool has_message_ = false;  // Whether that text is more than a greeting or a ticket's number.
   bool has_attribution_ = false;
   bool is_forwarding_ = false;  // Whether the next mail that starts is a forwarded one.
   bool is_reply_ = false;

@@ -35,11 +35,13 @@ Field field_named(std::string_view name) {
 bool opens_attribution(std::string_view text) {
   static const Phrases kOpeners(
       "on |at |am |le |el |il |il giorno |em |op |den |dne |w dniu |pada |在|В ");
+  static const Phrases kWeekdays("monday|tuesday|wednesday|thursday|friday|saturday|sunday");
   constexpr std::size_t kLongestDayAndMonth = 24;
   if (text.starts_with("In article ") || text.starts_with("In message ")) return true;
   const std::size_t size = kOpeners.starting(text);
   if (size == 0 || is_lower(text.front())) return false;
   const std::string_view date = text.substr(size, kLongestDayAndMonth);
+  if (kWeekdays.starting(date) > 0) return true;
   const std::size_t digit = skip(date, 0, [](char c) { return !is_digit(c); });
   return digit < date.size() && count_words(date.substr(0, digit)).all <= 2;
 }
@@ -56,6 +58,7 @@ bool closes_attribution(std::string_view text) {
   if (kLastWords.one_ends(text)) return true;
   const std::string_view name = before(text, text.size(), kLongestName);
   if (text.ends_with('>')) return contains(name, "@");
+  if (contains(name, " wrote on ")) return is_from_program(name);
   return is_upper(at(name, name.rfind(' ') + 1)) && kBeforeName.one_is_in(name);
 }
 
@@ -71,6 +74,64 @@ bool is_from_program(std::string_view attribution) {
     }
   }
   return false;
+}
+
+bool is_narration(std::string_view attribution) {
+  const std::size_t verb = attribution.rfind(" wrote");
+  if (verb == kNone) return false;
+  const std::string_view start = attribution.substr(0, verb);
+  if (start.find_first_of("@:") != kNone) return false;
+  const std::string_view writer = start.substr(start.rfind(' ') + 1);
+  static const Phrases kPronouns("i|you|he|she|we|they");
+  // A nickname in lower case has the date or a comma before it.
+  const char earlier = at(start, start.size() - writer.size() - 2);
+  return kPronouns.has(writer) || (is_lower(at(writer, 0)) && is_letter(earlier));
+}
+
+bool presents_own_matter(std::string_view line) {
+  static const Phrases kOutputs(
+      "error|errors|exception|warning|output|command|following|ran|typed|prints|traceback");
+  static const Phrases kOthersWords(
+      "wrote|writes|written|said|says|asked|quote|quoted|quoting|reply|replied|replying|response|"
+      "responding|re|message|post|posted|comment|commented|mail|email|previous|earlier|original|"
+      "from|thread");
+  constexpr std::size_t kLongestLeadIn = 60;
+  line = before(line, line.size(), kLongestLeadIn);
+  bool names_output = false;
+  bool names_others_words = false;
+  for (std::size_t place = 0; place < line.size();) {
+    const std::size_t end = skip(line, place, is_letter);
+    const std::string_view word = between(line, place, end);
+    if (end == line.size()) return kOutputs.has(word);
+    names_output |= kOutputs.has(word);
+    names_others_words |= kOthersWords.has(word);
+    place = end + 1;
+  }
+  if (!line.ends_with(':') || is_from_program(line) || line.ends_with("wrote:")) return false;
+  return names_output || !names_others_words;
+}
+
+bool is_preamble(std::string_view line) {
+  static const Phrases kGreetings(
+      "hi|hello|hey|dear|good morning|good afternoon|hallo|bonjour|hola");
+  constexpr std::size_t kMostBytes = 40;
+  constexpr std::size_t kMostWords = 3;
+  if (line.size() > kMostBytes) return false;
+  const std::size_t greeting = kGreetings.starting(line);
+  if (greeting > 0 && !is_letter(at(line, greeting))) {
+    const std::string_view rest = line.substr(greeting);
+    return count_words(rest).all <= kMostWords && count_words(rest).lower_case <= 1;
+  }
+  const WordCount words = count_words(line);
+  return words.all <= kMostWords &&
+         (contains(line, ": ") || (words.lower_case == 0 && is_digit(at(line, line.size() - 1))));
+}
+
+bool is_sentence(std::string_view words) {
+  static const Phrases kOpeners(
+      "i |i'|it |it'|we |you |this |that |my |please |no |not |but |also |still |can |now ");
+  if (count_words(words).lower_case == 0) return false;
+  return is_one_of(words.back(), ".!") || kOpeners.starting(words) > 0;
 }
 
 std::size_t reply_title_starting(std::string_view text) {
@@ -117,6 +178,8 @@ std::size_t sign_off_starting(std::string_view text) {
       "with regards|with kind regards|with best regards|thanks and regards|thanks & regards|rgds|"
       "best|all the best|best wishes|warmly|cheers|sincerely|yours|yours sincerely|sincerely yours|"
       "yours faithfully|yours truly|respectfully|thanks|thank you|many thanks|thanks again|"
+      "thanks so much|thanks a lot|thank you so much|thank you very much|thanks for your help|"
+      "thank you for your help|take care|br|with thanks|"
       "thanks in advance|mit freundlichen grüßen|mit freundlichen grüssen|freundliche grüße|"
       "viele grüße|beste grüße|liebe grüße|gruß|mfg|cordialement|bien cordialement|bien à vous|"
       "saludos|un saludo|saludos cordiales|atentamente|atenciosamente|cumprimentos|cordiali saluti|"

@@ -21,6 +21,15 @@ bool opens_attribution(std::string_view text);
 bool closes_attribution(std::string_view text);
 /// Whether it has a time, an address or a date as programs write them, which prose seldom has.
 bool is_from_program(std::string_view attribution);
+/// Whether it tells of a letter, as "On 5/3/2023 the bank wrote" does.
+bool is_narration(std::string_view attribution);
+
+/// Whether the line leads into what its writer shows with ">", such as an error or a list.
+bool presents_own_matter(std::string_view line);
+/// Whether the line is no more than "Hi Ann," or "Ticket: 12", which come before a message.
+bool is_preamble(std::string_view line);
+/// Whether the words are a sentence, however short, as a name or a title is not.
+bool is_sentence(std::string_view words);
 
 /// The length of the "Original Message" or the "Forwarded message" that starts the text, or 0.
 std::size_t reply_title_starting(std::string_view text);

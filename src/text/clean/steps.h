@@ -6,6 +6,9 @@
 
 namespace killick {
 
+/// Takes out a forum's tags, such as [b], and writes those for quotations and code as HTML.
+void translate_bbcode(Rewriter& text);
+
 /// Takes out tags, comments, scripts and styles. What the tags meant is written as plain text would
 /// have it, for the later steps: blank lines, "> " before quoted lines, and backticks round code.
 void strip_html(Rewriter& text);

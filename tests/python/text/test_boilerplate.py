@@ -64,6 +64,15 @@ def test_the_counts_are_those_of_the_text_without_it(dress, count, share):
     assert_same_counts(dressed(texts, dress, share), texts)
 
 
+def test_a_short_tag_line_goes_and_a_short_remark_stays():
+    texts = written(300)
+    tagged = [text + "\nPowered by Acme" * (row % 4 == 0) for row, text in enumerate(texts)]
+    assert_same_counts(tagged, texts)
+    places = ["{}. Far too expensive.", "Far too expensive. {}", "{}", "{}"]
+    remarks = [places[row % 4].format(text) for row, text in enumerate(texts)]
+    assert "expensive" in killick.count_words(remarks, max_document_share=1)[1]
+
+
 def test_the_headers_of_pages_go():
     draw = random.Random(0)
     books = [

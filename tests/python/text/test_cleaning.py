@@ -50,6 +50,32 @@ DRESSED = [
     f"10:01:02 From Ann Oak to Everyone: {OWN}",
     f"Ann Oak  10:32 AM\n{OWN}",
     f"WEBVTT\n\n1\n00:00:01.000 --> 00:00:04.000 align:start\n<v Ann Oak>{OWN}",
+    f'[QUOTE="Ann, post: 1"]{OTHER}[/QUOTE][b]parcel[/b] [url=http://a.com]arrived[/url] broken',
+    "Ann: parcel\nBo Elm: arrived\nAnn: broken",
+    "Agent: parcel arrived\nCustomer: broken",
+    "10:32 ann: parcel\n10:33 bo: arrived\n10:34 ann: broken",
+    f"{OWN} On Monday, Ann Oak wrote: > {OTHER}",
+    f"{OWN} Ann Oak wrote: > {OTHER}",
+    f"{OWN}\nAnn Oak wrote on 5/1/2026 10:32:\n> {OTHER}",
+    f"{OWN}\n--\nAnn Oak\nHead of sales for the north",
+    f"From: Ann <ann@example.com>\n{OWN}",
+    f"[EXTERNAL] RE: {OWN}",
+    f"Xref: example.com alt.post:1 alt.mail:2\nFrom: ann@example.com\n\n{OWN}",
+]
+
+# Each of these also has words that may go.
+KEPT_AMONG_OTHERS = [
+    f"Hi Ann,\n\nThanks, Bo.\n\n{OWN.capitalize()}.",
+    f"It came late\nThanks, Bo.\n{OWN.capitalize()}.",
+    f"Ticket 12\n{HEADER}\n\n{OWN}",
+    f"Hi, can you look at this?\n{HEADER}\n\n{OWN}",
+    f"A complaint came by mail\nFrom: ann@example.com\nDate: 5 Jan\n{OWN}",
+    f"Subject: Delivery\nSummary: {OWN}\nPriority: high",
+    f"I get this error:\n\n> {OWN}\n> again\n\nAny idea?",
+    f"<p>It shows the following</p><blockquote><p>{OWN}</p></blockquote>",
+    f"It fails.\n> TypeError: {OWN}",
+    "Problems:\n> parcel arrived\n> broken",
+    "[code]parcel[i] arrived[/code] [i]broken[/i]",
 ]
 
 UNTOUCHED = [
@@ -69,6 +95,18 @@ UNTOUCHED = [
     "It failed.\nThanks\nto the update it works now",
     "The photo was sent from my iPhone and never came",
     'Write to "Ann Oak"@example.com or bo@www.example.com/x',
+    "How long did you wait?\n> 5 days",
+    "I complained. On 05/03/2023 they wrote: we will refund you. They never did.",
+    "I complained.\nOn 5 May 2023 the bank wrote:\nyour account is closed",
+    "10:30 Budget Review: costs\n12:00 Lunch: soup",
+    "Flight Late 10:30 AM",
+    "Good food\n--\nBad service\nCold room",
+    "Pros\nBest\nCamera\nBattery life",
+    "Card lost. Thanks, It works",
+    "when a<b and c=d or e>f",
+    'The <input type="radio"> is off',
+    "Printer: jams\nScanner: works\nFax: unused",
+    "a[i] and b[url] are [/not] tags",
 ]
 
 
@@ -80,6 +118,11 @@ def words(text: str, **settings: bool) -> dict[str, int]:
 @pytest.mark.parametrize("text", DRESSED)
 def test_only_the_writers_words_count(text):
     assert words(text) == dict.fromkeys(OWN.split(), 1)
+
+
+@pytest.mark.parametrize("text", KEPT_AMONG_OTHERS)
+def test_the_message_stays_whatever_surrounds_it(text):
+    assert set(OWN.split()) <= set(words(text))
 
 
 @pytest.mark.parametrize("text", UNTOUCHED)
