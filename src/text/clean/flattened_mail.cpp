@@ -93,7 +93,8 @@ void find_device_lines(std::string_view line, Breaks& breaks) {
   for (const std::string_view start : {"Sent from my ", "Get Outlook for "}) {
     for (auto begin = line.find(start); begin != kNone; begin = line.find(start, begin + 1)) {
       const std::size_t size = mail::device_line_starting(line.substr(begin));
-      if (size > 0) breaks.insert(breaks.end(), {begin, begin + size});
+      const bool goes_on = begin == 0 && is_lower(at(line, size + 1));
+      if (size > 0 && !goes_on) breaks.insert(breaks.end(), {begin, begin + size});
     }
   }
 }

@@ -179,8 +179,9 @@ class MailReader {
  private:
   // Each of these returns the end of the lines that it recognises at `first`, or else `first`.
   std::size_t end_of_added_lines(std::size_t first) {
-    for (const auto part : {&MailReader::title, &MailReader::header, &MailReader::attribution,
-                            &MailReader::signature, &MailReader::sign_off}) {
+    for (const auto part :
+         {&MailReader::title, &MailReader::header, &MailReader::attribution,
+          &MailReader::device_line, &MailReader::signature, &MailReader::sign_off}) {
       if (const std::size_t end = (this->*part)(first); end > first) return end;
     }
     return first;
@@ -202,54 +203,67 @@ class MailReader {
     return first + 1;
   }
 
-  std::size_t header(std::size_t first) {
-    // No search is longer, so that a long list of fields that is no header costs linear time.
-    constexpr std::size_t kLinesToDecide = 100;
-    if (!may_start_header(first)) return first;
-    std::size_t fields = 0;
+  // A run of fields, which may be a header.
+  struct Fields {
+    std::size_t end = 0;
+    std::size_t count = 0;
     std::size_t subject = kNone;
     bool has_sender = false;
     bool has_date = false;
     bool has_recipient = false;
     bool is_sure = false;
-    std::size_t end = first + (is_envelope(first) ? 1 : 0);
-    for (; end < lines_.size() && lines_[end].marks == lines_[first].marks; ++end) {
-      const Line& line = lines_[end];
-      const auto [field, value] = as_header(line.words);
+  };
+
+  [[nodiscard]] Fields fields_from(std::size_t first) const {
+    // No search is longer, so that a long list of fields that is no header costs linear time.
+    constexpr std::size_t kLinesToDecide = 100;
+    Fields found{.end = first + (is_envelope(first) ? 1 : 0)};
+    for (auto& i = found.end; i < lines_.size() && lines_[i].marks == lines_[first].marks; ++i) {
+      const auto [field, value] = as_header(lines_[i].words);
       if (field == Field::kNoField) {
-        if (continues_field(end, subject)) continue;
+        if (continues_field(i, found.subject)) continue;
         break;
       }
       // A blank line ends a header, but HTML may have one between any two fields.
-      if (line.after_blank && end > first && (subject != kNone || field == Field::kOther)) break;
-      ++fields;
-      has_sender |= field == Field::kFrom;
-      has_date |= field == Field::kSent || field == Field::kDate;
-      has_recipient |= field == Field::kTo;
-      is_sure |= field == Field::kSent || field == Field::kSubject || contains(value, "@");
-      if (field == Field::kSubject) subject = end;
-      if (!is_sure && end - first > kLinesToDecide) break;
+      const bool may_be_over = found.subject != kNone || field == Field::kOther;
+      if (lines_[i].after_blank && i > first && may_be_over) break;
+      ++found.count;
+      found.has_sender |= field == Field::kFrom;
+      found.has_date |= field == Field::kSent || field == Field::kDate;
+      found.has_recipient |= field == Field::kTo;
+      found.is_sure |= field == Field::kSent || field == Field::kSubject || contains(value, "@");
+      if (field == Field::kSubject) found.subject = i;
+      if (!found.is_sure && i - first > kLinesToDecide) break;
     }
-    const bool is_top = first == 0 && subject != kNone;
-    const bool is_full = has_sender && is_sure && (fields > 1 || is_bare_sender(first));
+    return found;
+  }
+
+  std::size_t header(std::size_t first) {
+    if (!may_start_header(first)) return first;
+    const Fields fields = fields_from(first);
+    const bool has_subject = fields.subject != kNone;
+    const bool is_top = first == 0 && has_subject;
+    const bool is_full =
+        fields.has_sender && fields.is_sure && (fields.count > 1 || is_bare_sender(first));
     if (!is_top && !is_full) {
-      no_header_before_ = end;
+      no_header_before_ = fields.end;
       return first;
     }
     // A program that quotes a mail gives more of its header than someone who pastes one.
-    const bool is_quoted = has_recipient || (has_date && subject != kNone) ||
-                           (subject != kNone && is_reply(lines_[subject].words));
-    if (is_quoted) start_earlier_mail(first);
+    if (fields.has_recipient ||
+        (has_subject && (fields.has_date || is_reply(lines_[fields.subject].words)))) {
+      start_earlier_mail(first);
+    }
     if (std::exchange(is_forwarding_, false)) forwarded_marks_ = lines_[first].marks;
-    for (Line& line : std::span(lines_).subspan(first, end - first)) {
+    for (Line& line : std::span(lines_).subspan(first, fields.end - first)) {
       if (is_remark(line.words)) line.kind = Kind::kSubject;
     }
-    if (subject != kNone) {
-      Line& line = lines_[subject];
+    if (has_subject) {
+      Line& line = lines_[fields.subject];
       line.words = without_prefixes(as_header(line.words).value);
       line.kind = Kind::kSubject;
     }
-    return end;
+    return fields.end;
   }
 
   static bool is_reply(std::string_view subject_line) {
@@ -329,17 +343,23 @@ class MailReader {
     for (Line& line : rest) line.marks = lines_[quoted].marks;
   }
 
+  std::size_t device_line(std::size_t first) {
+    constexpr std::size_t kLongestModel = 24;
+    const std::size_t size = mail::device_line_starting(lines_[first].words);
+    if (size == 0) return first;
+    const std::string_view rest = lines_[first].words.substr(size);
+    const std::size_t most_lower_case = has_text_ ? 1 : 0;
+    const bool is_model =
+        rest.size() <= kLongestModel && count_words(rest).lower_case <= most_lower_case;
+    return is_model ? first + 1 : first;
+  }
+
   std::size_t signature(std::size_t first) {
     // More lines than this under two hyphens are a section, and no signature.
     constexpr std::size_t kMostLines = 12;
     constexpr std::size_t kMostLinesOfKey = 40;
-    constexpr std::size_t kLongestModel = 24;
     constexpr std::size_t kLongestJobTitle = 6;  // In words without a capital.
     const Line& line = lines_[first];
-    if (const auto size = mail::device_line_starting(line.words); size > 0) {
-      const std::string_view rest = line.words.substr(size);
-      return rest.size() <= kLongestModel && count_words(rest).lower_case <= 1 ? first + 1 : first;
-    }
     if (!line.words.starts_with("--")) return first;
     if (line.words.starts_with("-----BEGIN PGP SIGNED")) {
       const bool has_hash =

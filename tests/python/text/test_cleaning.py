@@ -99,6 +99,7 @@ UNTOUCHED = [
     "I complained. On 05/03/2023 they wrote: we will refund you. They never did.",
     "I complained.\nOn 5 May 2023 the bank wrote:\nyour account is closed",
     "10:30 Budget Review: costs\n12:00 Lunch: soup",
+    "Sent from my phone twice",
     "Flight Late 10:30 AM",
     "Good food\n--\nBad service\nCold room",
     "Pros\nBest\nCamera\nBattery life",
