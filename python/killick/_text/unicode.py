@@ -3,6 +3,8 @@
 The core calls `normalise` once with the distinct pieces of text that are not plain ASCII.
 """
 
+import functools
+import re
 import unicodedata
 
 import regex
@@ -13,21 +15,22 @@ from icu4py.breakers import WordBreaker
 FIRST_VERSION = 1
 LATEST_VERSION = 2
 
-_MARKS = str.maketrans({"’": "'", "ʼ": "'", "´": "'", "‐": "-", "‑": "-", "\u200b": " "})
+# Pieces are worked on as the lines of one text, since most are too short to be worth a call.
+_PIECES_AT_ONCE = 1000
+
+_MARKS = {"’": "'", "ʼ": "'", "´": "'", "‐": "-", "‑": "-", "\u200b": " "}
 _INVISIBLE = regex.compile(r"[\p{Cf}\p{Variation_Selector}]")
 _NOT_IN_A_WORD = regex.compile(r"[^\p{L}\p{M}\p{Nd}\x00-\x7f]\p{M}*")
 _WRITTEN_WITHOUT_SPACES = regex.compile(
-    r"[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]+"
+    r"([\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]+)"
 )
 # One character can be a word only where it stands for a syllable or more.
 _WORD = regex.compile(r"[\p{Han}\p{Hangul}]|\p{L}\S|\S\p{L}")
 
 # Unicode classes these as symbols or punctuation, yet they stand inside words: the radicals that
 # PDF files have for Chinese characters, Armenian's marks of intonation, and Hebrew's geresh.
-_INSIDE_WORDS = str.maketrans(
-    {chr(code): unicodedata.normalize("NFKC", chr(code)) for code in range(0x2F00, 0x2FD6)}
-    | {"\u055b": "", "\u055c": "", "\u055e": "", "\u05f3": "'", "ŀ": "l·", "Ŀ": "L·"}
-)
+_RADICAL = re.compile("[\u2f00-\u2fd5]")
+_INSIDE_WORDS = {"\u055b": "", "\u055c": "", "\u055e": "", "\u05f3": "'", "ŀ": "l·", "Ŀ": "L·"}
 # The core parts words at a middle dot, so Catalan's l·l gets its typewriter spelling, l.l.
 _CATALAN_DOT = regex.compile(r"(?<=[lL])·(?=[lL])")
 
@@ -53,8 +56,11 @@ def is_word(word: str) -> bool:
     return word.isascii() or bool(_WORD.search(word))
 
 
-def _with_spaces(run: "regex.Match[str]") -> str:
-    return f" {' '.join(broken(run[0]))} "
+def _translated(text: str, table: dict[str, str]) -> str:
+    """As `str.translate`, which is slow for each character that it leaves alone."""
+    for old, new in table.items():
+        text = text.replace(old, new)
+    return text
 
 
 def _with_whole_letters(piece: str) -> str:
@@ -64,20 +70,26 @@ def _with_whole_letters(piece: str) -> str:
     return piece
 
 
-def normal_form(piece: str, version: int = LATEST_VERSION) -> str:
+def normal_form(text: str, version: int = LATEST_VERSION) -> str:
     """In lower case and form NFKC, with spaces for the symbols and punctuation beyond ASCII."""
     keeps_words_whole = version > FIRST_VERSION
     if keeps_words_whole:
-        piece = _CATALAN_DOT.sub(".", piece.translate(_INSIDE_WORDS))
+        text = _RADICAL.sub(lambda radical: unicodedata.normalize("NFKC", radical[0]), text)
+        text = _CATALAN_DOT.sub(".", _translated(text, _INSIDE_WORDS))
     # Symbols go before NFKC, which would turn ™ into letters.
-    piece = _NOT_IN_A_WORD.sub(" ", _INVISIBLE.sub("", piece.translate(_MARKS)))
-    piece = unicodedata.normalize("NFKC", piece).replace("İ", "i").lower()
-    return _with_whole_letters(piece) if keeps_words_whole else piece
+    text = _NOT_IN_A_WORD.sub(" ", _INVISIBLE.sub("", _translated(text, _MARKS)))
+    # A line that is in this form already is passed over quickly.
+    text = "\n".join([unicodedata.normalize("NFKC", line) for line in text.split("\n")])
+    text = text.replace("İ", "i").lower()
+    return _with_whole_letters(text) if keeps_words_whole else text
 
 
-def _normalise(piece: str, version: int) -> str:
-    words = _WRITTEN_WITHOUT_SPACES.sub(_with_spaces, normal_form(piece, version)).split()
-    return " ".join(filter(is_word, words))
+def _with_spaces(text: str) -> str:
+    """ICU is slow to start, so it gets all the runs at once. No word of its crosses a line."""
+    parts = _WRITTEN_WITHOUT_SPACES.split(text)
+    if runs := parts[1::2]:
+        parts[1::2] = " ".join(broken("\n".join(runs))).split("\n")
+    return " ".join(parts)
 
 
 def normalise(pieces: list[str], version: int = LATEST_VERSION) -> list[str]:
@@ -85,4 +97,11 @@ def normalise(pieces: list[str], version: int = LATEST_VERSION) -> list[str]:
 
     Thai and Lao keep their ordinary spelling. `version` is that of the rules to follow.
     """
-    return [_normalise(piece, version) for piece in pieces]
+    is_known_word = functools.cache(is_word)
+    normal: list[str] = []
+    for start in range(0, len(pieces), _PIECES_AT_ONCE):
+        some = pieces[start : start + _PIECES_AT_ONCE]
+        text = normal_form("\n".join([piece.replace("\n", " ") for piece in some]), version)
+        lines = _with_spaces(text).split("\n")
+        normal += [" ".join(filter(is_known_word, line.split())) for line in lines]
+    return normal

@@ -56,6 +56,13 @@ def test_the_first_rules_still_spell_words_as_the_models_made_with_them_do():
     ]
 
 
+def test_a_piece_is_normalised_alike_whatever_its_neighbours():
+    pieces = ["北京", "大学", "", "\u0301é", "ΟΔΟΣ", "Σα", "ภาษา\nไทย", "l", "·l", "ｶ", "ﾞ中"] * 100
+    alone = {piece: unicode.normalise([piece])[0] for piece in set(pieces)}
+    assert unicode.normalise(pieces) == [alone[piece] for piece in pieces]
+    assert alone["ภาษา\nไทย"] == "ภาษา ไทย"
+
+
 def test_the_users_stop_words_are_normalised_like_the_text():
     assert killick.count_words(["the CAFÉ tea"], stop_words=["Cafe\u0301", "TEA"])[1] == ["the"]
 
