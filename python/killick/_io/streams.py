@@ -26,6 +26,7 @@ FREE_BYTES = 32 << 20
 Note = Callable[[str], None]
 
 _CHUNK_BYTES = 1 << 20
+_SMALL_FILE_BYTES = 1 << 16
 _COMPRESSED = {".gz", ".bz2", ".xz", ".zst"}
 # pzstd starts with a frame that is to be skipped, which xopen does not take for zstd.
 _SKIPPABLE_ZSTD_FRAME = b"\x50\x2a\x4d\x18"
@@ -63,8 +64,12 @@ def without_compression(name: str) -> PurePath:
 
 def suffix_of(name: str) -> str:
     """As `without_compression(name).suffix`, in lower case. Paths would slow a large folder."""
-    stem, suffix = os.path.splitext(name.lower())  # noqa: PTH122
-    return os.path.splitext(stem)[1] if suffix in _COMPRESSED else suffix  # noqa: PTH122
+    stem, _, ending = name.rpartition("/")[2].lstrip(".").lower().rpartition(".")
+    if not stem:
+        return ""
+    if f".{ending}" in _COMPRESSED:
+        stem, _, ending = stem.rpartition(".")
+    return f".{ending}" if stem else ""
 
 
 def without_breaks(lines: Iterator[str]) -> Iterator[str]:
@@ -82,6 +87,27 @@ def encoding_of(data: bytes) -> str:
     sample = data[start:end]
     found = chardet.detect(sample, include_encodings=_ENCODINGS, compat_names=False)
     return found["encoding"] or "utf-8"
+
+
+def plain_text(data: bytes) -> str | None:
+    """With LF for each line break. None unless it is text in UTF-8, which no packed file is."""
+    try:
+        text = data.removeprefix(codecs.BOM_UTF8).decode()
+    except UnicodeDecodeError:
+        return None
+    if "\0" in text:
+        return None
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def bytes_if_small(path: str) -> bytes | None:
+    """Of a regular file, in a fraction of the time that a `Source` takes to open."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        data = os.read(descriptor, _SMALL_FILE_BYTES)
+        return None if os.read(descriptor, 1) else data
+    finally:
+        os.close(descriptor)
 
 
 @dataclass
@@ -283,10 +309,10 @@ class Source:
 
     def text(self, encoding: str | None = None, note: Note = ignore) -> str:
         """All of it, with LF for each line break."""
-        head = self.head
-        is_plain = len(head) < _CHUNK_BYTES and head.isascii() and b"\0" not in head
-        if is_plain and encoding is None:  # Most small files, for which the layers below are slow.
-            return head.decode().replace("\r\n", "\n").replace("\r", "\n")
+        # Most small files are plain, and the layers below are slow for them.
+        is_small = len(self.head) < _CHUNK_BYTES
+        if is_small and encoding is None and (text := plain_text(self.head)) is not None:
+            return text
         return "".join(self.ended_lines(encoding, note))
 
     def lines(self, encoding: str | None = None, note: Note = ignore) -> Iterator[str]:

@@ -177,6 +177,8 @@ _LONGEST_REFERENCE, _LONGEST_ARTICLE = 10_000, 50_000
 def collection_in(text: str) -> str | None:
     """For a text that would be one document but holds many, words that can follow "3 files"."""
     text = "\n" + text[:_CHARACTERS_SEARCHED]
+    if not _ONCE_IN_A_RECORD.search(text):  # As for nearly every file, which is spared the count.
+        return None
     found = Counter((mark.lastindex, mark.lastgroup) for mark in _ONCE_IN_A_RECORD.finditer(text))
     for (_, kind), times in found.items():
         if kind is None and times > 1 and times * _LONGEST_ARTICLE >= len(text):

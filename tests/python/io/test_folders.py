@@ -1,6 +1,7 @@
 """Folders as Spark, Hive and Databricks write them."""
 
 import csv
+import gzip
 import io
 import json
 
@@ -103,6 +104,22 @@ def test_a_column_that_only_a_later_part_has_is_kept(folder):
 def test_a_table_with_a_log_is_refused_by_name(folder, log, name):
     with pytest.raises(KillickError, match=name):
         list(read_documents(folder({"part-00000.parquet": WHOLE, log: "{}"})))
+
+
+def test_each_of_many_small_files_is_read_as_what_it_is(folder):
+    text = "Le café était déjà fermé, et la crème brûlée a été très chère.\nÀ bientôt"
+    files = {
+        "a.txt": text.encode(),
+        "b.txt": text.replace("\n", "\r\n").encode("utf-8-sig"),
+        "c.txt": text.encode("utf-16"),
+        "d.txt": text.encode("cp1252"),
+        "e.txt": gzip.compress(text.encode()),
+        "f": b"<html><body><p>harp</p></body></html>",
+        "g.txt": b"long " * 20_000,
+        **{f"h{number}.txt": b"bus\n" for number in range(5)},
+    }
+    expected = [text] * 5 + ["harp", "long " * 20_000] + ["bus"] * 5
+    assert [document.text for document in read_documents(folder(files))] == expected
 
 
 def test_chapters_are_not_parts_of_a_table(folder):

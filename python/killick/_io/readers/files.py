@@ -17,7 +17,7 @@ from killick._io.extraction.content import DAMAGED, Content
 from killick._io.extraction.pool import extract_all
 from killick._io.extraction.worker import OUT_OF_MEMORY, Job
 from killick._io.options import ReadOptions
-from killick._io.streams import Budget, Source
+from killick._io.streams import Budget, Source, bytes_if_small, plain_text
 from killick._io.table import Documents, Table
 
 OpenMember = Callable[[str], AbstractContextManager[Source]]
@@ -113,6 +113,7 @@ class Files(Table):
     """A file that cannot be read is left out, and named at the end.
 
     `budget` is that of the archive that holds the files. When it is spent, all reading stops.
+    `folder` is that of the members, if they are files on disk.
     """
 
     def __init__(
@@ -122,9 +123,10 @@ class Files(Table):
         open_member: OpenMember,
         options: ReadOptions,
         budget: Budget | None = None,
+        folder: str | None = None,
     ) -> None:
         self._name, self._files, self._open_member = name, files, open_member
-        self._options, self._budget = options, budget
+        self._options, self._budget, self._folder = options, budget, folder
         self._has_mail = any(file.format in MAIL_FORMATS for file in files)
         items = self._items()
         if options.for_labelling:  # Mail may be known only by its first bytes.
@@ -140,6 +142,16 @@ class Files(Table):
             return Content(problem=DAMAGED)
         return Job(_EXTRACTORS[format], data, self._options.encoding)
 
+    def _small_text(self, file: File) -> str | None:
+        """The short way for a small file of plain text. None for any that needs a closer look."""
+        if not self._folder or file.format or self._options.encoding:
+            return None
+        data = bytes_if_small(f"{self._folder}/{file.member}")
+        if data is None or _STARTS.match(data) or (text := plain_text(data)) is None:
+            return None
+        self._options.on_read(len(data))
+        return text
+
     def _items(self) -> Iterator[tuple[File, Job | Content]]:
         options = self._options
         may_hold_counts = len(self._files) <= _MOST_FILES_WITH_COUNTS
@@ -149,6 +161,9 @@ class Files(Table):
                 continue
             holds_counts = False
             try:
+                if not may_hold_counts and (text := self._small_text(file)) is not None:
+                    yield file, Content(text.removesuffix("\n"))
+                    continue
                 with self._open_member(file.member) as source:
                     format = file.format or (None if options.format else _format_by_start(source))
                     self._has_mail |= format in MAIL_FORMATS

@@ -281,7 +281,7 @@ def open_folder(folder: Path, options: ReadOptions) -> Table:
         return table
     if parts:
         return _joined(parts, open_member, options)
-    return Files(str(folder), files, open_member, options)
+    return Files(str(folder), files, open_member, options, folder=str(folder))
 
 
 def open_members(
