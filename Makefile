@@ -4,7 +4,7 @@ export PATH := $(CURDIR)/$(VENV)/bin:$(PATH)
 PIP := $(VENV)/bin/python -m pip install --quiet
 CPP_FILES = $(shell find include src bindings tests examples bench -name '*.cpp' -o -name '*.h')
 
-.PHONY: demo install test lint format docs sanitize sanitize-address sanitize-thread fuzz packages emulate bench bench-loops bench-inference bench-formats bench-answers bench-scale bench-spark paper googletest chromium java qemu clean
+.PHONY: demo install test lint format docs sanitize sanitize-address sanitize-thread fuzz packages emulate bench bench-features bench-loops bench-inference bench-formats bench-answers bench-scale bench-spark paper googletest chromium java qemu clean
 
 demo: install
 	$(VENV)/bin/killick demo --report build/demo.html
@@ -89,6 +89,10 @@ packages:
 # For example: make bench BENCH="--data corpora news:50 --skip gensim"
 bench: install $(VENV)/.bench build/mallet
 	PATH="$$PATH:$(CURDIR)/build/mallet/bin" python bench/compare.py $(BENCH)
+
+# For example: make bench-features BENCH="fit-pdf report --documents 500"
+bench-features: install
+	python bench/features.py $(BENCH)
 
 # CORPUS is a folder from `killick corpus`.
 K ?= 100
