@@ -6,6 +6,7 @@ scipy.sparse.save_npz). Without --data the corpus is the State of the Union addr
 
 import argparse
 import json
+import math
 import os
 import statistics
 import subprocess
@@ -17,6 +18,17 @@ from pathlib import Path
 HERE = Path(__file__).parent
 TOOLS = ("killick", "anchors", "mallet", "tomotopy", "gensim", "sklearn")
 SAMPLERS = ("mallet", "tomotopy")
+# Those that are usually quick come first, since the best time so far cuts the others short.
+EARLY_STOPPERS = (
+    "topica-warp",
+    "topica-cvb0",
+    "topica-sparse",
+    "topica-lightlda",
+    "tomotopy",
+    "mallet",
+)
+STOPS = (20, 30, 45, 70, 100, 150, 220, 330, 480, 700)
+EQUAL_PERPLEXITY = 1.02
 REPEATS = 5  # Of a short fit, whose median counts. A long one averages the noise by itself.
 
 
@@ -48,21 +60,61 @@ def run_script(script: str, *arguments: object) -> tuple[str, float]:
         return printed.read(), usage.ru_maxrss / 1024
 
 
-def fit(args: argparse.Namespace, case: str, tool: str, threads: int) -> tuple[float, float, Path]:
+def fit(
+    args: argparse.Namespace, case: str, tool: str, threads: int, sweeps: int = 0
+) -> tuple[float, float, Path]:
     """The seconds, the peak megabytes and the topics' file."""
     name, k = case.split(":")
     topics = args.output / f"{name}-{k}-{tool}.npy"
     train = args.data / name / "train.npz"
-    seconds, megabytes = run_script("tools.py", tool, train, k, threads, args.sweeps, topics)
+    seconds, megabytes = run_script(
+        "tools.py", tool, train, k, threads, sweeps or args.sweeps, topics
+    )
     return float(seconds), megabytes, topics
 
 
-def measure(args: argparse.Namespace, case: str, tool: str) -> Row:
+def measure(args: argparse.Namespace, case: str, tool: str, sweeps: int = 0) -> Row:
     repeats = REPEATS if tool in ("killick", "anchors") else 1
-    runs = sorted(fit(args, case, tool, args.threads) for _ in range(repeats))
+    runs = sorted(fit(args, case, tool, args.threads, sweeps) for _ in range(repeats))
     seconds, megabytes, topics = runs[repeats // 2]
     quality, _ = run_script("quality.py", args.data / case.split(":")[0], topics)
     return Row(case, tool, seconds, megabytes, **json.loads(quality))
+
+
+def is_skipped(args: argparse.Namespace, case: str, tool: str) -> bool:
+    return not {tool, f"{case.split(':')[0]}/{tool}"}.isdisjoint(args.skip)
+
+
+def seconds_to_reach(
+    args: argparse.Namespace, case: str, tool: str, perplexity: float, to_beat: float
+) -> float:
+    """Of the first stop that is good enough, or else the last. It gives up once it cannot win."""
+    for sweeps in (*(stop for stop in STOPS if stop < args.sweeps), args.sweeps):
+        row = measure(args, case, tool, sweeps)
+        if row.perplexity <= perplexity or row.seconds > to_beat:
+            break
+    outcome = "there" if row.perplexity <= perplexity else "not there"
+    print(
+        f"{case:18} {tool:15} {row.seconds:8.2f} {row.perplexity:11.0f}  "
+        f"{outcome} after {sweeps:,} sweeps",
+        flush=True,
+    )
+    return row.seconds
+
+
+def print_times_to_equal_quality(args: argparse.Namespace) -> None:
+    print(f"{'case':18} {'tool':15}  seconds  perplexity")
+    speedups = []
+    for case in args.cases:
+        ours = measure(args, case, "killick")
+        print(f"{case:18} {ours.tool:15} {ours.seconds:8.2f} {ours.perplexity:11.0f}", flush=True)
+        goal, best = EQUAL_PERPLEXITY * ours.perplexity, math.inf
+        for tool in EARLY_STOPPERS:
+            if not is_skipped(args, case, tool):
+                best = min(best, seconds_to_reach(args, case, tool, goal, best))
+        speedups.append(best / ours.seconds)
+        print(f"{case:18} {speedups[-1]:.0f} times the fastest sampler's speed")
+    print(f"{'geometric mean':18} {statistics.geometric_mean(speedups):.0f}")
 
 
 def print_scaling(args: argparse.Namespace, case: str) -> None:
@@ -103,6 +155,11 @@ def main() -> None:
     parser.add_argument(
         "--scaling", metavar="CASE", help="also on one thread, and with four times k"
     )
+    parser.add_argument(
+        "--equal-quality",
+        action="store_true",
+        help="instead, time the samplers until they are within 2%% of killick's perplexity",
+    )
     parser.add_argument("--skip", action="append", default=[], metavar="[CORPUS/]TOOL")
     parser.add_argument("--output", type=Path, default=Path("build/bench"))
     args = parser.parse_args()
@@ -110,12 +167,15 @@ def main() -> None:
     if args.data is None:
         run_script("example_corpus.py", args.output / "sotu")
         args.data = args.output
+    if args.equal_quality:
+        print_times_to_equal_quality(args)
+        return
 
     print(f"{'case':18} {'tool':9}  seconds  peak MB  perplexity  coherence  diversity")
     rows = []
     for case in args.cases:
         for tool in TOOLS:
-            if {tool, f"{case.split(':')[0]}/{tool}"} & set(args.skip):
+            if is_skipped(args, case, tool):
                 continue
             row = measure(args, case, tool)
             rows.append(row)

@@ -21,6 +21,7 @@ from numpy.typing import NDArray
 
 SWEEPS = 1000
 SEED = 1
+TOPICA_SAMPLERS = ("sparse", "warp", "lightlda", "cvb0")
 # On several threads MALLET sleeps in every sweep, which costs a small corpus more than they save.
 LEAST_TOKENS_FOR_MALLETS_THREADS = 500_000
 
@@ -53,6 +54,25 @@ def fit_tomotopy(counts: sp.csr_matrix, k: int, threads: int, sweeps: int) -> Fi
     topics = np.zeros((k, counts.shape[1]))
     columns = [int(word) for word in model.used_vocabs]
     topics[:, columns] = [model.get_topic_word_dist(topic) for topic in range(k)]
+    return topics, seconds
+
+
+def fit_topica(counts: sp.csr_matrix, k: int, threads: int, sweeps: int, sampler: str) -> Fitted:
+    """With priors that were tuned for it, and the mean of ten states from the later sweeps."""
+    import topica
+
+    corpus = topica.Corpus.from_documents([*filter(None, token_lists(counts))])
+    is_short = counts.sum() < 20 * counts.shape[0]
+    model = topica.LDA(
+        k, sampler=sampler, num_threads=threads, alpha_sum=1 if is_short else 5, beta=0.1, seed=SEED
+    )
+    states, apart = 10, max(1, sweeps // 20)
+    # CVB0 draws no states.
+    first = sweeps if sampler == "cvb0" else max(1, sweeps - states * apart)
+    fit = partial(model.fit, corpus, iters=first, num_samples=states, sample_interval=apart)
+    seconds = least_seconds(lambda: fit(keep_theta_draws=False, progress=False))
+    topics = np.zeros((k, counts.shape[1]))
+    topics[:, [int(word) for word in model.vocabulary]] = model.topic_word
     return topics, seconds
 
 
@@ -130,6 +150,8 @@ def main(tool: str, train: str, k: str, threads: str, sweeps: str, output: str) 
         "gensim": fit_gensim,
         "sklearn": fit_sklearn,
     }
+    for sampler in TOPICA_SAMPLERS:
+        tools[f"topica-{sampler}"] = partial(fit_topica, sweeps=int(sweeps), sampler=sampler)
     # Each tool gets its threads through its own setting, and none through BLAS on top.
     assert os.environ.get("OPENBLAS_NUM_THREADS") == "1", "run this through compare.py"
     topics, seconds = tools[tool](sp.load_npz(train).tocsr(), int(k), int(threads))
