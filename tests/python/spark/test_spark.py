@@ -38,7 +38,9 @@ def spark(tmp_path_factory):
         patch.setenv("SPARK_HOME", str(home))
         patch.setenv("SPARK_SCALA_VERSION", "2.13")
         patch.setenv("PYSPARK_PYTHON", sys.executable)
+        patch.setenv("PYTHONPATH", str(Path(__file__).parent), prepend=os.pathsep)
         settings = {
+            "spark.python.daemon.module": "preloaded_daemon",
             "spark.ui.enabled": "false",
             "spark.ui.showConsoleProgress": "false",
             "spark.driver.host": "127.0.0.1",
