@@ -74,8 +74,10 @@ Familiarity FamiliarityScorer::measure(const Counts& counts, std::size_t row, do
   if (found.known == 0) return found;
   agreement = std::clamp(agreement + rescale_likelihoods(), 0.0, kMostAgreement);
   const double weighed_unknown = found.unknown * found.unknown / found.tokens();
+  // An answer of one word has no other to agree with, and is judged by its frequency alone.
+  const double caution = found.tokens() > 1 ? 1 : 0;
   found.score =
-      (frequency + (kWeightOfAgreement * agreement)) / (found.known + weighed_unknown + 1);
+      (frequency + (kWeightOfAgreement * agreement)) / (found.known + weighed_unknown + caution);
   return found;
 }
 

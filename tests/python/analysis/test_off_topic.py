@@ -51,6 +51,13 @@ def test_held_out_rows_are_kept_and_another_subjects_are_not():
     assert fitted.label(zipf_texts(20, seed=3, length=2000)).summary.unexplained == 0
 
 
+def test_an_answer_of_one_fairly_common_word_is_kept():
+    answers = [" ".join(text.split()[: 1 + i % 6]) for i, text in enumerate(themed_texts(3000))]
+    answers[1::4] = [f"{text} {spelt(i)}" for i, text in enumerate(answers[1::4])]
+    answers += ["apple quince pear", "apple quince plum"] * 20
+    assert statuses(TopicModel(3).fit(answers), ["quince"]) == ["ok"]
+
+
 def test_an_update_learns_a_subject_and_keeps_the_old_ones():
     fitted = TopicModel(3).fit(zipf_texts(1000, seed=0))
     fitted.update(zipf_texts(1000, seed=1, subjects=[5]))
