@@ -47,6 +47,14 @@ set(KILLICK_COMMON_HEADERS <algorithm> <cmath> <filesystem> <functional> <map> <
   <set> <span> <string> <vector>)
 target_precompile_headers(killick PRIVATE ${KILLICK_COMMON_HEADERS})
 
+# Under the sanitizers, optimising these takes far longer than their tests run.
+if(KILLICK_SANITIZE)
+  set(briefly_run ${sources})
+  list(FILTER briefly_run INCLUDE REGEX "/src/(effects|interop|model|text)/")
+  set_source_files_properties(${briefly_run} PROPERTIES COMPILE_OPTIONS -O0
+    SKIP_PRECOMPILE_HEADERS ON)
+endif()
+
 function(add_kernel_level name table)
   add_library(killick_${name} OBJECT src/kernels/loops.cpp)
   target_include_directories(killick_${name} PRIVATE src)
