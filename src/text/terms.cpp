@@ -120,6 +120,19 @@ void add_phrases(const TokenStream& stream, const std::vector<double>& tokens, c
   }
 }
 
+std::vector<std::uint32_t> commonest_of_each_stem(const Interner& words,
+                                                  const std::vector<double>& tokens,
+                                                  const std::vector<std::uint32_t>& stem_of) {
+  std::vector<std::uint32_t> commonest(words.size(), kAbsent);
+  const auto rank = [&](std::uint32_t word) { return std::pair(-tokens[word], words[word]); };
+  for (std::uint32_t word = 0; word < words.size(); ++word) {
+    if (stem_of[word] == kAbsent) continue;
+    auto& best = commonest[stem_of[word]];
+    if (best == kAbsent || rank(word) < rank(best)) best = word;
+  }
+  return commonest;
+}
+
 }  // namespace
 
 Terms find_terms(const TokenStream& stream, const PreparedAnalyzer& prepared, Interner& spellings,
@@ -145,14 +158,8 @@ Terms find_terms(const TokenStream& stream, const PreparedAnalyzer& prepared, In
   // A stem has the column of its commonest word, and the other words' columns stay empty.
   spellings = words;
   Columns columns;
-  auto& commonest = columns.of_stem;
-  commonest.assign(words.size(), kAbsent);
-  const auto rank = [&](std::uint32_t word) { return std::pair(-tokens[word], words[word]); };
-  for (std::uint32_t word = 0; word < words.size(); ++word) {
-    if (terms.stem_of[word] == kAbsent) continue;
-    auto& best = commonest[terms.stem_of[word]];
-    if (best == kAbsent || rank(word) < rank(best)) best = word;
-  }
+  columns.of_stem = commonest_of_each_stem(words, tokens, terms.stem_of);
+  const auto& commonest = columns.of_stem;
   for (std::uint32_t word = 0; word < words.size(); ++word) {
     const auto stem = terms.stem_of[word];
     if (stem != kAbsent && commonest[stem] == word) continue;
