@@ -26,6 +26,8 @@ _WRITTEN_WITHOUT_SPACES = regex.compile(
 )
 # One character can be a word only where it stands for a syllable or more.
 _WORD = regex.compile(r"[\p{Han}\p{Hangul}]|\p{L}\S|\S\p{L}")
+# Whatever has only ASCII and the usual Chinese characters is a word.
+_MAYBE_NO_WORD = re.compile(r"[^\x00-\x7f\u4e00-\u9fff]")
 
 # Unicode classes these as symbols or punctuation, yet they stand inside words: the radicals that
 # PDF files have for Chinese characters, Armenian's marks of intonation, and Hebrew's geresh.
@@ -102,6 +104,9 @@ def normalise(pieces: list[str], version: int = LATEST_VERSION) -> list[str]:
     for start in range(0, len(pieces), _PIECES_AT_ONCE):
         some = pieces[start : start + _PIECES_AT_ONCE]
         text = normal_form("\n".join([piece.replace("\n", " ") for piece in some]), version)
-        lines = _with_spaces(text).split("\n")
-        normal += [" ".join(filter(is_known_word, line.split())) for line in lines]
+        for line in _with_spaces(text).split("\n"):
+            needs_look = _MAYBE_NO_WORD.search(line)
+            normal.append(
+                " ".join(filter(is_known_word, line.split()) if needs_look else line.split())
+            )
     return normal
