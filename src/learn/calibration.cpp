@@ -20,7 +20,7 @@ constexpr std::size_t kSampleEntries = 1U << 16U;
 constexpr std::size_t kLeastSampled = 64;
 // Fewer documents say nothing of a low quantile.
 constexpr std::size_t kLeastToCalibrate = 30;
-constexpr std::size_t kDocumentsInTask = 256;
+constexpr std::size_t kDocumentsInTask = 64;
 
 // The share of a narrow corpus's own documents that may be called off-topic. With those that are
 // too mixed, it stays under one in twenty.
