@@ -157,6 +157,8 @@ void join_hebrew_acronyms(Rewriter& text) {
   constexpr std::size_t kLettersSeen = 5;
   constexpr std::string_view kMarkAndLeadByte = "\"\xd7";
   const std::string_view whole = text.text();
+  // Quotation marks are common in any language, and this byte only in Hebrew.
+  if (whole.find(kMarkAndLeadByte.back()) == std::string_view::npos) return;
   for (auto at = whole.find(kMarkAndLeadByte, kBytesOfLetter); at != std::string_view::npos;
        at = whole.find(kMarkAndLeadByte, at + 1)) {
     const auto before = to_code_points(whole.substr(at - kBytesOfLetter, kBytesOfLetter));

@@ -22,6 +22,14 @@ bool could_change(std::string_view text, char other_mark) {
   });
 }
 
+// Whether all its characters lie from U+4000 to U+9FFF, as nearly all of Chinese do. No rule
+// changes such a word.
+bool is_in_han(std::string_view word) {
+  return std::ranges::all_of(word, [](unsigned char byte) {
+    return is_between(byte, 0xE4, 0xE9) || is_between(byte, 0x80, 0xBF);
+  });
+}
+
 std::vector<std::string> checked_words(const Language& language, Pieces pieces) {
   auto answers = language.words(pieces);
   if (answers.size() != pieces.size()) throw Error("a Language must answer for every piece");
@@ -96,6 +104,10 @@ class RespeltLanguage : public Language {
   [[nodiscard]] std::string respelt_words(std::string_view words) const {
     std::string respelt;
     for_each_word(words, [&](std::string_view word) {
+      if (is_in_han(word)) {
+        respelt.append(word).push_back(' ');
+        return;
+      }
       const std::u32string one = respell_word(to_code_points(word), rules_);
       if (!one.empty()) respelt.append(to_utf8(one)).push_back(' ');
     });

@@ -22,6 +22,14 @@ void join_phrases(const Terms& terms, std::vector<std::uint32_t>& words) {
   };
   const Columns& columns = *terms.columns;
   std::size_t count = 0;
+  if (columns.of_phrase.empty()) {
+    for (const auto word : words) {
+      const std::uint32_t column = words[count] = terms.column_of(word);
+      count += column != kAbsent ? 1 : 0;
+    }
+    words.resize(count);
+    return;
+  }
   for (std::size_t i = 0; i < words.size(); ++i) {
     const std::uint32_t stem = stem_at(i);
     if (stem == kAbsent) continue;
@@ -56,6 +64,7 @@ template <class Make, class Take>
 void TokenStream::for_each_run(const std::function<Expansion(Expansion)>& adapt, Make make,
                                Take take) const {
   std::vector<std::string> buffers(workers_.size());
+  std::size_t earlier_runs = 0;
   for (const Epoch& epoch : epochs_) {
     std::vector<std::uint32_t> kept;
     if (found_are_epochs_) {
@@ -69,42 +78,62 @@ void TokenStream::for_each_run(const std::function<Expansion(Expansion)>& adapt,
     for (ByteReader reader(store_.get(epoch.expansions, buffers[0])); !reader.rest().empty();) {
       Expansion own{.words = reader.vector<std::uint32_t>(),
                     .starts = reader.vector<std::uint32_t>(),
-                    .only = {},
+                    .only_word = {},
+                    .only_column = {},
                     .sums = {}};
       for (auto& word : own.words) word = kept[word];
+      own.find_only_words();
       expansions.push_back(adapt(std::move(own)));
     }
     const auto load_and_make = [&](std::size_t task, std::size_t worker) {
       ByteReader reader(store_.get(epoch.runs[task], buffers[worker]));
       const Expansion& expansion = expansions[reader.value<std::size_t>()];
       const Run run{.starts = reader.vector<std::size_t>(),
-                    .pieces = reader.vector<std::uint32_t>()};
+                    .pieces = reader.vector<std::uint32_t>(),
+                    .number = earlier_runs + task};
       return make(run, expansion, worker);
     };
     in_order(workers_, epoch.runs.size(), load_and_make, take);
+    earlier_runs += epoch.runs.size();
   }
 }
 
 // With kAbsent wherever two words are not side by side.
 void TokenStream::spell_whole(const Run& run, const Expansion& expansion, std::size_t document,
                               std::vector<std::uint32_t>& words) {
-  words.clear();
-  for (std::size_t token = run.starts[document]; token < run.starts[document + 1]; ++token) {
-    const auto some = expansion.of(run.pieces[token] & ~kAfterBreak);
-    if (some.empty() || (run.pieces[token] & kAfterBreak) != 0) words.push_back(kAbsent);
-    words.insert(words.end(), some.begin(), some.end());
+  const auto pieces = run.pieces_of(document);
+  words.resize(2 * pieces.size());
+  std::size_t size = 0;
+  for (const auto piece : pieces) {
+    const std::uint32_t only = expansion.only_word[piece & ~kAfterBreak];
+    // Breaks come at random, so a branch for them would often go wrong.
+    words[size] = kAbsent;
+    size += (piece & kAfterBreak) / kAfterBreak;
+    if (only != Expansion::kSeveral) {
+      words[size++] = only;
+      continue;
+    }
+    const auto some = expansion.of(piece & ~kAfterBreak);
+    words.resize(words.size() + some.size() - 1);
+    for (const auto word : some) words[size++] = word;
   }
+  words.resize(size);
+}
+
+bool TokenStream::loses_words(const Run& run, std::size_t document) const {
+  return left_out_ && losers_[run.number][document];
 }
 
 void TokenStream::spell_out(const Run& run, const Expansion& expansion, std::size_t document,
                             std::vector<std::uint32_t>& words) const {
   spell_whole(run, expansion, document, words);
-  if (left_out_) left_out_(words);
+  if (loses_words(run, document)) left_out_(words);
 }
 
 void TokenStream::leave_out(const DocumentFilter& first_time, DocumentFilter filter) {
   struct Losses {
     std::vector<std::uint32_t> words;
+    std::vector<bool> losers;
     std::vector<bool> emptied;
   };
   const auto make = [&](const Run& run, const Expansion& expansion, std::size_t) {
@@ -114,18 +143,20 @@ void TokenStream::leave_out(const DocumentFilter& first_time, DocumentFilter fil
     for (std::size_t d = 0; d + 1 < run.starts.size(); ++d) {
       spell_whole(run, expansion, d, words);
       first_time(left = words);
-      const std::size_t earlier = losses.words.size();
-      for (std::size_t i = 0; i < words.size(); ++i) {
+      const bool loses = left != words;
+      for (std::size_t i = 0; loses && i < words.size(); ++i) {
         if (left[i] != words[i]) losses.words.push_back(words[i]);
       }
+      losses.losers.push_back(loses);
       losses.emptied.push_back(
-          losses.words.size() > earlier &&
-          std::ranges::all_of(left, [](auto word) { return word == kAbsent; }));
+          loses && std::ranges::all_of(left, [](auto word) { return word == kAbsent; }));
     }
     return losses;
   };
   std::size_t document = 0;
+  losers_.clear();
   for_each_run(std::identity{}, make, [&](std::size_t, const Losses& losses) {
+    losers_.push_back(losses.losers);
     for (const auto word : losses.words) --found_.tokens[word];
     for (const bool emptied : losses.emptied) {
       if (emptied) blank_[document] = true;
@@ -150,8 +181,7 @@ void TokenStream::select_documents(std::span<const std::uint64_t> values,
   const auto make = [&](const Run& run, const Expansion& expansion, std::size_t) {
     std::vector<std::uint32_t> words;
     for (std::size_t d = 0; d + 1 < run.starts.size(); ++d) {
-      const auto pieces =
-          std::span(run.pieces).subspan(run.starts[d], run.starts[d + 1] - run.starts[d]);
+      const auto pieces = run.pieces_of(d);
       std::uint64_t sum = 0;
       for (const auto piece : pieces) sum += expansion.sums[piece & ~kAfterBreak];
       if (!wanted(sum)) continue;
@@ -205,27 +235,31 @@ std::vector<double> TokenStream::sum_over_documents(std::size_t size,
   return total;
 }
 
-TokenStream::Expansion TokenStream::columns_of(const Expansion& words, const Terms& terms) {
-  Expansion columns;
-  for (std::uint32_t piece = 0; piece + 1 < words.starts.size(); ++piece) {
-    for (const auto word : words.of(piece)) {
-      const auto column = terms.column_of(word);
-      if (column != kAbsent) columns.words.push_back(column);
-    }
-    columns.starts.push_back(static_cast<std::uint32_t>(columns.words.size()));
-    const auto own = columns.of(piece);
-    const std::uint32_t first = own.empty() ? kAbsent : own.front();
-    columns.only.push_back(own.size() > 1 ? Expansion::kSeveral : first);
+void TokenStream::Expansion::find_only_words() {
+  only_word.assign(starts.size() - 1, kAbsent);
+  for (std::uint32_t piece = 0; piece < only_word.size(); ++piece) {
+    const auto some = of(piece);
+    if (!some.empty()) only_word[piece] = some.size() == 1 ? some.front() : kSeveral;
   }
-  return columns;
+}
+
+void TokenStream::Expansion::find_columns(const Terms& terms) {
+  only_column.assign(only_word.size(), kAbsent);
+  for (std::uint32_t piece = 0; piece < only_column.size(); ++piece) {
+    std::uint32_t& only = only_column[piece];
+    for (const auto word : of(piece)) {
+      const auto column = terms.column_of(word);
+      if (column != kAbsent) only = only == kAbsent ? column : kSeveral;
+    }
+  }
 }
 
 // About half of all pieces are stop words, so a branch to pass over them would often go wrong.
-void TokenStream::Expansion::list_columns(std::span<const std::uint32_t> pieces,
+void TokenStream::Expansion::list_columns(std::span<const std::uint32_t> pieces, const Terms& terms,
                                           std::vector<std::uint32_t>& columns) const {
   columns.resize(pieces.size());
   std::uint32_t* next = columns.data();
-  const std::uint32_t* column_of = only.data();
+  const std::uint32_t* column_of = only_column.data();
   bool several = false;
   for (const auto piece : pieces) {
     const std::uint32_t column = *next = column_of[piece & ~kAfterBreak];
@@ -234,8 +268,10 @@ void TokenStream::Expansion::list_columns(std::span<const std::uint32_t> pieces,
   }
   columns.resize(next - columns.data());
   for (const auto piece : several ? pieces : pieces.first(0)) {
-    if (column_of[piece & ~kAfterBreak] == kSeveral)
-      std::ranges::copy(of(piece & ~kAfterBreak), std::back_inserter(columns));
+    if (column_of[piece & ~kAfterBreak] != kSeveral) continue;
+    for (const auto word : of(piece & ~kAfterBreak)) {
+      if (const auto column = terms.column_of(word); column != kAbsent) columns.push_back(column);
+    }
   }
 }
 
@@ -248,22 +284,20 @@ void TokenStream::columns_in_order(const Run& run, const Expansion& expansion, s
 
 StoredCounts TokenStream::count(const Terms& terms) const {
   // Otherwise a piece's columns are the same wherever it stands.
-  const bool context_matters = !terms.columns->of_phrase.empty() || terms.filter || left_out_;
+  const bool context_matters = !terms.columns->of_phrase.empty() || terms.filter;
   const auto to_columns = [&](Expansion words) {
-    if (context_matters) return words;
-    return columns_of(words, terms);
+    if (!context_matters) words.find_columns(terms);
+    return words;
   };
   Tallies tallies(terms.columns->size, workers_.size());
   const auto make = [&](const Run& run, const Expansion& expansion, std::size_t worker) {
     std::vector<std::uint32_t> words;
     return tallies.block_of(run.starts.size() - 1, worker, [&](std::size_t d, Tally& tally) {
-      if (context_matters) {
+      if (context_matters || loses_words(run, d)) {
         columns_in_order(run, expansion, d, terms, words);
-        tally.set(words);
-        return;
+      } else {
+        expansion.list_columns(run.pieces_of(d), terms, words);
       }
-      expansion.list_columns(
-          std::span(run.pieces).subspan(run.starts[d], run.starts[d + 1] - run.starts[d]), words);
       tally.set(words);
     });
   };

@@ -119,19 +119,28 @@ class TokenStream {
   struct Run {
     std::vector<std::size_t> starts{0};
     std::vector<std::uint32_t> pieces;
+    std::size_t number = 0;  // Among the runs of all epochs, once it is read back.
+
+    [[nodiscard]] std::span<const std::uint32_t> pieces_of(std::size_t document) const {
+      return {pieces.data() + starts[document], pieces.data() + starts[document + 1]};
+    }
   };
 
   // The words of each of one worker's pieces.
   struct Expansion {
     std::vector<std::uint32_t> words;
     std::vector<std::uint32_t> starts{0};
-    // Once the words are columns: each piece's one column, or kAbsent, or kSeveral.
-    std::vector<std::uint32_t> only;
+    // Most pieces have one word. This is it, or kAbsent if there is none, or else kSeveral.
+    std::vector<std::uint32_t> only_word;
+    // While words are counted: the same for each piece's columns.
+    std::vector<std::uint32_t> only_column;
     static constexpr std::uint32_t kSeveral = Interner::kAbsent - 1;
     // While documents are selected: the sum of the values of each piece's words.
     std::vector<std::uint64_t> sums;
 
-    void list_columns(std::span<const std::uint32_t> pieces,
+    void find_only_words();
+    void find_columns(const Terms& terms);
+    void list_columns(std::span<const std::uint32_t> pieces, const Terms& terms,
                       std::vector<std::uint32_t>& columns) const;
 
     [[nodiscard]] std::span<const std::uint32_t> of(std::uint32_t piece) const {
@@ -161,7 +170,7 @@ class TokenStream {
   void find_commonest_words(const Language& language, const Cleaning& cleaning, std::size_t most);
   template <class Make, class Take>
   void for_each_run(const std::function<Expansion(Expansion)>& adapt, Make make, Take take) const;
-  static Expansion columns_of(const Expansion& words, const Terms& terms);
+  [[nodiscard]] bool loses_words(const Run& run, std::size_t document) const;
   void columns_in_order(const Run& run, const Expansion& expansion, std::size_t document,
                         const Terms& terms, std::vector<std::uint32_t>& columns) const;
   static void spell_whole(const Run& run, const Expansion& expansion, std::size_t document,
@@ -183,8 +192,9 @@ class TokenStream {
   std::vector<bool> blank_;
   WordList found_;
   DocumentFilter left_out_;
-  bool found_are_epochs_ = false;  // Whether they are the only epoch's, with its ids.
-  std::size_t most_found_ = 0;     // Zero until words are found.
+  std::vector<std::vector<bool>> losers_;  // For each run, the documents that that filter changes.
+  bool found_are_epochs_ = false;          // Whether they are the only epoch's, with its ids.
+  std::size_t most_found_ = 0;             // Zero until words are found.
 };
 
 }  // namespace killick

@@ -1,3 +1,6 @@
+#include <array>
+#include <bit>
+#include <cstring>
 #include <optional>
 
 #include "text/clean/scan.h"
@@ -62,16 +65,22 @@ std::optional<Stretch> link_without_scheme(std::string_view text, std::size_t do
                  .end = end_of_link(text, slash)};
 }
 
-// Most texts have many full stops and no link. This loop has no branch, so it is vectorised.
+// Most texts have many full stops and no link. Compilers do not vectorise this search.
 bool may_have_link_without_scheme(std::string_view text) {
-  unsigned char found = 0;
-  for (std::size_t i = 1; i < text.size(); ++i) {
-    const unsigned char same = text[i] == text[i - 1] ? 1 : 0;
-    found |= text[i] == 'w' ? same : 0U;
-    found |= text[i] == 'W' ? same : 0U;
-    found |= text[i] == '/' ? 1U : 0U;
+  if (text.find('/', 1) != kNone) return true;
+  using Bytes [[gnu::vector_size(16)]] = unsigned char;
+  Bytes doubled{};
+  std::size_t place = 0;
+  for (; place + sizeof(Bytes) < text.size(); place += sizeof(Bytes)) {
+    Bytes first;
+    Bytes second;
+    std::memcpy(&first, &text[place], sizeof first);
+    std::memcpy(&second, &text[place + 1], sizeof second);
+    doubled |= std::bit_cast<Bytes>((first == second) & ((first | 0x20) == 'w'));
   }
-  return found != 0;
+  const auto [low, high] = std::bit_cast<std::array<std::uint64_t, 2>>(doubled);
+  return (low | high) != 0 || contains(text.substr(place), "ww") ||
+         contains(text.substr(place), "WW");
 }
 
 // Whether the name after an at sign is an annotation, a decorator or a package's scope.
