@@ -20,9 +20,9 @@ TOOLS = ("killick", "anchors", "mallet", "tomotopy", "gensim", "sklearn")
 SAMPLERS = ("mallet", "tomotopy")
 # Those that are usually quick come first, since the best time so far cuts the others short.
 EARLY_STOPPERS = (
-    "topica-warp",
-    "topica-cvb0",
     "topica-sparse",
+    "topica-cvb0",
+    "topica-warp",
     "topica-lightlda",
     "tomotopy",
     "mallet",
