@@ -97,11 +97,12 @@ Kernels timed_kernels() {
   };
   timed.exchange_fold = [](const FoldExchange& e) {
     std::size_t rows = 0;
-    for (std::size_t w = 0; w < e.words; ++w) {
-      rows += (e.fresh != nullptr && e.tokens[w] > 0 ? 4 : 0) + (e.next_tokens[w] > 0 ? 1 : 0);
+    for (std::size_t w = 0; w < e.fold.words; ++w) {
+      rows += (e.fresh != nullptr && e.fold.tokens[w] > 0 ? 4 : 0) + (e.next.tokens[w] > 0 ? 1 : 0);
     }
     float moved = 0;
-    charge("refinement: exchanging folds", Limit::kStream, 5 * e.stride, 4 * rows * e.stride,
+    const std::size_t stride = e.fold.stride;
+    charge("refinement: exchanging folds", Limit::kStream, 5 * stride, 4 * rows * stride,
            [&] { moved = real().exchange_fold(e); });
     return moved;
   };

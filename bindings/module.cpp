@@ -72,14 +72,17 @@ auto of_visible(const Model& model) {
 
 // A row for each visible topic.
 nb::ndarray<nb::numpy, double> components_of(const Model& model) {
-  const Matrix rows = model.topics.transposed();
+  constexpr std::size_t kWordsAtOnce = 64;  // Their rows stay in the cache.
   const std::size_t visible = model.topic_count();
-  std::vector<double> values;
-  values.reserve(visible * rows.columns());
-  for (std::size_t j = 0; j < visible; ++j) {
-    values.insert(values.end(), rows.row(j).begin(), rows.row(j).end());
+  const std::size_t words = model.word_count();
+  detail::AlignedVector<double> values(visible * words);
+  for (std::size_t first = 0; first < words; first += kWordsAtOnce) {
+    const std::size_t last = std::min(words, first + kWordsAtOnce);
+    for (std::size_t j = 0; j < visible; ++j) {
+      for (std::size_t w = first; w < last; ++w) values[(j * words) + w] = model.topics(w, j);
+    }
   }
-  return adopt(std::move(values), {visible, rows.columns()});
+  return adopt(std::move(values), {visible, words});
 }
 
 std::vector<std::int64_t> dropped_ids(const Model& model) {

@@ -74,4 +74,8 @@ struct SymmetricEigen {
 SymmetricEigen<float> symmetric_eigen(const Table<float>& matrix);
 SymmetricEigen<double> symmetric_eigen(const Table<double>& matrix);
 
+/// The size of a symmetric matrix's largest eigenvalue over that of its smallest, or infinity. For
+/// a large matrix it is an estimate, which may be a few percent too low.
+double condition_number(const Table<double>& matrix);
+
 }  // namespace killick

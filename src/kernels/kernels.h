@@ -96,21 +96,33 @@ struct SimplexStep {
   float* target;
 };
 
+/// In floats.
+constexpr std::size_t kWidestVector = 16;
+
+/// Rows of a fold's table that are no longer than this are never packed.
+constexpr std::size_t kMostUnpackedColumns = 128;
+
+/// Some words of a fold's table; learn/refine/fold_table.h has its form.
+struct FoldRows {
+  std::size_t words;
+  std::size_t columns;
+  std::size_t stride;   // Of a whole row.
+  const float* tokens;  // Of each word in the fold.
+  const std::uint32_t*
+      starts;  // Of each word's slot among the values, and then the last one's end.
+  float* values;
+};
+
 /// Replaces one fold's expected counts and prepares the topics for the next fold, over some words;
 /// learn/refine/refinement.h has the mathematics. Each table has a row for each of those words.
 struct FoldExchange {
-  std::size_t words;
-  std::size_t columns;
-  std::size_t stride;
+  FoldRows fold;
+  FoldRows next;
   std::uint32_t* fresh;  // In: the pass's result, or null for none. Out: zeros.
   const float* units;
-  const float* tokens;  // Of each word in the fold.
-  const float* prior;   // One row: that of the pass.
+  const float* prior;  // One row: that of the pass.
   float momentum;
-  float* fold;
   float* total;
-  const float* next;
-  const float* next_tokens;
   float smoothing;
   const float* topic_scales;  // One row.
   float* topics;              // In: those of the pass. Out: the next.
@@ -158,6 +170,10 @@ struct Kernels {
   void (*document_tables)(const Document&, const Solve&, float* tables);
   /// The expected tables of all entries in rows of expected counts.
   float (*word_tables)(const WordRows&, std::size_t rows, float smoothing);
+  /// Sets each word's counts to its row times its scale, and adds them to the one row of `sums`.
+  void (*store_fold)(const FoldRows&, const float* rows, const float* scales, float* sums);
+  /// Adds each word's counts to its row.
+  void (*add_fold)(const FoldRows&, float* rows);
   /// Returns the ℓ1 change in the fold's counts, before momentum.
   float (*exchange_fold)(const FoldExchange&);
   /// Returns the largest residual.

@@ -75,67 +75,6 @@ inline float word_tables(const WordRows& table, std::size_t rows, float smoothin
   return sum(tables);
 }
 
-template <std::size_t Width>
-[[gnu::always_inline]] inline Floats replace_counts(const FoldExchange& e, std::size_t word,
-                                                    std::size_t width, Floats* fold_sums) {
-  Words* fresh = vectors(e.fresh + (word * e.stride));
-  Floats* fold = vectors(e.fold + (word * e.stride));
-  Floats* total = vectors(e.total + (word * e.stride));
-  const Floats* topics = vectors(e.topics + (word * e.stride));
-  const float per_unit = 1 / e.units[word];
-  Row<Width> counts;
-  Floats placed = {};
-  Floats chance = {};
-  for (std::size_t j = 0; j < width; ++j) {
-    counts[j] = __builtin_convertvector(__builtin_convertvector(fresh[j], Ints), Floats) * per_unit;
-    fresh[j] = Words{};
-    placed += counts[j];
-    chance += topics[j] * vectors(e.prior)[j];
-  }
-  const Floats unplaced = max(e.tokens[word] - sum_across(placed), Floats{}) / sum_across(chance);
-  Floats moved = {};
-  Floats overshot = splat(1e-30F);
-  for (std::size_t j = 0; j < width; ++j) {
-    const Floats count = counts[j] + (unplaced * (topics[j] * vectors(e.prior)[j]));
-    const Floats change = count - fold[j];
-    counts[j] = max(count + (e.momentum * change), Floats{});
-    moved += abs(change);
-    overshot += counts[j];
-  }
-  const Floats rescale = e.tokens[word] / sum_across(overshot);
-  for (std::size_t j = 0; j < width; ++j) {
-    const Floats count = counts[j] * rescale;
-    total[j] += count - fold[j];
-    fold[j] = count;
-    fold_sums[j] += count;
-  }
-  return moved;
-}
-
-inline float exchange_fold(const FoldExchange& exchange) {
-  Floats moved = {};
-  with_width(exchange.columns, [&]<std::size_t Width> {
-    const FoldExchange e = exchange;  // A local copy cannot be changed by the stores below.
-    const std::size_t width = Width > 0 ? Width : vectors_in(e.columns);
-    Row<Width> fold_sums;
-    for (std::size_t j = 0; j < width; ++j) fold_sums[j] = Floats{};
-    Floats change = {};
-    for (std::size_t word = 0; word < e.words; ++word) {
-      if (e.fresh != nullptr && e.tokens[word] > 0)
-        change += replace_counts<Width>(e, word, width, fold_sums);
-      if (e.next_tokens[word] == 0) continue;
-      const std::size_t row = word * e.stride;
-      for (std::size_t j = 0; j < width; ++j) {
-        const Floats others = max(vectors(e.total + row)[j] - vectors(e.next + row)[j], Floats{});
-        vectors(e.topics + row)[j] = (others + e.smoothing) * vectors(e.topic_scales)[j];
-      }
-    }
-    for (std::size_t j = 0; j < width; ++j) vectors(e.fold_sums)[j] = fold_sums[j];
-    moved = change;
-  });
-  return sum(moved);
-}
-
 inline float simplex_step(const SimplexStep& step) {
   constexpr float kRelaxation = 1.6F;
   const SimplexStep s = step;

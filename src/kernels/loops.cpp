@@ -2,6 +2,7 @@
 #include "kernels/counting_loops.h"
 #include "kernels/document_loops.h"
 #include "kernels/focus_loops.h"
+#include "kernels/fold_loops.h"
 #include "kernels/inverse_loops.h"
 #include "kernels/learning_loops.h"
 #include "kernels/product_loops.h"
@@ -23,6 +24,8 @@ const Kernels KILLICK_LEVEL_TABLE = {.name = KILLICK_LEVEL_NAME,
                                      .mixture_ratios = level::mixture_ratios,
                                      .document_tables = level::document_tables,
                                      .word_tables = level::word_tables,
+                                     .store_fold = level::store_fold,
+                                     .add_fold = level::add_fold,
                                      .exchange_fold = level::exchange_fold,
                                      .simplex_step = level::simplex_step,
                                      .inverse_step = level::inverse_step,

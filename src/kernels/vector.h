@@ -152,6 +152,32 @@ inline void pack_lanes(Ints x, unsigned lanes, std::uint32_t* out) {
 #endif
 }
 
+constexpr unsigned kAllLanes = (1U << kLanes) - 1;
+
+/// Undoes pack_lanes, and takes the other lanes from `rest`. It may read up to a whole vector.
+inline Floats unpack_lanes(const float* packed, unsigned lanes, Floats rest) {
+  Floats values;
+  __builtin_memcpy(&values, packed, sizeof values);
+#ifdef __AVX512F__
+  return _mm512_mask_expand_ps(rest, lanes, values);
+#else
+  struct Places {
+    alignas(Ints) std::int32_t of[1U << kLanes][kLanes] = {};
+    constexpr Places() {
+      for (unsigned bits = 0; bits < 1U << kLanes; ++bits) {
+        std::int32_t next = 0;
+        for (unsigned lane = 0; lane < kLanes; ++lane) {
+          of[bits][lane] = ((bits >> lane) & 1U) != 0 ? next++ : -1;
+        }
+      }
+    }
+  };
+  static constexpr Places kPlaces;
+  const Ints from = *reinterpret_cast<const Ints*>(kPlaces.of[lanes]);
+  return from >= 0 ? permute(values, from) : rest;
+#endif
+}
+
 /// The natural logarithm of positive numbers, to about 1e-5.
 inline Floats log(Floats x) {
   constexpr std::int32_t kRootOfHalf = 0x3f3504f3;

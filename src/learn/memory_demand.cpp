@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "killick/runners.h"
+#include "learn/refine/fold_table.h"
 
 namespace killick {
 namespace {
@@ -32,8 +33,10 @@ Demand memory_demand(const FitOptions& options, std::size_t columns, std::size_t
     const double table = number(words) * row;
     const double block = number(words * options.folds_per_round) * kBlockRowBytes;
 
-    // The folds, their sum, the start, a request and its result.
-    const double refining = number((kFolds / options.folds_per_round) + 4 + background) * table;
+    // The folds, and then their sum, the start, a request and its result.
+    const double fold = number(words * FoldTable::most_bytes_per_word(options.topics + background));
+    const double refining =
+        (number(kFolds / options.folds_per_round) * fold) + (number(4 + background) * table);
     // The ceilings and the head starts, and the start with those.
     const double steering = options.themes.empty() ? 0 : 3 * table;
     // Two subspaces and a basis.

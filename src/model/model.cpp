@@ -240,10 +240,8 @@ void Model::measure_theorem_constants() {
     diagnostics.least_anchor_probability =
         std::min<double>(diagnostics.least_anchor_probability, topics(records[j].anchor, j));
   }
-  auto singular = symmetric_eigen(topic_cooccurrence).values;
-  for (double& value : singular) value = std::abs(value);
   diagnostics.cooccurrence_condition =
-      ratio(std::ranges::max(singular), std::ranges::min(singular));
+      std::min(condition_number(topic_cooccurrence), kLargestRatio);
   const std::vector<double> shares = shares_of(visible());
   diagnostics.imbalance = ratio(std::ranges::max(shares), std::ranges::min(shares));
 }

@@ -41,18 +41,28 @@ std::string type_name() {
   return (std::is_floating_point_v<T> ? "F" : kind) + std::to_string(8 * sizeof(T));
 }
 
+// Points to the arrays, which must outlive it, so that their bytes are copied only once.
 class ArrayWriter {
  public:
   template <class T>
   void add(const std::string& name, const std::vector<T>& values) {
     describe<T>(name, {values.size()}, values.size());
-    append_values(data_, std::span(values));
+    parts_.push_back(bytes_of(std::span(values)));
   }
 
   template <class T>
   void add(const std::string& name, const Table<T>& table) {
-    describe<T>(name, {table.rows(), table.columns()}, table.rows() * table.columns());
-    append_rows(data_, table);
+    add(name, table, table.rows(), 0, table.columns());
+  }
+
+  // The first rows of the columns from `begin` to `end`.
+  template <class T>
+  void add(const std::string& name, const Table<T>& table, std::size_t rows, std::size_t begin,
+           std::size_t end) {
+    describe<T>(name, {rows, end - begin}, rows * (end - begin));
+    for (std::size_t i = 0; i < rows; ++i) {
+      parts_.push_back(bytes_of(table.row(i).subspan(begin, end - begin)));
+    }
   }
 
   std::string finish(const Json& metadata) {
@@ -61,23 +71,30 @@ class ArrayWriter {
     std::string header = header_.dump();
     header.resize((header.size() + 7) / 8 * 8, ' ');  // Aligns the arrays.
     std::string bytes;
-    bytes.reserve(kLengthBytes + header.size() + data_.size() + kChecksumBytes);
+    bytes.reserve(kLengthBytes + header.size() + size_);
     append_value<std::uint64_t>(bytes, header.size());
-    bytes.append(header).append(data_);
+    bytes.append(header);
+    for (const std::string_view part : parts_) bytes.append(part);
     append_value(bytes, crc32(bytes));
     return bytes;
   }
 
  private:
   template <class T>
+  static std::string_view bytes_of(std::span<const T> values) {
+    return {reinterpret_cast<const char*>(values.data()), values.size_bytes()};
+  }
+
+  template <class T>
   void describe(const std::string& name, const std::vector<std::size_t>& shape, std::size_t size) {
-    header_[name] = {{"dtype", type_name<T>()},
-                     {"shape", shape},
-                     {"data_offsets", {data_.size(), data_.size() + (size * sizeof(T))}}};
+    const std::size_t end = size_ + (size * sizeof(T));
+    header_[name] = {{"dtype", type_name<T>()}, {"shape", shape}, {"data_offsets", {size_, end}}};
+    size_ = end;
   }
 
   Json header_;
-  std::string data_;
+  std::vector<std::string_view> parts_;
+  std::size_t size_ = 0;
 };
 
 class ArrayReader {
@@ -140,9 +157,10 @@ void for_each_array(AnyModel& model, Records& records, Visit visit) {
 // reads "topics" sees what killick shows.
 void write_columns(const std::string& name, const Matrix& columns, std::size_t visible,
                    ArrayWriter& writer) {
-  writer.add(name, FirstColumns(columns, visible).matrix());
-  writer.add("dropped_" + name,
-             column_range(columns, visible, std::max(visible, columns.columns())));
+  const std::size_t shown = std::min(visible, columns.columns());
+  const std::size_t dropped_rows = shown < columns.columns() ? columns.rows() : 0;
+  writer.add(name, columns, columns.rows(), 0, shown);
+  writer.add("dropped_" + name, columns, dropped_rows, shown, columns.columns());
 }
 
 Matrix read_columns(const std::string& name, const StoredRecords& records,

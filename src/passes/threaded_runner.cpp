@@ -201,7 +201,10 @@ std::size_t ThreadedRunner::spare_tables_for(const WordSums& by_word, std::size_
   if (bytes == 0) return 0;
   const std::size_t affordable = kRunnerSpareBytes / bytes;
   const std::size_t worthwhile = 1 + (blocks * store_->block_entries / by_word.rows());
-  return std::min({workers_.size() - 1, affordable, worthwhile});
+  // With long rows a document takes far longer to solve than to add, so a lock is seldom held.
+  constexpr std::size_t kColumnsForEachSharer = 256;
+  const std::size_t sharers = 1 + (by_word.columns() / kColumnsForEachSharer);
+  return std::min({(workers_.size() - 1) / sharers, affordable, worthwhile});
 }
 
 // Leaves the spare tables all zeros.

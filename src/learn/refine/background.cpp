@@ -19,8 +19,8 @@ Reduction best_reduction(const FoldCounts& state, PassRunner& corpus, const Tuni
                          Workers& workers) {
   const Matrix& total = state.total;
   const FoldGroup& test = state.groups.front();
-  Matrix others(total.rows(), total.columns());
-  std::transform(total.data(), total.data(total.rows()), test.counts.data(), others.data(),
+  Matrix others = test.counts.unpacked();
+  std::transform(total.data(), total.data(total.rows()), others.data(), others.data(),
                  [](float all, float own) { return std::max(all - own, 0.0F); });
   const auto reductions = likely_reductions(total, tuning, workers);
   std::vector<double> scores;
@@ -112,9 +112,14 @@ std::vector<Reduction> likely_reductions(const Matrix& counts, const Tuning& tun
 FoldCounts settle_background(FoldCounts state, PassRunner& corpus, const Tuning& tuning,
                              Workers& workers) {
   const Reduction best = best_reduction(state, corpus, tuning, workers);
-  for (FoldGroup& group : state.groups) {
-    group.counts = best.of_counts(group.counts, workers);
-    group.topic_tokens = column_sums(group.counts);
+  const std::size_t k = state.total.columns() - 1;
+  const std::vector<float> ones(state.total.rows(), 1);
+  for (std::size_t g = 0; g < state.groups.size(); ++g) {
+    FoldGroup& group = state.groups[g];
+    const Matrix counts = best.of_counts(group.counts.unpacked(), workers);
+    const std::vector<float>& tokens = group.counts.tokens();
+    group.counts = g < state.rounds ? FoldTable(tokens, k) : FoldTable::uncounted(tokens, k);
+    group.topic_tokens = group.counts.assign(counts, ones, workers);
   }
   state.add_up(workers);
   state.prior = PriorEstimate(best.of_prior(state.prior.prior()), tuning);

@@ -26,17 +26,16 @@ std::vector<FoldGroup> group_folds(FoldSet folds, std::size_t folds_per_round) {
 }  // namespace
 
 void FoldCounts::add_up(Workers& workers) {
-  constexpr std::size_t kGrain = 512;
-  const Matrix& like = groups.front().counts;
-  total.reshape(like.rows(), like.columns());
+  constexpr std::size_t kGrain = 64;  // So few rows stay in the cache from fold to fold.
+  const FoldTable& like = groups.front().counts;
+  total.reshape(like.words(), like.topics());
   workers.for_ranges(total.rows(), kGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
     float* sum = total.data(begin);
-    const auto add = [&](const Matrix& counts) {
-      std::transform(counts.data(begin), counts.data(end), sum, sum, std::plus{});
-    };
     std::fill(sum, total.data(end), 0.0F);
-    for (const FoldGroup& group : groups) add(group.counts);
-    if (earlier != nullptr) add(*earlier);
+    for (const FoldGroup& group : groups) group.counts.add_to(total, begin, end);
+    if (earlier != nullptr) {
+      std::transform(earlier->data(begin), earlier->data(end), sum, sum, std::plus{});
+    }
   });
 }
 
@@ -63,10 +62,14 @@ FoldCounts first_counts(const Matrix& memberships, const std::optional<EarlierDo
     Workers alone(1);
     FoldGroup& group = state.groups[g];
     const auto tokens = totals.of(group.folds).tokens;
-    group.word_tokens.assign(tokens.begin(), tokens.end());
-    group.counts = g < state.rounds ? scale_rows(memberships, tokens, alone)
-                                    : Matrix(memberships.rows(), memberships.columns());
-    group.topic_tokens = column_sums(group.counts);
+    const std::size_t k = memberships.columns();
+    if (g < state.rounds) {
+      group.counts = FoldTable({tokens.begin(), tokens.end()}, k);
+      group.topic_tokens = group.counts.assign(memberships, group.counts.tokens(), alone);
+    } else {
+      group.counts = FoldTable::uncounted({tokens.begin(), tokens.end()}, k);
+      group.topic_tokens.resize(k);
+    }
   });
 
   const Tuning& tuning = options.tuning;

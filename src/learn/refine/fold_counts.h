@@ -7,6 +7,7 @@
 
 #include "killick/options.h"
 #include "killick/workers.h"
+#include "learn/refine/fold_table.h"
 #include "learn/refine/prior.h"
 #include "learn/start.h"
 #include "passes/word_totals.h"
@@ -16,9 +17,8 @@ namespace killick {
 /// The folds that one round updates, which count as one fold.
 struct FoldGroup {
   FoldSet folds = 0;
-  Matrix counts;  // N_f, as words × topics.
+  FoldTable counts;  // N_f
   std::vector<double> topic_tokens;
-  std::vector<float> word_tokens;
 };
 
 struct FoldCounts {

@@ -83,7 +83,7 @@ CheckpointState Refinement::checkpoint_state() {
   saved.add(state_.total);
   saved.add(request_.topics);
   for (std::size_t round = 0; round < state_.rounds; ++round) {
-    saved.add(state_.groups[round].counts);
+    state_.groups[round].counts.add_to(saved);
     saved.add(state_.groups[round].topic_tokens);
   }
   return saved;
@@ -158,18 +158,13 @@ double Refinement::exchange(FoldGroup* replaced, const FoldGroup& next, float mo
   std::vector<double> changes(sums.rows());
   workers_.for_ranges(words, kGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
     changes[begin / kGrain] = kernels::active().exchange_fold(
-        {.words = end - begin,
-         .columns = k,
-         .stride = state_.total.stride(),
+        {.fold = own.counts.rows(begin, end),
+         .next = next.counts.rows(begin, end),
          .fresh = replaced != nullptr ? result_.counts.data(begin) : nullptr,
          .units = &request_.units[begin],
-         .tokens = &own.word_tokens[begin],
          .prior = prior.data(),
          .momentum = momentum,
-         .fold = own.counts.data(begin),
          .total = state_.total.data(begin),
-         .next = next.counts.data(begin),
-         .next_tokens = &next.word_tokens[begin],
          .smoothing = static_cast<float>(state_.smoothing),
          .topic_scales = scales.data(),
          .topics = request_.topics.data(begin),

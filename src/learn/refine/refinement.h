@@ -1,6 +1,7 @@
 // Improves the anchor topics by collapsed variational updates, one fold of documents at a time.
 //
-// Each fold f keeps its expected word-topic counts N_f. A step infers that fold's documents with
+// Each fold f keeps its expected word-topic counts N_f (fold_table.h). A step infers that fold's
+// documents with
 //
 //     A_wj = (Σ_{g≠f} N_g,wj + β) / (Σ_{g≠f} Σ_w N_g,wj + V β),
 //

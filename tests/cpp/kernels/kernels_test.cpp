@@ -1,4 +1,5 @@
 // Every level that this CPU can run, against plain loops in double precision.
+#include "kernels/dense.h"
 #include "kernels/dispatch.h"
 #include "kernels/views.h"
 #include "support.h"
@@ -303,6 +304,23 @@ TEST_P(Level, CountsTheTablesOfAChineseRestaurant) {
 
 INSTANTIATE_TEST_SUITE_P(Kernels, Level, testing::ValuesIn(kernels::supported()),
                          [](const auto& level) { return std::string(level.param->name); });
+
+TEST(Dense, FindsTheConditionNumber) {
+  for (const std::size_t size : {6, 200}) {
+    // Each block has the eigenvalues 2 + i / 4 and -1 / 2.
+    Table<double> matrix(size, size);
+    for (std::size_t i = 0; i < size; i += 2) {
+      const double large = 2 + (static_cast<double>(i) / 4);
+      matrix(i, i) = matrix(i + 1, i + 1) = (large - 0.5) / 2;
+      matrix(i, i + 1) = matrix(i + 1, i) = (large + 0.5) / 2;
+    }
+    const double truth = 3 + (static_cast<double>(size) / 2);
+    EXPECT_NEAR(condition_number(matrix), truth, 0.05 * truth);
+    std::ranges::fill(matrix.row(0), 0);
+    matrix(1, 0) = 0;
+    EXPECT_GT(condition_number(matrix), 1e12);
+  }
+}
 
 }  // namespace
 }  // namespace killick::test
