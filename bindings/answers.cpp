@@ -83,8 +83,11 @@ void bind_topic_map(nb::module_& m) {
       .def_ro("points", &TopicMap::points)
       .def_ro("neighbours", &TopicMap::neighbours);
   m.def(
-      "map_topics", [](const Rows<double>& joint) { return map_topics(to_table(joint)); },
-      "topic_cooccurrence"_a, Release());
+      "map_topics",
+      [](const Rows<double>& joint, Workers& workers) {
+        return map_topics(to_table(joint), workers);
+      },
+      "topic_cooccurrence"_a, "workers"_a, Release());
 }
 
 }  // namespace

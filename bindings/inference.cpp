@@ -85,6 +85,30 @@ void bind_inferrer(nb::module_& m) {
            "corpus"_a, "workers"_a, Release());
 }
 
+// Each is one call where the general way takes several, which matters for one text at a time.
+void bind_shortcuts(nb::module_& m) {
+  m.def(
+      "count_texts",
+      [](const Vectorizer& vectorizer, const std::vector<std::string_view>& texts,
+         Workers& workers) {
+        TextCounter counter(workers, {}, vectorizer.analyzer().cleaning);
+        counter.add(texts);
+        return counter.count_known(vectorizer);
+      },
+      "vectorizer"_a, "texts"_a, "workers"_a, Release());
+  m.def(
+      "proportions",
+      [](const Model& model, const TextCorpus& corpus, Workers& workers) {
+        Inference found;
+        {
+          const nb::gil_scoped_release released;
+          found = infer(model, corpus.counts, workers);
+        }
+        return to_numpy(found.proportions);
+      },
+      "model"_a, "corpus"_a, "workers"_a);
+}
+
 void bind_diagnose(nb::module_& m) {
   nb::class_<Confusion>(m, "Confusion")
       .def_ro("topic", &Confusion::topic)
@@ -116,6 +140,7 @@ void bind_inference(nb::module_& m) {
   bind_inverse(m);
   bind_options(m);
   bind_inferrer(m);
+  bind_shortcuts(m);
   bind_diagnose(m);
 }
 

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "killick/table.h"
+#include "killick/workers.h"
 
 namespace killick {
 
@@ -23,6 +24,7 @@ struct TopicMap {
 };
 
 /// From a model's `topic_cooccurrence`.
+TopicMap map_topics(const Table<double>& topic_cooccurrence, Workers& workers);
 TopicMap map_topics(const Table<double>& topic_cooccurrence);
 
 }  // namespace killick

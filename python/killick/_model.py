@@ -501,6 +501,8 @@ class TopicModel:
         >>> model.transform(texts, method="mle").round(2).tolist()
         [[0.67, 0.33], [0.0, 1.0]]
         """
+        if method == "auto" and not options:
+            return self._as_output(self._fitted.proportions(data), data)
         return self._as_output(self.infer(data, method, **options).proportions, data)
 
     def infer(
@@ -1398,7 +1400,7 @@ class TopicModel:
 
     def _as_output(self, proportions: NDArray[np.float64], data: Any) -> NDArray[np.float64]:
         kind = getattr(self, "_sklearn_output_config", {}).get("transform")
-        names = list(self.get_feature_names_out())
+        names = self.get_feature_names_out
         return sklearn_protocol.as_output(proportions, names, data, kind)  # type: ignore[no-any-return]
 
 

@@ -13,6 +13,12 @@ namespace killick {
 /// on any thread. Only a few results exist at a time.
 template <class Make, class Take>
 void in_order(Workers& workers, std::size_t tasks, Make make, Take take) {
+  if (tasks == 1) {
+    // It is then done on the calling thread, and starts no other.
+    workers.for_each(1,
+                     [&](std::size_t task, std::size_t worker) { take(task, make(task, worker)); });
+    return;
+  }
   const std::size_t wave = 8 * std::min<std::size_t>(workers.size(), 8);
   std::vector<decltype(make(tasks, tasks))> making;
   auto made = making;

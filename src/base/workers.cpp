@@ -36,7 +36,8 @@ struct Job {
 }  // namespace
 
 struct Workers::Pool {
-  std::vector<std::thread> threads;
+  std::size_t size = 1;
+  std::vector<std::thread> threads;  // They start with the first job that has work for them.
   std::mutex mutex;
   std::condition_variable changed;
   std::shared_ptr<Job> job;  // Null after a new generation means that the pool is closing.
@@ -51,7 +52,7 @@ struct Workers::Pool {
   Pool(const Pool&) = delete;
   Pool& operator=(const Pool&) = delete;
   ~Pool() {
-    publish(nullptr);
+    if (!threads.empty()) publish(nullptr);
     for (auto& thread : threads) thread.join();
   }
 
@@ -120,21 +121,29 @@ Workers::Workers(std::size_t threads, ProgressCallback progress) : pool_(std::ma
   }
   if (threads == 0) threads = std::min(usable_processors(), kMaxThreads);
   pool_->progress = std::move(progress);
-  for (std::size_t worker = 1; worker < threads; ++worker) {
-    pool_->threads.emplace_back(&Pool::serve, pool_.get(), worker);
-  }
+  pool_->size = threads;
 }
 
 Workers::~Workers() = default;
 
-std::size_t Workers::size() const { return pool_->threads.size() + 1; }
+std::size_t Workers::size() const { return pool_->size; }
 
 void Workers::for_each(std::size_t tasks,
                        const std::function<void(std::size_t, std::size_t)>& body) {
+  if (tasks <= 1 || size() == 1) {
+    for (std::size_t task = 0; task < tasks; ++task) {
+      pool_->report_if_due();
+      body(task, 0);
+    }
+    return;
+  }
+  for (std::size_t worker = pool_->threads.size() + 1; worker < size(); ++worker) {
+    pool_->threads.emplace_back(&Pool::serve, pool_.get(), worker);
+  }
   const auto job = std::make_shared<Job>();
   job->body = &body;
   job->tasks = tasks;
-  if (tasks > 1) pool_->publish(job);
+  pool_->publish(job);
   pool_->take_tasks(*job, 0);
   pool_->await([&] { return job->finished == tasks; });
   if (const auto failure = std::exchange(job->failure, nullptr)) std::rethrow_exception(failure);

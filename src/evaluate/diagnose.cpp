@@ -36,13 +36,14 @@ std::vector<Confusion> confusions_of(std::span<const double> witness, std::size_
 }
 
 // For one word of a document that is half this topic, as the Fisher information has it.
-double word_variance(const Matrix& topics, std::size_t topic) {
+double word_variance(const Matrix& topics, std::size_t topic, Workers& workers) {
   constexpr double kLong = 1e9;  // So that no share is raised to half a token's.
   const std::size_t k = topics.columns();
   std::vector<double> shares(k, 0.5 / static_cast<double>(k));
   shares[topic] += 0.5;
   std::vector<double> errors(k);
-  standard_errors(topics, shares, kLong, errors);
+  const StandardErrors::Document document{.proportions = shares, .tokens = kLong, .out = errors};
+  StandardErrors(topics, nullptr, [&] { poll(workers); }).find({&document, 1});
   return kLong * errors[topic] * errors[topic];
 }
 
@@ -93,7 +94,7 @@ Conditioning diagnose(const Model& model, const Inverse& inverse, const Diagnose
                                                : std::numeric_limits<double>::infinity());
   }
   const std::size_t worst = std::ranges::max_element(inverse.lower) - inverse.lower.begin();
-  const double variance = word_variance(visible.matrix(), worst);
+  const double variance = word_variance(visible.matrix(), worst, workers);
   // Past this, single precision no longer resolves the Fisher information.
   constexpr double kLargestVariance = 1e4;
   result.typical_words = variance < kLargestVariance

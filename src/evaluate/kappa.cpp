@@ -6,6 +6,8 @@
 #include <numeric>
 
 #include "infer/certificate.h"
+#include "infer/cholesky.h"
+#include "infer/wide_products.h"
 #include "kernels/dense.h"
 #include "kernels/sums.h"
 
@@ -61,7 +63,10 @@ double climb(const Geometry& geometry, std::span<const double> start,
     }
     const Table<double> weighted = scale_rows(topics, image, workers);
     for (double& entry : x.row(0)) entry = entry > 0 ? 1 : -1;
-    x = product(x, inverse(inner_products(view(weighted), view(weighted), workers)));
+    const Table<double> gram = gram_of(view(weighted), workers);
+    // Only an LU factorisation leads on to the null vector of dependent topics.
+    const Table<double> inverted = inverse_of_gram(gram, workers);
+    x = product(x, inverted.rows() > 0 ? inverted : inverse(gram));
   }
 }
 
@@ -78,6 +83,7 @@ double kappa_bound(const Geometry& geometry, const Table<double>& witnesses, std
     std::vector<double> start(k);
     for (std::size_t j = 0; j < k; ++j)
       start[j] = witnesses(i, j) - (kTieBreak * geometry.gram(i, j));
+    poll(workers);
     supports.push_back(largest_entries(start, entries));
     for (const std::size_t j : supports[i]) starts(i, j) = start[j];
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <string_view>
 #include <utility>
 
 #include "base/random.h"
@@ -27,6 +28,12 @@ constexpr double kJitter = 0.035;
 constexpr std::size_t kFewestRounds = 10;
 constexpr std::size_t kMostRounds = 300;
 constexpr std::size_t kMostWork = 30'000'000;
+// Paths run through at most this many topics, and the others are first placed by their distances
+// to those, which takes k³ out of the cost.
+constexpr std::size_t kMostLandmarks = 500;
+constexpr std::string_view kStage = "mapping topics";
+// An axis with less than this squared spread is rounding.
+constexpr double kLeastSpread = 1e-6;
 // Keeps divisors above zero.
 constexpr double kTiny = 1e-12;
 
@@ -63,8 +70,15 @@ std::vector<std::size_t> neighbours_in(std::span<const double> lifts) {
   return found;
 }
 
-/// Floyd and Warshall's shortest paths.
-Table<double> distances_of(const Table<double>& lifts) {
+std::vector<std::size_t> landmarks_among(std::size_t k) {
+  std::vector<std::size_t> landmarks(std::min(k, kMostLandmarks));
+  for (std::size_t i = 0; i < landmarks.size(); ++i) landmarks[i] = i * k / landmarks.size();
+  return landmarks;
+}
+
+/// Floyd and Warshall's shortest paths, by way of the landmarks.
+Table<double> distances_of(const Table<double>& lifts, const std::vector<std::size_t>& landmarks,
+                           Workers& workers) {
   const std::size_t k = lifts.rows();
   Table<double> distances(k, k);
   for (std::size_t i = 0; i < k; ++i) {
@@ -72,30 +86,46 @@ Table<double> distances_of(const Table<double>& lifts) {
       if (i != j) distances(i, j) = kNearest + (1 / (kLeastLift + lifts(i, j)));
     }
   }
-  for (std::size_t via = 0; via < k; ++via) {
+  const auto shorten = [&](std::size_t from, std::size_t via) {
     const double* onward = distances.data(via);
-    for (std::size_t i = 0; i < k; ++i) {
-      double* own = distances.data(i);
-      const double first_leg = own[via];
-      for (std::size_t j = 0; j < k; ++j) own[j] = std::min(own[j], first_leg + onward[j]);
-    }
+    double* own = distances.data(from);
+    const double first_leg = own[via];
+    for (std::size_t j = 0; j < k; ++j) own[j] = std::min(own[j], first_leg + onward[j]);
+  };
+  for (const std::size_t via : landmarks) {
+    workers.report(kStage, 0);
+    for (const std::size_t from : landmarks) shorten(from, via);
   }
+  workers.for_each(k, [&](std::size_t from, std::size_t worker) {
+    if (worker == 0)
+      workers.report(kStage, 0.5 * static_cast<double>(from) / static_cast<double>(k));
+    if (std::ranges::binary_search(landmarks, from)) return;
+    for (const std::size_t via : landmarks) shorten(from, via);
+  });
   return distances;
 }
 
-Points classical_scaling(const Table<double>& distances) {
+Points classical_scaling(const Table<double>& distances,
+                         const std::vector<std::size_t>& landmarks) {
   const std::size_t k = distances.rows();
-  const auto size = static_cast<double>(k);
-  Table<double> squares = distances;
+  const std::size_t count = landmarks.size();
+  const auto size = static_cast<double>(count);
+  Table<double> squares(k, count);
   for (std::size_t i = 0; i < k; ++i) {
-    for (double& entry : squares.row(i)) entry *= entry;
+    std::ranges::transform(landmarks, squares.data(i),
+                           [&](std::size_t j) { return distances(i, j) * distances(i, j); });
   }
   const std::vector<double> sums = row_sums(squares);
-  const double mean = std::accumulate(sums.begin(), sums.end(), 0.0) / (size * size);
-  Matrix gram(k, k);
-  for (std::size_t i = 0; i < k; ++i) {
-    for (std::size_t j = 0; j < k; ++j) {
-      gram(i, j) = static_cast<float>((((sums[i] + sums[j]) / size) - mean - squares(i, j)) / 2);
+  double mean = 0;
+  for (const std::size_t landmark : landmarks) mean += sums[landmark];
+  mean /= size * size;
+  const auto inner_product = [&](std::size_t i, std::size_t j) {
+    return (((sums[i] + sums[landmarks[j]]) / size) - mean - squares(i, j)) / 2;
+  };
+  Matrix gram(count, count);
+  for (std::size_t i = 0; i < count; ++i) {
+    for (std::size_t j = 0; j < count; ++j) {
+      gram(i, j) = static_cast<float>(inner_product(landmarks[i], j));
     }
   }
 
@@ -104,7 +134,9 @@ Points classical_scaling(const Table<double>& distances) {
   Points points(k);
   for (std::size_t i = 0; i < k; ++i) {
     for (std::size_t axis = 0; axis < 2; ++axis) {
-      const double scaled = eigen.vectors(i, axis) * std::sqrt(std::abs(eigen.values[axis]));
+      double along = 0;
+      for (std::size_t j = 0; j < count; ++j) along += inner_product(i, j) * eigen.vectors(j, axis);
+      const double scaled = along / std::sqrt(std::max<double>(eigen.values[axis], kLeastSpread));
       points[i][axis] = scaled + (kJitter * (random.uniform() - 0.5));
     }
   }
@@ -138,6 +170,12 @@ Points majorised(const Points& points, const Table<double>& distances) {
 }  // namespace
 
 TopicMap map_topics(const Table<double>& topic_cooccurrence) {
+  Workers alone(1);
+  return map_topics(topic_cooccurrence, alone);
+}
+
+TopicMap map_topics(const Table<double>& topic_cooccurrence, Workers& workers) {
+  workers.report(kStage, 0);
   const std::size_t k = topic_cooccurrence.rows();
   if (topic_cooccurrence.columns() != k) throw Error("the topics' co-occurrence must be square");
   const Table<double> lifts = lifts_of(topic_cooccurrence);
@@ -147,11 +185,15 @@ TopicMap map_topics(const Table<double>& topic_cooccurrence) {
     for (std::size_t i = 0; i < k; ++i) map.points.push_back({static_cast<double>(i), 0});
     return map;
   }
-  const Table<double> distances = distances_of(lifts);
-  map.points = classical_scaling(distances);
+  const auto landmarks = landmarks_among(k);
+  const Table<double> distances = distances_of(lifts, landmarks, workers);
+  map.points = classical_scaling(distances, landmarks);
   const std::size_t rounds = std::clamp(kMostWork / (k * k), kFewestRounds, kMostRounds);
-  for (std::size_t round = 0; round < rounds; ++round)
+  for (std::size_t round = 0; round < rounds; ++round) {
+    workers.report(kStage,
+                   std::midpoint(1.0, static_cast<double>(round) / static_cast<double>(rounds)));
     map.points = majorised(map.points, distances);
+  }
   return map;
 }
 

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "infer/lasso.h"
+#include "infer/wide_products.h"
 #include "kernels/dense.h"
 #include "kernels/sums.h"
 #include "killick/error.h"
@@ -30,7 +31,7 @@ std::vector<double> largest_in_columns(const Table<double>& table) {
 
 // BA − I
 Table<double> errors_of(const Geometry& geometry, const Inverse& inverse, Workers& workers) {
-  Table<double> errors = inner_products(view(inverse.matrix), view(geometry.topics), workers);
+  Table<double> errors = cross_products(view(inverse.matrix), view(geometry.topics), workers);
   for (std::size_t i = 0; i < errors.rows(); ++i) errors(i, i) -= 1;
   return errors;
 }

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string_view>
 #include <vector>
 
 #include "killick/table.h"
@@ -16,7 +17,14 @@ namespace killick {
 /// Below this an eigenvalue of G is taken for zero: single-precision topics cannot resolve it.
 constexpr double kLeastEigenvalue = 1e-11;
 
+/// An inverse takes minutes and gigabytes at this many topics, and both grow with k² or faster.
+constexpr std::size_t kMostTopicsToInvert = 2000;
+
+/// Throws Error if there are more. `what` names the work, as in "standard errors".
+void check_few_enough_to_invert(std::size_t topics, std::string_view what);
+
 struct Geometry {
+  /// Throws Error for more than kMostTopicsToInvert topics.
   Geometry(const Matrix& probabilities, Workers& workers);
 
   [[nodiscard]] std::size_t topic_count() const { return topics.columns(); }

@@ -30,10 +30,10 @@ bool is_whole(const kernels::Document& document) {
 
 // Enough cheap documents to outweigh handing out a task. Costly ones go singly, so that the threads
 // end together.
-std::size_t documents_in_task(const InferOptions& options) {
+std::size_t documents_in_task(const InferOptions& options, bool sketched) {
   constexpr std::size_t kLinearDocuments = 64;
   constexpr std::size_t kSweptDocuments = 16;
-  if (options.standard_errors) return 1;
+  if (options.standard_errors) return sketched ? StandardErrors::kMostAtOnce : 1;
   if (steps_of(options.method).is_linear()) return kLinearDocuments;
   return options.method == Method::kAuto ? kSweptDocuments : 1;
 }
@@ -112,11 +112,11 @@ struct Inferrer::Plan {
   MethodSteps steps;
   std::vector<float> prior;
   std::vector<double> shares;
-  std::vector<std::uint8_t> known;  // Empty if every word is.
   std::optional<Inverse> own_inverse;
   const Inverse* inverse = nullptr;
   std::optional<LinearEstimator> linear;
   std::optional<Intervals> intervals;
+  std::optional<Sketch> sketch;  // For the standard errors.
 };
 
 class Inferrer::Thread {
@@ -126,13 +126,22 @@ class Inferrer::Thread {
         poll_(std::move(poll)),
         solver_(plan.model.topics, plan.prior, kInferenceSweeps),
         likelihood_(plan.model, plan.options),
-        sampler_(plan.model, plan.options) {}
+        sampler_(plan.model, plan.options),
+        errors_(plan.model.topics, plan.sketch ? &*plan.sketch : nullptr, poll_) {}
 
   bool saw_fraction = false;
 
   void infer(const Counts& counts, std::size_t begin, std::size_t end, Inference& result) {
     if (plan_.linear) sums_ = plan_.linear->apply(counts, begin, end);
     for (std::size_t row = begin; row < end; ++row) infer_one(counts, row, row - begin, result);
+    if (!plan_.options.standard_errors) return;
+    std::vector<StandardErrors::Document> documents;
+    for (std::size_t row = begin; row < end; ++row) {
+      documents.push_back({.proportions = result.proportions.row(row),
+                           .tokens = result.tokens[row],
+                           .out = result.standard_errors.row(row)});
+    }
+    errors_.find(documents);
   }
 
  private:
@@ -150,9 +159,6 @@ class Inferrer::Thread {
       result.converged[row] = 0;
     }
     if (plan_.intervals) add_intervals(*plan_.intervals, document, row, result);
-    if (options.standard_errors) {
-      standard_errors(plan_.model.topics, proportions, tokens, result.standard_errors.row(row));
-    }
     if (options.confidence != 0 || options.standard_errors) saw_fraction |= !is_whole(document);
   }
 
@@ -171,8 +177,7 @@ class Inferrer::Thread {
   }
 
   kernels::Document known_part(const kernels::Document& document) {
-    if (plan_.known.empty()) return document;
-    const auto known = [&](std::uint32_t word) { return plan_.known[word] != 0; };
+    const auto known = [&](std::uint32_t word) { return plan_.model.knows(word); };
     if (std::all_of(document.words, document.words + document.size, known)) return document;
     buffer_.clear();
     for (std::size_t i = 0; i < document.size; ++i) {
@@ -209,6 +214,7 @@ class Inferrer::Thread {
   DocumentSolver solver_;
   LikelihoodSolver likelihood_;
   GibbsSampler sampler_;
+  StandardErrors errors_;
   DocumentBuffer buffer_;
   Matrix sums_;  // By, for the range in hand.
 };
@@ -218,8 +224,8 @@ Inferrer::Inferrer(const Model& model, const InferOptions& options, Workers& wor
     : plan_(std::make_unique<Plan>(model, options)) {
   options.check();
   Plan& plan = *plan_;
-  for (std::size_t w = 0; w < model.word_count(); ++w) plan.known.push_back(model.knows(w) ? 1 : 0);
-  if (std::ranges::count(plan.known, 0) == 0) plan.known.clear();
+  if (options.standard_errors)
+    check_few_enough_to_invert(model.topics.columns(), "standard errors");
   if (options.needs_inverse()) {
     if (inverse == nullptr && model.inverse && model.inverse->meets(options.inverse)) {
       inverse = &*model.inverse;
@@ -234,6 +240,7 @@ Inferrer::Inferrer(const Model& model, const InferOptions& options, Workers& wor
   }
   workers.report("inferring", 0);
   if (options.confidence != 0) plan.intervals.emplace(model, *plan.inverse, options, workers);
+  if (options.standard_errors) plan.sketch = sketch_for_standard_errors(model.topics, workers);
   if (plan.steps.start == Start::kTli) plan.linear.emplace(*plan.inverse, options);
   if (plan.steps.start == Start::kLeastSquares) plan.linear.emplace(model, options, workers);
 }
@@ -273,7 +280,7 @@ Inference Inferrer::infer(const Counts& counts, Workers& workers) const {
     threads[worker]->infer(counts, begin, end, result);
     done += end - begin;
   };
-  workers.for_ranges(documents, documents_in_task(options), infer_range);
+  workers.for_ranges(documents, documents_in_task(options, plan_->sketch.has_value()), infer_range);
   result.weighted =
       std::ranges::any_of(threads, [](const auto& t) { return t && t->saw_fraction; });
   if (!plan_->model.hidden().empty() && !options.include_hidden) {

@@ -6,7 +6,8 @@
 
 #include "infer/geometry.h"
 #include "infer/linear_estimator.h"
-#include "kernels/dense.h"
+#include "infer/wide_products.h"
+#include "kernels/sums.h"
 
 namespace killick {
 namespace {
@@ -19,18 +20,8 @@ constexpr double kRepeatWeight = 2;
 // One document of independent draws in a thousand may be called a misfit.
 constexpr double kMisfitConfidence = 0.999;
 
-// Below this share of the largest eigenvalue of AᵀA, a direction is only the topics' rounding.
-constexpr double kLeastRelativeEigenvalue = 1e-13;
-
-Table<double> orthonormal_combinations(const Table<double>& topics, Workers& workers) {
-  const auto [values, vectors] =
-      symmetric_eigen(inner_products(view(topics), view(topics), workers));
-  std::vector<double> scales(values.size());
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    if (values[i] > kLeastRelativeEigenvalue * values[0]) scales[i] = 1 / std::sqrt(values[i]);
-  }
-  return scale_rows(vectors.transposed(), scales, workers);
-}
+// What is left of a topic is only rounding if it has less than this part of its squared length.
+constexpr double kLeastPivot = 1e-12;
 
 // Σ_w y_w · (row w of the table), in double precision.
 template <class T>
@@ -57,7 +48,8 @@ Intervals::Intervals(const Model& model, const Inverse& inverse, const InferOpti
       bound_(options.bound),
       confidence_(options.confidence) {
   if (bound_ == Bound::kTheorem) return;
-  basis_ = orthonormal_combinations(model.topics.cast<double>(), workers);
+  basis_.factor(gram_of(view(model.topics.cast<double>()), workers), kLeastPivot,
+                [&] { poll(workers); });
   // A δ above zero is chosen where every unbiased inverse is huge, and C would undo its gain.
   if (inverse.delta > 0) return;
   const Geometry geometry(model.topics, workers);
@@ -136,9 +128,8 @@ double Intervals::unexplained(const kernels::Document& document) const {
     squares += count * count;
   }
   const std::vector<double> overlaps = weighted_row_sum(topics_, document);
-  for (std::size_t i = 0; i < basis_.rows(); ++i) {
-    const double coordinate =
-        std::inner_product(overlaps.begin(), overlaps.end(), basis_.data(i), 0.0);
+  for (std::size_t i = 0; i < overlaps.size(); ++i) {
+    const double coordinate = dot(basis_.row(i), overlaps);
     squares -= coordinate * coordinate;
   }
   return squares;

@@ -37,6 +37,7 @@
 #include <span>
 #include <vector>
 
+#include "infer/cholesky.h"
 #include "kernels/kernels.h"
 #include "killick/infer.h"
 #include "killick/inverse.h"
@@ -79,7 +80,7 @@ class Intervals {
   Bound bound_;
   double confidence_;
   /// Its rows combine the topics into an orthonormal basis of their span. Only for Bound::kRepeats.
-  Table<double> basis_;
+  Cholesky basis_;
   Table<double> second_inverse_;  // Cᵀ, or empty if it is not used.
 };
 

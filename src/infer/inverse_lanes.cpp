@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 #include <utility>
 
+#include "kernels/dense.h"
 #include "kernels/dispatch.h"
 #include "kernels/sums.h"
 #include "kernels/views.h"
@@ -16,8 +18,17 @@ using kernels::kInverseLanes;
 
 // Over-relaxed ADMM converges for any factor below 2, and is usually fastest from 1.5 to 1.8.
 constexpr float kRelaxation = 1.7F;
-// A review copies a row of B, so it is not worth doing at every step.
-constexpr int kStepsBetweenReviews = 8;
+// Polishing has only a few steps, and less overshoot settles sooner.
+constexpr float kPolishingRelaxation = 1.3F;
+// The steps in a round. It ends with a review, which copies a row of B, and for δ = 0 a polish.
+constexpr int kBiasedSteps = 8;
+constexpr int kUnbiasedSteps = 16;
+// Each includes a step that only finds the moments. A row that is only to be polished has to start
+// from nothing if that fails, so it gets longer.
+constexpr int kPolishingSteps = 4;
+constexpr int kStepsToPolishAlone = 10;
+// A larger ρ moves words to the box's sides sooner, and polishing takes out what they overshoot.
+constexpr double kNormScaleIfPolished = 3;
 // The part of the tolerance that the steps may use. The rest is left for the certificate's repair.
 constexpr double kToleranceForSteps = 0.9;
 // The part of the tolerance by which the dual constraint may be missed and still count as tight.
@@ -35,31 +46,53 @@ double dual_objective(const std::vector<double>& x, std::size_t row, double delt
 
 }  // namespace
 
-InverseLanes::InverseLanes(const InverseProblem& problem, Inverse& result)
+InverseLanes::InverseLanes(const InverseProblem& problem, Task task, InverseRows& result)
     : problem_(problem),
+      task_(task),
       result_(result),
+      solving_steps_(std::min(problem.options.delta > 0 ? kBiasedSteps : kUnbiasedSteps,
+                              task == Task::kPolish ? 0 : problem.options.max_iterations)),
+      polishing_steps_(task == Task::kPolish ? kStepsToPolishAlone : kPolishingSteps),
       lanes_(kInverseLanes),
-      state_(problem.mixtures.rows(), kInverseLanes),
+      state_(result.rows.columns(), kInverseLanes),
       feasible_(state_),
-      best_(state_),
-      duals_(problem.mixtures.columns(), kInverseLanes),
+      duals_(result.rows.rows() + 1, kInverseLanes),
       moments_(duals_),
       largest_(1, kInverseLanes),
-      norms_(largest_) {}
+      norms_(largest_) {
+  if (problem.options.delta > 0) polishing_steps_ = 0;
+}
+
+template <class Visit>
+void InverseLanes::for_each_lane(Visit visit) {
+  for (std::size_t slot = 0; slot < kInverseLanes; ++slot) {
+    if (auto& lane = lanes_[slot]) visit(slot, *lane);
+  }
+}
 
 std::size_t InverseLanes::busy() const {
   return std::ranges::count_if(lanes_, [](const auto& lane) { return lane.has_value(); });
 }
 
 void InverseLanes::start(std::size_t row) {
-  *std::ranges::find_if(lanes_, [](const auto& lane) { return !lane; }) =
-      Lane{.row = row,
-           .lasso = Lasso(problem_.geometry.gram),
-           .dual = std::vector<double>(duals_.rows())};
+  const std::size_t slot =
+      std::ranges::find_if(lanes_, [](const auto& lane) { return !lane; }) - lanes_.begin();
+  Lane lane{
+      .row = row, .lasso = Lasso(problem_.gram), .dual = std::vector<double>(result_.rows.rows())};
+  if (task_ == Task::kPolish) {
+    const auto entries = result_.rows.row(row);
+    float largest = kLeastNorm;
+    for (const float entry : entries) largest = std::max(largest, std::abs(entry));
+    for (std::size_t w = 0; w < entries.size(); ++w) state_(w, slot) = entries[w] / largest;
+    std::ranges::copy(result_.witnesses.row(row), lane.dual.begin());
+  } else {
+    clear(slot);
+  }
+  lanes_[slot].emplace(std::move(lane));
 }
 
 void InverseLanes::clear(std::size_t slot) {
-  for (Matrix* table : {&state_, &duals_, &moments_}) {
+  for (Matrix* table : {&state_, &moments_}) {
     for (std::size_t i = 0; i < table->rows(); ++i) (*table)(i, slot) = 0;
   }
 }
@@ -104,82 +137,135 @@ void InverseLanes::step_biased_dual(Lane& lane, const std::vector<double>& momen
   }
 }
 
-void InverseLanes::step_dual(std::size_t slot, Lane& lane) {
-  const std::size_t k = duals_.rows();
-  std::vector<double> moments(k);
-  for (std::size_t j = 0; j < k; ++j) moments[j] = moments_(j, slot);
+void InverseLanes::step_duals(bool polishing) {
+  const std::size_t k = result_.rows.rows();
   if (problem_.options.delta > 0) {
-    step_biased_dual(lane, moments);
-  } else {
-    const Table<double>& inverse = problem_.geometry.gram_inverse;
+    std::vector<double> moments(k);
+    for_each_lane([&](std::size_t slot, Lane& lane) {
+      for (std::size_t j = 0; j < k; ++j) moments[j] = moments_(j, slot);
+      step_biased_dual(lane, moments);
+    });
+    return;
+  }
+  const Table<double>& inverse = problem_.gram_inverse;
+  Workers alone(1);
+  const Table<double> free = product(view(inverse), moments_.cast<double>(), alone);
+  for_each_lane([&](std::size_t slot, Lane& lane) {
     const auto own = inverse.row(lane.row);
-    const double free = dot(own, moments);
-    lane.multiplier = (lane.scale - free) / own[lane.row];
-    moments[lane.row] += lane.multiplier;
-    for (std::size_t j = 0; j < k; ++j) {
-      lane.dual[j] = dot(moments, inverse.row(j));
+    lane.multiplier = ((polishing ? 0 : lane.scale) - free(lane.row, slot)) / own[lane.row];
+    for (std::size_t j = 0; j < k; ++j) lane.dual[j] = free(j, slot) + (lane.multiplier * own[j]);
+  });
+}
+
+void InverseLanes::pass_over_words(float relaxation, bool reviewed) {
+  const std::size_t k = result_.rows.rows();
+  const Sketch* sketch = problem_.sketch;
+  std::fill(duals_.data(), duals_.data(k + 1), 0);
+  for_each_lane([&](std::size_t slot, const Lane& lane) {
+    for (std::size_t j = 0; j < k; ++j) duals_(j, slot) = static_cast<float>(lane.dual[j]);
+    if (sketch == nullptr) return;
+    duals_(k, slot) = static_cast<float>(
+        std::transform_reduce(lane.dual.begin(), lane.dual.end(), sketch->floor().begin(), 0.0));
+  });
+  const kernels::WordRows no_values{.values = nullptr, .columns = k + 1, .stride = 0};
+  kernels::active().inverse_step(
+      {.words = state_.rows(),
+       .mixtures = sketch == nullptr ? kernels::rows_of(*problem_.mixtures) : no_values,
+       .sketch = sketch == nullptr ? kernels::SparseRows{} : sketch->rows(),
+       .weights = problem_.weights.data(),
+       .dual = duals_.data(),
+       .relaxation = relaxation,
+       .state = state_.data(),
+       .feasible = reviewed ? feasible_.data() : nullptr,
+       .moments = moments_.data(),
+       .largest = largest_.data(),
+       .norm = norms_.data()});
+  for (std::size_t j = 0; j < k && sketch != nullptr; ++j) {
+    for (std::size_t slot = 0; slot < kInverseLanes; ++slot) {
+      moments_(j, slot) += sketch->floor()[j] * moments_(k, slot);
     }
   }
-  for (std::size_t j = 0; j < k; ++j) duals_(j, slot) = static_cast<float>(lane.dual[j]);
 }
 
 // The first step only measures the scale.
 void InverseLanes::rescale(std::size_t slot, Lane& lane) {
-  lane.scale = starting_norm(duals_.rows()) / std::max(norms_(0, slot), kLeastNorm);
+  const double norm =
+      starting_norm(lane.dual.size()) * (polishing_steps_ > 0 ? kNormScaleIfPolished : 1);
+  lane.scale = norm / std::max(norms_(0, slot), kLeastNorm);
   lane.multiplier *= lane.scale;
   clear(slot);
 }
 
-// Keeps the best bounds, and returns whether the row is finished.
-bool InverseLanes::review(std::size_t slot, Lane& lane) {
-  const InverseOptions& options = problem_.options;
-  const double lower = dual_objective(lane.dual, lane.row, options.delta) / norms_(0, slot);
+void InverseLanes::review_witness(std::size_t slot, Lane& lane) {
+  const double lower =
+      dual_objective(lane.dual, lane.row, problem_.options.delta) / norms_(0, slot);
   if (lower > lane.lower && std::isfinite(lower)) {
     lane.lower = lower;
     std::ranges::copy(lane.dual, result_.witnesses.data(lane.row));
   }
+}
+
+void InverseLanes::review_row(std::size_t slot, Lane& lane) {
   const double upper = largest_(0, slot) / lane.multiplier;
   if (lane.tight && upper > 0 && upper < lane.upper) {
     lane.upper = upper;
     const auto factor = static_cast<float>(1 / lane.multiplier);
-    for (std::size_t w = 0; w < best_.rows(); ++w) best_(w, slot) = factor * feasible_(w, slot);
+    float* best = result_.rows.data(lane.row);
+    for (std::size_t w = 0; w < feasible_.rows(); ++w) best[w] = factor * feasible_(w, slot);
   }
-  const bool solved = lane.upper <= lane.lower * (1 + (kToleranceForSteps * options.tolerance));
-  if (!solved && lane.iterations < options.max_iterations) return false;
-  for (std::size_t w = 0; w < best_.rows(); ++w) {
-    result_.matrix(w, lane.row) = std::exchange(best_(w, slot), 0.0F);
-  }
-  return true;
 }
 
-void InverseLanes::advance() {
-  const int steps = std::min(kStepsBetweenReviews, problem_.options.max_iterations);
-  for (int step = 1; step <= steps; ++step) {
-    for (std::size_t slot = 0; slot < kInverseLanes; ++slot) {
-      if (auto& lane = lanes_[slot]) step_dual(slot, *lane);
+void InverseLanes::release(bool ends_round) {
+  const InverseOptions& options = problem_.options;
+  for_each_lane([&](std::size_t slot, const Lane& lane) {
+    const bool solved = lane.upper <= lane.lower * (1 + (kToleranceForSteps * options.tolerance));
+    const bool spent = task_ == Task::kPolish || lane.iterations >= options.max_iterations;
+    result_.solved[lane.row] = solved ? 1 : 0;
+    if (solved || (spent && ends_round)) lanes_[slot].reset();
+  });
+}
+
+void InverseLanes::solve(int step) {
+  const bool is_last = step + 1 == solving_steps_;
+  step_duals(false);
+  pass_over_words(kRelaxation, is_last);
+  for_each_lane([&](std::size_t slot, Lane& lane) {
+    if (is_last) {
+      review_witness(slot, lane);
+      review_row(slot, lane);
     }
-    kernels::active().inverse_step({.words = state_.rows(),
-                                    .mixtures = kernels::rows_of(problem_.mixtures),
-                                    .weights = problem_.weights.data(),
-                                    .dual = duals_.data(),
-                                    .relaxation = kRelaxation,
-                                    .state = state_.data(),
-                                    .feasible = step == steps ? feasible_.data() : nullptr,
-                                    .moments = moments_.data(),
-                                    .largest = largest_.data(),
-                                    .norm = norms_.data()});
-    for (std::size_t slot = 0; slot < kInverseLanes; ++slot) {
-      auto& lane = lanes_[slot];
-      if (!lane) continue;
-      ++lane->iterations;
-      if (step == steps && review(slot, *lane)) {
-        lane.reset();
-        clear(slot);
-      } else if (lane->iterations == 1) {
-        rescale(slot, *lane);
-      }
-    }
+    if (++lane.iterations == 1) rescale(slot, lane);
+  });
+}
+
+void InverseLanes::polish(int step) {
+  if (step == 0) {
+    unpolished_state_ = state_;
+    unpolished_moments_ = moments_;
+    std::transform(state_.data(), state_.data(state_.rows()), state_.data(),
+                   [](float entry) { return std::min(std::max(entry, -1.0F), 1.0F); });
+    pass_over_words(0, false);
+    for_each_lane([&](std::size_t slot, Lane& lane) { review_witness(slot, lane); });
+    return;
   }
+  const bool is_last = step + 1 == polishing_steps_;
+  const bool reviewed = is_last || task_ == Task::kPolish;
+  step_duals(true);
+  pass_over_words(kPolishingRelaxation, reviewed);
+  if (reviewed) for_each_lane([&](std::size_t slot, Lane& lane) { review_row(slot, lane); });
+  if (!is_last) return;
+  std::swap(state_, unpolished_state_);
+  std::swap(moments_, unpolished_moments_);
+}
+
+void InverseLanes::advance(int step) {
+  if (step < solving_steps_) {
+    solve(step);
+  } else {
+    polish(step - solving_steps_);
+  }
+  const bool ends_round = step + 1 == steps_in_round();
+  if (ends_round || task_ == Task::kPolish) release(ends_round);
 }
 
 }  // namespace killick

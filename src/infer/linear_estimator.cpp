@@ -4,10 +4,13 @@
 #include <cmath>
 #include <numeric>
 
+#include "infer/cholesky.h"
 #include "infer/dependence.h"
+#include "infer/wide_products.h"
 #include "kernels/dense.h"
 #include "kernels/dispatch.h"
 #include "kernels/views.h"
+#include "killick/error.h"
 
 namespace killick {
 namespace {
@@ -21,7 +24,13 @@ constexpr double kExperimentsDivisor = 4.5;
 Table<double> least_squares_inverse(const Geometry& geometry, Method method, Workers& workers) {
   const auto topics = view(geometry.topics);
   if (method == Method::kPseudoinverse) {
-    return product(topics, inverse(inner_products(topics, topics, workers)), workers);
+    const Table<double> gram_inverse = inverse_of_gram(gram_of(topics, workers), workers);
+    if (gram_inverse.rows() == 0) {
+      throw Error(ErrorCode::kDependentTopics,
+                  "the topics are too nearly dependent for pseudoinverse; use the method linear",
+                  "method");
+    }
+    return product(topics, gram_inverse, workers);
   }
   return scale_rows(product(topics, geometry.gram_inverse, workers), geometry.inverse_weights,
                     workers);

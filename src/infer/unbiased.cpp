@@ -7,6 +7,9 @@
 #include <span>
 #include <string_view>
 
+#include "infer/geometry.h"
+#include "infer/spectrum.h"
+#include "infer/wide_products.h"
 #include "kernels/dense.h"
 #include "kernels/dispatch.h"
 #include "kernels/views.h"
@@ -46,9 +49,9 @@ class Estimator {
         resolution_(shares_.size()) {
     Matrix scaled = scaled_topics(workers);
     workers.report(kStage, 0);
-    const auto eigen = symmetric_eigen(inner_products(view(scaled), view(scaled), workers));
+    const auto eigen = spectrum_of(gram_of(view(scaled), workers).cast<double>(), workers);
     workers.report(kStage, 0);
-    multiply_in_place(scaled, invert(eigen).cast<float>(), workers);
+    multiply_in_place(scaled, invert(eigen, workers).cast<float>(), workers);
     std::vector<double> scales(frequencies_.size());
     std::ranges::transform(frequencies_, scales.begin(),
                            [](double p) { return p > 0 ? 1 / std::sqrt(p) : 0; });
@@ -100,7 +103,7 @@ class Estimator {
   }
 
   // M⁻¹ S^½, with the small eigenvalues damped. It also sets the resolution.
-  Table<double> invert(const SymmetricEigen<double>& eigen) {
+  Table<double> invert(const SymmetricEigen<double>& eigen, Workers& workers) {
     const std::size_t k = shares_.size();
     Table<double> right(k, k);
     for (std::size_t i = 0; i < k; ++i) {
@@ -112,7 +115,7 @@ class Estimator {
         resolution_[j] += value * reciprocal * entry * entry;
       }
     }
-    return product(eigen.vectors, right);
+    return product(view(eigen.vectors), right, workers);
   }
 
   [[nodiscard]] double chance(const kernels::Document& document, double tokens,
@@ -142,6 +145,8 @@ class Estimator {
 
 UnbiasedShares unbiased_shares(const Model& model, const Counts& counts, Workers& workers) {
   model.check_columns(counts.vocabulary_size());
+  check_few_enough_to_invert(model.topics.columns(), "effects and reports");
+  workers.report(kStage, 0);
   const Estimator estimator(model, workers);
 
   const std::size_t documents = counts.documents();

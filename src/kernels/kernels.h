@@ -132,11 +132,31 @@ struct FoldExchange {
 /// The rows of the inverse that are solved side by side.
 constexpr std::size_t kInverseLanes = 16;
 
+struct SparseEntry {
+  std::uint32_t topic;
+  float value;
+};
+
+/// A word's entries come in groups of this many.
+constexpr std::size_t kSparseGroup = 8;
+
+/// A sketch of the topics; infer/sketch.h has the mathematics.
+struct SparseRows {
+  const std::uint32_t* starts;  // Of each word's entries, which are in the order of their topics.
+  const SparseEntry* entries;
+};
+
+struct Occurrence {
+  std::uint32_t word;
+  std::uint32_t entry;
+};
+
 /// One ADMM step over all words; infer/inverse_lanes.h has the mathematics. Every table but C, and
 /// each of the two results, is kInverseLanes wide.
 struct InverseStep {
   std::size_t words;
   WordRows mixtures;     // C
+  SparseRows sketch;     // Stands for the values of C if those are null.
   const float* weights;  // p
   const float* dual;     // x, a row for each topic.
   float relaxation;
@@ -179,6 +199,11 @@ struct Kernels {
   /// Returns the largest residual.
   float (*simplex_step)(const SimplexStep&);
   void (*inverse_step)(const InverseStep&);
+  /// For each occurrence of one topic, adds (the word's weights) · (that entry) · (it or a later
+  /// entry) to the later topic's row of sums. Both tables are kInverseLanes wide. Rows of earlier
+  /// topics are spoilt.
+  void (*add_sparse_products)(const SparseRows&, const Occurrence*, std::size_t occurrences,
+                              const float* weights, float* sums);
   /// How many of the values, all under 2³¹, lie below each. Both arrays are padded as rows are.
   void (*rank)(const std::uint32_t* values, std::size_t size, std::uint32_t* ranks);
 };

@@ -29,6 +29,7 @@ const Kernels KILLICK_LEVEL_TABLE = {.name = KILLICK_LEVEL_NAME,
                                      .exchange_fold = level::exchange_fold,
                                      .simplex_step = level::simplex_step,
                                      .inverse_step = level::inverse_step,
+                                     .add_sparse_products = level::add_sparse_products,
                                      .rank = level::rank};
 
 }  // namespace killick::kernels

@@ -1,13 +1,38 @@
 #include "text/tally.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "kernels/dispatch.h"
 #include "text/interner.h"
 
 namespace killick {
+namespace {
+
+// Until sorting has cost as much as clearing a table of all words would, there is no table.
+constexpr std::size_t kEntriesClearedInSortingOne = 128;
+
+}  // namespace
+
+void Tally::set_by_sorting(std::span<const std::uint32_t> words) {
+  words_.assign(words.begin(), words.end());
+  std::ranges::sort(words_);
+  values_.clear();
+  for (auto first = words_.begin(); first != words_.end();) {
+    const auto last = std::find_if(first, words_.end(), [&](auto word) { return word != *first; });
+    words_[values_.size()] = *first;
+    values_.push_back(static_cast<float>(last - first));
+    first = last;
+  }
+  words_.resize(values_.size());
+}
 
 void Tally::set(std::span<const std::uint32_t> words) {
+  seen_ += words.size();
+  if (times_.empty() && seen_ * kEntriesClearedInSortingOne < vocabulary_size_) {
+    set_by_sorting(words);
+    return;
+  }
   times_.resize(vocabulary_size_);
   words_.resize(words.size());
   std::size_t distinct = 0;

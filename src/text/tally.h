@@ -23,7 +23,10 @@ class Tally {
   void append_to(Counts& counts);
 
  private:
+  void set_by_sorting(std::span<const std::uint32_t> words);
+
   std::size_t vocabulary_size_;
+  std::size_t seen_ = 0;              // Tokens, in all documents.
   std::vector<std::uint32_t> times_;  // For each word; all zero between documents.
   std::vector<std::uint32_t> words_;
   std::vector<float> values_;

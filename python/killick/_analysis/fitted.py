@@ -36,13 +36,14 @@ class Cache:
 
     components: NDArray[np.float64] | None = None
     vocabulary: list[str] | None = None
+    names: dict[int, str] | None = None
     prepared: Prepared | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Cache, ()
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)  # Every call makes one, and a frozen one takes four times as long.
 class FittedModel:
     """The engine's model, which is never changed, and what work on it may use."""
 
@@ -67,6 +68,13 @@ class FittedModel:
         return self.cache.vocabulary
 
     @property
+    def names(self) -> dict[int, str]:
+        """By the topic's id."""
+        if self.cache.names is None:
+            self.cache.names = dict(zip(self.core.ids, self.core.names, strict=True))
+        return self.cache.names
+
+    @property
     def prepared(self) -> Prepared:
         if self.cache.prepared is None:
             self.cache.prepared = Prepared(self.core)
@@ -87,6 +95,11 @@ class FittedModel:
         workers = self.workers()
         documents = intake.for_model(data, self.core, workers)
         return self.prepared.infer(request or Request(), documents, workers)
+
+    def proportions(self, data: Any) -> NDArray[np.float64]:
+        """Those of `infer` with no request, for less overhead."""
+        workers = self.workers()
+        return _core.proportions(self.core, intake.for_model(data, self.core, workers), workers)
 
     def id_of(self, topic: int | str) -> int:
         """Of a topic that is given by its id or its name."""

@@ -9,6 +9,7 @@ from typing import Any
 from killick import _core
 from killick._analysis.fitted import FittedModel
 from killick._base import checks
+from killick._data import intake
 from killick._io.annotating import write_annotated
 from killick._io.options import ReadOptions
 from killick._io.table import Added, Annotator
@@ -20,7 +21,7 @@ _COLUMNS = {"theme": str, "share": float, "theme_2": str, "evidence": str, "stat
 def label(model: FittedModel, data: Any, min_evidence: float) -> Labels:
     core, workers, words = model.core, model.workers(), model.vocabulary
     least = checks.number("min_evidence", min_evidence)
-    names = dict(zip(core.ids, core.names, strict=True))
+    names = model.names
     return Labels(
         Label(
             names[found.theme],
@@ -32,7 +33,7 @@ def label(model: FittedModel, data: Any, min_evidence: float) -> Labels:
         )
         if found.status == "ok"
         else Label(_core.UNASSIGNED, None, None, [], found.status, None)
-        for found in _core.label(core, model.count(data), least, workers)
+        for found in _core.label(core, intake.for_model(data, core, workers), least, workers)
     )
 
 

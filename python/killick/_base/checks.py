@@ -9,6 +9,9 @@ from killick import _core
 from killick._core import KillickError
 
 _LARGEST_SETTING = 2**31 - 1
+# The built-in types come first, because an abstract one is ten times slower to check.
+_WHOLE = int, Integral
+_REAL = float, Real
 
 
 def _invalid(name: str, requirement: str) -> KillickError:
@@ -20,11 +23,7 @@ def _invalid(name: str, requirement: str) -> KillickError:
 
 
 def whole(name: str, value: Any, least: int, most: int = _LARGEST_SETTING) -> int:
-    if (
-        isinstance(value, bool)
-        or not isinstance(value, Integral)
-        or not least <= int(value) <= most
-    ):
+    if isinstance(value, bool) or not isinstance(value, _WHOLE) or not least <= int(value) <= most:
         limits = f"of at least {least}" if most == _LARGEST_SETTING else f"from {least} to {most}"
         raise _invalid(name, f"a whole number {limits}, not {value!r}")
     return int(value)
@@ -35,7 +34,7 @@ def seed(value: Any) -> int:
 
 
 def number(name: str, value: Any) -> float:
-    if isinstance(value, bool) or not isinstance(value, Real) or not math.isfinite(value):
+    if isinstance(value, bool) or not isinstance(value, _REAL) or not math.isfinite(value):
         raise _invalid(name, f"a finite number, not {value!r}")
     return float(value)
 

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from killick import _core
 from killick._base import budget, checks
@@ -11,8 +11,7 @@ PathName = str | os.PathLike[str]
 Progress = Callable[[str, float], None]
 
 
-@dataclass(frozen=True)
-class Resources:
+class Resources(NamedTuple):
     """The settings of `TopicModel` that have these names. Each is checked when it is used."""
 
     n_jobs: int | None = -1

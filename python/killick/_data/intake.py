@@ -10,6 +10,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from killick import _core
+from killick._base.surrogates import with_whole_characters
 from killick._core import KillickError
 from killick._data import containers, matrices, texts
 from killick._data.containers import Matrices, Texts
@@ -112,10 +113,11 @@ def _check_has_words(model: _core.Model) -> None:
 
 
 def _vectorizer_of(model: _core.Model) -> _core.Vectorizer:
-    _check_has_words(model)
-    if model not in _VECTORIZERS:
-        _VECTORIZERS[model] = _core.Vectorizer(model)
-    return _VECTORIZERS[model]
+    vectorizer = _VECTORIZERS.get(model)
+    if vectorizer is None:
+        _check_has_words(model)
+        vectorizer = _VECTORIZERS[model] = _core.Vectorizer(model)
+    return vectorizer
 
 
 def _needs_matching(
@@ -172,6 +174,10 @@ def for_model(data: Any, model: _core.Model, workers: _core.Workers) -> _core.Co
     """Counts with the model's columns, in memory."""
     if isinstance(data, _core.CountBatch):
         return data
+    if type(data) is list and len(data) == 1 and type(data[0]) is str:
+        vectorizer = _vectorizer_of(model)
+        if not vectorizer.analyzer.tokeniser:
+            return _core.count_texts(vectorizer, [with_whole_characters(data[0])], workers)
     source = containers.classify(data, model.word_count)
     if isinstance(source, Texts):
         return texts.count_known(source.documents, _vectorizer_of(model), workers)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import sys
+from collections.abc import Callable
 from typing import Any
 
 from killick._core import KillickError
@@ -26,7 +27,7 @@ def not_fitted() -> NotFittedError:
     return kind("this model has no topics yet; call fit first")
 
 
-def as_output(values: Any, columns: list[str], data: Any, kind: str | None) -> Any:
+def as_output(values: Any, columns: Callable[[], Any], data: Any, kind: str | None) -> Any:
     """The values in that kind of container or, for None, in the one set in scikit-learn."""
     sklearn = sys.modules.get("sklearn")
     if kind is None and sklearn:
@@ -35,11 +36,11 @@ def as_output(values: Any, columns: list[str], data: Any, kind: str | None) -> A
         import pandas
 
         index = data.index if isinstance(data, pandas.Series | pandas.DataFrame) else None
-        return pandas.DataFrame(values, index, columns, copy=False)
+        return pandas.DataFrame(values, index, list(columns()), copy=False)
     if kind == "polars":
         import polars
 
-        return polars.DataFrame(values, columns, orient="row")
+        return polars.DataFrame(values, list(columns()), orient="row")
     return values
 
 

@@ -44,7 +44,7 @@ def topics(
     """`best` is from `excerpts.best_documents`."""
     core, components = model.core, model.components
     k = len(core.ids)
-    topic_map = _core.map_topics(core.topic_cooccurrence())
+    topic_map = _core.map_topics(core.topic_cooccurrence(), model.workers())
     points, neighbours = np.array(topic_map.points), topic_map.neighbours
 
     def words(columns: Sequence[int]) -> list[str]:

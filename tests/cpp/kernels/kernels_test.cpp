@@ -82,6 +82,7 @@ TEST_P(Level, TakesAStepOfTheInversesSolver) {
   Matrix results(2, kernels::kInverseLanes);
   GetParam()->inverse_step({.words = kWords,
                             .mixtures = kernels::rows_of(mixtures),
+                            .sketch = {},
                             .weights = weights.data(),
                             .dual = dual.data(),
                             .relaxation = 1.5F,

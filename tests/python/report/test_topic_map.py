@@ -2,8 +2,12 @@
 
 import numpy as np
 import pytest
-from killick._core import map_topics
+from killick import _core
 from scipy.spatial.distance import pdist, squareform
+
+
+def map_topics(joint):
+    return _core.map_topics(joint, _core.Workers(1, None))
 
 
 def test_a_ring_of_topics_is_drawn_as_a_ring():
@@ -27,3 +31,12 @@ def test_topics_that_never_meet_stay_apart(k):
     found = map_topics(np.eye(k) / k)
     assert found.neighbours == [[]] * k
     assert (pdist(found.points) > 0.2).all()
+
+
+def test_topics_that_are_not_landmarks_lie_with_their_group():
+    groups = np.arange(600) % 7 % 3
+    joint = np.where(groups[:, None] == groups, 1, 0.01)
+    points = np.array(map_topics(joint / joint.sum()).points)
+    centres = np.array([points[groups == group].mean(axis=0) for group in range(3)])
+    nearest = np.linalg.norm(points[:, None] - centres, axis=2).argmin(axis=1)
+    assert (nearest == groups).all()
