@@ -71,7 +71,7 @@ struct Totals {
 bool emitted(std::span<const float> probabilities);
 
 struct Model : TopicRecords {
-  static constexpr std::size_t kMaxTopics = 2000;
+  static constexpr std::size_t kMaxTopics = 5000;
   static constexpr int kFormatVersion = 4;
   /// Chosen so that top words leave out what every topic shares without turning to rare words.
   static constexpr double kDistinctiveness = 0.4;

@@ -35,7 +35,7 @@ class MalletStateReader::Parser : public LineParser {
     if (line.starts_with("#alpha :") && vocabulary_.empty()) {
       for (Fields fields(line.substr(8)); !fields.empty();) {
         if (prior_.size() == Model::kMaxTopics)
-          refuse("there are more than the limit of 2,000 topics");
+          refuse("there are more than the limit of 5,000 topics");
         prior_.push_back(alpha_in(fields.take()));
       }
     } else if (line.starts_with("#beta :")) {

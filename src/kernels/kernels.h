@@ -57,7 +57,7 @@ struct Scatter {
 };
 
 /// The longest row that the document solver takes.
-constexpr std::size_t kMostColumns = 2048;
+constexpr std::size_t kMostColumns = 5120;
 
 /// The state of the document solver; infer/document_solver.h has the mathematics. What is kept for
 /// each word of the document needs room for three more.

@@ -19,7 +19,7 @@ Matrix blank_topics(std::size_t k, std::size_t words) {
   if (k < 1 || k > Model::kMaxTopics || words < 1 || words > Counts::kMaxVocabulary ||
       Matrix::padded(k) * words > kMaxEntries) {
     throw Error(
-        "planted models have from 1 to 2,000 topics, from 1 to 20 million words, and at most a "
+        "planted models have from 1 to 5,000 topics, from 1 to 20 million words, and at most a "
         "billion for their product");
   }
   return {words, k};

@@ -92,7 +92,7 @@ def test_one_topic_is_the_word_frequencies():
         ({}, [[1, 2], [3, -1]], "row 1, column 1 is -1"),
         ({}, [[1, np.nan]], "is nan"),
         ({}, [[1, 1e300]], "is inf"),
-        ({"n_components": 0}, COUNTS, "from 1 to 2000"),
+        ({"n_components": 0}, COUNTS, "from 1 to 5000"),
         ({"n_components": 2.5}, COUNTS, "whole number"),
         ({"n_components": 500}, COUNTS, r"at most \d+ topics, not 500"),
         ({"n_jobs": 0}, COUNTS, "n_jobs"),

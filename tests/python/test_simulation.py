@@ -90,7 +90,7 @@ def test_a_bad_simulation_is_refused(model, settings, message):
         killick.simulate(model, **settings)
 
 
-@pytest.mark.parametrize("sizes", [(2001, 9000), (5, 5), (2000, 10**7)])
+@pytest.mark.parametrize("sizes", [(5001, 9000), (5, 5), (2000, 10**7)])
 def test_impossible_planted_sizes_are_refused(sizes):
     with pytest.raises(KillickError, match="words"):
         killick.planted_model(*sizes)
