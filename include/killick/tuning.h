@@ -30,6 +30,32 @@ struct Tuning {
   /// A solve usually needs a few restarts. One that needs more than this ends with a warning.
   std::size_t max_restarts = 30;
 
+  /// From this many tokens on, passes cost enough to be worth sparing, by power steps and by
+  /// foreseeing that refinement would lose.
+  double large_corpus_tokens = 1e6;
+
+  /// Power steps take the place of a solve if each leaves less than this part of the error.
+  double max_power_step_ratio = 0.5;
+
+  // ---- More topics than dimensions (spectral/subspace.h, spread.h) ----
+
+  /// Up to this many topics get a dimension each, which predicts a little better and saves epochs.
+  /// Beyond that the cubic work would outweigh refinement, so they start from so many dimensions.
+  std::size_t max_topics_in_full = 400;
+  std::size_t spread_dimensions = 250;
+
+  /// The eigenpairs of such a start may have this residual, since it leaves most of them out
+  /// anyway.
+  double spread_eigen_tolerance = 0.3;
+
+  /// The passes that count the later eigenvalues. So many can tell a clear gap down to about a
+  /// tenth of the last eigenvalue that was found.
+  std::size_t counting_steps = 40;
+
+  /// A word's cosines with the anchors are squared so many times. Sharper shares gain nothing, and
+  /// leave a small corpus with less coherent topics.
+  std::size_t cosine_squarings = 2;
+
   // ---- Gaps in the spectrum (plan.h) ----
 
   /// The noise ratio is the first eigenvalue left out over the last one kept. Below this, the gap
@@ -239,6 +265,10 @@ struct Tuning {
   double refinement_margin = 1.01;
   double refinement_margin_with_gap = 1.03;
 
+  /// Where refinement wins after a gap, it gains some 20 to 60 times what its first round does. It
+  /// is not run if even this multiple would fall short of the margin.
+  double gain_over_first_round = 100;
+
   /// Topics are compared with word frequencies alone, at the better of these two smoothings. A
   /// baseline that was badly smoothed would make noise look like topics.
   double light_unigram_smoothing = 0.5;
@@ -270,7 +300,10 @@ struct Tuning {
   double sweep_max_largest = 100;
 
   /// Each value is refined for only this many epochs, which is enough to rank them.
-  std::size_t sweep_epochs = 3;
+  std::size_t sweep_epochs = 2;
+
+  /// With so many documents for each topic of the largest value, half of them rank it as well.
+  double sweep_ample_documents_per_topic = 400;
 
   /// Coherence and distinctiveness are measured on this many top words, as is usual.
   std::size_t sweep_top_words = 10;

@@ -2,6 +2,7 @@
 // does not depend on the number of threads. Small factorisations are Eigen's.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <vector>
 
@@ -27,6 +28,14 @@ Columns<const T> view(const Table<T>& m, std::size_t first, std::size_t last) {
 template <class T>
 Columns<const T> view(const Table<T>& m) {
   return view(m, 0, m.columns());
+}
+
+/// A copy of the first rows and columns.
+template <class T>
+Table<T> corner(const Table<T>& m, std::size_t rows, std::size_t columns) {
+  Table<T> part(rows, columns);
+  for (std::size_t i = 0; i < rows; ++i) std::copy_n(m.data(i), columns, part.data(i));
+  return part;
 }
 
 /// c += scale · a b

@@ -44,6 +44,13 @@ class Sweep {
               workers) {
     options_.max_passes =
         std::min(options_.max_passes, static_cast<int>(options_.tuning.sweep_epochs));
+    const double per_topic = totals_.all().documents / static_cast<double>(options_.topics);
+    const bool is_large = totals_.all().all_tokens() >= options_.tuning.large_corpus_tokens;
+    if (is_large && options_.refine &&
+        per_topic >= options_.tuning.sweep_ample_documents_per_topic) {
+      most_folds_.refine_on_half();
+      half_.refine_on_half();
+    }
   }
 
   [[nodiscard]] const Subsample& most_folds() const { return most_folds_; }

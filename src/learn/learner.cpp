@@ -1,14 +1,17 @@
 #include "learn/learner.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "kernels/dense.h"
 #include "learn/refine/ceilings.h"
 #include "learn/refine/company.h"
 #include "learn/refine/held_out.h"
+#include "learn/refine/one_round.h"
 #include "learn/refine/refine.h"
 #include "learn/spectral/anchor_topics.h"
 #include "learn/spectral/anchors.h"
@@ -72,25 +75,28 @@ class Learner {
   Model refined() {
     const std::optional<AnchorTopics> trial = try_without_test_fold();
     const bool starts_from_trial = trial && can_hold_out();
+    const bool anchors_may_win = starts_from_trial && themes_.empty() && !trial->are_spread();
+    if (anchors_may_win) {
+      if (auto model = without_futile_refinement(*trial)) return std::move(*model);
+    }
+    trial_pairs_.reset();  // Refinement needs the memory.
+    // Spread topics are scored first, while no other table of their size is in memory.
+    const bool is_spread = trial && trial->are_spread();
+    double anchor_perplexity = is_spread ? score_trial(*trial, tuning_.first_smoothing) : 0;
     auto [model, perplexity] =
-        starts_from_trial ? refine(*trial) : refine(anchor_topics(kAllFolds));
+        starts_from_trial ? refine(*trial) : refine(anchor_topics(kAllFolds, options_));
     if (!trial) {
       check_for_noise(model, 0);
       return std::move(model);
     }
 
-    const double anchor_perplexity =
-        score_trial(*trial, model.totals.smoothing / tuning_.final_smoothing_share);
-    const Plan& trial_plan = trial->start.plan;
-    const double margin =
-        trial_plan.wide_margin ? tuning_.refinement_margin_with_gap : tuning_.refinement_margin;
-    if (starts_from_trial && themes_.empty() && anchor_perplexity < margin * perplexity) {
-      model = anchor_model();
-      // These were decided for the refinement that lost, from the trial's spectrum.
-      Plan plan = model.diagnostics.plan.value_or(trial_plan);
-      plan.tries_background = trial_plan.tries_background;
-      plan.wide_margin = trial_plan.wide_margin;
-      model.diagnostics.plan = plan;
+    if (!is_spread) {
+      anchor_perplexity =
+          score_trial(*trial, model.totals.smoothing / tuning_.final_smoothing_share);
+    }
+    if (anchors_may_win && anchor_perplexity < margin_for(*trial) * perplexity) {
+      model = {};
+      model = anchor_model_after(*trial);
     }
 
     // The test fold has swayed the refined topics through the other folds, enough to make noise
@@ -104,10 +110,38 @@ class Learner {
     return std::move(model);
   }
 
-  AnchorTopics anchor_topics(FoldSet folds) {
+  [[nodiscard]] double margin_for(const AnchorTopics& trial) const {
+    return trial.start.plan.wide_margin ? tuning_.refinement_margin_with_gap
+                                        : tuning_.refinement_margin;
+  }
+
+  // The anchor model, if one round gains so little that refinement would never gain its margin.
+  std::optional<Model> without_futile_refinement(const AnchorTopics& trial) {
+    if (!trial.start.plan.wide_gap || totals_.all().all_tokens() < tuning_.large_corpus_tokens) {
+      return std::nullopt;
+    }
+    const double smoothing = tuning_.first_smoothing;
+    const std::vector<float> prior = prior_of(trial);
+    const double before = test_.score_memberships(trial.start.memberships, prior, smoothing);
+    if (!test_.beats_word_frequencies(before)) return std::nullopt;
+    const double after =
+        test_.score_memberships(after_one_round(trial.start.memberships, prior, smoothing, corpus_,
+                                                totals_, test_.other_folds(), workers_),
+                                prior, smoothing);
+    const double foreseen_gain = tuning_.gain_over_first_round * std::abs(std::log(before / after));
+    if (foreseen_gain >= std::log(margin_for(trial))) return std::nullopt;
+    Model model = anchor_model_after(trial);
+    check_for_noise(model, before);
+    return model;
+  }
+
+  AnchorTopics anchor_topics(FoldSet folds, const FitOptions& options) {
     const WordTotals totals = totals_.of(folds);
-    Embedding embedding = embed(corpus_, folds, totals, options_, workers_);
-    return anchor_topics_of(std::move(embedding), totals, themes_, options_, workers_);
+    Embedding embedding =
+        embed(corpus_, folds, totals, options, workers_, std::exchange(trial_pairs_, std::nullopt));
+    if (folds != kAllFolds && options.refine) trial_pairs_ = std::move(embedding.pairs);
+    embedding.pairs.reset();
+    return anchor_topics_of(std::move(embedding), totals, themes_, options, workers_);
   }
 
   Refinement run_refinement(FoldSet folds, const Start& start) {
@@ -119,18 +153,27 @@ class Learner {
   std::optional<AnchorTopics> try_without_test_fold() {
     if (totals_.documents(test_.fold()) == totals_.all().documents) return std::nullopt;
     try {
-      return anchor_topics(test_.other_folds());
+      return anchor_topics(test_.other_folds(), options_);
     } catch (const TooManyTopics&) {
       return std::nullopt;  // All the documents may still give enough.
     }
   }
 
-  double score_trial(const AnchorTopics& trial, double smoothing) {
+  [[nodiscard]] std::vector<float> prior_of(const AnchorTopics& trial) const {
     const Matrix& memberships = trial.start.memberships;
-    const auto tokens = column_sums(scale_rows(memberships, totals_.all().tokens, workers_));
-    const auto prior =
-        prior_from_moments(anchor_cooccurrence(trial.anchor_points, tokens), tuning_);
-    return test_.score_memberships(memberships, prior, smoothing);
+    std::vector<double> tokens(memberships.columns());
+    for (std::size_t w = 0; w < memberships.rows(); ++w) {
+      const double of_word = totals_.all().tokens[w];
+      for (std::size_t j = 0; j < tokens.size(); ++j) tokens[j] += of_word * memberships(w, j);
+    }
+    if (trial.are_spread()) {
+      return PriorEstimate(tokens, tuning_.first_prior_strength, tuning_).prior();
+    }
+    return prior_from_moments(anchor_cooccurrence(trial.anchor_points, tokens), tuning_);
+  }
+
+  double score_trial(const AnchorTopics& trial, double smoothing) {
+    return test_.score_memberships(trial.start.memberships, prior_of(trial), smoothing);
   }
 
   Model model_of(Matrix counts, double smoothing, const AnchorTopics& found) {
@@ -166,12 +209,24 @@ class Learner {
   }
 
   Model anchor_model() {
-    AnchorTopics found = anchor_topics(kAllFolds);
+    FitOptions unrefined = options_;
+    unrefined.refine = false;
+    AnchorTopics found = anchor_topics(kAllFolds, unrefined);
     Matrix counts = scale_rows(std::move(found.start.memberships), totals_.all().tokens, workers_);
     Ceilings(corpus_, kAllFolds, totals_.all(), found.start, tuning_).move_excess(counts);
     Model model = model_of(std::move(counts), 0, found);
     model.topic_cooccurrence = anchor_cooccurrence(found.anchor_points, model.overall_shares());
     set_prior(prior_from_moments(model.topic_cooccurrence, tuning_), model);
+    return model;
+  }
+
+  Model anchor_model_after(const AnchorTopics& trial) {
+    Model model = anchor_model();
+    // These were decided for the refinement that lost, from the trial's spectrum.
+    Plan plan = model.diagnostics.plan.value_or(trial.start.plan);
+    plan.tries_background = trial.start.plan.tries_background;
+    plan.wide_margin = trial.start.plan.wide_margin;
+    model.diagnostics.plan = plan;
     return model;
   }
 
@@ -184,8 +239,13 @@ class Learner {
     const double smoothing = tuning_.final_smoothing_share * refinement.smoothing();
     Model model = model_of(refinement.take_counts(), smoothing, found);
     set_prior(refinement.prior(), model);
-    model.topic_cooccurrence = estimate_topic_cooccurrence(
-        corpus_, totals_.all(), found.subspace.diagonal, model.topics, tuning_, workers_);
+    const double strength = std::reduce(refinement.prior().begin(), refinement.prior().end());
+    model.topic_cooccurrence =
+        found.are_spread()
+            ? blurred_cooccurrence(found.word_points, model.topics, model.overall_shares(),
+                                   strength, workers_)
+            : estimate_topic_cooccurrence(corpus_, totals_.all(), found.subspace.diagonal,
+                                          model.topics, tuning_, workers_);
     model.diagnostics.refined = true;
     model.diagnostics.passes = refinement.epochs();
     model.diagnostics.converged = refinement.converged();
@@ -212,6 +272,7 @@ class Learner {
   Workers& workers_;
   FoldTotals totals_;
   HeldOutFold test_;
+  std::optional<Eigenpairs> trial_pairs_;  // For a solve on all the folds to start from.
 };
 
 }  // namespace

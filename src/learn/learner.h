@@ -4,7 +4,8 @@
 // proportions, so its error has a floor. The anchor estimate has none when the corpus really has k
 // topics with anchors. So the start is learned without one fold, and refinement is kept only if it
 // clearly predicts that fold better. The plan says by how much. Seeded topics need refinement to
-// grow, so they always keep it.
+// grow, so they always keep it, as do topics that were spread from fewer dimensions. In a large
+// corpus with a wide gap, one round is tried first, and if it gains next to nothing that is all.
 #pragma once
 
 #include "killick/model.h"

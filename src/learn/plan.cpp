@@ -68,4 +68,24 @@ std::set<std::size_t> widest_and_last_gap(const Spectrum& spectrum, std::size_t 
   return {widest, last};
 }
 
+std::size_t dimensions_past_last_gap(const std::function<double(double)>& count_above,
+                                     double first_level, std::size_t topics, std::size_t most_rank,
+                                     const Tuning& tuning) {
+  constexpr double kLevelStep = 0.97;
+  constexpr int kLevels = 100;         // The counts cannot resolve levels any nearer to zero.
+  constexpr double kCountError = 0.1;  // Several standard errors.
+  constexpr double kEmpty = 0.05;      // Text has over a quarter more eigenvalues in such a band.
+  // Every spectrum thins out toward the end of its rank, which says nothing about topics.
+  const double most = std::min(2 * static_cast<double>(topics), static_cast<double>(most_rank) / 3);
+  double last_gap = 0;
+  for (int step = 0; step < kLevels; ++step) {
+    const double level = first_level * std::pow(kLevelStep, step);
+    const double above = count_above(level);
+    if (above > most) break;
+    const double within = count_above(tuning.clear_gap * level) - above;
+    if (within < kEmpty * above) last_gap = above;
+  }
+  return std::min(topics, static_cast<std::size_t>((1 + kCountError) * last_gap));
+}
+
 }  // namespace killick

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <set>
 #include <vector>
 
@@ -13,6 +14,9 @@
 #include "killick/plan.h"
 
 namespace killick {
+
+/// More topics than this, if they are to be refined, never get a dimension each.
+constexpr std::size_t kMostSolvedTopics = 2000;
 
 struct Spectrum {
   std::vector<double> eigenvalues;  // One for each topic, from the largest down.
@@ -37,5 +41,12 @@ bool is_steep(const Spectrum& spectrum, const Tuning& tuning);
 /// Small topics make a last gap after the widest, and so may noise.
 std::set<std::size_t> widest_and_last_gap(const Spectrum& spectrum, std::size_t least,
                                           const Tuning& tuning);
+
+/// How many dimensions a start for so many topics needs, to take in all that lies before a gap, or
+/// 0 if there is none. `count_above` estimates the number of eigenvalues above a level, and is
+/// asked from `first_level` down. The matrix's rank is at most `most_rank`.
+std::size_t dimensions_past_last_gap(const std::function<double(double)>& count_above,
+                                     double first_level, std::size_t topics, std::size_t most_rank,
+                                     const Tuning& tuning);
 
 }  // namespace killick

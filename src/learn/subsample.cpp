@@ -24,6 +24,15 @@ Subsample::Subsample(PassRunner& corpus, const FoldTotals& totals, FoldSet folds
   }
 }
 
+void Subsample::refine_on_half() {
+  bool keep = true;
+  for (std::size_t fold = 0; fold < kFolds; ++fold) {
+    if (!has_fold(folds_, fold)) continue;
+    if (!keep) folds_ &= ~only_fold(fold);
+    keep = !keep;
+  }
+}
+
 Subsample::Fit Subsample::fit(const FitOptions& options, const Seeds& themes) {
   std::size_t k = std::min(options.topics, most_topics());
   while (k > 0 && k >= themes.size()) {

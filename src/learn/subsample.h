@@ -20,7 +20,7 @@ class Subsample {
             Workers& workers);
 
   /// Fewer than were asked for, or none, if these documents cannot give as many.
-  [[nodiscard]] std::size_t most_topics() const { return embedding_.points.columns(); }
+  [[nodiscard]] std::size_t most_topics() const { return embedding_.topics; }
   [[nodiscard]] const Spectrum& spectrum() const { return embedding_.subspace.spectrum; }
 
   struct Fit {
@@ -30,6 +30,9 @@ class Subsample {
   };
   /// With as many of the topics asked for as it can give.
   Fit fit(const FitOptions& options, const Seeds& themes);
+
+  /// From now on every other fold is left out of refinement, though not of its start.
+  void refine_on_half();
 
  private:
   PassRunner& corpus_;

@@ -167,3 +167,41 @@ def test_text_without_general_words_gets_no_background_topic():
     model = TopicModel(8).fit(random.multinomial(60, subjects[random.integers(12, size=3000)]))
     assert model.diagnostics_["next_eigenvalue"] > 0.8 * model.diagnostics_["eigenvalues"][-1]
     assert (model.components_ @ (subjects > 0).T).max(axis=1).min() > 0.2
+
+
+FEW_DIMENSIONS = {"max_topics_in_full": 20, "spread_dimensions": 20}
+
+
+def test_more_topics_than_dimensions_predict_nearly_as_well():
+    """Subjects of ever smaller size leave no gap in the spectrum."""
+    random = np.random.default_rng(0)
+    subjects = random.dirichlet(np.full(1200, 0.02), 200)
+    mixtures = random.dirichlet(0.5 / np.arange(3, 203), 3500)
+    counts = random.multinomial(50, mixtures @ subjects)
+    train, test = counts[:3000], counts[3000:]
+    spread, full = (TopicModel(50, tuning=t).fit(train) for t in (FEW_DIMENSIONS, None))
+    assert len(spread.diagnostics_["eigenvalues"]) == 20
+    assert len(spread.diagnostics_["anchor_separations"]) == len(set(spread.anchors_)) == 50
+    assert spread.evaluate(test).perplexity < 1.1 * full.evaluate(test).perplexity
+    assert np.abs(spread.topic_cooccurrence_.sum(axis=1) - spread.shares_).sum() < 0.2
+    again = TopicModel(50, tuning=FEW_DIMENSIONS, n_jobs=1).fit(train[::-1])
+    assert np.array_equal(again.components_, spread.components_)
+    themed = TopicModel(50, tuning=FEW_DIMENSIONS, themes={"small": [subjects[60].argmax()]})
+    assert themed.fit(train).components_.shape == (50, 1200)
+
+
+def test_a_gap_beyond_the_first_dimensions_is_found():
+    random = np.random.default_rng(0)
+    truth = random.dirichlet(np.full(1500, 0.02), 60)
+    counts = random.multinomial(100, random.dirichlet(np.full(60, 0.05), 3000) @ truth)
+    counted, full = (TopicModel(60, tuning=t).fit(counts) for t in (FEW_DIMENSIONS, None))
+    assert np.array_equal(counted.components_, full.components_)
+
+
+def test_the_short_cuts_of_a_large_corpus_find_the_same_topics():
+    truth = np.random.default_rng(0).dirichlet(np.full(600, 0.1), K)
+    counts, _ = draw(truth, "dirichlet", 8000, 100)
+    short = TopicModel(K, tuning={"large_corpus_tokens": 0}).fit(counts)
+    plain = TopicModel(K, refine=False).fit(counts)
+    assert not short.diagnostics_["refined"]
+    assert match(truth, short.components_)[1] < 1.05 * match(truth, plain.components_)[1]

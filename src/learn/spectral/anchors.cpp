@@ -16,15 +16,10 @@ constexpr std::size_t kGrain = 1024;
 // A squared distance this far below the point's squared length is rounding error.
 constexpr double kRounding = 1e-5;
 
-template <class T>
-void dot_with_rows(const Matrix& rows, const std::vector<T>& vector, std::vector<float>& out,
-                   Workers& workers) {
-  Matrix padded(1, rows.columns());
-  std::ranges::transform(vector, padded.data(), [](T x) { return static_cast<float>(x); });
-  workers.for_ranges(rows.rows(), kGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
-    kernels::active().dot_rows(kernels::rows_of(rows, begin), end - begin, padded.data(),
-                               &out[begin]);
-  });
+Matrix as_row(const std::vector<double>& vector) {
+  Matrix row(1, vector.size());
+  std::ranges::transform(vector, row.data(), [](double x) { return static_cast<float>(x); });
+  return row;
 }
 
 template <class A, class B>
@@ -58,7 +53,7 @@ std::vector<std::size_t> choose_greedily(const Matrix& points, Workers& workers)
     *farthest = 0;
     chosen.push_back(farthest - distances.begin());
     directions.push_back(new_direction(points.row(chosen.back()), directions));
-    dot_with_rows(points, directions.back(), along, workers);
+    dot_with_rows(points, as_row(directions.back()), along, workers);
     for (std::size_t i = 0; i < points.rows(); ++i) distances[i] -= double{along[i]} * along[i];
   }
   return chosen;
@@ -73,7 +68,7 @@ void revisit(const Matrix& points, std::vector<std::size_t>& chosen, const Tunin
   std::vector<float> distances(points.rows());
   for (std::size_t j = 0; j < chosen.size(); ++j) {
     const std::vector<double> dual(duals.row(j).begin(), duals.row(j).end());
-    dot_with_rows(points, dual, distances, workers);
+    dot_with_rows(points, as_row(dual), distances, workers);
     const auto farthest =
         std::ranges::max_element(distances, {}, [](float x) { return std::abs(x); });
     if (std::abs(*farthest) < least_gain * std::abs(distances[chosen[j]])) continue;
@@ -88,6 +83,21 @@ void revisit(const Matrix& points, std::vector<std::size_t>& chosen, const Tunin
 }
 
 }  // namespace
+
+void dot_with_rows(const Matrix& rows, const Matrix& vector, std::vector<float>& out,
+                   Workers& workers) {
+  workers.for_ranges(rows.rows(), kGrain, [&](std::size_t begin, std::size_t end, std::size_t) {
+    kernels::active().dot_rows(kernels::rows_of(rows, begin), end - begin, vector.data(),
+                               &out[begin]);
+  });
+}
+
+void give_anchors_to_their_topics(const std::vector<std::size_t>& anchors, Matrix& memberships) {
+  for (std::size_t j = 0; j < anchors.size(); ++j) {
+    std::ranges::fill(memberships.row(anchors[j]), 0.0F);
+    memberships(anchors[j], j) = 1;
+  }
+}
 
 Matrix select_rows(const Matrix& matrix, const std::vector<std::size_t>& rows) {
   Matrix selected(rows.size(), matrix.columns());

@@ -21,6 +21,13 @@ std::vector<std::size_t> find_anchors(const Matrix& points, const Tuning& tuning
 std::vector<std::size_t> surviving_anchors(const Matrix& counts, const std::vector<double>& tokens,
                                            std::vector<std::size_t> anchors, const Tuning& tuning);
 
+/// Sets P(topic | word) to 1 for each anchor and its own topic.
+void give_anchors_to_their_topics(const std::vector<std::size_t>& anchors, Matrix& memberships);
+
 Matrix select_rows(const Matrix& matrix, const std::vector<std::size_t>& rows);
+
+/// Sets `out` to the products of the rows with a vector, which is a matrix of one row.
+void dot_with_rows(const Matrix& rows, const Matrix& vector, std::vector<float>& out,
+                   Workers& workers);
 
 }  // namespace killick

@@ -47,7 +47,7 @@ class BlockLanczos {
   }
 
   void restart(const SymmetricEigen<float>& ritz, std::size_t kept) {
-    multiply_in_place(basis_, leading_columns(ritz.vectors, kept), workers_);
+    multiply_in_place(basis_, corner(ritz.vectors, size_, kept), workers_);
     projected_ = Matrix(size_, size_);
     for (std::size_t j = 0; j < kept; ++j) projected_(j, j) = ritz.values[j];
     size_ = kept;
@@ -57,18 +57,10 @@ class BlockLanczos {
   Matrix ritz_vectors(const SymmetricEigen<float>& ritz, std::size_t count) {
     auto basis = view(basis_);
     basis.rows = dimension_;
-    return product(basis, leading_columns(ritz.vectors, count), workers_);
+    return product(basis, corner(ritz.vectors, size_, count), workers_);
   }
 
  private:
-  static Matrix leading_columns(const Matrix& matrix, std::size_t count) {
-    Matrix leading(matrix.rows(), count);
-    for (std::size_t i = 0; i < matrix.rows(); ++i) {
-      std::copy_n(matrix.data(i), count, leading.data(i));
-    }
-    return leading;
-  }
-
   void randomise_column(std::size_t column) {
     const double scale = std::sqrt(12.0 / static_cast<double>(next_.rows()));
     for (std::size_t i = 0; i < next_.rows(); ++i) {

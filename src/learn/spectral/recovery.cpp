@@ -129,10 +129,7 @@ Matrix recover_memberships(const Matrix& points, const std::vector<std::size_t>&
         solve_tile(step, points.data(begin), end - begin, effort, memberships.data(begin));
         for (std::size_t w = begin; w < end; ++w) make_distribution(memberships.row(w));
       });
-  for (std::size_t j = 0; j < anchors.size(); ++j) {
-    std::ranges::fill(memberships.row(anchors[j]), 0.0F);
-    memberships(anchors[j], j) = 1;
-  }
+  give_anchors_to_their_topics(anchors, memberships);
   return memberships;
 }
 

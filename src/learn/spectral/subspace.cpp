@@ -4,9 +4,12 @@
 #include <cmath>
 #include <numeric>
 #include <string>
+#include <utility>
 
+#include "kernels/dense.h"
 #include "learn/spectral/cooccurrence.h"
-#include "learn/spectral/eigensolver.h"
+#include "learn/spectral/eigenvalue_counts.h"
+#include "learn/spectral/power_step.h"
 
 namespace killick {
 namespace {
@@ -86,14 +89,16 @@ Spectrum spectrum_of(const Eigenpairs& pairs) {
   return {.eigenvalues = pairs.values, .next_eigenvalue = pairs.next_value};
 }
 
-EigenOptions eigen_options(const FitOptions& options) {
+EigenOptions eigen_options(const FitOptions& options, std::size_t dimensions) {
   const Tuning& tuning = options.tuning;
   const double loosening =
-      std::clamp(static_cast<double>(options.topics) / tuning.eigen_loosening_topics, 1.0,
+      std::clamp(static_cast<double>(dimensions) / tuning.eigen_loosening_topics, 1.0,
                  tuning.max_eigen_loosening);
-  return {.tolerance = tuning.eigen_tolerance * loosening,
-          .max_restarts = tuning.max_restarts,
-          .width = options.folds_per_round};
+  const bool will_spread = dimensions < options.topics;
+  return {
+      .tolerance = will_spread ? tuning.spread_eigen_tolerance : tuning.eigen_tolerance * loosening,
+      .max_restarts = tuning.max_restarts,
+      .width = options.folds_per_round};
 }
 
 class SubspaceFinder {
@@ -106,36 +111,133 @@ class SubspaceFinder {
         tuning_(options.tuning),
         workers_(workers),
         scaling_(word_scaling(totals.tokens, tuning_)),
-        diagonal_(scaling_.size()) {}
+        diagonal_(scaling_.size()),
+        dimensions_(options.topics) {}
 
-  Embedding find() {
-    pairs_ = solve();
+  Embedding find(std::optional<Eigenpairs> near) {
+    if (near && near->values.size() == dimensions_) {
+      pairs_ = std::move(*near);
+      diagonal_ = low_rank_diagonal(pairs_);
+      pairs_ = solve_again(diagonal_, applied(pairs_.vectors, diagonal_));
+    } else {
+      solve_first();
+    }
     const bool tolerates_repeats = plan().tolerates_repeats;
     if (positive_values(pairs_) > 0) try_observed_diagonal(tolerates_repeats);
     if (positive_values(pairs_) > 0 && lacks_topics() && totals_.fractions > 0) {
-      diagonal_ = scaled_diagonal(scaling_, totals_.self_pairs);
-      pairs_ = solve();
+      change_diagonal(scaled_diagonal(scaling_, totals_.self_pairs));
     }
     const bool settled = impute_diagonal();
+    const bool is_whole = dimensions_ == options_.topics;
+    if (!is_whole && options_.topics > most_rank())
+      throw TooManyTopics(options_.topics, most_rank());
     Subspace subspace{.spectrum = spectrum_of(pairs_),
                       .diagonal = low_rank_diagonal(pairs_),
                       .converged = pairs_.converged && settled,
                       .tolerated_repeats = tolerates_repeats};
+    std::optional<Eigenpairs> kept;
+    if (is_whole && suits_power_steps(subspace.diagonal)) kept = pairs_;
     return {
         .points = word_points(std::move(pairs_.vectors), pairs_.values, totals_.tokens, scaling_),
-        .subspace = std::move(subspace)};
+        .subspace = std::move(subspace),
+        .topics = options_.topics,
+        .pairs = std::move(kept)};
   }
 
  private:
-  Eigenpairs solve() {
-    const std::size_t words = diagonal_.size();
-    const auto apply = [&](const Matrix& in, Matrix& out) { apply_(in, diagonal_, out); };
-    return largest_eigenpairs(apply, words, std::min(options_.topics, words),
-                              eigen_options(options_), workers_);
+  [[nodiscard]] SymmetricOperator operator_with(const std::vector<double>& diagonal) const {
+    return [this, &diagonal](const Matrix& in, Matrix& out) { apply_(in, diagonal, out); };
+  }
+
+  [[nodiscard]] Matrix applied(const Matrix& vectors, const std::vector<double>& diagonal) const {
+    Matrix out(vectors.rows(), vectors.columns());
+    apply_(vectors, diagonal, out);
+    return out;
+  }
+
+  Eigenpairs solve(const std::vector<double>& diagonal) {
+    const std::size_t words = diagonal.size();
+    return largest_eigenpairs(operator_with(diagonal), words, std::min(dimensions_, words),
+                              eigen_options(options_, dimensions_), workers_);
+  }
+
+  [[nodiscard]] std::size_t most_rank() const {
+    const auto words = std::ranges::count_if(totals_.tokens, [](double x) { return x > 0; });
+    return std::min(static_cast<std::size_t>(words), static_cast<std::size_t>(totals_.documents));
+  }
+
+  // Also settles the number of dimensions.
+  void solve_first() {
+    const std::size_t topics = options_.topics;
+    if (options_.refine && topics > std::min(tuning_.max_topics_in_full, kMostSolvedTopics)) {
+      // Each narrow theme costs a dimension.
+      dimensions_ = std::min(tuning_.spread_dimensions + options_.themes.size(), topics);
+    }
+    pairs_ = solve(diagonal_);
+    if (dimensions_ == topics || lacks_topics()) return;
+    if (topics > std::min(most_rank(), kMostSolvedTopics)) return;
+
+    const EigenvalueCounts counts(operator_with(diagonal_), pairs_.vectors, tuning_.counting_steps,
+                                  workers_);
+    const std::size_t needed =
+        dimensions_past_last_gap([&](double level) { return counts.above(level); },
+                                 pairs_.values.back(), topics, most_rank(), tuning_);
+    if (needed <= dimensions_) return;
+    dimensions_ = needed;
+    pairs_ = {};
+    pairs_ = solve(diagonal_);
+  }
+
+  // A bound on the size of the eigenvalues that are left out: the noise, and the diagonal's error.
+  [[nodiscard]] double rest_with(const std::vector<double>& diagonal) const {
+    const auto imputed = low_rank_diagonal(pairs_);
+    double error = 0;
+    for (std::size_t w = 0; w < diagonal.size(); ++w) {
+      error = std::max(error, std::abs(diagonal[w] - imputed[w]));
+    }
+    return std::max(pairs_.next_value, Eigenpairs::kLeastNoise) + error;
+  }
+
+  [[nodiscard]] bool suits_power_steps(const std::vector<double>& diagonal) const {
+    return totals_.all_tokens() >= tuning_.large_corpus_tokens && pairs_.converged &&
+           !lacks_topics() &&
+           rest_with(diagonal) < tuning_.max_power_step_ratio * pairs_.values.back();
+  }
+
+  // `product` is the new operator times the present vectors.
+  Eigenpairs solve_again(const std::vector<double>& diagonal, Matrix product) {
+    constexpr int kMostSteps = 4;  // More would cost as much as a fresh solve.
+    const double rest = rest_with(diagonal);
+    const double allowed = tuning_.eigen_tolerance * pairs_.next_value;
+    auto pairs = power_step(pairs_, std::move(product), rest, allowed, workers_);
+    for (int step = 1; step < kMostSteps && pairs && !pairs->converged; ++step) {
+      pairs = power_step(*pairs, applied(pairs->vectors, diagonal), rest, allowed, workers_);
+    }
+    if (pairs && pairs->converged) return std::move(*pairs);
+    pairs.reset();
+    return solve(diagonal);
+  }
+
+  Eigenpairs pairs_with(const std::vector<double>& diagonal) {
+    // A zero diagonal lowers the next eigenvalue, which power steps could not correct.
+    const bool was_zero = std::ranges::all_of(diagonal_, [](double x) { return x == 0; });
+    if (was_zero || !suits_power_steps(diagonal)) return solve(diagonal);
+    Matrix product = pairs_.vectors;
+    for (std::size_t w = 0; w < diagonal.size(); ++w) {
+      for (std::size_t j = 0; j < dimensions_; ++j) {
+        product(w, j) *= static_cast<float>(pairs_.values[j] + diagonal[w] - diagonal_[w]);
+      }
+    }
+    return solve_again(diagonal, std::move(product));
+  }
+
+  void change_diagonal(std::vector<double> diagonal) {
+    pairs_ = pairs_with(diagonal);
+    diagonal_ = std::move(diagonal);
   }
 
   [[nodiscard]] Plan plan() const { return plan_for(spectrum_of(pairs_), options_); }
-  [[nodiscard]] bool lacks_topics() const { return positive_values(pairs_) < options_.topics; }
+  [[nodiscard]] bool lacks_topics() const { return positive_values(pairs_) < dimensions_; }
 
   [[nodiscard]] bool would_matter(const std::vector<double>& other_diagonal) const {
     const double noise = std::max(pairs_.next_value, Eigenpairs::kLeastNoise);
@@ -151,12 +253,10 @@ class SubspaceFinder {
           would_matter(observed) && repeats_over_explained(pairs_, observed, tuning_) < limit;
       if (!worth_a_solve) return;
     }
-    diagonal_ = observed;
-    Eigenpairs trial = solve();
+    Eigenpairs trial = pairs_with(observed);
     if (repeats_over_explained(trial, observed, tuning_) < tuning_.max_repeats) {
       pairs_ = std::move(trial);
-    } else {
-      std::ranges::fill(diagonal_, 0.0);
+      diagonal_ = observed;
     }
   }
 
@@ -168,8 +268,7 @@ class SubspaceFinder {
       if (!plan().imputes_diagonal) return true;
       auto imputed = low_rank_diagonal(pairs_);
       if (!would_matter(imputed)) return true;
-      diagonal_ = std::move(imputed);
-      pairs_ = solve();
+      change_diagonal(std::move(imputed));
     }
   }
 
@@ -180,6 +279,7 @@ class SubspaceFinder {
   Workers& workers_;
   std::vector<double> scaling_;
   std::vector<double> diagonal_;  // That the pairs were found with.
+  std::size_t dimensions_;
   Eigenpairs pairs_;
 };
 
@@ -194,11 +294,12 @@ TooManyTopics::TooManyTopics(std::size_t wanted, std::size_t possible)
             "topics"),
       most(possible) {}
 
-Embedding Embedding::leading(std::size_t dimensions) const {
-  Embedding fewer{.points = Matrix(points.rows(), dimensions), .subspace = subspace};
-  for (std::size_t w = 0; w < points.rows(); ++w) {
-    std::copy_n(points.data(w), dimensions, fewer.points.data(w));
-  }
+Embedding Embedding::leading(std::size_t fewer_topics) const {
+  const std::size_t dimensions = std::min(fewer_topics, points.columns());
+  Embedding fewer{.points = corner(points, points.rows(), dimensions),
+                  .subspace = subspace,
+                  .topics = fewer_topics,
+                  .pairs = std::nullopt};
   Spectrum& spectrum = fewer.subspace.spectrum;
   if (dimensions < points.columns()) spectrum.next_eigenvalue = spectrum.eigenvalues[dimensions];
   spectrum.eigenvalues.resize(dimensions);
@@ -206,8 +307,9 @@ Embedding Embedding::leading(std::size_t dimensions) const {
 }
 
 Embedding find_subspace(const ScaledCooccurrence& apply, const WordTotals& totals,
-                        const FitOptions& options, Workers& workers) {
-  return SubspaceFinder(apply, totals, options, workers).find();
+                        const FitOptions& options, Workers& workers,
+                        std::optional<Eigenpairs> near) {
+  return SubspaceFinder(apply, totals, options, workers).find(std::move(near));
 }
 
 }  // namespace killick

@@ -33,6 +33,21 @@ Table<double> as_joint_distribution(const Table<double>& estimate) {
   return joint;
 }
 
+Table<double> blurred_cooccurrence(const Matrix& word_points, const Matrix& topics,
+                                   const std::vector<double>& shares, double prior_strength,
+                                   Workers& workers) {
+  const Matrix points = scale_rows(
+      inner_products(view(topics), view(word_points), workers).cast<float>(), shares, workers);
+  Table<double> joint = product(view(points), points.transposed(), workers).cast<double>();
+  joint = as_joint_distribution(joint);
+  const double same = 1 / (prior_strength + 1);
+  for (std::size_t j = 0; j < shares.size(); ++j) {
+    for (double& x : joint.row(j)) x *= 1 - same;
+    joint(j, j) += same * shares[j];
+  }
+  return joint;
+}
+
 Table<double> estimate_topic_cooccurrence(PassRunner& corpus, const WordTotals& totals,
                                           const std::vector<double>& diagonal, const Matrix& topics,
                                           const Tuning& tuning, Workers& workers) {

@@ -6,6 +6,11 @@
 // For any other topics A, with S the words' scaling and C = S² A, the matrix B = (AᵀC)⁻¹ Cᵀ
 // satisfies B A = I. Since Q is an unbiased estimate of A R Aᵀ, B Q Bᵀ is one of R, whatever the
 // documents' lengths and proportions.
+//
+// That costs V k² + k³. A start from fewer dimensions than topics makes do with what those show. A
+// topic's point is the mean of its words' points, and their Gram matrix gives a blurred R, in which
+// a topic is little more likely beside itself than beside its neighbours. As under a Dirichlet
+// prior, a share 1 / (Σα + 1) of the pairs is therefore put on the diagonal.
 #pragma once
 
 #include <vector>
@@ -27,5 +32,10 @@ Table<double> as_joint_distribution(const Table<double>& estimate);
 Table<double> estimate_topic_cooccurrence(PassRunner& corpus, const WordTotals& totals,
                                           const std::vector<double>& diagonal, const Matrix& topics,
                                           const Tuning& tuning, Workers& workers);
+
+/// From the words' points, the topics' shares of the tokens, and the prior's sum.
+Table<double> blurred_cooccurrence(const Matrix& word_points, const Matrix& topics,
+                                   const std::vector<double>& shares, double prior_strength,
+                                   Workers& workers);
 
 }  // namespace killick
