@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "killick/runners.h"
+#include "learn/plan.h"
 #include "learn/refine/fold_table.h"
 
 namespace killick {
@@ -16,6 +17,7 @@ constexpr double kBlockRowBytes = 64;
 constexpr double kBytesPerWord = 600;
 constexpr double kBytesPerColumn = 150;
 constexpr double kBytesPerPairOfTopics = 200;
+constexpr double kBytesPerPairOfSpreadTopics = 24;  // R, a copy, and its factors.
 constexpr double kBytesPerThread = 1e6;
 constexpr double kRowsPerDocumentEntry = 1.25;
 constexpr double kAllocatorsWaste = 1.05;
@@ -39,15 +41,17 @@ Demand memory_demand(const FitOptions& options, std::size_t columns, std::size_t
         (number(kFolds / options.folds_per_round) * fold) + (number(4 + background) * table);
     // The ceilings and the head starts, and the start with those.
     const double steering = options.themes.empty() ? 0 : 3 * table;
-    // Two subspaces and a basis.
-    const double solving = (6 * table) + (13 * block);
+    // Two subspaces and a basis, unless a plain fit has so many topics that they are only spread.
+    const bool spread = options.refine && extra == 0 && options.topics > kMostSolvedTopics;
+    const double solving = ((spread ? 2 : 6) * table) + (13 * block);
     const double spares = std::min(number(threads - 1) * table, number(kRunnerSpareBytes));
     const double learning =
         std::max(refining + steering, solving) + spares + (number(extra) * table);
     const double saving = 4 * number(columns) * row;
 
     const double of_words = (number(words) * kBytesPerWord) + (number(columns) * kBytesPerColumn);
-    const double of_topics = kBytesPerPairOfTopics * std::pow(number(options.topics), 2);
+    const double of_topics = (spread ? kBytesPerPairOfSpreadTopics : kBytesPerPairOfTopics) *
+                             std::pow(number(options.topics), 2);
     const double of_thread = (kRowsPerDocumentEntry * number(most_entries) * row) + kBytesPerThread;
     const double of_threads = number(threads) * of_thread;
     return kAllocatorsWaste * (std::max(learning, saving) + of_words + of_topics + of_threads);
