@@ -44,14 +44,18 @@ Demand memory_demand(const FitOptions& options, std::size_t columns, std::size_t
     // Two subspaces and a basis, unless a plain fit has so many topics that they are only spread.
     const bool spread = options.refine && extra == 0 && options.topics > kMostSolvedTopics;
     const double solving = ((spread ? 2 : 6) * table) + (13 * block);
-    const double spares = std::min(number(threads - 1) * table, number(kRunnerSpareBytes));
+    const double spares = table > number(kRunnerSpareBytes)
+                              ? 0
+                              : std::min(number(threads - 1) * table, number(kRunnerSpareBytes));
     const double learning =
         std::max(refining + steering, solving) + spares + (number(extra) * table);
-    const double saving = 4 * number(columns) * row;
+    // Spread topics have no table of topics × topics until refinement has freed its own.
+    const double pairs = std::pow(number(options.topics), 2);
+    const double saving =
+        (4 * number(columns) * row) + (spread ? kBytesPerPairOfSpreadTopics * pairs : 0);
 
     const double of_words = (number(words) * kBytesPerWord) + (number(columns) * kBytesPerColumn);
-    const double of_topics = (spread ? kBytesPerPairOfSpreadTopics : kBytesPerPairOfTopics) *
-                             std::pow(number(options.topics), 2);
+    const double of_topics = spread ? 0 : kBytesPerPairOfTopics * pairs;
     const double of_thread = (kRowsPerDocumentEntry * number(most_entries) * row) + kBytesPerThread;
     const double of_threads = number(threads) * of_thread;
     return kAllocatorsWaste * (std::max(learning, saving) + of_words + of_topics + of_threads);
