@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "kernels/dispatch.h"
 #include "kernels/views.h"
@@ -31,20 +32,55 @@ void DocumentSolver::solve(const kernels::Document& document) {
             .totals = totals_.data(),
             .responsibilities = nullptr,
             .expected = rows_.data(kExpected)};
+  const float tokens = std::reduce(document.counts, document.counts + document.size);
+  if (sweeps_.short_cuts) take_short_cuts(document.size, tokens);
   loops.start_document(document, solve_);
 
-  const std::size_t columns =
-      sweeps_.focused
-          ? focus_.columns_for(std::reduce(document.counts, document.counts + document.size))
-          : 0;
+  const std::size_t columns = sweeps_.focused ? focus_.columns_for(tokens) : 0;
   const kernels::Document seen = columns > 0 ? focus_.narrow(document, columns, solve_) : document;
-  if (solve_.leave_out_sweeps > 0 && (document.size + 3) * solve_.topics.stride >
-                                         responsibilities_.rows() * responsibilities_.stride()) {
+  solve_.upcoming[0] = std::exchange(next_rows_, {});
+  solve_.upcoming[1] = std::exchange(target_rows_, {});
+  if (solve_.pooled) solve_.upcoming[1] = {};  // A focused scatter touches little of a row.
+  const bool keeps_gamma = sweeps_.short_cuts || solve_.leave_out_sweeps > 0;
+  if (keeps_gamma && (document.size + 3) * solve_.topics.stride >
+                         responsibilities_.rows() * responsibilities_.stride()) {
     responsibilities_.reshape(document.size + 3 + (document.size / 4), solve_.topics.stride);
   }
-  solve_.responsibilities = responsibilities_.data();
+  if (keeps_gamma) solve_.responsibilities = responsibilities_.data();
   loops.solve_document(seen, solve_);
   if (solve_.pooled) focus_.widen_counts(rows_.row(kExpected));
+}
+
+void DocumentSolver::take_short_cuts(std::size_t words, float tokens) {
+  // A longer document often has a second subject, which a product sweep takes for chance.
+  constexpr float kTinyDocument = 6.5F;
+  // Above 1, since each token that joins a topic draws the next more strongly.
+  constexpr float kCohesion = 2;
+  // In distinct words. Paragraphs that are shorter give less coherent topics without leaving out.
+  constexpr std::size_t kLongDocument = 64;
+  constexpr int kLongDocumentSweeps = 4;
+  constexpr float kShrinkageForOwnToken = 0.4F;
+  if (std::max(static_cast<float>(words), tokens) < kTinyDocument) {
+    solve_.cohesion = kCohesion;
+    solve_.leave_out_sweeps = 0;
+  } else if (words >= kLongDocument) {
+    solve_.hastened = true;
+    solve_.mixture_sweeps = kLongDocumentSweeps;
+    solve_.leave_out_sweeps = 0;
+    solve_.shrinkage += kShrinkageForOwnToken;
+  }
+}
+
+void DocumentSolver::look_ahead(const kernels::Document& document,
+                                const Table<std::uint32_t>& target, const kernels::Document& next) {
+  target_rows_ = {.words = document.words,
+                  .size = document.size,
+                  .table = target.data(),
+                  .row_bytes = target.stride() * sizeof(std::uint32_t)};
+  next_rows_ = {.words = next.words,
+                .size = next.size,
+                .table = topics_.data(),
+                .row_bytes = topics_.stride() * sizeof(float)};
 }
 
 void DocumentSolver::scatter(const kernels::Document& document, kernels::Scatter to) const {

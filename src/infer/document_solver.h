@@ -11,6 +11,16 @@
 // n only part of the way from the prior, so its multiplicative step is taken twice. The "mixture"
 // sweeps that follow use γ_wj ∝ A_wj (g(n_j) + α_j). Nothing carries over between documents.
 //
+// Learning solves each document many times, and takes two short cuts. A document of many words has
+// only mixture sweeps, with their steps taken twice and a larger s in place of leaving out. A tiny
+// one has a single "product" sweep,
+//
+//     γ_wj ∝ A_wj α_j Π_{v≠w} (1 + c A_vj / (A_v · α)),
+//
+// over its other tokens v: each either shares w's topic or is a fresh draw from the prior. With
+// c = 1 that is the exact posterior of two tokens. It keeps the doubt between the readings of a
+// title, where repeated sweeps would settle on one, and so gives better topics.
+//
 // Refinement may run all sweeps but the first on a document's main topics alone (focus.h).
 #pragma once
 
@@ -33,10 +43,17 @@ struct Sweeps {
   /// For a document with that many distinct words. Leaving a token out matters most in a short one,
   /// whose sweeps are also the cheapest. With none, γ is not kept.
   int (*leave_out)(std::size_t);
+  bool short_cuts = false;  // Whether to take those of learning. γ is then always kept.
 };
 
 /// Refinement visits a document many times while the topics move; inference visits it once.
-constexpr Sweeps kRefinementSweeps{
+constexpr Sweeps kRefinementSweeps{.focused = true,
+                                   .most_settling = 0,
+                                   .mixture = 2,
+                                   .leave_out = [](std::size_t) { return 4; },
+                                   .short_cuts = true};
+/// For comparing topics by a held-out fold.
+constexpr Sweeps kScoringSweeps{
     .focused = true, .most_settling = 0, .mixture = 2, .leave_out = [](std::size_t) { return 4; }};
 constexpr Sweeps kInferenceSweeps{
     .focused = false, .most_settling = 500, .mixture = 1, .leave_out = [](std::size_t size) {
@@ -55,6 +72,11 @@ class DocumentSolver {
 
   void solve(const kernels::Document& document);
 
+  /// Lets the next solve fetch what follows it: the rows of the table to which it will be
+  /// scattered, and the topics of the document after it. This changes no result.
+  void look_ahead(const kernels::Document& document, const Table<std::uint32_t>& target,
+                  const kernels::Document& next);
+
   /// Adds the γ of the document just solved to a table; if it was focused, less the prior's part.
   void scatter(const kernels::Document& document, kernels::Scatter to) const;
 
@@ -70,10 +92,14 @@ class DocumentSolver {
  private:
   enum Row : std::uint8_t { kPrior, kExpected, kTables, kFocusedTables, kRows };
 
+  void take_short_cuts(std::size_t words, float tokens);
+
   const Matrix& topics_;
   Sweeps sweeps_;
   Focus focus_;
   kernels::Solve solve_{};
+  kernels::UpcomingRows target_rows_{};
+  kernels::UpcomingRows next_rows_{};
   Matrix rows_;
   std::vector<float> totals_;
   Matrix responsibilities_;

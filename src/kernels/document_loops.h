@@ -48,12 +48,13 @@ inline void start_document(const Document& document, const Solve& s) {
 
 // One mixture sweep from the counts `from` to s.expected.
 template <std::size_t Width, Sweep Kind>
-void mix(const Document& document, const Solve& s, const Floats* from) {
+void mix(const Document& document, const Solve& s, const Floats* from,
+         const UpcomingRows& upcoming = {}) {
   Row<Width> theta;
   for (std::size_t j = 0; j < width_of<Width>(s.topics); ++j) {
     theta[j] = shrink(unpooled(s, j, from[j]), s.shrinkage) + vectors(s.prior)[j];
   }
-  mixture_sweep<Width, Kind>(document, s, theta, vectors(s.expected));
+  mixture_sweep<Width, Kind>(document, s, theta, vectors(s.expected), upcoming);
   for (std::size_t j = 0; j < width_of<Width>(s.topics); ++j) vectors(s.expected)[j] *= theta[j];
 }
 
@@ -88,15 +89,48 @@ void settle(const Document& document, const Solve& s) {
   }
 }
 
+// Takes the step that led from the counts `before` to s.expected once more.
+template <std::size_t Width>
+void repeat_step(const Solve& s, const Floats* before) {
+  constexpr float kDamping = 0.1F;  // In tokens. It keeps a tiny count from leaping.
+  Floats* expected = vectors(s.expected);
+  Floats tokens = {};
+  Floats stepped = splat(1e-20F);
+  for (std::size_t j = 0; j < width_of<Width>(s.topics); ++j) {
+    const Floats count = unpooled(s, j, expected[j]);
+    expected[j] = count * (count + kDamping) * rough_reciprocal(before[j] + kDamping);
+    tokens += count;
+    stepped += expected[j];
+  }
+  const Floats rescale = sum_across(tokens) / sum_across(stepped);
+  for (std::size_t j = 0; j < width_of<Width>(s.topics); ++j) expected[j] *= rescale;
+}
+
+template <std::size_t Width>
+void mixture_sweeps(const Document& document, const Solve& s) {
+  const Floats* expected = vectors(s.expected);
+  for (int sweep = 0; sweep < s.mixture_sweeps; ++sweep) {
+    const UpcomingRows upcoming = sweep < 2 ? s.upcoming[sweep] : UpcomingRows{};
+    const bool last = sweep + 1 == s.mixture_sweeps;
+    if (last && s.responsibilities != nullptr) {
+      return mix<Width, Sweep::kLast>(document, s, expected, upcoming);
+    }
+    Row<Width> before;
+    for (std::size_t j = 0; j < width_of<Width>(s.topics); ++j) before[j] = expected[j];
+    mix<Width, Sweep::kPlain>(document, s, expected, upcoming);
+    if (s.hastened && !last) repeat_step<Width>(s, before);
+  }
+}
+
 inline void solve_document(const Document& document, const Solve& s) {
   with_width(s.topics.columns, [&]<std::size_t Width> {
     if (s.most_settling_sweeps > 0) settle<Width>(document, s);
-    const int plain = s.mixture_sweeps - (s.leave_out_sweeps > 0 ? 1 : 0);
-    for (int sweep = 0; sweep < plain; ++sweep) {
-      mix<Width, Sweep::kPlain>(document, s, vectors(s.expected));
+    if (s.cohesion > 0) {
+      product_sweep<Width>(document, s);
+    } else {
+      mixture_sweeps<Width>(document, s);
     }
     if (s.leave_out_sweeps == 0) return;
-    mix<Width, Sweep::kLast>(document, s, vectors(s.expected));
     // With fewer runs than about five, a sweep would get less far.
     const std::size_t run = 1 + (document.size / 5);
     if (document.size < kShortDocument) {

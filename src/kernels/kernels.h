@@ -59,6 +59,14 @@ struct Scatter {
 /// The longest row that the document solver takes.
 constexpr std::size_t kMostColumns = 5120;
 
+/// Rows that will be needed soon, and can be on their way from memory meanwhile.
+struct UpcomingRows {
+  const std::uint32_t* words;
+  std::size_t size;
+  const void* table;
+  std::size_t row_bytes;
+};
+
 /// The state of the document solver; infer/document_solver.h has the mathematics. What is kept for
 /// each word of the document needs room for three more.
 struct Solve {
@@ -70,8 +78,11 @@ struct Solve {
   int leave_out_sweeps;
   int most_settling_sweeps;
   float* totals;            // Out: A_w · α for each word of the document.
-  float* responsibilities;  // Out: γ, a row for each word of the document.
+  float* responsibilities;  // Out, unless null: γ, a row for each word of the document.
   float* expected;          // n, one row.
+  bool hastened = false;    // Whether the steps of mixture sweeps are taken twice.
+  float cohesion = 0;  // Unless zero, one product sweep with this c replaces the mixture sweeps.
+  UpcomingRows upcoming[2] = {};  // Fetched during the first and the second mixture sweep.
 };
 
 constexpr float kLeastTerm = 1.0F / 128;
@@ -188,6 +199,9 @@ struct Kernels {
   void (*mixture_ratios)(const Document&, const WordRows&, const float* theta, float* ratios);
   /// Sets `tables` to each topic's expected tables in the document, given a finished solve.
   void (*document_tables)(const Document&, const Solve&, float* tables);
+  /// Adds factor · values to fixed-point sums, with halves rounded to even. The factor is in steps,
+  /// and no product may reach 2⁵⁰.
+  void (*add_steps)(const float* values, std::size_t size, double factor, std::int64_t* sums);
   /// The expected tables of all entries in rows of expected counts.
   float (*word_tables)(const WordRows&, std::size_t rows, float smoothing);
   /// Sets each word's counts to its row times its scale, and adds them to the one row of `sums`.

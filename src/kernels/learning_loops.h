@@ -62,6 +62,15 @@ inline void document_tables(const Document& document, const Solve& s, float* tab
   });
 }
 
+inline void add_steps(const float* values, std::size_t size, double factor, std::int64_t* sums) {
+  // Added to this, a small number has its whole part in the low bits, with no conversion.
+  constexpr double kShift = 0x1.8p52;
+  for (std::size_t j = 0; j < size; ++j) {
+    sums[j] += __builtin_bit_cast(std::int64_t, (factor * values[j]) + kShift) -
+               __builtin_bit_cast(std::int64_t, kShift);
+  }
+}
+
 inline float word_tables(const WordRows& table, std::size_t rows, float smoothing) {
   Floats tables = {};
   for (std::size_t i = 0; i < rows; ++i) {

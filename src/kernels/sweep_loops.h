@@ -53,6 +53,16 @@ struct WordGroup {
   }
 }
 
+// Fetches the rows of four words as far as the second cache, where they displace no work in hand.
+[[gnu::always_inline]] inline void prefetch_upcoming(const UpcomingRows& rows, std::size_t first) {
+  for (std::size_t i = first; i < first + 4 && i < rows.size; ++i) {
+    const char* row = static_cast<const char*>(rows.table) + (rows.words[i] * rows.row_bytes);
+    for (std::size_t byte = 0; byte < rows.row_bytes; byte += 64) {
+      __builtin_prefetch(row + byte, 0, 2);
+    }
+  }
+}
+
 enum class Sweep : std::uint8_t {
   kFirst,  // Fetches the rows, and leaves each word's A_w · θ in `totals`.
   kPlain,
@@ -62,7 +72,7 @@ enum class Sweep : std::uint8_t {
 // Sets `out` to Σ count · A_w / (A_w · θ). Times θ, these ratios are the expected counts.
 template <std::size_t Width, Sweep Kind>
 [[gnu::noinline]] void mixture_sweep(const Document document, const Solve& s, const Floats* given,
-                                     Floats* out) {
+                                     Floats* out, const UpcomingRows upcoming = {}) {
   const WordRows topics = s.topics;
   float* const kept = Kind == Sweep::kFirst ? s.totals : s.responsibilities;
   const std::size_t width = width_of<Width>(topics);
@@ -73,8 +83,11 @@ template <std::size_t Width, Sweep Kind>
     ratios[j] = Floats{};
   }
   for (std::size_t i = 0; i < document.size; i += 4) {
-    if constexpr (Kind == Sweep::kFirst)
+    if constexpr (Kind == Sweep::kFirst) {
       prefetch_words(document, topics, i + kPrefetchWords, 4, width);
+    } else {
+      prefetch_upcoming(upcoming, i);
+    }
     const WordGroup<4> words(document, topics, i);
     Floats dots[4] = {};
     for (std::size_t j = 0; j < width; ++j) {
@@ -101,6 +114,68 @@ template <std::size_t Width, Sweep Kind>
   for (std::size_t j = 0; j < width; ++j) out[j] = ratios[j];
 }
 
+inline Floats* gamma_of(const Solve& s, std::size_t word) {
+  return vectors(s.responsibilities + (word * s.topics.stride));
+}
+
+// Sets `product` to a multiple of α times all the words' factors, and each row of γ to A_w without
+// one token's part of that.
+template <std::size_t Width>
+[[gnu::always_inline]] inline void multiply_factors(const Document& document, const Solve& s,
+                                                    Floats* product) {
+  // Within these limits, four factors neither overflow nor reach the slow subnormal numbers.
+  constexpr float kLargestFactor = 1e6F;
+  constexpr float kLeastProduct = 1e-12F;
+  const std::size_t width = width_of<Width>(s.topics);
+  for (std::size_t j = 0; j < width; ++j) product[j] = vectors(s.prior)[j];
+  for (std::size_t i = 0; i < document.size; i += 4) {
+    const WordGroup<4> words(document, s.topics, i);
+    for (std::size_t g = 0; g < 4; ++g) {
+      const float scale = s.cohesion / s.totals[i + g];
+      const float others = words.counts[g] > 1 ? words.counts[g] - 1 : 0;
+      for (std::size_t j = 0; j < width; ++j) {
+        const Floats ratio = unpooled(s, j, words.rows[g][j]) * scale;
+        const Floats factor = min(1.0F + (words.counts[g] * ratio), splat(kLargestFactor));
+        product[j] *= factor;
+        gamma_of(s, i + g)[j] =
+            words.rows[g][j] * min(1.0F + (others * ratio), factor) * rough_reciprocal(factor);
+      }
+    }
+    Floats all = {};
+    for (std::size_t j = 0; j < width; ++j) all += product[j];
+    const Floats rescale = rough_reciprocal(sum_across(all));
+    for (std::size_t j = 0; j < width; ++j) {
+      product[j] = max(product[j] * rescale, splat(kLeastProduct));
+    }
+  }
+}
+
+// Sets γ and n from the totals alone.
+template <std::size_t Width>
+[[gnu::noinline]] void product_sweep(const Document document, const Solve s) {
+  const std::size_t width = width_of<Width>(s.topics);
+  Row<Width> product;
+  Row<Width> expected;
+  multiply_factors<Width>(document, s, product);
+  for (std::size_t j = 0; j < width; ++j) expected[j] = Floats{};
+  for (std::size_t i = 0; i < document.size; i += 4) {
+    const WordGroup<4> words(document, s.topics, i);
+    Floats dots[4] = {};
+    for (std::size_t j = 0; j < width; ++j) {
+      for (std::size_t g = 0; g < 4; ++g) dots[g] += gamma_of(s, i + g)[j] * product[j];
+    }
+    Floats scales[4];
+    spread(1.0F / sums(dots), scales);
+    for (std::size_t j = 0; j < width; ++j) {
+      for (std::size_t g = 0; g < 4; ++g) {
+        gamma_of(s, i + g)[j] *= product[j] * scales[g];
+        expected[j] += words.counts[g] * gamma_of(s, i + g)[j];
+      }
+    }
+  }
+  for (std::size_t j = 0; j < width; ++j) vectors(s.expected)[j] = expected[j];
+}
+
 // Updates some words' γ given the counts `seen`, and adds the change to `expected`.
 template <std::size_t Width, std::size_t Size>
 [[gnu::always_inline]] inline void leave_out_words(const Document& document, const Solve& s,
@@ -113,7 +188,7 @@ template <std::size_t Width, std::size_t Size>
   Row<Width> weights[Size];
   Floats dots[Size] = {};
   for (std::size_t g = 0; g < Size; ++g) {
-    gammas[g] = vectors(s.responsibilities + ((first + g) * s.topics.stride));
+    gammas[g] = gamma_of(s, first + g);
     tokens[g] = min(splat(words.counts[g]), splat(1));
   }
   for (std::size_t j = 0; j < width; ++j) {

@@ -84,7 +84,7 @@ class ReferenceRunner : public PassRunner {
 
   void run(const CompletionRequest& request, CompletionResult& result) override {
     for_each_document(request.folds, [&](const WeightedDocument& document) {
-      Completer completer(request.topics, request.prior, kRefinementSweeps);
+      Completer completer(request.topics, request.prior, kScoringSweeps);
       const Completion score = completer.complete(document.entries, document.key);
       result.log_likelihood.add(document.weight * score.log_likelihood);
       result.hidden_tokens.add(document.weight * score.hidden_tokens);

@@ -59,17 +59,12 @@ struct ThreadTable {
 // Adds factor · values to the sums, with halves rounded to even. No product may exceed `most`.
 void add_scaled(std::span<const float> values, double factor, double most,
                 std::vector<FixedSum>& sums) {
-  // Added to this, a small number has its fixed-point form in the low bits, with no conversion.
-  constexpr double kShift = 0x1.8p52 / FixedSum::kStepsInOne;
-  FixedSum* sum = sums.data();
-  if (most >= kShift / 4) {
-    for (const float x : values) (sum++)->steps += std::llrint(factor * x * FixedSum::kStepsInOne);
+  const double steps = factor * FixedSum::kStepsInOne;
+  if (most * FixedSum::kStepsInOne < 0x1p50) {
+    kernels::active().add_steps(values.data(), values.size(), steps, &sums.front().steps);
     return;
   }
-  for (const float x : values) {
-    (sum++)->steps +=
-        std::bit_cast<std::int64_t>((factor * x) + kShift) - std::bit_cast<std::int64_t>(kShift);
-  }
+  for (std::size_t j = 0; j < values.size(); ++j) sums[j].steps += std::llrint(steps * values[j]);
 }
 
 // Each adder serves one thread for one pass. It adds a document's rows to the thread's table, and
@@ -109,6 +104,9 @@ class ExpectationAdder {
   void add(const OpenBlock& block, std::size_t d, const ThreadTable& table) {
     const auto document = kernels::document_of(block.counts, d);
     const double length = block.lengths[d];
+    if (d + 1 < block.keys.size()) {
+      solver_.look_ahead(document, table.sums, kernels::document_of(block.counts, d + 1));
+    }
     solver_.solve(document);
     {
       const auto guard = table.hold();
@@ -131,7 +129,7 @@ class ExpectationAdder {
 class CompletionAdder {
  public:
   explicit CompletionAdder(const CompletionRequest& request)
-      : completer_(request.topics, request.prior, kRefinementSweeps) {}
+      : completer_(request.topics, request.prior, kScoringSweeps) {}
 
   void add(const OpenBlock& block, std::size_t d, const ThreadTable& /*table*/) {
     const auto score = completer_.complete(kernels::document_of(block.counts, d), block.keys[d]);

@@ -17,6 +17,15 @@ namespace {
 
 constexpr std::size_t kGrain = 512;
 
+// The topics that infer a fold have this many times the learned β. A rare word then follows its
+// document more, and the chance of its few other occurrences less. While the topics are still
+// taking shape that would make them less coherent, so it waits for some epochs.
+double smoothing_excess(int epochs) {
+  constexpr int kShapingEpochs = 5;
+  constexpr double kExcess = 1.6;
+  return epochs < kShapingEpochs ? 1 : kExcess;
+}
+
 FoldSet updated_folds(const FoldCounts& state) {
   FoldSet folds = 0;
   for (std::size_t round = 0; round < state.rounds; ++round) folds |= state.groups[round].folds;
@@ -55,8 +64,10 @@ void Refinement::run_until(int epochs) {
     const double moved = run_epoch(state_.epochs == 0 ? 0 : static_cast<float>(tuning.momentum));
     ++state_.epochs;
     converged_ = moved <= (state_.epochs < options_.max_passes ? aim : options_.tolerance);
+    const double learned = state_.smoothing / smoothing_excess(state_.epochs - 1);
     state_.smoothing =
-        next_smoothing(state_.total, state_.topic_tokens(), state_.smoothing, tuning, workers_);
+        smoothing_excess(state_.epochs) *
+        next_smoothing(state_.total, state_.topic_tokens(), learned, tuning, workers_);
     if (checkpoints != nullptr) checkpoints->offer(key, checkpoint_state());
 
     // What moves falls about as one over the number of epochs, which foretells the end.

@@ -183,6 +183,50 @@ TEST_P(Level, TheDocumentSolverReachesItsFixedPoint) {
   }
 }
 
+TEST_P(Level, AProductSweepGivesTheExactPosteriorOfTwoTokens) {
+  for (const std::size_t k : {1, 3, 20, 37, 150}) {
+    const Matrix topics = random_matrix(2, k, 1, 0);
+    const Matrix prior = random_matrix(1, k, 2, 0.05);
+    const std::vector<std::uint32_t> words{0, 1};
+    const std::vector<float> counts{1, 1};
+    const kernels::Document document{.words = words.data(), .counts = counts.data(), .size = 2};
+    Matrix gamma(document.size + 3, k);
+    Matrix expected(1, k);
+    std::vector<float> totals(document.size + 3);
+    const kernels::Solve solve{.topics = kernels::rows_of(topics),
+                               .prior = prior.data(),
+                               .pooled = false,
+                               .shrinkage = 0,
+                               .mixture_sweeps = 0,
+                               .leave_out_sweeps = 0,
+                               .most_settling_sweeps = 0,
+                               .totals = totals.data(),
+                               .responsibilities = gamma.data(),
+                               .expected = expected.data(),
+                               .cohesion = 1};
+    GetParam()->start_document(document, solve);
+    GetParam()->solve_document(document, solve);
+
+    // Pólya's urn gives the chance of each pair of topics.
+    std::vector<double> first(k);
+    std::vector<double> second(k);
+    double all = 0;
+    for (std::size_t i = 0; i < k; ++i) {
+      for (std::size_t j = 0; j < k; ++j) {
+        const double urn = prior(0, i) * (prior(0, j) + (i == j ? 1.0 : 0.0));
+        const double chance = urn * topics(0, i) * topics(1, j);
+        first[i] += chance;
+        second[j] += chance;
+        all += chance;
+      }
+    }
+    for (std::size_t j = 0; j < k; ++j) {
+      EXPECT_NEAR(gamma(0, j), first[j] / all, 2e-3 * first[j] / all) << k;
+      EXPECT_NEAR(expected(0, j), (first[j] + second[j]) / all, 2e-3 * expected(0, j)) << k;
+    }
+  }
+}
+
 // A document that is started and then focused on 32 of 150 columns.
 struct Focused {
   static constexpr std::size_t kTopics = 150;
