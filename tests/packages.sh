@@ -30,7 +30,7 @@ END
 
 example() { sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/{//!p}" "$project/README.md"; }
 example sh | bash -e >printed.txt
-grep -q straß printed.txt
+grep -q café printed.txt
 [ "$(grep -c ',ok,' proportions.csv)" = 60 ]
 [ -s reviews.html ]
 [ -s labelled.xlsx ]

@@ -12,6 +12,8 @@
 //
 //     c = log Σ_j π_j Π_w (½ + ½ P(w | j) / P(w)).
 //
+// A document of one token can show no agreement, so its familiarity is just log(1 + d_w).
+//
 // The fit scores a sample of its documents, each as if it had been left out: its words lose one
 // document, and those that would then have been too rare become unknown.
 #pragma once

@@ -216,6 +216,12 @@ struct Tuning {
   double first_smoothing = 0.05;
   double min_smoothing = 1e-3;
 
+  /// The topics that infer a fold have this many times the learned β. A rare word then follows its
+  /// document more, and the chance of its few other occurrences less. While the topics are still
+  /// taking shape that would make them less coherent, so it waits for some epochs.
+  double smoothing_excess = 1.6;
+  std::size_t shaping_epochs = 5;
+
   /// Expected counts already spread each token over topics, so the finished topics need only this
   /// part of the β that suits a sampler.
   double final_smoothing_share = 0.25;

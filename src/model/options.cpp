@@ -96,6 +96,8 @@ constexpr auto kTuningFields = std::to_array<Field<Tuning>>({
     {"small_topic_help", &Tuning::small_topic_help, 0, 1},
     {"first_smoothing", &Tuning::first_smoothing, 1e-4, 100},
     {"min_smoothing", &Tuning::min_smoothing, 1e-4, 100},
+    {"smoothing_excess", &Tuning::smoothing_excess, 1, kMany},
+    {"shaping_epochs", &Tuning::shaping_epochs, 0, kMany},
     {"final_smoothing_share", &Tuning::final_smoothing_share, 0.01, 1},
     {"first_prior_strength", &Tuning::first_prior_strength, 0.01, 1000},
     {"min_prior", &Tuning::min_prior, 1e-5, 1},

@@ -74,10 +74,11 @@ def test_topics_of_fixed_counts(texts, held_out, k, pinned_perplexity, pinned_co
 def test_topics_of_raw_text(texts):
     """The vocabulary is killick's own here, so perplexity is relative to word frequencies.
 
-    A few words more or less move one fit's coherence by more than the slack, so five are averaged.
+    A few words more or less move one fit's coherence by about 0.005. So ten fits are averaged, and
+    may fall short of the mean of many by under three standard errors.
     """
     gains, coherences = [], []
-    for tenth in range(5):
+    for tenth in range(10):
         held_out = np.arange(len(texts)) % 10 == tenth
         model = killick.TopicModel(20).fit(texts[~held_out])
         words = CountVectorizer(vocabulary=model.vocabulary_, token_pattern=r"\w+(?:-\w+)*")
@@ -85,5 +86,5 @@ def test_topics_of_raw_text(texts):
         topics, unseen = model.components_, counts[held_out]
         gains.append(perplexity(topics, unseen) / perplexity(model.shares_[None] @ topics, unseen))
         coherences.append(coherence(topics, counts))
-    assert np.mean(gains) <= PERPLEXITY_SLACK * 0.6086
-    assert np.mean(coherences) >= 0.1897 - COHERENCE_SLACK
+    assert np.mean(gains) <= PERPLEXITY_SLACK * 0.6069
+    assert np.mean(coherences) >= 0.1905 - 0.005

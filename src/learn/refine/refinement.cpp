@@ -17,13 +17,8 @@ namespace {
 
 constexpr std::size_t kGrain = 512;
 
-// The topics that infer a fold have this many times the learned β. A rare word then follows its
-// document more, and the chance of its few other occurrences less. While the topics are still
-// taking shape that would make them less coherent, so it waits for some epochs.
-double smoothing_excess(int epochs) {
-  constexpr int kShapingEpochs = 5;
-  constexpr double kExcess = 1.6;
-  return epochs < kShapingEpochs ? 1 : kExcess;
+double smoothing_excess(int epochs, const Tuning& tuning) {
+  return std::cmp_less(epochs, tuning.shaping_epochs) ? 1 : tuning.smoothing_excess;
 }
 
 FoldSet updated_folds(const FoldCounts& state) {
@@ -64,9 +59,9 @@ void Refinement::run_until(int epochs) {
     const double moved = run_epoch(state_.epochs == 0 ? 0 : static_cast<float>(tuning.momentum));
     ++state_.epochs;
     converged_ = moved <= (state_.epochs < options_.max_passes ? aim : options_.tolerance);
-    const double learned = state_.smoothing / smoothing_excess(state_.epochs - 1);
+    const double learned = state_.smoothing / smoothing_excess(state_.epochs - 1, tuning);
     state_.smoothing =
-        smoothing_excess(state_.epochs) *
+        smoothing_excess(state_.epochs, tuning) *
         next_smoothing(state_.total, state_.topic_tokens(), learned, tuning, workers_);
     if (checkpoints != nullptr) checkpoints->offer(key, checkpoint_state());
 
