@@ -18,6 +18,7 @@
 #include "killick/table.h"
 #include "killick/text.h"
 #include "killick/topic.h"
+#include "killick/workers.h"
 
 namespace killick {
 
@@ -176,7 +177,7 @@ struct Model : TopicRecords {
   [[nodiscard]] EarlierWords update_options() const;
 
   /// Sets those figures of the diagnostics from the topics, if they have anchors.
-  void measure_theorem_constants();
+  void measure_theorem_constants(Workers& workers);
 
   /// Throws Error unless the parts fit together and every number is in range.
   void check() const;

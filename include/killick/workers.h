@@ -37,6 +37,9 @@ class Workers {
 
   void report(std::string_view stage, double fraction);
 
+  /// Repeats the latest report if one is due, which lets the listener cancel.
+  void poll();
+
   /// While it lives, every report is this one, so that a step of a long job cannot seem to end it.
   class Stage {
    public:

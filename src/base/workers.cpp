@@ -156,6 +156,8 @@ void Workers::for_ranges(std::size_t count, std::size_t grain,
   });
 }
 
+void Workers::poll() { pool_->report_if_due(); }
+
 Workers::Stage::Stage(Workers& workers, std::string_view name, double fraction)
     : workers_(workers), name_(name), fraction_(fraction), outer_(workers.stage_) {
   workers.report(name, fraction);

@@ -43,7 +43,7 @@ double word_variance(const Matrix& topics, std::size_t topic, Workers& workers) 
   shares[topic] += 0.5;
   std::vector<double> errors(k);
   const StandardErrors::Document document{.proportions = shares, .tokens = kLong, .out = errors};
-  StandardErrors(topics, nullptr, [&] { poll(workers); }).find({&document, 1});
+  StandardErrors(topics, nullptr, [&] { workers.poll(); }).find({&document, 1});
   return kLong * errors[topic] * errors[topic];
 }
 

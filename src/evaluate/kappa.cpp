@@ -66,7 +66,7 @@ double climb(const Geometry& geometry, std::span<const double> start,
     const Table<double> gram = gram_of(view(weighted), workers);
     // Only an LU factorisation leads on to the null vector of dependent topics.
     const Table<double> inverted = inverse_of_gram(gram, workers);
-    x = product(x, inverted.rows() > 0 ? inverted : inverse(gram));
+    x = product(view(x), inverted.rows() > 0 ? inverted : inverse(gram, workers), workers);
   }
 }
 
@@ -83,7 +83,7 @@ double kappa_bound(const Geometry& geometry, const Table<double>& witnesses, std
     std::vector<double> start(k);
     for (std::size_t j = 0; j < k; ++j)
       start[j] = witnesses(i, j) - (kTieBreak * geometry.gram(i, j));
-    poll(workers);
+    workers.poll();
     supports.push_back(largest_entries(start, entries));
     for (const std::size_t j : supports[i]) starts(i, j) = start[j];
   }

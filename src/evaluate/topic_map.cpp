@@ -105,8 +105,8 @@ Table<double> distances_of(const Table<double>& lifts, const std::vector<std::si
   return distances;
 }
 
-Points classical_scaling(const Table<double>& distances,
-                         const std::vector<std::size_t>& landmarks) {
+Points classical_scaling(const Table<double>& distances, const std::vector<std::size_t>& landmarks,
+                         Workers& workers) {
   const std::size_t k = distances.rows();
   const std::size_t count = landmarks.size();
   const auto size = static_cast<double>(count);
@@ -129,7 +129,7 @@ Points classical_scaling(const Table<double>& distances,
     }
   }
 
-  const SymmetricEigen<float> eigen = symmetric_eigen(gram);
+  const SymmetricEigen<float> eigen = symmetric_eigen(gram, workers);
   Random random(0);
   Points points(k);
   for (std::size_t i = 0; i < k; ++i) {
@@ -187,7 +187,7 @@ TopicMap map_topics(const Table<double>& topic_cooccurrence, Workers& workers) {
   }
   const auto landmarks = landmarks_among(k);
   const Table<double> distances = distances_of(lifts, landmarks, workers);
-  map.points = classical_scaling(distances, landmarks);
+  map.points = classical_scaling(distances, landmarks, workers);
   const std::size_t rounds = std::clamp(kMostWork / (k * k), kFewestRounds, kMostRounds);
   for (std::size_t round = 0; round < rounds; ++round) {
     workers.report(kStage,

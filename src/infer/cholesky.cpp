@@ -73,8 +73,8 @@ Table<double> Cholesky::inverse(Workers& workers) const {
 
 Table<double> inverse_of_gram(const Table<double>& gram, Workers& workers) {
   Cholesky cholesky;
-  return cholesky.factor(gram, 0, [&] { poll(workers); }) ? cholesky.inverse(workers)
-                                                          : Table<double>();
+  return cholesky.factor(gram, 0, [&] { workers.poll(); }) ? cholesky.inverse(workers)
+                                                           : Table<double>();
 }
 
 }  // namespace killick

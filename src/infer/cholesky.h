@@ -14,11 +14,6 @@
 
 namespace killick {
 
-/// Repeats the latest report if one is due, which lets the listener cancel.
-inline void poll(Workers& workers) {
-  workers.for_each(1, [](std::size_t, std::size_t) {});
-}
-
 /// Serves one thread, and keeps its memory from one matrix to the next.
 class Cholesky {
  public:

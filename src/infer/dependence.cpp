@@ -19,12 +19,13 @@ constexpr double kStepsInOne = 1000;
 constexpr double kAlwaysFeasible = 0.5;
 
 // Dinkelbach's method: each δ that fails gives a null vector that raises it.
-double least_feasible_from(double delta, const Geometry& geometry) {
+double least_feasible_from(double delta, const Geometry& geometry, Workers& workers) {
   for (const std::size_t topic : geometry.dependent) {
     std::vector<double> unit(geometry.topic_count());
     unit[topic] = 1;
     Lasso lasso(geometry.gram);
     while (delta < kAlwaysFeasible) {
+      workers.poll();
       double needed = delta;
       if (delta > kMargin) {
         if (lasso.solve(unit, delta - kMargin)) break;
@@ -38,8 +39,9 @@ double least_feasible_from(double delta, const Geometry& geometry) {
 
 }  // namespace
 
-void check_invertible(std::span<const Topic> records, const Geometry& geometry, double delta) {
-  const double least = least_feasible_from(delta, geometry);
+void check_invertible(std::span<const Topic> records, const Geometry& geometry, double delta,
+                      Workers& workers) {
+  const double least = least_feasible_from(delta, geometry, workers);
   if (least == delta) return;
   constexpr std::size_t kMostNamed = 12;
   const auto& dependent = geometry.dependent;

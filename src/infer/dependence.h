@@ -12,6 +12,7 @@
 namespace killick {
 
 /// Throws Error, with the dependent topics' names and the remedies, unless some B has this bias.
-void check_invertible(std::span<const Topic> records, const Geometry& geometry, double delta);
+void check_invertible(std::span<const Topic> records, const Geometry& geometry, double delta,
+                      Workers& workers);
 
 }  // namespace killick

@@ -56,7 +56,7 @@ Geometry::Geometry(const Matrix& probabilities, Workers& workers)
   const auto [values, vectors] = spectrum_of(gram, workers);
   std::vector<double> null_shares(k);
   for (std::size_t null = k; null > 0 && values[null - 1] < kLeastEigenvalue; --null) {
-    poll(workers);
+    workers.poll();
     for (std::size_t i = 0; i < k; ++i) {
       const double entry = vectors(i, null - 1);
       null_shares[i] += entry * entry;

@@ -49,7 +49,7 @@ Intervals::Intervals(const Model& model, const Inverse& inverse, const InferOpti
       confidence_(options.confidence) {
   if (bound_ == Bound::kTheorem) return;
   basis_.factor(gram_of(view(model.topics.cast<double>()), workers), kLeastPivot,
-                [&] { poll(workers); });
+                [&] { workers.poll(); });
   // A δ above zero is chosen where every unbiased inverse is huge, and C would undo its gain.
   if (inverse.delta > 0) return;
   const Geometry geometry(model.topics, workers);

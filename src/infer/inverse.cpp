@@ -78,7 +78,7 @@ bool solve_on_sketch(const Matrix& topics, InverseOptions options, double progre
     Matrix weights(topics.rows(), kernels::kInverseLanes);
     for (std::size_t w = 0; w < topics.rows(); ++w) weights(w, 0) = sketch->totals()[w];
     Matrix sums;
-    sketch->sum_products(weights, [&] { poll(workers); }, sums);
+    sketch->sum_products(weights, [&] { workers.poll(); }, sums);
     sketch->unpack(sums, 0, gram);
   }
   const Table<double> gram_inverse = inverse_of_gram(gram, workers);
@@ -165,7 +165,7 @@ Inverse invert_topics(const Matrix& topics, std::span<const Topic> records,
   check_options(options);
   workers.report(kStage, 0);
   const Geometry geometry(topics, workers);
-  check_invertible(records, geometry, options.delta);
+  check_invertible(records, geometry, options.delta, workers);
   Inverse result;
   result.delta = options.delta;
   result.matrix = Table<double>(topics.rows(), topics.columns());

@@ -47,7 +47,7 @@ LinearEstimator::LinearEstimator(const Model& model, const InferOptions& options
     : options_(options), slopes_(model.topics.columns()) {
   workers.report("inferring", 0);
   const Geometry geometry(model.topics, workers);
-  check_invertible(model.records, geometry, 0);
+  check_invertible(model.records, geometry, 0, workers);
   matrix_ = least_squares_inverse(geometry, options.method, workers).cast<float>();
   double largest = 0;
   for (std::size_t w = 0; w < matrix_.rows(); ++w) {

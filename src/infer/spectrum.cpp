@@ -51,7 +51,7 @@ Tridiagonal tridiagonal_of(Table<double> matrix, Workers& workers) {
   for (std::size_t i = 0; i < size; ++i) {
     form.diagonal[i] = matrix(i, i);
     if (i + 1 < size) form.beside[i] = reflect(matrix, i);
-    poll(workers);
+    workers.poll();
   }
   for (std::size_t i = size; i-- > 0;) {
     form.basis(i, i) = 1;
@@ -60,7 +60,7 @@ Tridiagonal tridiagonal_of(Table<double> matrix, Workers& workers) {
       const auto tail = form.basis.row(row).subspan(i + 1);
       subtract(dot(normal, tail), normal, tail);
     }
-    poll(workers);
+    workers.poll();
   }
   return form;
 }
@@ -115,7 +115,7 @@ SymmetricEigen<double> spectrum_of(Table<double> matrix, Workers& workers) {
       std::size_t last = first + 1;
       while (std::abs(form.beside[last]) > negligible) ++last;
       chase_bulge(form, first, last);
-      poll(workers);
+      workers.poll();
     }
   }
   std::vector<std::size_t> order(size);

@@ -32,7 +32,7 @@ std::optional<Sketch> sketch_for_standard_errors(const Matrix& topics, Workers& 
     std::vector<double> errors(k);
     const StandardErrors::Document test{
         .proportions = even, .tokens = kTokensOfTest, .out = errors};
-    StandardErrors(topics, used, [&] { poll(workers); }).find({&test, 1});
+    StandardErrors(topics, used, [&] { workers.poll(); }).find({&test, 1});
     return errors;
   };
   const auto close = [](double rough, double exact) {

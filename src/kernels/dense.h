@@ -1,5 +1,5 @@
 // Dense algebra. Tall products have a row for each word and run on the kernels, split in a way that
-// does not depend on the number of threads. Small factorisations are Eigen's.
+// does not depend on the number of threads. Factorisations are Eigen's.
 #pragma once
 
 #include <algorithm>
@@ -67,11 +67,8 @@ void add_upper_gram(Columns<const T> a, Table<T>& sum);
 /// Copies the upper triangle to the lower one.
 void symmetrise(Table<double>& matrix);
 
-/// a b, for small matrices.
-Table<double> product(const Table<double>& a, const Table<double>& b);
-
-/// The inverse of a small square matrix. Its entries are not finite if there is none.
-Table<double> inverse(const Table<double>& matrix);
+/// The inverse of a square matrix. Its entries are not finite if there is none.
+Table<double> inverse(const Table<double>& matrix, Workers& workers);
 
 template <class T>
 struct SymmetricEigen {
@@ -80,11 +77,11 @@ struct SymmetricEigen {
 };
 
 /// Reads only the upper triangle.
-SymmetricEigen<float> symmetric_eigen(const Table<float>& matrix);
-SymmetricEigen<double> symmetric_eigen(const Table<double>& matrix);
+SymmetricEigen<float> symmetric_eigen(const Table<float>& matrix, Workers& workers);
+SymmetricEigen<double> symmetric_eigen(const Table<double>& matrix, Workers& workers);
 
 /// The size of a symmetric matrix's largest eigenvalue over that of its smallest, or infinity. For
 /// a large matrix it is an estimate, which may be a few percent too low.
-double condition_number(const Table<double>& matrix);
+double condition_number(const Table<double>& matrix, Workers& workers);
 
 }  // namespace killick

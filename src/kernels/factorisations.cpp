@@ -1,8 +1,12 @@
 // The only file that includes Eigen, which is slow to compile.
 #include <Eigen/Eigenvalues>
 #include <Eigen/LU>
+#include <chrono>
 #include <cmath>
+#include <future>
 #include <limits>
+#include <thread>
+#include <utility>
 
 #include "kernels/dense.h"
 #include "killick/error.h"
@@ -52,34 +56,54 @@ double largest_stretch(Eigen::Index size, Map map) {
   return x.norm();
 }
 
-}  // namespace
-
-Table<double> product(const Table<double>& a, const Table<double>& b) {
-  return from_transpose<double>(transpose_of(b) * transpose_of(a));
-}
-
-Table<double> inverse(const Table<double>& matrix) {
-  return from_transpose<double>(transpose_of(matrix).partialPivLu().inverse());
-}
-
-SymmetricEigen<float> symmetric_eigen(const Table<float>& matrix) { return decompose(matrix); }
-SymmetricEigen<double> symmetric_eigen(const Table<double>& matrix) { return decompose(matrix); }
-
-double condition_number(const Table<double>& matrix) {
+double estimate_condition(const Table<double>& matrix) {
   constexpr std::size_t kMostRowsToDecompose = 128;
-  double ratio = 0;
   if (matrix.rows() <= kMostRowsToDecompose) {
     auto sizes = decompose(matrix).values;
     for (double& value : sizes) value = std::abs(value);
-    ratio = std::ranges::max(sizes) / std::ranges::min(sizes);
-  } else {
-    const Dense<double> dense = transpose_of(matrix);
-    const auto factors = dense.partialPivLu();
-    using Vector = Eigen::VectorXd;
-    ratio =
-        largest_stretch(dense.rows(), [&](const Vector& x) -> Vector { return dense * x; }) *
-        largest_stretch(dense.rows(), [&](const Vector& x) -> Vector { return factors.solve(x); });
+    return std::ranges::max(sizes) / std::ranges::min(sizes);
   }
+  const Dense<double> dense = transpose_of(matrix);
+  const auto factors = dense.partialPivLu();
+  using Vector = Eigen::VectorXd;
+  return largest_stretch(dense.rows(), [&](const Vector& x) -> Vector { return dense * x; }) *
+         largest_stretch(dense.rows(), [&](const Vector& x) -> Vector { return factors.solve(x); });
+}
+
+Table<double> invert(const Table<double>& matrix) {
+  return from_transpose<double>(transpose_of(matrix).partialPivLu().inverse());
+}
+
+// Eigen cannot be interrupted, so a long call gets a thread and a copy of the matrix for itself,
+// while this thread goes on reporting. If the job is cancelled, that call is left to run out.
+template <class T, class Result>
+Result while_reporting(Result (*call)(const Table<T>&), const Table<T>& matrix, Workers& workers) {
+  constexpr std::size_t kMostRowsOfBriefCall = 512;
+  constexpr auto kPollInterval = std::chrono::milliseconds(10);
+  if (matrix.rows() <= kMostRowsOfBriefCall) return call(matrix);
+  std::packaged_task<Result(const Table<T>&)> task(call);
+  std::future<Result> result = task.get_future();
+  std::thread(std::move(task), matrix).detach();
+  while (result.wait_for(kPollInterval) != std::future_status::ready) workers.poll();
+  return result.get();
+}
+
+}  // namespace
+
+Table<double> inverse(const Table<double>& matrix, Workers& workers) {
+  return while_reporting(invert, matrix, workers);
+}
+
+SymmetricEigen<float> symmetric_eigen(const Table<float>& matrix, Workers& workers) {
+  return while_reporting(decompose<float>, matrix, workers);
+}
+
+SymmetricEigen<double> symmetric_eigen(const Table<double>& matrix, Workers& workers) {
+  return while_reporting(decompose<double>, matrix, workers);
+}
+
+double condition_number(const Table<double>& matrix, Workers& workers) {
+  const double ratio = while_reporting(estimate_condition, matrix, workers);
   return ratio > 0 ? ratio : std::numeric_limits<double>::infinity();
 }
 

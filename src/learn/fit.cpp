@@ -88,7 +88,7 @@ Model fit_prepared(PassRunner& runner, const Preparation& preparation,
   model.options = options.saved_part();
   model.vocabulary = vocabulary;
   model.name_topics();
-  model.measure_theorem_constants();
+  model.measure_theorem_constants(workers);
   warn_of_drift(model, warnings);
   if (model.topic_count() > options.topics) {
     const auto is_free = [](const Topic& topic) { return topic.seeds.empty(); };

@@ -169,7 +169,7 @@ class Learner {
     if (trial.are_spread()) {
       return PriorEstimate(tokens, tuning_.first_prior_strength, tuning_).prior();
     }
-    return prior_from_moments(anchor_cooccurrence(trial.anchor_points, tokens), tuning_);
+    return prior_from_moments(anchor_cooccurrence(trial.anchor_points, tokens, workers_), tuning_);
   }
 
   double score_trial(const AnchorTopics& trial, double smoothing) {
@@ -215,7 +215,8 @@ class Learner {
     Matrix counts = scale_rows(std::move(found.start.memberships), totals_.all().tokens, workers_);
     Ceilings(corpus_, kAllFolds, totals_.all(), found.start, tuning_).move_excess(counts);
     Model model = model_of(std::move(counts), 0, found);
-    model.topic_cooccurrence = anchor_cooccurrence(found.anchor_points, model.overall_shares());
+    model.topic_cooccurrence =
+        anchor_cooccurrence(found.anchor_points, model.overall_shares(), workers_);
     set_prior(prior_from_moments(model.topic_cooccurrence, tuning_), model);
     return model;
   }

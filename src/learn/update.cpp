@@ -284,7 +284,7 @@ Update update(const Model& model, const StoredCorpus& corpus, const FitOptions& 
   for (const Topic& topic : model.hidden()) dropped.push_back(topic.id);
   grown.drop(dropped);
   renew_anchors(grown, options.tuning);
-  grown.measure_theorem_constants();
+  grown.measure_theorem_constants(workers);
   grown.edits = model.edits;
   grown.edits.push_back("added " + std::to_string(corpus.counts.documents()) + " documents");
   grown.text.common_words.add(corpus.analyzer.common_words);

@@ -164,7 +164,8 @@ void Model::merge(const std::vector<std::int64_t>& topic_ids) {
   }
   rearrange(*this, visible_except(*this, others), {});
   rescale(*this);
-  measure_theorem_constants();
+  Workers alone(1);
+  measure_theorem_constants(alone);
 }
 
 void Model::drop(const std::vector<std::int64_t>& topic_ids) {
@@ -176,7 +177,8 @@ void Model::drop(const std::vector<std::int64_t>& topic_ids) {
   edits.push_back("dropped " + described(*this, dropped));
   rearrange(*this, remaining, dropped);
   rescale(*this);
-  measure_theorem_constants();
+  Workers alone(1);
+  measure_theorem_constants(alone);
 }
 
 void Model::restore_hidden() {

@@ -229,7 +229,7 @@ EarlierWords Model::update_options() const {
   return {vocabulary, text, diagnostics.documents, rare_words};
 }
 
-void Model::measure_theorem_constants() {
+void Model::measure_theorem_constants(Workers& workers) {
   if (std::ranges::count(visible(), Topic::kNoAnchor, &Topic::anchor) > 0) return;
   constexpr double kLargestRatio = 1e15;  // JSON has no infinity.
   const auto ratio = [](double most, double least) {
@@ -241,7 +241,7 @@ void Model::measure_theorem_constants() {
         std::min<double>(diagnostics.least_anchor_probability, topics(records[j].anchor, j));
   }
   diagnostics.cooccurrence_condition =
-      std::min(condition_number(topic_cooccurrence), kLargestRatio);
+      std::min(condition_number(topic_cooccurrence, workers), kLargestRatio);
   const std::vector<double> shares = shares_of(visible());
   diagnostics.imbalance = ratio(std::ranges::max(shares), std::ranges::min(shares));
 }

@@ -24,6 +24,16 @@ inline Matrix random_matrix(std::size_t rows, std::size_t columns, std::uint64_t
   return matrix;
 }
 
+inline Table<double> product(const Table<double>& a, const Table<double>& b) {
+  Table<double> result(a.rows(), b.columns());
+  for (std::size_t i = 0; i < a.rows(); ++i) {
+    for (std::size_t l = 0; l < a.columns(); ++l) {
+      for (std::size_t j = 0; j < b.columns(); ++j) result(i, j) += a(i, l) * b(l, j);
+    }
+  }
+  return result;
+}
+
 /// Words × topics. Word j is topic j's anchor.
 inline Table<double> planted_topics(std::size_t words, std::size_t k, double anchor_probability) {
   Random random(words + k);

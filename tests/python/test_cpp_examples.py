@@ -101,7 +101,7 @@ def imported_model():
     ("make_model", "line", "lacking"),
     [
         (lambda: TopicModel(3, stem=True).fit(themed_texts(90)), "apples", "stemmer"),
-        (lambda: TopicModel(3).fit(themed_texts(90)), "ＡＰＰＬＥ", "Unicode"),
+        (lambda: TopicModel(3).fit(themed_texts(90)), "ⒶⓅⓅⓁⒺ", "Unicode"),
         (imported_model, "apple", "tokeniser"),
     ],
 )

@@ -56,7 +56,8 @@ Placement place_anchors(Embedding& embedding, const WordTotals& totals, const Se
     if (broad.empty()) return placement;
 
     Matrix points = embedding.points;
-    const Seeds narrow = place_themes(broad, totals, options.tuning, points, placement.anchors);
+    const Seeds narrow =
+        place_themes(broad, totals, options.tuning, points, placement.anchors, workers);
     if (narrow.empty()) {
       embedding.points = std::move(points);
       return placement;

@@ -64,7 +64,7 @@ std::vector<std::size_t> choose_greedily(const Matrix& points, Workers& workers)
 void revisit(const Matrix& points, std::vector<std::size_t>& chosen, const Tuning& tuning,
              Workers& workers) {
   const auto least_gain = static_cast<float>(tuning.anchor_swap_gain);
-  Table<double> duals = inverse(select_rows(points, chosen).cast<double>()).transposed();
+  Table<double> duals = inverse(select_rows(points, chosen).cast<double>(), workers).transposed();
   std::vector<float> distances(points.rows());
   for (std::size_t j = 0; j < chosen.size(); ++j) {
     const std::vector<double> dual(duals.row(j).begin(), duals.row(j).end());

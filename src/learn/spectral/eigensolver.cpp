@@ -32,7 +32,9 @@ class BlockLanczos {
     while (size_ < basis_.columns()) extend();
   }
 
-  [[nodiscard]] SymmetricEigen<float> ritz_pairs() const { return symmetric_eigen(projected_); }
+  [[nodiscard]] SymmetricEigen<float> ritz_pairs() const {
+    return symmetric_eigen(projected_, workers_);
+  }
 
   [[nodiscard]] double residual(const SymmetricEigen<float>& ritz, std::size_t pair) const {
     double squares = 0;
@@ -101,7 +103,7 @@ class BlockLanczos {
     const auto columns = view(basis_, first_column, size_);
     const Table<double> overlap = inner_products(columns, view(next_), workers_);
     add_product(columns, overlap.cast<float>(), -1, next_, workers_);
-    const Table<double> entries = product(overlap, coupling_);
+    const Table<double> entries = product(view(overlap), coupling_, workers_);
     for (std::size_t i = 0; i < entries.rows(); ++i) {
       for (std::size_t j = 0; j < block_; ++j) {
         projected_(first_column + i, size_ - block_ + j) += static_cast<float>(entries(i, j));
@@ -113,7 +115,7 @@ class BlockLanczos {
   double normalise_next() {
     constexpr double kVanished = 1e-7;
     constexpr double kGramPrecision = 1e-3;
-    const auto gram = symmetric_eigen(inner_products(view(next_), view(next_), workers_));
+    const auto gram = symmetric_eigen(inner_products(view(next_), view(next_), workers_), workers_);
     const auto singular = [&](std::size_t j) { return std::sqrt(std::max(gram.values[j], 0.0)); };
     const double least_divisor = std::max(kVanished, kGramPrecision * singular(0));
     Matrix whitening(block_, block_);
@@ -126,7 +128,7 @@ class BlockLanczos {
       }
     }
     multiply_in_place(next_, whitening, workers_);
-    coupling_ = product(undo, coupling_);
+    coupling_ = product(view(undo), coupling_, workers_);
     // The basis spans an invariant subspace in these directions, so the search goes on elsewhere.
     for (std::size_t j = 0; j < block_; ++j) {
       if (singular(j) >= kVanished || column_norm(j) * least_divisor >= kVanished) continue;

@@ -74,12 +74,13 @@ EigenvalueCounts::EigenvalueCounts(const SymmetricOperator& apply, const Matrix&
     std::swap(current, next);
   }
   for (std::size_t j = 0; j < kProbes; ++j) {
-    add_nodes(tridiagonals[j], lengths[j] * lengths[j] / kProbes);
+    add_nodes(tridiagonals[j], lengths[j] * lengths[j] / kProbes, workers);
   }
 }
 
-void EigenvalueCounts::add_nodes(const Table<double>& tridiagonal, double eigenvalues) {
-  const auto ritz = symmetric_eigen(tridiagonal);
+void EigenvalueCounts::add_nodes(const Table<double>& tridiagonal, double eigenvalues,
+                                 Workers& workers) {
+  const auto ritz = symmetric_eigen(tridiagonal, workers);
   const auto& values = ritz.values;
   for (std::size_t i = 0; i < values.size(); ++i) {
     double spacing = 1;

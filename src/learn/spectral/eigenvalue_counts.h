@@ -31,7 +31,7 @@ class EigenvalueCounts {
     double eigenvalues;
   };
 
-  void add_nodes(const Table<double>& tridiagonal, double eigenvalues);
+  void add_nodes(const Table<double>& tridiagonal, double eigenvalues, Workers& workers);
 
   double known_;
   std::vector<Node> nodes_;

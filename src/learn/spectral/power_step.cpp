@@ -23,7 +23,8 @@ Table<double> whitening(SymmetricEigen<double> eigen) {
 
 std::optional<Eigenpairs> power_step(const Eigenpairs& near, Matrix applied, double rest,
                                      double allowed, Workers& workers) {
-  const auto ritz = symmetric_eigen(inner_products(view(near.vectors), view(applied), workers));
+  const auto ritz =
+      symmetric_eigen(inner_products(view(near.vectors), view(applied), workers), workers);
   if (ritz.values.back() <= Eigenpairs::kResolution) return std::nullopt;
 
   // Now the approximation is F Fᵀ, and F's column j has the squared length θ + r² / θ.
@@ -37,7 +38,7 @@ std::optional<Eigenpairs> power_step(const Eigenpairs& near, Matrix applied, dou
     converged = converged && residual * rest <= allowed * value;
   }
 
-  const auto eigen = symmetric_eigen(gram);
+  const auto eigen = symmetric_eigen(gram, workers);
   multiply_in_place(factor, whitening(eigen).cast<float>(), workers);
   return Eigenpairs{.values = eigen.values,
                     .vectors = std::move(factor),

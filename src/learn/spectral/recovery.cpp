@@ -48,18 +48,18 @@ struct AffineStep {
   std::vector<float> constant;
 };
 
-AffineStep affine_step(const Matrix& anchor_points) {
+AffineStep affine_step(const Matrix& anchor_points, Workers& workers) {
   const std::size_t k = anchor_points.rows();
-  Table<double> system = gram_matrix(anchor_points);
+  Table<double> system = gram_matrix(anchor_points, workers);
   // ρ_j lies midway, on a log scale, between anchor j's squared length and its squared distance
   // from the span of the others: the two ends of the curvature that coordinate j sees.
-  const Table<double> gram_inverse = inverse(system);
+  const Table<double> gram_inverse = inverse(system, workers);
   std::vector<double> penalty(k);
   for (std::size_t j = 0; j < k; ++j) {
     penalty[j] = std::sqrt(system(j, j) / gram_inverse(j, j));
     system(j, j) += penalty[j];
   }
-  Table<double> solve = inverse(system);
+  Table<double> solve = inverse(system, workers);
   std::vector<double> sums(k);
   for (std::size_t j = 0; j < k; ++j) {
     sums[j] = std::accumulate(solve.row(j).begin(), solve.row(j).end(), 0.0);
@@ -73,7 +73,8 @@ AffineStep affine_step(const Matrix& anchor_points) {
       step.of_target(i, j) = static_cast<float>(penalty[i] * solve(i, j));
     }
   }
-  step.of_point = product(anchor_points.cast<double>().transposed(), solve).cast<float>();
+  step.of_point =
+      product(view(anchor_points.cast<double>().transposed()), solve, workers).cast<float>();
   return step;
 }
 
@@ -109,9 +110,9 @@ void make_distribution(std::span<float> row) {
 
 }  // namespace
 
-Table<double> gram_matrix(const Matrix& points) {
+Table<double> gram_matrix(const Matrix& points, Workers& workers) {
   const auto exact = points.cast<double>();
-  return product(exact, exact.transposed());
+  return product(view(exact), exact.transposed(), workers);
 }
 
 Matrix recover_memberships(const Matrix& points, const std::vector<std::size_t>& anchors,
@@ -120,8 +121,9 @@ Matrix recover_memberships(const Matrix& points, const std::vector<std::size_t>&
   const Effort effort = effort_for(plan, options.tuning);
   const Matrix anchor_points = select_rows(points, anchors);
   Matrix memberships =
-      product(view(points), inverse(anchor_points.cast<double>()).cast<float>(), workers);
-  const AffineStep step = method == Recovery::kSimplex ? affine_step(anchor_points) : AffineStep{};
+      product(view(points), inverse(anchor_points.cast<double>(), workers).cast<float>(), workers);
+  const AffineStep step =
+      method == Recovery::kSimplex ? affine_step(anchor_points, workers) : AffineStep{};
   workers.for_ranges(
       points.rows(), kTileWords, [&](std::size_t begin, std::size_t end, std::size_t) {
         for (std::size_t w = begin; w < end; ++w) make_distribution(memberships.row(w));

@@ -23,7 +23,7 @@
 namespace killick {
 
 /// The inner products of the points, one in each row.
-Table<double> gram_matrix(const Matrix& points);
+Table<double> gram_matrix(const Matrix& points, Workers& workers);
 
 /// C, with a row for each word that sums to 1.
 Matrix recover_memberships(const Matrix& points, const std::vector<std::size_t>& anchors,

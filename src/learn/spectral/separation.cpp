@@ -71,7 +71,8 @@ std::vector<double> separations_from_neighbours(const Matrix& points, Workers& w
   }
   std::vector<double> separations(points.rows());
   workers.for_each(points.rows(), [&](std::size_t j, std::size_t) {
-    separations[j] = separation(gram_matrix(with_neighbours(points, lengths, j)), 0);
+    Workers alone(1);
+    separations[j] = separation(gram_matrix(with_neighbours(points, lengths, j), alone), 0);
   });
   return separations;
 }
@@ -83,7 +84,7 @@ std::vector<double> anchor_separations(const Matrix& anchor_points, Workers& wor
   if (anchor_points.rows() > anchor_points.columns()) {
     return separations_from_neighbours(anchor_points, workers);
   }
-  const Table<double> gram = gram_matrix(anchor_points);
+  const Table<double> gram = gram_matrix(anchor_points, workers);
   std::vector<double> separations(gram.rows());
   workers.for_each(gram.rows(),
                    [&](std::size_t j, std::size_t) { separations[j] = separation(gram, j); });

@@ -11,7 +11,7 @@
 namespace killick {
 
 Seeds place_themes(Seeds themes, const WordTotals& totals, const Tuning& tuning, Matrix& points,
-                   std::vector<std::size_t>& anchors) {
+                   std::vector<std::size_t>& anchors, Workers& workers) {
   std::ranges::sort(themes, {}, [&](const auto& words) {
     return std::pair(-sum_over(words, totals.tokens), words.front());
   });
@@ -27,7 +27,8 @@ Seeds place_themes(Seeds themes, const WordTotals& totals, const Tuning& tuning,
     for (const auto w : words) {
       for (std::size_t j = 0; j < k; ++j) point(0, j) += points(w, j) * totals.tokens[w] / tokens;
     }
-    const auto solved = product(point, inverse(select_rows(points, anchors).cast<double>()));
+    const auto solved = product(
+        view(point), inverse(select_rows(points, anchors).cast<double>(), workers), workers);
     const auto parts = solved.row(0);
     const std::size_t nearest = std::ranges::max_element(parts) - parts.begin();
     const double all_parts =

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "killick/tuning.h"
+#include "killick/workers.h"
 #include "learn/seeds.h"
 #include "passes/word_totals.h"
 
@@ -21,7 +22,7 @@ namespace killick {
 /// Gives each theme's first word the theme's point, and puts it among the anchors if it can take a
 /// place there. Returns the themes that cannot.
 Seeds place_themes(Seeds themes, const WordTotals& totals, const Tuning& tuning, Matrix& points,
-                   std::vector<std::size_t>& anchors);
+                   std::vector<std::size_t>& anchors, Workers& workers);
 
 /// Of the tokens, for a narrow theme, given the sum of its seeds' document frequencies.
 double largest_share(double seed_documents, double documents, const Tuning& tuning);

@@ -9,8 +9,9 @@
 
 namespace killick {
 
-Table<double> anchor_cooccurrence(const Matrix& anchor_points, const std::vector<double>& tokens) {
-  Table<double> estimate = gram_matrix(anchor_points);
+Table<double> anchor_cooccurrence(const Matrix& anchor_points, const std::vector<double>& tokens,
+                                  Workers& workers) {
+  Table<double> estimate = gram_matrix(anchor_points, workers);
   for (std::size_t i = 0; i < tokens.size(); ++i) {
     for (std::size_t j = 0; j < tokens.size(); ++j) estimate(i, j) *= tokens[i] * tokens[j];
   }
@@ -68,9 +69,10 @@ Table<double> estimate_topic_cooccurrence(PassRunner& corpus, const WordTotals& 
     gram(i, i) *= 1 + kRidge;
     for (double& x : gram.row(i)) x /= lengths[i];
   }
-  const Table<double> left = inverse(gram);
+  const Table<double> left = inverse(gram, workers);
   const Table<double> middle = inner_products(view(scaled), view(applied), workers);
-  return as_joint_distribution(product(product(left, middle), left.transposed()));
+  return as_joint_distribution(
+      product(view(product(view(left), middle, workers)), left.transposed(), workers));
 }
 
 }  // namespace killick

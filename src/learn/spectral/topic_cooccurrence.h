@@ -23,7 +23,8 @@
 namespace killick {
 
 /// From the anchors' points and the topics' tokens.
-Table<double> anchor_cooccurrence(const Matrix& anchor_points, const std::vector<double>& tokens);
+Table<double> anchor_cooccurrence(const Matrix& anchor_points, const std::vector<double>& tokens,
+                                  Workers& workers);
 
 /// Makes an estimate of R symmetric, not negative and of sum 1.
 Table<double> as_joint_distribution(const Table<double>& estimate);

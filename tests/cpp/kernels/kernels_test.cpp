@@ -351,6 +351,7 @@ INSTANTIATE_TEST_SUITE_P(Kernels, Level, testing::ValuesIn(kernels::supported())
                          [](const auto& level) { return std::string(level.param->name); });
 
 TEST(Dense, FindsTheConditionNumber) {
+  Workers workers(1);
   for (const std::size_t size : {6, 200}) {
     // Each block has the eigenvalues 2 + i / 4 and -1 / 2.
     Table<double> matrix(size, size);
@@ -360,11 +361,25 @@ TEST(Dense, FindsTheConditionNumber) {
       matrix(i, i + 1) = matrix(i + 1, i) = (large + 0.5) / 2;
     }
     const double truth = 3 + (static_cast<double>(size) / 2);
-    EXPECT_NEAR(condition_number(matrix), truth, 0.05 * truth);
+    EXPECT_NEAR(condition_number(matrix, workers), truth, 0.05 * truth);
     std::ranges::fill(matrix.row(0), 0);
     matrix(1, 0) = 0;
-    EXPECT_GT(condition_number(matrix), 1e12);
+    EXPECT_GT(condition_number(matrix, workers), 1e12);
   }
+}
+
+TEST(Dense, ALongFactorisationGivesTheSameAnswerAndCanBeCancelled) {
+  constexpr std::size_t kSize = 520;
+  Table<double> matrix(kSize, kSize);
+  for (std::size_t i = 0; i < kSize; ++i) matrix(i, i) = i == 0 ? 8 : 1;
+  Workers quiet(1);
+  EXPECT_NEAR(condition_number(matrix, quiet), 8, 1e-6);
+
+  for (std::size_t i = 0; i < kSize; ++i) {
+    for (std::size_t j = i; j < kSize; ++j) matrix(i, j) = std::sin(static_cast<double>(i * j));
+  }
+  Workers cancelling(1, [](std::string_view, double) { throw Error("cancelled"); });
+  EXPECT_THROW(symmetric_eigen(matrix, cancelling), Error);
 }
 
 }  // namespace

@@ -67,7 +67,8 @@ TEST_P(Noiseless, TopicsAndTheirCooccurrenceAreExactToRounding) {
       scale_rows(recover_memberships(points, anchors, kPrecise, {.recovery = method}, workers),
                  tokens, workers);
   EXPECT_LT(topic_error(truth, topics_from_counts(counts, 0, workers)), 2e-5);
-  const auto found = anchor_cooccurrence(select_rows(points, anchors), column_sums(counts));
+  const auto found =
+      anchor_cooccurrence(select_rows(points, anchors), column_sums(counts), workers);
   for (std::size_t i = 0; i < kTopics; ++i) {
     for (std::size_t j = 0; j < kTopics; ++j) EXPECT_NEAR(found(i, j), joint(i, j), 1e-5);
   }

@@ -38,7 +38,6 @@ def test_standard_errors_match_the_formula_whatever_documents_are_beside(topics)
     assert (alone.standard_errors == found.standard_errors[5]).all()
 
 
-@pytest.mark.skipif(killick._core.MAX_TOPICS <= 2000, reason="no model can have so many topics")
 @pytest.mark.parametrize("asked", [{"confidence": 0.9}, {"standard_errors": True}])
 def test_too_many_topics_to_invert_are_refused(asked):
     with pytest.raises(KillickError, match="limited to 2000 topics"):
