@@ -5,8 +5,9 @@
 //
 //     y_w γ_wj P(j | w)²,
 //
-// its tokens that went to the topic, weighed by how surely the word alone points there. Topic j is
-// too close to call if its tokens n_j are at least ½ and within 2 √(n_j + n_max) of the largest
+// its tokens that went to the topic, weighed by how surely the word alone points there. For γ, the
+// document is given two more tokens of average text, which keeps other readings of a title open.
+// Topic j is too close to call if its tokens n_j are within 2 √(n_j + n_max) of the largest
 // topic's.
 //
 // Beside a few themes, a free topic may be so large that most words point to it by its size alone.

@@ -24,9 +24,11 @@ constexpr double kLeastAmongThemes = 0.1;
 // So that a topic with nearly all the tokens can still have evidence.
 constexpr double kMostByChance = 0.9;
 // A topic's tokens are too close to the leader's to call within this many standard deviations of
-// their difference, provided that it has most of a token.
+// their difference.
 constexpr double kDeviationsToCall = 2;
-constexpr double kLeastTokensToContend = 0.5;
+// A title's proportions settle on one reading, which may swallow the word that tells most. So its
+// words are weighed as if it also had this many tokens of average text.
+constexpr double kTokensOfDoubt = 2;
 // A second theme needs this part of all the evidence, so that a stray word does not give one.
 constexpr double kLeastForSecond = 0.2;
 constexpr double kMajority = 0.5;
@@ -41,6 +43,7 @@ constexpr double kTinyProbability = 1e-40;
 struct Topics {
   explicit Topics(const Model& source) : model(source), shares(source.overall_shares()) {
     for (std::size_t j = 0; j < shares.size(); ++j) {
+      strength += source.records[j].prior;
       if (source.records[j].seeds.empty()) continue;
       has_themes = true;
       share_of_themes += shares[j];
@@ -49,6 +52,7 @@ struct Topics {
 
   const Model& model;
   std::vector<double> shares;
+  double strength = 0;  // Of the prior.
   bool has_themes = false;
   double share_of_themes = 0;
 };
@@ -57,13 +61,16 @@ class Evidence {
  public:
   Evidence(const Topics& topics, const Counts& counts, std::size_t row,
            std::span<const double> proportions)
-      : topics_(topics), proportions_(proportions) {
+      : topics_(topics), proportions_(proportions.size()) {
+    const double doubt = kTokensOfDoubt / (counts.length(row) + topics.strength + kTokensOfDoubt);
+    std::ranges::transform(proportions, topics.shares, proportions_.begin(),
+                           [&](double own, double usual) { return std::lerp(own, usual, doubt); });
     const auto words = counts.words(row);
     for (std::size_t i = 0; i < words.size(); ++i) {
       if (!topics.model.knows(words[i])) continue;
       const float* chances = topics.model.topics.data(words[i]);
       const double here =
-          std::inner_product(proportions.begin(), proportions.end(), chances, kTinyProbability);
+          std::inner_product(proportions_.begin(), proportions_.end(), chances, kTinyProbability);
       const double overall =
           std::inner_product(topics.shares.begin(), topics.shares.end(), chances, kTinyProbability);
       words_.push_back(
@@ -126,7 +133,7 @@ class Evidence {
   }
 
   const Topics& topics_;
-  std::span<const double> proportions_;
+  std::vector<double> proportions_;
   std::vector<Word> words_;
 };
 
@@ -144,20 +151,19 @@ struct Claim {
 
 std::vector<Claim> claims_of(const Topics& topics, const Evidence& evidence,
                              std::span<const double> proportions, double tokens) {
-  const std::vector<double> strength = evidence.by_topic();
-  double total = tokens;
-  for (const Topic& topic : topics.model.records) total += topic.prior;
+  const std::vector<double> sums = evidence.by_topic();
+  const double total = tokens + topics.strength;
   const double least = topics.share_of_themes > kMajority ? kLeastAmongThemes : kLeastForSeeded;
   std::vector<Claim> claims;
-  claims.reserve(strength.size());
-  for (std::size_t j = 0; j < strength.size(); ++j) {
+  claims.reserve(sums.size());
+  for (std::size_t j = 0; j < sums.size(); ++j) {
     const Topic& topic = topics.model.records[j];
     const bool is_seeded = !topic.seeds.empty();
     claims.push_back({.tokens = std::max(0.0, (total * proportions[j]) - topic.prior),
-                      .evidence = strength[j],
+                      .evidence = sums[j],
                       .seeds = is_seeded ? evidence.tokens_among(topic.seeds) : 0,
                       .is_seeded = is_seeded,
-                      .stands = !is_seeded || strength[j] >= least});
+                      .stands = !is_seeded || sums[j] >= least});
   }
   return claims;
 }
@@ -167,8 +173,7 @@ std::size_t strongest(const std::vector<Claim>& claims) {
   const double most = claims[best].weighed_tokens();
   for (std::size_t j = 0; j < claims.size(); ++j) {
     const double own = claims[j].weighed_tokens();
-    const bool close =
-        own >= kLeastTokensToContend && most - own <= kDeviationsToCall * std::sqrt(most + own);
+    const bool close = most - own <= kDeviationsToCall * std::sqrt(most + own);
     if (!close || !claims[j].stands) continue;
     if (!claims[best].stands || claims[j].weighed_evidence() > claims[best].weighed_evidence()) {
       best = j;
