@@ -41,7 +41,7 @@ struct FitOptions {
   Recovery recovery = Recovery::kSimplex;
   /// Refinement ends when an epoch, which visits every document once, moves less than this share of
   /// the tokens between topics. Halving it nearly doubles the time, for a few tenths of a percent
-  /// in perplexity. With few topics it shrinks (Tuning::full_tolerance_topics).
+  /// in perplexity. It shrinks with few topics and grows with many (Tuning::full_tolerance_topics).
   double tolerance = 0.02;
   /// Or it ends after this many epochs, with a warning.
   int max_passes = 50;

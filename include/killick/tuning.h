@@ -207,6 +207,10 @@ struct Tuning {
   /// below this many topics the tolerance shrinks in proportion. Such epochs are cheap.
   double full_tolerance_topics = 20;
 
+  /// With many topics, tokens go on passing between neighbours long after that has ceased to help.
+  /// So above that number the tolerance grows with the root of the topics, up to this factor.
+  double max_tolerance_growth = 2;
+
   /// Under its own prior a small topic keeps shrinking, until it holds only a few rare words. So a
   /// free topic's prior is raised by this part of what it lacks of the mean.
   double small_topic_help = 0.2;

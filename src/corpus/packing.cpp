@@ -19,12 +19,12 @@ void append_words(std::string& bytes, std::span<const std::uint32_t> words) {
 template <class Narrow>
 std::uint32_t read_words(ByteReader& reader, std::span<std::uint32_t> words) {
   const char* bytes = reader.take(words.size(), sizeof(Narrow)).data();
-  std::uint32_t largest = 0;
+  Narrow largest = 0;
   for (std::size_t i = 0; i < words.size(); ++i) {
     Narrow word = 0;
     std::memcpy(&word, bytes + (i * sizeof word), sizeof word);
     words[i] = word;
-    largest = std::max<std::uint32_t>(largest, word);
+    largest = std::max(largest, word);
   }
   return largest;
 }

@@ -56,14 +56,20 @@ void DocumentSolver::take_short_cuts(std::size_t words, float tokens) {
   constexpr float kTinyDocument = 6.5F;
   // Above 1, since each token that joins a topic draws the next more strongly.
   constexpr float kCohesion = 2;
+  // Among more topics than this, a product sweep starves the small ones.
+  constexpr std::size_t kMostTopicsForProduct = 128;
   // In distinct words. Paragraphs that are shorter give less coherent topics without leaving out.
   constexpr std::size_t kLongDocument = 64;
+  // A strong prior spreads a document thinly, and then a token's own part in a topic still matters.
+  // To ignore it there would spread the tokens further, and strengthen the learned prior again.
+  constexpr float kWordsForEachOfPrior = 24;
   constexpr int kLongDocumentSweeps = 4;
   constexpr float kShrinkageForOwnToken = 0.4F;
-  if (std::max(static_cast<float>(words), tokens) < kTinyDocument) {
+  const auto size = static_cast<float>(words);
+  if (std::max(size, tokens) < kTinyDocument && topics_.columns() <= kMostTopicsForProduct) {
     solve_.cohesion = kCohesion;
     solve_.leave_out_sweeps = 0;
-  } else if (words >= kLongDocument) {
+  } else if (words >= kLongDocument && size >= kWordsForEachOfPrior * focus_.strength()) {
     solve_.hastened = true;
     solve_.mixture_sweeps = kLongDocumentSweeps;
     solve_.leave_out_sweeps = 0;

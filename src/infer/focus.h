@@ -40,6 +40,7 @@ class Focus {
   void widen_tables(const float* focused, std::span<const float> expected,
                     std::span<float> tables) const;
 
+  [[nodiscard]] double strength() const { return strength_; }
   [[nodiscard]] const kernels::Focus& view() const { return view_; }
 
  private:

@@ -48,11 +48,17 @@ inline void document_tables(const Document& document, const Solve& s, float* tab
     const std::size_t width = width_of<Width>(s.topics);
     Row<Width> absent;
     for (std::size_t j = 0; j < width; ++j) absent[j] = splat(1);
-    for (std::size_t i = 0; i < document.size; ++i) {
-      const Floats* gamma = vectors(s.responsibilities + (i * s.topics.stride));
-      // The floor keeps a long product from reaching the slow subnormal numbers.
+    // Words go in pairs, which halves the chain of products that must wait for one another.
+    for (std::size_t i = 0; i < document.size; i += 2) {
+      const bool paired = i + 1 < document.size;
+      const Floats* first = gamma_of(s, i);
+      const Floats* second = paired ? gamma_of(s, i + 1) : first;
+      const float second_count = paired ? document.counts[i + 1] : 0;
       for (std::size_t j = 0; j < width; ++j) {
-        absent[j] = max(absent[j] * (1.0F - (document.counts[i] * gamma[j])), splat(1e-9F));
+        const Floats both = max(1.0F - (document.counts[i] * first[j]), Floats{}) *
+                            (1.0F - (second_count * second[j]));
+        // The floor keeps a long product from reaching the slow subnormal numbers.
+        absent[j] = max(absent[j] * both, splat(1e-9F));
       }
     }
     for (std::size_t j = 0; j < width; ++j) {

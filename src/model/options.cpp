@@ -93,6 +93,7 @@ constexpr auto kTuningFields = std::to_array<Field<Tuning>>({
     {"max_share_left_out", &Tuning::max_share_left_out, 0, 1},
     {"momentum", &Tuning::momentum, 0, 1},
     {"full_tolerance_topics", &Tuning::full_tolerance_topics, 1, kMany},
+    {"max_tolerance_growth", &Tuning::max_tolerance_growth, 1, kMany},
     {"small_topic_help", &Tuning::small_topic_help, 0, 1},
     {"first_smoothing", &Tuning::first_smoothing, 1e-4, 100},
     {"min_smoothing", &Tuning::min_smoothing, 1e-4, 100},

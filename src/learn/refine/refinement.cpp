@@ -21,6 +21,11 @@ double smoothing_excess(int epochs, const Tuning& tuning) {
   return std::cmp_less(epochs, tuning.shaping_epochs) ? 1 : tuning.smoothing_excess;
 }
 
+double tolerance_factor(std::size_t topics, const Tuning& tuning) {
+  const double ratio = static_cast<double>(topics) / tuning.full_tolerance_topics;
+  return std::min({ratio, std::sqrt(ratio), tuning.max_tolerance_growth});
+}
+
 FoldSet updated_folds(const FoldCounts& state) {
   FoldSet folds = 0;
   for (std::size_t round = 0; round < state.rounds; ++round) folds |= state.groups[round].folds;
@@ -52,13 +57,13 @@ void Refinement::run_until(int epochs) {
   if (checkpoints != nullptr) checkpoints->restore(key, checkpoint_state());
 
   const Tuning& tuning = options_.tuning;
-  const auto topics = static_cast<double>(state_.total.columns());
-  const double aim = options_.tolerance * std::min(1.0, topics / tuning.full_tolerance_topics);
+  const double aim = options_.tolerance * tolerance_factor(state_.total.columns(), tuning);
+  const double enough_at_limit = std::max(aim, options_.tolerance);
   while (!converged_ && state_.epochs < epochs) {
     // The first change is away from the start, and says nothing about the next.
     const double moved = run_epoch(state_.epochs == 0 ? 0 : static_cast<float>(tuning.momentum));
     ++state_.epochs;
-    converged_ = moved <= (state_.epochs < options_.max_passes ? aim : options_.tolerance);
+    converged_ = moved <= (state_.epochs < options_.max_passes ? aim : enough_at_limit);
     const double learned = state_.smoothing / smoothing_excess(state_.epochs - 1, tuning);
     state_.smoothing =
         smoothing_excess(state_.epochs, tuning) *
