@@ -101,7 +101,7 @@ def imported_model():
     ("make_model", "line", "lacking"),
     [
         (lambda: TopicModel(3, stem=True).fit(themed_texts(90)), "apples", "stemmer"),
-        (lambda: TopicModel(3).fit(themed_texts(90)), "ⒶⓅⓅⓁⒺ", "Unicode"),
+        (lambda: TopicModel(3).fit(themed_texts(90)), "𝐀𝐏𝐏𝐋𝐄", "Unicode"),
         (imported_model, "apple", "tokeniser"),
     ],
 )

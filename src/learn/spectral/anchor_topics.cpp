@@ -75,7 +75,8 @@ Matrix spread_topics(const Matrix& points, const WordTotals& totals, std::size_t
   const auto centre = centre_of(points, totals);
   const auto candidates =
       anchor_candidates(totals, tuning.min_candidates_per_topic * count, tuning);
-  // The broad subjects have their anchors by now, and the more topics follow, the narrower they are.
+  // The broad subjects have their anchors by now, and the more topics follow, the narrower they
+  // are.
   Tuning narrower = tuning;
   narrower.broad_anchor_documents *=
       static_cast<double>(found.anchors.size()) / static_cast<double>(count);
