@@ -209,7 +209,7 @@ struct Tuning {
 
   /// With many topics, tokens go on passing between neighbours long after that has ceased to help.
   /// So above that number the tolerance grows with the root of the topics, up to this factor.
-  double max_tolerance_growth = 2;
+  double max_tolerance_growth = 1.5;
 
   /// Under its own prior a small topic keeps shrinking, until it holds only a few rare words. So a
   /// free topic's prior is raised by this part of what it lacks of the mean.

@@ -62,7 +62,7 @@ void DocumentSolver::take_short_cuts(std::size_t words, float tokens) {
   constexpr std::size_t kLongDocument = 64;
   // A strong prior spreads a document thinly, and then a token's own part in a topic still matters.
   // To ignore it there would spread the tokens further, and strengthen the learned prior again.
-  constexpr float kWordsForEachOfPrior = 24;
+  constexpr float kWordsForEachOfPrior = 60;
   constexpr int kLongDocumentSweeps = 4;
   constexpr float kShrinkageForOwnToken = 0.4F;
   const auto size = static_cast<float>(words);
