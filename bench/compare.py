@@ -5,6 +5,8 @@ scipy.sparse.save_npz). Without --data the corpus is the State of the Union addr
 """
 
 import argparse
+import bisect
+import functools
 import json
 import math
 import os
@@ -20,11 +22,11 @@ TOOLS = ("killick", "anchors", "mallet", "tomotopy", "gensim", "sklearn")
 SAMPLERS = ("mallet", "tomotopy")
 # Those that are usually quick come first, since the best time so far cuts the others short.
 EARLY_STOPPERS = (
+    "tomotopy",
     "topica-sparse",
     "topica-cvb0",
     "topica-warp",
     "topica-lightlda",
-    "tomotopy",
     "mallet",
 )
 STOPS = (20, 30, 45, 70, 100, 150, 220, 330, 480, 700)
@@ -88,11 +90,24 @@ def is_skipped(args: argparse.Namespace, case: str, tool: str) -> bool:
 def seconds_to_reach(
     args: argparse.Namespace, case: str, tool: str, perplexity: float, to_beat: float
 ) -> float:
-    """Of the first stop that is good enough, or else the last. It gives up once it cannot win."""
-    for sweeps in (*(stop for stop in STOPS if stop < args.sweeps), args.sweeps):
-        row = measure(args, case, tool, sweeps)
-        if row.perplexity <= perplexity or row.seconds > to_beat:
+    """Of the first stop that is good enough, or else the last. It gives up once it cannot win.
+
+    More sweeps are taken to be no worse. So it leaps to the last stop that could still win, and
+    goes back by halves if that is good enough.
+    """
+    stops = [*(stop for stop in STOPS if stop < args.sweeps), args.sweeps]
+    run = functools.cache(lambda sweeps: measure(args, case, tool, sweeps))
+    failed, place = -1, 0
+    while (row := run(stops[place])).perplexity > perplexity:
+        if row.seconds > to_beat or place + 1 == len(stops):
             break
+        affordable = stops[place] * to_beat / row.seconds
+        failed, place = place, max(place + 1, bisect.bisect(stops, affordable) - 1)
+    else:
+        place = bisect.bisect_left(
+            stops, True, failed + 1, place, key=lambda stop: run(stop).perplexity <= perplexity
+        )
+    sweeps, row = stops[place], run(stops[place])
     outcome = "there" if row.perplexity <= perplexity else "not there"
     print(
         f"{case:18} {tool:15} {row.seconds:8.2f} {row.perplexity:11.0f}  "

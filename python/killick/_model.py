@@ -84,7 +84,8 @@ class TopicModel:
         more documents.
     tolerance : float, default=0.02
         Refinement ends when a pass over the documents moves less than this share of the tokens to
-        other topics. With fewer than 20 topics, the share is smaller in proportion.
+        other topics. The share is smaller with fewer than 20 topics, and a little larger with
+        more.
     max_passes : int, default=50
         Refinement ends after this many passes in any case, with a warning.
     language : str or list of str, default="auto"
