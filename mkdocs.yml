@@ -22,6 +22,7 @@ nav:
       - guides/topics.md
       - guides/label.md
       - guides/compare.md
+      - guides/regress.md
       - guides/report.md
       - guides/update.md
       - guides/scale.md

@@ -108,6 +108,18 @@ FEATURES = {
         use("effects", f"--by group --date day {TO_CSV}", "csv"),
         lambda model, table: model.effects(table, by="group", date="day", text="text"),
     ),
+    "effects-controls": Feature(
+        use("effects", f"--by group --control day {TO_CSV}", "csv"),
+        lambda model, table: model.effects(table, by="group", controls=["day"], text="text"),
+    ),
+    "trends": Feature(
+        use("trends", f"--date day --control group {TO_CSV}", "csv"),
+        lambda model, table: model.trends(table, date="day", controls=["group"], text="text"),
+    ),
+    "regress": Feature(
+        use("regress", f"--formula group {TO_CSV}", "csv"),
+        lambda model, table: model.regress(table, "group", text="text"),
+    ),
     "report": Feature(
         use("report", "-o {out}/report.html"),
         lambda model, texts, out: model.report(texts, out / "report.html"),

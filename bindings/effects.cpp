@@ -9,6 +9,7 @@
 #include "arrays.h"
 #include "killick/effects.h"
 #include "killick/error.h"
+#include "killick/regression.h"
 #include "killick/text.h"
 #include "parts.h"
 
@@ -113,6 +114,47 @@ void bind_comparison(nb::module_& m) {
       "shares"_a, "sources"_a, "weight"_a);
 }
 
+void bind_regression(nb::module_& m) {
+  m.attr("MAX_DESIGN_COLUMNS") = Design::kMaxColumns;
+  nb::enum_<Contrast::Purpose>(m, "Purpose")
+      .value("test", Contrast::Purpose::kTest)
+      .value("estimate", Contrast::Purpose::kEstimate)
+      .value("share", Contrast::Purpose::kShare);
+  nb::enum_<ContrastEstimate::Support>(m, "Support")
+      .value("sound", ContrastEstimate::Support::kSound)
+      .value("collinear", ContrastEstimate::Support::kCollinear)
+      .value("one_cluster", ContrastEstimate::Support::kOneCluster);
+  nb::class_<ContrastEstimate>(m, "ContrastEstimate")
+      .def_ro("support", &ContrastEstimate::support)
+      .def_ro("freedom", &ContrastEstimate::freedom)
+      .def_ro("value", &ContrastEstimate::value)
+      .def_ro("error", &ContrastEstimate::error)
+      .def_ro("low", &ContrastEstimate::low)
+      .def_ro("high", &ContrastEstimate::high)
+      .def_ro("p", &ContrastEstimate::p)
+      .def_ro("q", &ContrastEstimate::q);
+  m.def(
+      "regress",
+      [](const UnbiasedShares& shares, const Observations& observed, const Integers& starts,
+         const Vector<std::uint32_t>& columns, const Vector<double>& values,
+         const std::vector<bool>& averaged,
+         const std::vector<std::pair<std::vector<double>, Contrast::Purpose>>& given,
+         const std::vector<std::size_t>& topics, double confidence, Workers& workers) {
+        const Design design{.starts = numbers_in(starts),
+                            .columns = {columns.data(), columns.data() + columns.size()},
+                            .values = {values.data(), values.data() + values.size()},
+                            .averaged = averaged};
+        std::vector<Contrast> contrasts;
+        contrasts.reserve(given.size());
+        for (const auto& [weights, purpose] : given) {
+          contrasts.push_back({.weights = weights, .purpose = purpose});
+        }
+        return regress(shares.shares, observed, design, contrasts, topics, confidence, workers);
+      },
+      "shares"_a, "observed"_a, "starts"_a, "columns"_a, "values"_a, "averaged"_a, "contrasts"_a,
+      "topics"_a, "confidence"_a, "workers"_a, Release());
+}
+
 /// The steps of compare_cells, which the tests hold against other programs' values.
 void bind_means(nb::module_& m) {
   nb::class_<Estimate>(m, "Estimate")
@@ -122,7 +164,7 @@ void bind_means(nb::module_& m) {
       .def(
           "interval",
           [](const Estimate& self, double confidence, double least) {
-            const Estimate::Intervals ends = self.interval(confidence, least);
+            const Estimate::Intervals ends = self.interval(confidence, least, 1);
             return std::pair(to_numpy(ends.low), to_numpy(ends.high));
           },
           "confidence"_a, "least"_a);
@@ -163,6 +205,7 @@ void bind_effects(nb::module_& m) {
   bind_unbiased(m);
   bind_observations(m);
   bind_comparison(m);
+  bind_regression(m);
   bind_means(m);
 }
 

@@ -17,6 +17,7 @@
 // and P + P' in their place, which lets a cluster have observations in both.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <span>
 #include <vector>
@@ -35,18 +36,27 @@ struct Estimate {
   std::vector<double> variance_slope;
   /// How far the value was moved from the mean. Intervals and tests hold for both of them.
   std::vector<double> shift;
+  /// Single precision leaves about this much in a share, so no smaller value is a finding.
+  double rounding = 1e-6;
 
   struct Intervals {
     std::vector<double> low;
     std::vector<double> high;
   };
 
-  /// Cut to the range from `least` to 1.
-  [[nodiscard]] Intervals interval(double confidence, double least) const;
+  static Estimate zeros(std::size_t topics);
+
+  /// Cut to the range from `least` to `most`.
+  [[nodiscard]] Intervals interval(double confidence, double least = -HUGE_VAL,
+                                   double most = HUGE_VAL) const;
 
   /// Two-sided, against zero. Each is below 1 − confidence if the interval leaves zero out.
   [[nodiscard]] std::vector<double> p_values() const;
 };
+
+/// Throws Error unless each topic is one of the columns, and the confidence is a chance.
+void check_topics_and_confidence(std::span<const std::size_t> topics, std::size_t columns,
+                                 double confidence);
 
 class ClusteredMean {
  public:

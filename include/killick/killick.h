@@ -19,6 +19,7 @@
 #include "killick/model.h"
 #include "killick/near_copies.h"
 #include "killick/paragraphs.h"
+#include "killick/regression.h"
 #include "killick/remote.h"
 #include "killick/runners.h"
 #include "killick/simulate.h"

@@ -46,8 +46,16 @@ struct ObservedCell {
   std::size_t documents = 0;  // Distinct sources.
 };
 
+/// Where an entry went.
+struct Member {
+  std::size_t cell = 0;
+  std::size_t observation = 0;  // Its place in the cell.
+  double weight = 0;            // The entry's own.
+};
+
 struct Observations {
   std::vector<ObservedCell> cells;
+  std::vector<Member> members;  // One for each entry.
   std::size_t clusters = 0;
   std::size_t most_repeats = 0;  // The entries of the largest observation.
   bool has_duplicates = false;

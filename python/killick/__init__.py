@@ -11,8 +11,11 @@ KillickError.__module__ = __name__
 # __init__.pyi lists the same names for type checkers.
 _NAMES_BY_MODULE = {
     "_analysis.choice": ["Candidate", "Choice"],
+    "_analysis.curves": ["CurvePoint"],
     "_analysis.diagnosis": ["Diagnosis", "TopicCondition"],
     "_analysis.effects": ["Effect", "Effects"],
+    "_analysis.regression": ["Coefficient", "Regression"],
+    "_analysis.trends": ["Trend", "Trends"],
     "_data.containers": ["CountFile"],
     "_data.splitting": ["Part", "split_documents"],
     "_data.stored": ["Corpus", "open_corpus"],

@@ -1,8 +1,11 @@
 # The public names, for type checkers and the reference. __init__.py imports each on first use.
 
 from killick._analysis.choice import Candidate, Choice
+from killick._analysis.curves import CurvePoint
 from killick._analysis.diagnosis import Diagnosis, TopicCondition
 from killick._analysis.effects import Effect, Effects
+from killick._analysis.regression import Coefficient, Regression
+from killick._analysis.trends import Trend, Trends
 from killick._core import KillickError, __version__, english_stop_words, simd_level
 from killick._data.containers import CountFile
 from killick._data.splitting import Part, split_documents
@@ -33,8 +36,10 @@ __all__ = [
     "Boilerplate",
     "Candidate",
     "Choice",
+    "Coefficient",
     "Corpus",
     "CountFile",
+    "CurvePoint",
     "Diagnosis",
     "Document",
     "Effect",
@@ -48,6 +53,7 @@ __all__ = [
     "LabelSummary",
     "Labels",
     "Part",
+    "Regression",
     "RemovedWord",
     "Simulation",
     "Topic",
@@ -55,6 +61,8 @@ __all__ = [
     "TopicCondition",
     "TopicModel",
     "TopicStability",
+    "Trend",
+    "Trends",
     "Update",
     "__version__",
     "choose_k",

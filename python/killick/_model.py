@@ -50,6 +50,8 @@ from killick._text.themes import Themes
 
 if TYPE_CHECKING:
     from killick._analysis.effects import Effects
+    from killick._analysis.regression import Regression
+    from killick._analysis.trends import Trends
     from killick._data.splitting import Split
 
 
@@ -725,6 +727,7 @@ class TopicModel:
         cluster: Any = None,
         *,
         text: str | None = None,
+        controls: Any = None,
         split: Split | None = None,
         topics: Iterable[int | str] | None = None,
         **options: Any,
@@ -733,8 +736,8 @@ class TopicModel:
 
         A group's share does not depend on how long its documents are. Duplicates of a text count as
         one piece of evidence. Documents with no known word, no group or no date are left out and
-        counted. The intervals take the topics as given, and do not adjust for other ways in which
-        the groups differ.
+        counted. The intervals take the topics as given. Nothing else about the documents is held
+        fixed unless `controls` names it.
 
         Parameters
         ----------
@@ -750,6 +753,10 @@ class TopicModel:
             that holds it. Documents of one cluster are not counted as independent evidence.
         text : str, optional
             The name of the column of text, when `data` is a data frame.
+        controls : list of str, dict or data frame, optional
+            What to hold fixed: the names of columns, or a table with a row for each document.
+            Categories get a level for each value, and so do whole numbers that many documents
+            share, such as years. Other numbers get a straight line.
         split : "paragraphs" or int, optional
             Cuts each document into paragraphs, or into windows of this many words. The parts of a
             document are always one cluster.
@@ -783,16 +790,161 @@ class TopicModel:
         >>> [(row.group, round(row.share, 2)) for row in effects.rows]
         [('north', 0.74), ('south', 0.24)]
         """
-        from killick._analysis import collection, effects
+        from killick._analysis import collection, effects, statements
 
         if options.get("only") is not None:
             options["only"] = collection.several(options["only"])
         settings = effects.Settings(**options)
         documents = collection.gather(
-            data, text=text, split=split, by=by, date=date, cluster=cluster
+            data,
+            text=text,
+            split=split,
+            by=by,
+            date=date,
+            cluster=cluster,
+            covariates=collection.as_covariates(controls),
         )
         result = effects.of_model(self._fitted, documents, settings, topics)
-        effects.give_warnings(result, documents)
+        statements.give_warnings(result.warnings, result.left_out, documents)
+        return result
+
+    def trends(
+        self,
+        data: Any,
+        date: Any = None,
+        cluster: Any = None,
+        *,
+        text: str | None = None,
+        controls: Any = None,
+        split: Split | None = None,
+        topics: Iterable[int | str] | None = None,
+        weight: str = "documents",
+        date_order: str | None = None,
+        confidence: float = 0.95,
+    ) -> Trends:
+        """Find the topics that rise and fall over time, with intervals.
+
+        Parameters
+        ----------
+        data : texts, lists of tokens, counts or data frame
+            The documents, in any form that `fit` takes, or a data frame with `text`.
+        date : str or sequence
+            Each document's date or year, or the name of the column that holds it.
+        cluster : str or sequence, optional
+            What related documents share, as in `effects`.
+        text : str, optional
+            The name of the column of text, when `data` is a data frame.
+        controls : list of str, dict or data frame, optional
+            What to hold fixed, as in `effects`. Without controls, a change in who writes looks like
+            a change in what they write about.
+        split : "paragraphs" or int, optional
+            Cuts each document into paragraphs, or into windows of this many words.
+        topics : list of int or str, optional
+            The ids or names of the topics to follow. The default is all of them.
+        weight : {"documents", "tokens", "clusters"}, default "documents"
+            What counts equally.
+        date_order : {"dmy", "mdy", "ymd"}, optional
+            How to read a date such as 03/04/2024.
+        confidence : float, default 0.95
+            That of the intervals.
+
+        Returns
+        -------
+        Trends
+            A slope for each topic, from the steepest rise to the steepest fall. It also gives
+            smooth curves, and can be saved as a table or a figure.
+
+        Examples
+        --------
+        >>> import killick
+        >>> model = killick.TopicModel.from_topics([[1, 0], [0, 1]], ["apple", "bus"])
+        >>> texts = ["apple"] * 13 + ["bus"] * 37 + ["apple"] * 38 + ["bus"] * 12
+        >>> trends = model.trends(texts, date=[2010] * 50 + [2020] * 50)
+        >>> [(row.topic, round(row.slope, 2)) for row in trends.rows]
+        [(0, 0.05), (1, -0.05)]
+        """
+        from killick._analysis import collection, effects, statements, trends
+
+        settings = effects.Settings(weight=weight, date_order=date_order, confidence=confidence)
+        covariates = collection.as_covariates(controls)
+        documents = collection.gather(
+            data, text=text, split=split, date=date, cluster=cluster, covariates=covariates
+        )
+        result = trends.of_model(self._fitted, documents, settings, topics)
+        statements.give_warnings(result.warnings, result.left_out, documents)
+        return result
+
+    def regress(
+        self,
+        data: Any,
+        formula: str,
+        cluster: Any = None,
+        *,
+        text: str | None = None,
+        covariates: Any = None,
+        along: str | None = None,
+        split: Split | None = None,
+        topics: Iterable[int | str] | None = None,
+        weight: str = "documents",
+        confidence: float = 0.95,
+    ) -> Regression:
+        """Regress every topic's share on a formula, with clustered intervals.
+
+        Documents that lack a value are left out and counted. A term that the data do not determine
+        gets NaN and a warning.
+
+        Parameters
+        ----------
+        data : texts, lists of tokens, counts or data frame
+            The documents, in any form that `fit` takes, or a data frame with `text`.
+        formula : str
+            The terms, in the syntax of formulaic, such as ``"party + age"``, ``"party * year"`` or
+            ``"C(year) + bs(age, df=4)"``.
+        cluster : str or sequence, optional
+            What related documents share, as in `effects`.
+        text : str, optional
+            The name of the column of text, when `data` is a data frame.
+        covariates : data frame or dict, optional
+            The formula's columns, with a row for each document, when `data` is no data frame.
+        along : str, optional
+            A number in the formula, along which to predict each topic's share.
+        split : "paragraphs" or int, optional
+            Cuts each document into paragraphs, or into windows of this many words.
+        topics : list of int or str, optional
+            The ids or names of the topics to regress. The default is all of them.
+        weight : {"documents", "tokens", "clusters"}, default "documents"
+            What counts equally.
+        confidence : float, default 0.95
+            That of the intervals.
+
+        Returns
+        -------
+        Regression
+            A row for each topic and term, which can be saved as a table or a figure.
+
+        Examples
+        --------
+        >>> import killick
+        >>> model = killick.TopicModel.from_topics([[1, 0], [0, 1]], ["apple", "bus"])
+        >>> texts = ["apple"] * 37 + ["bus"] * 13 + ["apple"] * 12 + ["bus"] * 38
+        >>> table = {"text": texts, "region": ["north"] * 50 + ["south"] * 50}
+        >>> regression = model.regress(table, "region", text="text", topics=[0])
+        >>> [(row.term, round(row.estimate, 2)) for row in regression.rows]
+        [('Intercept', 0.74), ('region[T.south]', -0.5)]
+        """
+        from killick._analysis import collection, effects, formulas, regression, statements
+
+        settings = effects.Settings(weight=weight, confidence=confidence)
+        parsed = formulas.Formula(formula)
+        columns = {
+            name: name if covariates is None else collection.named_column(covariates, name)
+            for name in parsed.columns
+        }
+        documents = collection.gather(
+            data, text=text, split=split, cluster=cluster, covariates=columns
+        )
+        result = regression.of_model(self._fitted, documents, parsed, settings, topics, along)
+        statements.give_warnings(result.warnings, result.left_out, documents)
         return result
 
     def report(

@@ -13,8 +13,6 @@ namespace killick {
 namespace {
 
 constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
-// Single precision leaves about this much rounding in a share, which is no finding.
-constexpr double kLeastError = 1e-6;
 
 double square(double x) { return x * x; }
 
@@ -53,14 +51,24 @@ std::vector<Observation> by_cluster(std::span<const Observation> observations) {
   return sorted;
 }
 
-Estimate zero_estimate(std::size_t topics) {
+}  // namespace
+
+void check_topics_and_confidence(std::span<const std::size_t> topics, std::size_t columns,
+                                 double confidence) {
+  if (std::isnan(confidence) || confidence <= 0 || confidence >= 1) {
+    throw invalid_option("confidence", "between 0 and 1");
+  }
+  if (std::ranges::any_of(topics, [&](std::size_t topic) { return topic >= columns; })) {
+    throw Error("each topic must be a column of the shares");
+  }
+}
+
+Estimate Estimate::zeros(std::size_t topics) {
   const std::vector<double> zeros(topics);
   return {.value = zeros, .error = zeros, .freedom = 0, .variance_slope = zeros, .shift = zeros};
 }
 
-}  // namespace
-
-Estimate::Intervals Estimate::interval(double confidence, double least) const {
+Estimate::Intervals Estimate::interval(double confidence, double least, double most) const {
   Intervals result{.low = std::vector(value.size(), kNan), .high = std::vector(value.size(), kNan)};
   if (std::isnan(freedom)) return result;
   const double t = student_critical_value(1 - confidence, freedom);
@@ -74,7 +82,7 @@ Estimate::Intervals Estimate::interval(double confidence, double least) const {
     const double low = value[j] - std::max(shift[j], 0.0) - std::max(margin, reach - lean);
     const double high = value[j] - std::min(shift[j], 0.0) + std::max(margin, reach + lean);
     result.low[j] = std::max(low, least);
-    result.high[j] = std::min(high, 1.0);
+    result.high[j] = std::min(high, most);
   }
   return result;
 }
@@ -86,7 +94,7 @@ std::vector<double> Estimate::p_values() const {
     const double unshifted = value[j] - shift[j];
     const double nearest =
         std::clamp(0.0, std::min(value[j], unshifted), std::max(value[j], unshifted));
-    const double own_error = std::max(error[j], kLeastError);
+    const double own_error = std::max(error[j], rounding);
     const double error_at_zero =
         std::sqrt(square(own_error) + std::max(-variance_slope[j] * nearest, 0.0));
     result[j] = std::max(student_tails(nearest / own_error, freedom),
@@ -123,7 +131,7 @@ class ClusteredMean::CovarianceProduct {
 };
 
 ClusteredMean::ClusteredMean(const Table<double>& values, std::span<const Observation> observations)
-    : estimate_(zero_estimate(values.columns())) {
+    : estimate_(Estimate::zeros(values.columns())) {
   if (observations.empty()) throw Error("a mean needs at least one observation");
   for (const Observation& observation : observations) {
     if (observation.row >= values.rows()) throw Error("an observation has no row of values");
@@ -224,7 +232,7 @@ Estimate ClusteredMean::minus(const ClusteredMean& other) const {
     }
   }
 
-  Estimate result = zero_estimate(k);
+  Estimate result = Estimate::zeros(k);
   for (std::size_t j = 0; j < k; ++j) {
     const double variance =
         square(estimate_.error[j]) + square(other.estimate_.error[j]) - (2 * covariances[j]);

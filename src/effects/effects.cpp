@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "effects/dropped_topics.h"
+#include "effects/false_discoveries.h"
 #include "killick/error.h"
 
 namespace killick {
@@ -12,10 +14,6 @@ namespace {
 // With so many, a share's error is a tenth of it. Until then its skew costs skewed clusters about
 // two points of coverage.
 constexpr double kEnoughEvents = 100;
-// Shares are of what the dropped topics leave. Under this part of a cell's text, that is noise.
-constexpr double kLeastKept = 0.01;
-// A row that sums to 1 within this has lost nothing to dropped topics but rounding.
-constexpr double kSumRounding = 1e-5;
 
 double sum_of(std::span<const double> values) {
   return std::accumulate(values.begin(), values.end(), 0.0);
@@ -31,38 +29,23 @@ std::vector<double> as_shares(std::vector<double> means) {
 ClusteredMean mean_of(const UnbiasedShares& shares, const ObservedCell& cell) {
   ClusteredMean mean(shares.shares, cell.observations);
   const auto has_dropped = [&](const Observation& observation) {
-    return std::abs(sum_of(shares.shares.row(observation.row)) - 1) > kSumRounding;
+    return has_dropped_topics(shares.shares.row(observation.row));
   };
   if (std::ranges::any_of(cell.observations, has_dropped)) mean.divide_by_sum(kLeastKept);
   return mean;
 }
 
 void set_q_values(std::vector<Effect>& rows) {
-  std::vector<std::pair<double, std::size_t>> tests;
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    if (!std::isnan(rows[i].p)) tests.emplace_back(rows[i].p, i);
-  }
-  std::ranges::sort(tests);
-  double q = 1;
-  for (std::size_t rank = tests.size(); rank > 0; --rank) {
-    const auto [p, row] = tests[rank - 1];
-    q = std::min(q, p * static_cast<double>(tests.size()) / static_cast<double>(rank));
-    rows[row].q = q;
-  }
+  std::vector<double> p_values(rows.size());
+  std::ranges::transform(rows, p_values.begin(), &Effect::p);
+  const std::vector<double> adjusted = q_values(p_values);
+  for (std::size_t i = 0; i < rows.size(); ++i) rows[i].q = adjusted[i];
 }
 
-void check_request(std::size_t cells, std::size_t columns,
-                   std::span<const std::optional<std::size_t>> references,
-                   std::span<const std::size_t> topics, double confidence) {
-  if (std::isnan(confidence) || confidence <= 0 || confidence >= 1) {
-    throw invalid_option("confidence", "between 0 and 1");
-  }
+void check_references(std::size_t cells, std::span<const std::optional<std::size_t>> references) {
   const auto is_no_cell = [&](std::optional<std::size_t> cell) { return cell && *cell >= cells; };
   if (references.size() != cells || std::ranges::any_of(references, is_no_cell)) {
     throw Error("each cell's reference must be another cell, or none");
-  }
-  if (std::ranges::any_of(topics, [&](std::size_t topic) { return topic >= columns; })) {
-    throw Error("each topic must be a column of the shares");
   }
 }
 
@@ -122,7 +105,8 @@ Effects compare_cells(const UnbiasedShares& shares, const Observations& observed
                       std::span<const std::optional<std::size_t>> references,
                       std::span<const std::size_t> topics, double confidence) {
   const std::size_t cells = observed.cells.size();
-  check_request(cells, shares.shares.columns(), references, topics, confidence);
+  check_topics_and_confidence(topics, shares.shares.columns(), confidence);
+  check_references(cells, references);
   std::vector<ClusteredMean> means;
   means.reserve(cells);
   for (const ObservedCell& cell : observed.cells) means.push_back(mean_of(shares, cell));
@@ -136,7 +120,7 @@ Effects compare_cells(const UnbiasedShares& shares, const Observations& observed
                             .clusters = means[cell].clusters(),
                             .freedom = share.freedom,
                             .only_dropped = std::isnan(sum_of(share.value))});
-    const Estimate::Intervals of_share = share.interval(confidence, 0);
+    const Estimate::Intervals of_share = share.interval(confidence, 0, 1);
     for (std::size_t i = 0; i < topics.size(); ++i) {
       Effect& row = result.rows[(i * cells) + cell];
       row.share = share.value[topics[i]];
@@ -147,7 +131,7 @@ Effects compare_cells(const UnbiasedShares& shares, const Observations& observed
     const std::optional<std::size_t> reference = references[cell];
     if (!reference) continue;
     const Estimate difference = difference_of(means[cell], means[*reference], dispersion);
-    const Estimate::Intervals of_difference = difference.interval(confidence, -1);
+    const Estimate::Intervals of_difference = difference.interval(confidence, -1, 1);
     const std::vector<double> p_values = difference.p_values();
     for (std::size_t i = 0; i < topics.size(); ++i) {
       Effect& row = result.rows[(i * cells) + cell];

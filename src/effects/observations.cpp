@@ -126,6 +126,7 @@ class DuplicateFinder {
   [[nodiscard]] Observations observations(std::span<const double> weights) const {
     Observations result;
     result.cells.resize(bound_of(entries_, &Entry::cell));
+    result.members.resize(entries_.size());
     for (const AlikeSet& set : sets_) {
       const Text& text = texts_[set.text];
       const std::size_t originals = text.duplicated ? 1 : set.originals;
@@ -136,7 +137,11 @@ class DuplicateFinder {
         Observation observation{.row = text.row,
                                 .cluster = text.duplicated ? text.first_cluster : own_cluster};
         for (; place * originals / set.size == original; ++place) {
-          observation.weight += weights[sorted_[set.begin + place].entry];
+          const std::size_t entry = sorted_[set.begin + place].entry;
+          observation.weight += weights[entry];
+          result.members[entry] = {.cell = set.cell,
+                                   .observation = result.cells[set.cell].observations.size(),
+                                   .weight = weights[entry]};
         }
         result.cells[set.cell].observations.push_back(observation);
         result.most_repeats = std::max(result.most_repeats, place - first);

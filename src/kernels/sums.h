@@ -21,6 +21,11 @@ inline double dot(std::span<const double> a, std::span<const double> b) {
   return rest + std::reduce(parts.begin(), parts.end());
 }
 
+/// Over the length of `sums`.
+inline void add_scaled(std::span<const double> values, double factor, std::span<double> sums) {
+  for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += factor * values[i];
+}
+
 inline double one_norm(std::span<const double> values) {
   return std::transform_reduce(values.begin(), values.end(), 0.0, std::plus{},
                                [](double x) { return std::abs(x); });

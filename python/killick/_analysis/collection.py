@@ -23,6 +23,13 @@ _MISSING = ("n/a", "#n/a", "<na>", "nan", "null")
 class Column:
     name: str
     values: Sequence[Any]
+    is_from_file: bool = False
+    """If so, its numbers are text too."""
+    is_categorical: bool = False
+    """Whether its frame says that it is, even if it holds numbers."""
+
+    def at(self, rows: Iterable[int]) -> Column:
+        return replace(self, values=[self.values[row] for row in rows])
 
 
 @dataclass
@@ -35,6 +42,8 @@ class Collection:
     group: Column | None = None
     date: Column | None = None
     cluster: Column | None = None
+    covariates: Sequence[Column] = ()
+    """The controls, or the columns of a formula."""
     hashes: dict[str, str] = field(default_factory=dict)
     """The SHA-256 of each file that it was read from."""
     has_own_ids: bool = False
@@ -81,9 +90,16 @@ def keep_groups(documents: Collection, only: Any, model: FittedModel) -> Collect
         listed = largest_groups(present)
         raise KillickError(f"{unknown[0]!r} is not among the groups; there are {listed}")
     rows = [row for row, group in enumerate(groups) if group in chosen]
+    return replace(keep_rows(documents, rows, model), hashes={})
+
+
+def keep_rows(documents: Collection, rows: list[int], model: FittedModel) -> Collection:
+    """The rows are in order."""
+    if len(rows) == len(documents.ids):
+        return documents
 
     def kept(column: Column | None) -> Column | None:
-        return column and Column(column.name, [column.values[row] for row in rows])
+        return column and column.at(rows)
 
     if isinstance(documents.data, list):
         data = [documents.data[row] for row in rows]
@@ -102,11 +118,11 @@ def keep_groups(documents: Collection, only: Any, model: FittedModel) -> Collect
         group=kept(documents.group),
         date=kept(documents.date),
         cluster=kept(documents.cluster),
-        hashes={},
+        covariates=[column.at(rows) for column in documents.covariates],
     )
 
 
-def _named(frame: Any, name: str) -> Any:
+def named_column(frame: Any, name: str) -> Any:
     if isinstance(frame, Corpus):
         return frame.cells(name)
     if isinstance(frame, Mapping):
@@ -129,6 +145,22 @@ def _check_same_order(argument: str, column: Any, data: Any) -> None:
         raise KillickError(f"{argument} has the documents' index in another order; reindex it")
 
 
+def as_covariates(controls: Any) -> dict[str, Any]:
+    """From names of columns, sequences of values, or a table of those."""
+    if controls is None:
+        return {}
+    if isinstance(controls, Mapping) or hasattr(controls, "columns"):
+        names = getattr(controls, "column_names", None) or getattr(controls, "columns", controls)
+        return {str(name): controls[name] for name in names}
+    given = [controls] if hasattr(controls, "dtype") else several(controls)
+    named = {}
+    for number, one in enumerate(given, 1):
+        name = one if isinstance(one, str) else getattr(one, "name", None)
+        is_new = isinstance(name, str) and name and (name is one or name not in named)
+        named[str(name) if is_new else f"control {number}"] = one
+    return named
+
+
 def gather(
     data: Any,
     *,
@@ -138,13 +170,15 @@ def gather(
     date: Any = None,
     cluster: Any = None,
     ids: Any = None,
+    covariates: Mapping[str, Any] | None = None,
 ) -> Collection:
     frame, sources, numbers = data, None, None
+    covariates = covariates or {}
     has_own_ids = ids is not None
-    names_columns = any(isinstance(column, str) for column in (by, date, cluster, ids))
+    names_columns = any(isinstance(column, str) for column in (by, date, cluster, ids, *covariates.values()))
     if names_columns and text is None and not isinstance(data, Corpus):
         raise KillickError("to name the columns of a table, name its text too, with text=")
-    data = containers.as_columns(data if text is None else _named(frame, text))
+    data = containers.as_columns(data if text is None else named_column(frame, text))
     is_counts = isinstance(data, Corpus | CountFile) or containers.is_matrix(data)
     if is_counts and split is not None:
         raise KillickError("counts cannot be split")
@@ -176,11 +210,9 @@ def gather(
             ids = [document.id for document in given]
         data, size = [*containers.each_document(given)], len(given)
 
-    def column(argument: str, given: Any) -> Column | None:
-        if given is None:
-            return None
+    def column_of(argument: str, given: Any) -> Column:
         name = given if isinstance(given, str) else getattr(given, "name", None)
-        source = _named(frame, given) if isinstance(given, str) else given
+        source = named_column(frame, given) if isinstance(given, str) else given
         if isinstance(source, Mapping | Set) or not isinstance(source, Iterable):
             raise KillickError(f"{argument} must be a column's name, or a value for each document")
         _check_same_order(argument, source, frame)
@@ -189,7 +221,15 @@ def gather(
             values = [values[place] for place in sources]
         if len(values) != size:
             raise KillickError(f"{argument} has {len(values):,} values for {size:,} documents")
-        return Column(name if name and isinstance(name, str) else argument, values)
+        return Column(
+            name if name and isinstance(name, str) else argument,
+            values,
+            is_from_file=isinstance(given, str) and isinstance(frame, Corpus),
+            is_categorical=str(getattr(source, "dtype", "")) == "category",
+        )
+
+    def column(argument: str, given: Any) -> Column | None:
+        return None if given is None else column_of(argument, given)
 
     named = column("ids", ids)
     own = [*map(str, named.values)] if named else [str(n + 1) for n in sources or range(size)]
@@ -202,5 +242,6 @@ def gather(
         group=column("group", by),
         date=column("date", date),
         cluster=column("cluster", cluster),
+        covariates=[replace(column_of(name, one), name=name) for name, one in covariates.items()],
         has_own_ids=has_own_ids,
     )

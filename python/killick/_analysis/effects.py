@@ -10,43 +10,29 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from killick import _core
-from killick._analysis import dates, shares
-from killick._analysis.collection import Collection, Column, category, keep_groups, several
-from killick._analysis.date_reading import read_dates
+from killick._analysis import covariates, dates, least_squares, saving, shares, statements, tables
+from killick._analysis.collection import Collection, Column, category, keep_groups
+from killick._analysis.controls import Controls, is_collinear
 from killick._analysis.fitted import FittedModel
+from killick._analysis.least_squares import Problem
 from killick._analysis.listing import first_few, largest_groups
 from killick._analysis.sample import Sample
-from killick._analysis.shares import DocumentShares, Integers
+from killick._analysis.shares import DocumentShares, Floats, Integers
 from killick._base import checks
 from killick._base.public import public
 from killick._core import KillickError
 from killick._io import output, output_kinds
-from killick._results import warn
 
-WEIGHTS = {
-    "documents": "Each document counts equally",
-    "tokens": "Each document counts by its number of known words",
-    "clusters": "Each cluster counts equally, and its documents by their numbers of known words",
-}
-ESTIMATOR = (
-    "Shares are means of a linear estimate that is unbiased at any document length (Arora et al., "
-    "2016)"
-)
-SUFFIXES = (*output.TABLES, ".tex", *output.FIGURES)
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
-_FEW_CLUSTERS = 10
 _MOST_GROUPS = 1000
 _MOST_ROWS = 2_000_000
-# Below this, a tenth of a change in a topic would be put down to others.
-_LEAST_RESOLUTION = 0.9
-# Duplicates of one text that make up this part of the documents are most of their uncertainty.
-_MOST_DUPLICATED = 0.05
 
 Cell = tuple[str, str]
 """A period and a group. Either is empty if the comparison has none."""
@@ -62,7 +48,7 @@ class Settings:
     confidence: float = 0.95
 
     def __post_init__(self) -> None:
-        checks.one_of("weight", self.weight, WEIGHTS)
+        checks.one_of("weight", self.weight, statements.WEIGHTS)
         checks.chance("confidence", self.confidence)
         if isinstance(self.per, str):
             checks.one_of("per, if not a number of years,", self.per, dates.UNITS)
@@ -89,7 +75,8 @@ class Effect(NamedTuple):
     clusters : int
         The number of independent clusters that they form.
     share : float
-        The topic's mean share of these documents.
+        The topic's mean share of these documents. With controls, it is the mean that all the
+        documents would have if they were in this group and period.
     low : float
         The lower end of the share's interval.
     high : float
@@ -142,12 +129,15 @@ class Effects:
     confidence : float
         The confidence of the intervals.
     method : str
-        A paragraph that states the estimator, the weights, the clusters and what was left out.
+        A paragraph that states the estimator, the controls, the clusters and what was left out.
     left_out : dict of str to int
         The number of documents that were left out for each reason.
     warnings : list of str
         Reasons to read the figures with care.
     """
+
+    _COMMAND: ClassVar[str] = "effects"
+    _KIND: ClassVar[output_kinds.Kind] = output_kinds.EFFECTS
 
     rows: list[Effect] = field(default_factory=list, repr=False)
     by: str | None = None
@@ -187,26 +177,15 @@ class Effects:
             The suffix chooses a table (.csv, .tsv, .parquet or .tex) or a figure (.svg or .png). A
             figure shows the seven largest groups.
         """
-        output.kind_of(Path(path), SUFFIXES)
-        output.check_destination(Path(path), [], output_kinds.EFFECTS)
-        write(self, Path(path))
+        saving.save(self, path)
 
+    def _table(self) -> tables.Table:
+        return tables.of_effects(self)
 
-def write(effects: Effects, path: Path) -> None:
-    """The caller has checked the destination."""
-    suffix = output.kind_of(path, SUFFIXES)
-    if suffix in output.FIGURES:
+    def _figure(self) -> Figure:
         from killick._analysis import figures
 
-        figures.save(lambda: figures.of_effects(effects), path, "effects")
-    elif suffix == ".tex":
-        from killick._analysis import tables
-
-        with output.replacing(path) as file:
-            file.write(tables.as_latex(effects))
-    else:
-        with output.table_writer(path) as write_rows:
-            write_rows(effects.columns())
+        return figures.of_effects(self)
 
 
 def _plain(group: str) -> str:
@@ -241,15 +220,9 @@ def _groups(column: Column, settings: Settings, sample: Sample, result: Effects)
 
 
 def _periods(column: Column, settings: Settings, sample: Sample, result: Effects) -> list[str]:
-    days = read_dates(column.values, column.name, settings.date_order)
-    sample.keep([day is not None for day in days], f"with no {column.name}")
-    in_use = [day if usable else None for day, usable in zip(days, sample.usable, strict=True)]
-    if stray := dates.strays(in_use, sample.estimates.sources.tolist()):
-        sample.keep([day not in stray for day in days], f"with a stray {column.name}")
-        result.warnings.append(dates.stray_warning(stray, column.name))
+    days = sample.dates(column, settings.date_order)
     used = set(filter(None, itertools.compress(days, sample.usable)))
-    one_cell = np.zeros(np.count_nonzero(sample.usable), np.intp)
-    clusters = sample.observations(one_cell).clusters
+    clusters = sample.observations(None).clusters
     unit = dates.choose_unit(used, clusters, settings.per)
     periods = {day: dates.period_of(day.day, unit) for day in used}
     result.periods = {name: start for start, name in sorted(set(periods.values()))}
@@ -261,10 +234,10 @@ def _cells(
 ) -> tuple[list[Cell], Integers]:
     """The cells in the table's order, and the number of each usable entry's."""
     groups = periods = [""] * len(sample.usable)
-    if group := sample.estimates.column(documents.group):
-        groups = _groups(group, settings, sample, result)
-    if date := sample.estimates.column(documents.date):
-        periods = _periods(date, settings, sample, result)
+    if documents.group:
+        groups = _groups(sample.estimates.column(documents.group), settings, sample, result)
+    if documents.date:
+        periods = _periods(sample.estimates.column(documents.date), settings, sample, result)
     own = [*itertools.compress(zip(periods, groups, strict=True), sample.usable)]
     rank = {group: place for place, group in enumerate(result.groups)}
     cells = sorted({*own}, key=lambda cell: (result.periods.get(cell[0], 0), rank.get(cell[1], 0)))
@@ -278,51 +251,71 @@ def _references(cells: list[Cell], reference: str | None) -> list[int | None]:
     return [None if group == reference else numbers.get(period) for period, group in cells]
 
 
+def _name_of(cell: Cell) -> str:
+    return " ".join(filter(None, cell))
+
+
 def _warn_of_cells(summaries: dict[Cell, _core.CellSummary], result: Effects) -> None:
-    found = {" ".join(filter(None, cell)): summary for cell, summary in summaries.items()}
+    found = {_name_of(cell): summary for cell, summary in summaries.items()}
     if empty := [name for name, cell in found.items() if cell.only_dropped]:
         result.warnings.append(f"dropped topics leave no text to share out in {first_few(empty)}")
     if alone := [name for name, cell in found.items() if math.isnan(cell.freedom)]:
         longer = "; longer periods would help" if result.periods else ""
         result.warnings.append(f"one cluster gives no interval, as in {first_few(alone)}{longer}")
-    if few := [name for name, cell in found.items() if cell.freedom + 1.001 < _FEW_CLUSTERS]:
-        result.warnings.append(
-            f"there are few clusters in {first_few(few)}, so those intervals are rough; a sound "
-            f"interval needs about {_FEW_CLUSTERS} independent clusters of similar size"
+    if few := [name for name, cell in found.items() if statements.has_few_clusters(cell.freedom)]:
+        result.warnings.append(statements.of_few_clusters(f"in {first_few(few)}"))
+
+
+def _adjusted_figures(
+    problem: Problem,
+    controls: Controls,
+    summaries: dict[Cell, _core.CellSummary],
+    cell_numbers: Integers,
+    result: Effects,
+) -> Floats:
+    """The figures of every `Effect`, from a regression on the cells and the controls."""
+    cells = [*summaries]
+    if len(cells) > _core.MAX_DESIGN_COLUMNS:
+        raise KillickError(
+            f"with controls there may be at most {_core.MAX_DESIGN_COLUMNS:,} pairs of a group and "
+            "a period; use longer periods"
+        )
+    pairs = [
+        (cell, reference)
+        for cell, reference in enumerate(_references(cells, result.reference))
+        if reference is not None
+    ]
+    unit = np.eye(len(cells))
+    contrasts = [(row, _core.Purpose.share) for row in unit]
+    contrasts += [(unit[cell] - unit[reference], _core.Purpose.test) for cell, reference in pairs]
+    found = controls.solve(problem, [least_squares.indicators(cell_numbers, len(cells))], contrasts)
+    adjusted, differences = found[: len(cells)], found[len(cells) :]
+    if all(map(is_collinear, found)):
+        raise KillickError(
+            f"the controls ({controls.names}) determine what is compared, so no difference is left "
+            "to measure; leave one of them out"
         )
 
-
-def _method(
-    model: FittedModel,
-    documents: Collection,
-    sample: Sample,
-    observed: _core.Observations,
-    weight: str,
-    result: Effects,
-) -> str:
-    less = ", less its share of dropped topics" if model.core.dropped_ids else ""
-    if documents.cluster:
-        clustering = f"Documents with the same {documents.cluster.name} are one cluster"
-    elif documents.sources:
-        clustering = "The parts of a document are one cluster"
-    else:
-        clustering = "Documents are independent"
-    if observed.has_duplicates:
-        clustering += ", but the duplicates of a text are one piece of evidence"
-    sentences = [
-        ESTIMATOR,
-        WEIGHTS[weight] + less,
-        f"{clustering}: {sample.documents(sample.usable):,} documents in "
-        f"{observed.clusters:,} clusters",
-        f"The {100 * result.confidence:g}% intervals use CR2 errors and Satterthwaite's degrees "
-        "of freedom, and take the topics as given",
-    ]
-    if len(result.groups) > 1:
-        sentences.append(f"Differences are from {result.reference}")
-    if result.left_out:
-        counts = ", ".join(f"{count:,} {reason}" for reason, count in result.left_out.items())
-        sentences.append(f"Documents left out: {counts}")
-    return ". ".join(sentences) + "."
+    figures = np.full((len(problem.places), len(cells), len(Effect._fields[6:])), np.nan)
+    for cell, (share, summary) in enumerate(zip(adjusted, summaries.values(), strict=True)):
+        figures[:, cell, 0] = share.value
+        if summary.clusters > 1:
+            figures[:, cell, 1:3] = np.transpose([share.low, share.high])
+    unsound = set()
+    for (cell, _), one in zip(pairs, differences, strict=True):
+        figures[:, cell, 3:] = np.transpose([one.value, one.low, one.high, one.p, one.q])
+        if one.support != _core.Support.sound or statements.has_few_clusters(one.freedom):
+            unsound.add(cell)
+    if any(map(is_collinear, found)):
+        result.warnings.append(
+            f"some figures are missing, because the controls ({controls.names}) determine part of "
+            "what is compared"
+        )
+    elif thin := [_name_of(cells[cell]) for cell in sorted(unsound)]:
+        result.warnings.append(
+            f"with the controls held fixed, few clusters are left to compare for {first_few(thin)}"
+        )
+    return figures.reshape(-1, figures.shape[2])
 
 
 def compare(
@@ -337,12 +330,9 @@ def compare(
         raise KillickError("there is nothing to compare by; give a group (`by`) or a date (`date`)")
     if documents.group is None and (settings.only is not None or settings.reference is not None):
         raise KillickError("`only` and `reference` name groups, so they need `by`")
-    ids, names = model.core.ids, model.core.names
-    wanted = ids if topics is None else [*dict.fromkeys(map(model.id_of, several(topics)))]
-    places = [*map(ids.index, wanted)]
-    if not documents.ids:
-        raise KillickError("there are no documents")
-    sample = Sample(estimates, estimates.column(documents.cluster))
+    places = model.places_of(topics)
+    sample = Sample.of(estimates, documents)
+    given = covariates.of_sample(documents.covariates, sample)
     result = Effects(
         confidence=settings.confidence, left_out=sample.left_out, warnings=sample.warnings
     )
@@ -359,30 +349,32 @@ def compare(
         confidence=settings.confidence,
     )
     summaries = dict(zip(cells, compared.cells, strict=True))
+    _warn_of_cells(summaries, result)
+    problem = Problem(model, estimates, observed, places, settings.confidence)
+    controls = Controls(given, sample)
+    figures = compared.figures()
+    if given:
+        figures = _adjusted_figures(problem, controls, summaries, cell_numbers, result)
+
     headings = [
         (period or None, group or None, summary.documents, summary.clusters)
         for (period, group), summary in summaries.items()
     ]
+    ids, names = model.core.ids, model.core.names
     keys = itertools.product(places, headings)
     result.rows = [
-        Effect(ids[place], names[place], *heading, *figures.tolist())
-        for (place, heading), figures in zip(keys, compared.figures(), strict=True)
+        Effect(ids[place], names[place], *heading, *own.tolist())
+        for (place, heading), own in zip(keys, figures, strict=True)
     ]
-
-    _warn_of_cells(summaries, result)
-    repeats = observed.most_repeats
-    if repeats > max(_FEW_CLUSTERS, _MOST_DUPLICATED * len(cell_numbers)):
-        result.warnings.append(
-            f"one text comes {repeats:,} times, which makes the intervals wide; if it is a form "
-            "letter or spam, remove it"
-        )
-    resolution = estimates.core.resolution()
-    if alike := [str(ids[j]) for j in places if resolution[j] < _LEAST_RESOLUTION]:
-        result.warnings.append(
-            f"words can hardly tell topics {first_few(alike)} from others, so what they share is "
-            "divided in the same ratio in every group; merging topics that are alike would help"
-        )
-    result.method = _method(model, documents, sample, observed, settings.weight, result)
+    result.warnings += statements.doubts(problem, sample)
+    sentences = [
+        statements.REGRESSION if given else statements.ESTIMATOR,
+        controls.sentence,
+        *statements.of_method(problem, documents, sample, settings.weight),
+    ]
+    if len(result.groups) > 1:
+        sentences.append(f"Differences are from {result.reference}")
+    result.method = statements.paragraph(sentences, result.left_out)
     return result
 
 
@@ -394,12 +386,3 @@ def of_model(
 ) -> Effects:
     documents = keep_groups(documents, settings.only, model)
     return compare(model, documents, shares.estimate(model, documents), settings, topics)
-
-
-def give_warnings(result: Effects, documents: Collection) -> None:
-    """As Python's warnings."""
-    for column in filter(None, (documents.group, documents.date)):
-        if count := result.left_out.get(f"with no {column.name}"):
-            warn(f"{count:,} documents have no {column.name}, and were left out")
-    for message in result.warnings:
-        warn(message)

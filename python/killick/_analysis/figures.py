@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import datetime
 import itertools
 import math
 import textwrap
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from matplotlib import dates, style, ticker
 from matplotlib.figure import Figure
@@ -20,11 +21,18 @@ from killick._results import warn
 
 if TYPE_CHECKING:
     from killick._analysis.choice import Choice
+    from killick._analysis.curves import CurvePoint
     from killick._analysis.effects import Effect, Effects
+    from killick._analysis.regression import Coefficient, Regression
+
+Row = TypeVar("Row", "Effect", "CurvePoint", "Coefficient")
 
 # Okabe and Ito's colours, which people with any common colour blindness can tell apart.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555")
 _MOST_TOPICS = 120
+_MOST_TERMS = 12
+# The share in a period of fewer clusters is mostly chance.
+_CLUSTERS_TO_SET_THE_SCALE = 5
 _STYLE = {
     "axes.spines.right": False,
     "axes.spines.top": False,
@@ -59,17 +67,53 @@ def _short(text: str, length: int = 36) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
 
 
-def _title(row: Effect) -> str:
+def _title(row: Effect | CurvePoint | Coefficient) -> str:
     return _short(f"{row.topic} · {row.name}")
 
 
-def _trends(effects: Effects, topics: list[list[Effect]], groups: list[Any], figure: Figure) -> Any:
+def _by_topic(rows: list[Row]) -> list[list[Row]]:
+    topics = [[*own] for _, own in itertools.groupby(rows, lambda row: row.topic)]
+    if len(topics) > _MOST_TOPICS:
+        raise KillickError(
+            f"a figure holds at most {_MOST_TOPICS} topics; choose some with `topics`"
+        )
+    return topics
+
+
+def _add_caption(figure: Figure, caption: str) -> None:
+    width = round(16 * figure.get_figwidth())
+    figure.supxlabel(textwrap.fill(_short(caption, 900), width), fontsize=7.5, color="#555555")
+
+
+def _panels(topics: list[list[Row]], figure: Figure, along: str) -> Iterator[tuple[Any, list[Row]]]:
+    """A small chart of shares for each topic."""
     columns = min(len(topics), 3 if len(topics) < 10 else 4)
     lines = math.ceil(len(topics) / columns)
     figure.set_size_inches(max(7, 2.9 * columns), 1.3 + (1.9 if lines > 1 else 3) * lines)
+    for place, rows in enumerate(topics):
+        axes = figure.add_subplot(lines, columns, place + 1, title=_title(rows[0]))
+        axes.yaxis.set_major_formatter(ticker.PercentFormatter(1))
+        if place % columns == 0:
+            axes.set_ylabel("share of the text")
+        if place + columns >= len(topics):
+            axes.set_xlabel(_short(along))
+        yield axes, rows
+
+
+def _mark_dates(axes: Any) -> None:
+    locator = dates.AutoDateLocator(minticks=2, maxticks=6)
+    axes.xaxis.set(major_locator=locator, major_formatter=dates.ConciseDateFormatter(locator))
+
+
+def _limit_height(axes: Any, shares: list[float]) -> None:
+    """One very wide interval would flatten everything else."""
+    largest = max((share for share in shares if share > 0), default=1)
+    axes.set_ylim(0, min(axes.get_ylim()[1], 1.6 * largest))
+
+
+def _trends(effects: Effects, topics: list[list[Effect]], groups: list[Any], figure: Figure) -> Any:
     handles = {}
-    for place, rows in enumerate(topics, 1):
-        axes = figure.add_subplot(lines, columns, place, title=_title(rows[0]))
+    for axes, rows in _panels(topics, figure, "date"):
         for group, colour in zip(groups, COLOURS, strict=False):
             own = {row.period: row for row in rows if row.group == group}
             days = dates.date2num([*effects.periods.values()])
@@ -80,12 +124,9 @@ def _trends(effects: Effects, topics: list[list[Effect]], groups: list[Any], fig
             )
             axes.fill_between(days, low, high, color=colour, alpha=0.16, linewidth=0)
             (handles[group],) = axes.plot(days, share, ".-", color=colour, linewidth=1.2, ms=3)
-        locator = dates.AutoDateLocator(minticks=2, maxticks=6)
-        axes.xaxis.set(major_locator=locator, major_formatter=dates.ConciseDateFormatter(locator))
-        axes.yaxis.set_major_formatter(ticker.PercentFormatter(1))
-        # One very wide interval would flatten everything else.
-        largest = max((row.share for row in rows if row.share > 0), default=1)
-        axes.set_ylim(0, min(axes.get_ylim()[1], 1.6 * largest))
+        _mark_dates(axes)
+        enough = [row.share for row in rows if row.clusters >= _CLUSTERS_TO_SET_THE_SCALE]
+        _limit_height(axes, enough if any(enough) else [row.share for row in rows])
     return handles
 
 
@@ -106,11 +147,7 @@ def _comparison(topics: list[list[Effect]], groups: list[Any], figure: Figure) -
 
 
 def of_effects(effects: Effects) -> Figure:
-    topics = [[*rows] for _, rows in itertools.groupby(effects.rows, lambda row: row.topic)]
-    if len(topics) > _MOST_TOPICS:
-        raise KillickError(
-            f"a figure holds at most {_MOST_TOPICS} topics; choose some with `topics`"
-        )
+    topics = _by_topic(effects.rows)
     groups: list[Any] = [*effects.groups[: len(COLOURS)]] or [None]
     figure = Figure(layout="constrained")
     handles = (
@@ -123,9 +160,47 @@ def of_effects(effects: Effects) -> Figure:
         figure.legend(handles.values(), names, loc="outside upper center", ncols=min(4, len(names)))
     # A figure draws no differences.
     caption = effects.method.replace(f" Differences are from {effects.reference}.", "")
-    caption += groups_not_drawn(effects.groups, groups)
-    width = round(16 * figure.get_figwidth())
-    figure.supxlabel(textwrap.fill(_short(caption, 900), width), fontsize=7.5, color="#555555")
+    _add_caption(figure, caption + groups_not_drawn(effects.groups, groups))
+    return figure
+
+
+def of_curves(points: list[CurvePoint], along: str, caption: str) -> Figure:
+    figure = Figure(layout="constrained")
+    are_dates = isinstance(points[0].at, datetime.date)
+    for axes, rows in _panels(_by_topic(points), figure, along):
+        at: Any = [row.at for row in rows]
+        shares = [row.share for row in rows]
+        low, high = [row.low for row in rows], [row.high for row in rows]
+        axes.fill_between(at, low, high, color=COLOURS[0], alpha=0.16, linewidth=0)
+        axes.plot(at, shares, color=COLOURS[0], linewidth=1.4)
+        if are_dates:
+            _mark_dates(axes)
+        _limit_height(axes, shares)
+    _add_caption(figure, caption)
+    return figure
+
+
+def of_coefficients(regression: Regression) -> Figure:
+    """A chart for each of the first terms, without the intercept."""
+    topics = _by_topic(regression.rows)
+    terms = [place for place, term in enumerate(regression.terms) if term != "Intercept"]
+    drawn = terms[:_MOST_TERMS]
+    columns = min(len(drawn), 4)
+    lines = math.ceil(len(drawn) / columns)
+    size = max(7, 2.6 + 2.4 * columns), 1.1 + lines * (0.9 + 0.2 * len(topics))
+    figure = Figure(figsize=size, layout="constrained")
+    heights = range(len(topics))
+    for number, place in enumerate(drawn):
+        rows = [own[place] for own in topics]
+        axes = figure.add_subplot(lines, columns, number + 1, title=_short(rows[0].term))
+        axes.axvline(0, color="#999999", linewidth=0.8)
+        low, high = [100 * row.low for row in rows], [100 * row.high for row in rows]
+        axes.hlines(heights, low, high, COLOURS[0], linewidth=1.4)
+        axes.plot([100 * row.estimate for row in rows], heights, "o", color=COLOURS[0], ms=4)
+        axes.set_yticks(heights, [_title(row) if number % columns == 0 else "" for row in rows])
+        axes.set(ylim=(len(topics) - 0.5, -0.5), xlabel="percentage points")
+    rest = f" Of the {len(terms):,} terms, the first {len(drawn)} are drawn."
+    _add_caption(figure, regression.method + (rest if len(drawn) < len(terms) else ""))
     return figure
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
@@ -100,6 +101,13 @@ class FittedModel:
         """Those of `infer` with no request, for less overhead."""
         workers = self.workers()
         return _core.proportions(self.core, intake.for_model(data, self.core, workers), workers)
+
+    def places_of(self, topics: Iterable[int | str] | int | str | None) -> list[int]:
+        """The positions of topics that are given by their ids or names. None means all of them."""
+        if topics is None:
+            return [*range(len(self.core.ids))]
+        given = [topics] if isinstance(topics, str) or not isinstance(topics, Iterable) else topics
+        return [*map(self.core.position_of, dict.fromkeys(map(self.id_of, given)))]
 
     def id_of(self, topic: int | str) -> int:
         """Of a topic that is given by its id or its name."""

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from killick import _core
-from killick._analysis.collection import Column, category
+from killick._analysis import dates
+from killick._analysis.collection import Collection, Column, category
+from killick._analysis.date_reading import Date, read_dates
 from killick._analysis.shares import DocumentShares, Integers
 from killick._core import KillickError
 
@@ -23,6 +26,10 @@ class Sample:
         self.keep(estimates.tokens > 0, "with no known words")
         self._named = cluster is not None
         self.clusters = estimates.sources if cluster is None else self._numbered(cluster)
+
+    @classmethod
+    def of(cls, estimates: DocumentShares, documents: Collection) -> Sample:
+        return cls(estimates, documents.cluster and estimates.column(documents.cluster))
 
     def _numbered(self, column: Column) -> Integers:
         names = ["" if name == "NA" else name for name in map(category, column.values)]
@@ -49,13 +56,23 @@ class Sample:
             why = ", ".join(f"{count:,} {cause}" for cause, count in self.left_out.items())
             raise KillickError(f"no documents are left to compare: {why}")
 
-    def observations(self, cells: Integers, weight: str = "tokens") -> _core.Observations:
-        """Given the number of each usable entry's cell. Duplicates become one observation."""
+    def dates(self, column: Column, order: str | None) -> Sequence[Date | None]:
+        """Each entry's date. Those that have none, or a stray one, are left out."""
+        days = read_dates(column.values, column.name, order)
+        self.keep([day is not None for day in days], f"with no {column.name}")
+        in_use = [day if usable else None for day, usable in zip(days, self.usable, strict=True)]
+        if stray := dates.strays(in_use, self.estimates.sources.tolist()):
+            self.keep([day not in stray for day in days], f"with a stray {column.name}")
+            self.warnings.append(dates.stray_warning(stray, column.name))
+        return days
+
+    def observations(self, cells: Integers | None, weight: str = "tokens") -> _core.Observations:
+        """Given the number of each usable entry's cell, if any. Duplicates become one observation."""
         entries = np.flatnonzero(self.usable)
         return _core.observe(
             self.estimates.core,
             rows=entries,
-            cells=cells,
+            cells=np.zeros_like(entries) if cells is None else cells,
             sources=self.estimates.sources[entries],
             clusters=self.clusters[entries],
             weight=_core.Weight[weight],

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from killick import _core
 from killick._analysis.collection import Collection, Column
 from killick._analysis.fitted import FittedModel
+from killick._core import KillickError
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
@@ -22,7 +23,7 @@ Integers = NDArray[np.int64]
 class DocumentShares:
     """An entry for each whole document, however it was split.
 
-    Only parts that differ in their group, date or cluster stay apart, each with an entry.
+    Only parts that differ in their group, date, cluster or covariates stay apart, each with an entry.
     """
 
     core: _core.UnbiasedShares
@@ -40,11 +41,9 @@ class DocumentShares:
     def tokens(self) -> Floats:
         return self.core.tokens()
 
-    def column(self, column: Column | None) -> Column | None:
+    def column(self, column: Column) -> Column:
         """A column of the collection, with a value for each entry."""
-        if column is None or len(column.values) == len(self.rows):
-            return column
-        return Column(column.name, [column.values[row] for row in self.rows.tolist()])
+        return column if len(column.values) == len(self.rows) else column.at(self.rows.tolist())
 
     def overall(self, weight: str = "documents") -> Floats:
         """Each topic's share of all the documents, each of which is taken for a cluster."""
@@ -52,7 +51,7 @@ class DocumentShares:
 
 
 def _entry_of_each_part(documents: Collection) -> list[int]:
-    columns = filter(None, (documents.group, documents.date, documents.cluster))
+    columns = filter(None, (documents.group, documents.date, documents.cluster, *documents.covariates))
     keys = zip(documents.sources or (), *(map(str, c.values) for c in columns), strict=True)
     numbers: dict[tuple[object, ...], int] = {}
     return [numbers.setdefault(key, len(numbers)) for key in keys]
@@ -62,6 +61,8 @@ def estimate(
     model: FittedModel, documents: Collection, counted: _core.CountBatch | None = None
 ) -> DocumentShares:
     """`counted` spares counting the documents' words again."""
+    if not documents.ids:
+        raise KillickError("there are no documents")
     if counted is None:
         counted = model.count(documents.data)
     rows = sources = np.arange(counted.documents)

@@ -1,12 +1,16 @@
-"""Effects as tables for people to read."""
+"""Comparisons as tables for people to read."""
 
 from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
-from killick._analysis.effects import Effects
+if TYPE_CHECKING:
+    from killick._analysis.effects import Effects
+    from killick._analysis.regression import Regression
+    from killick._analysis.trends import Trends
 
 _LATEX = {
     **{mark: "\\" + mark for mark in "&%$#_{}"},
@@ -19,12 +23,34 @@ _LATEX = {
 }
 
 
-def _percent(value: float, sign: str = "") -> str:
-    return "" if math.isnan(value) else f"{100 * value:{sign}z.1f}"
+class Table(NamedTuple):
+    title: str
+    rows: list[list[str]]
+    """The first is the header."""
+    text_columns: int
+    """How many of the first columns are not figures."""
 
 
-def _range(low: float, high: float) -> str:
-    return "" if math.isnan(low) else f"[{_percent(low)}, {_percent(high)}]"
+def _percent(value: float, sign: str = "", decimals: int = 1) -> str:
+    return "" if math.isnan(value) else f"{100 * value:{sign}z.{decimals}f}"
+
+
+def _range(low: float, high: float, decimals: int = 1) -> str:
+    if math.isnan(low):
+        return ""
+    return f"[{_percent(low, '', decimals)}, {_percent(high, '', decimals)}]"
+
+
+def _decimals_for(sizes: Sequence[float]) -> int:
+    """Enough to show two digits of a middling one, as a percentage."""
+    known = sorted(size for size in sizes if size > 0)
+    if not known:
+        return 1
+    return min(max(1, -1 - math.floor(math.log10(known[len(known) // 2]))), 12)
+
+
+def _interval(confidence: float) -> str:
+    return f"{100 * confidence:g}% interval"
 
 
 def _chance(value: float) -> str:
@@ -33,38 +59,59 @@ def _chance(value: float) -> str:
     return "<0.001" if value < 0.001 else f"{value:.3f}"
 
 
-def text_columns(effects: Effects) -> int:
-    """How many of the first columns are not figures."""
-    return 2 + bool(effects.periods) + bool(effects.by)
-
-
-def cells(effects: Effects) -> Iterator[list[str]]:
-    """The header, and then the rows. A topic is named in its first row alone."""
+def of_effects(effects: Effects) -> Table:
+    """A topic is named in its first row alone."""
     compared = len(effects.groups) > 1
-    interval = f"{100 * effects.confidence:g}% interval"
+    interval = _interval(effects.confidence)
     labels = ["period"] if effects.periods else []
     if effects.by:
         labels.append(effects.by)
     differences = ["difference", interval, "p", "q"] if compared else []
-    yield ["id", "topic", *labels, "share %", interval, *differences]
+    rows = [["id", "topic", *labels, "share %", interval, *differences]]
     last = None
     for row in effects.rows:
         topic = ["", ""] if row.topic == last else [str(row.topic), row.name]
         share = [_percent(row.share), _range(row.low, row.high)]
         change = [_percent(row.difference, "+"), _range(row.difference_low, row.difference_high)]
         differences = [*change, _chance(row.p), _chance(row.q)] if compared else []
-        yield [*topic, *filter(None, (row.period, row.group)), *share, *differences]
+        rows.append([*topic, *filter(None, (row.period, row.group)), *share, *differences])
         last = row.topic
+    return Table("Topic shares", rows, 2 + len(labels))
+
+
+def of_trends(trends: Trends) -> Table:
+    decimals = _decimals_for([(row.high - row.low) / 2 for row in trends.rows])
+    rows = [["id", "topic", "points a year", _interval(trends.confidence), "p", "q"]]
+    for row in trends.rows:
+        change = [_percent(row.slope, "+", decimals), _range(row.low, row.high, decimals)]
+        rows.append([str(row.topic), row.name, *change, _chance(row.p), _chance(row.q)])
+    return Table("Changes in topic shares, in percentage points a year", rows, 2)
+
+
+def of_regression(regression: Regression) -> Table:
+    """Each term has its own unit, and so its own number of decimals."""
+    count = len(regression.terms)
+    decimals = [
+        _decimals_for([2 * row.error for row in regression.rows[term::count]])
+        for term in range(count)
+    ]
+    rows = [["id", "topic", "term", "points", _interval(regression.confidence), "p", "q"]]
+    for number, row in enumerate(regression.rows):
+        topic = ["", ""] if number % count else [str(row.topic), row.name]
+        own = decimals[number % count]
+        change = [_percent(row.estimate, "+", own), _range(row.low, row.high, own)]
+        rows.append([*topic, row.term, *change, _chance(row.p), _chance(row.q)])
+    return Table("Regressions of topic shares, in percentage points", rows, 3)
 
 
 def _escaped(text: str) -> str:
     return "".join(_LATEX.get(mark, mark if mark.isprintable() else " ") for mark in text)
 
 
-def as_latex(effects: Effects) -> str:
+def as_latex(table: Table, method: str, warnings: Sequence[str]) -> str:
     """It needs the packages booktabs and longtable."""
-    header, *rows = cells(effects)
-    texts = text_columns(effects)
+    header, *rows = table.rows
+    texts = table.text_columns
 
     def line(row: list[str]) -> str:
         marked = [*map(_escaped, row)]
@@ -72,7 +119,7 @@ def as_latex(effects: Effects) -> str:
         return " & ".join(marked) + r" \\"
 
     caption = " ".join(
-        [f"Topic shares. {effects.method}", *map("Note: {}.".format, effects.warnings)]
+        [f"{table.title}. {method}", *map("Note: {}.".format, warnings)]
     )
     lines = [
         r"% Needs \usepackage{booktabs,longtable}",

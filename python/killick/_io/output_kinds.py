@@ -58,6 +58,12 @@ def _figure(title: str) -> bytes:
     return rb"<dc:source>killick %b<|tEXtSource\0killick %b" % (title.encode(), title.encode())
 
 
+def _comparison(command: str, title: str, *columns: str) -> Kind:
+    latex = rb"\A% Needs \\usepackage\{booktabs,longtable\}(?:.*\n){3}\\caption\{" + title.encode()
+    signature = b"|".join([_header(*columns), latex, _figure(command)])
+    return Kind(f"a table or figure from {command}", signature)
+
+
 MODEL = Kind("a killick model", rb'(?s)\A.{8}\{"__metadata__":\{"content":"killick model"')
 REPORT = Kind("a killick report", rb"This report was made with killick")
 PROPORTIONS = Kind("a table of proportions", _header("tokens", "status", r"topic_\d+"))
@@ -69,12 +75,9 @@ LABELS = Kind(
     rb"|</v></c>(?:<c [^>]*><is><t[^>]*>[^<]*</t></is></c>|<c [^>]*/>){1,2}"
     rb"<c [^>]*><is><t[^>]*>ok<",
 )
-EFFECTS = Kind(
-    "a table or figure of effects",
-    _header("documents", "clusters", "share")
-    + rb"|\A% Needs \\usepackage\{booktabs,longtable\}|"
-    + _figure("effects"),
-)
+EFFECTS = _comparison("effects", "Topic shares", "documents", "clusters", "share")
+TRENDS = _comparison("trends", "Changes in topic shares", "topic", "name", "slope")
+REGRESSION = _comparison("regress", "Regressions of topic shares", "topic", "name", "term")
 CHOICE = Kind(
     "a table or figure from choose-k", _header("k", "log_likelihood") + b"|" + _figure("choose-k")
 )

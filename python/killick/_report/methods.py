@@ -6,7 +6,7 @@ import hashlib
 import re
 
 from killick import _core
-from killick._analysis import effects
+from killick._analysis import statements
 from killick._analysis.fitted import FittedModel
 from killick._report.disclosure import Disclosure
 from killick._results import LabelSummary
@@ -141,9 +141,9 @@ def paragraphs(
         described += f"{off_topic(statuses)} "
     described += _hashes(shown)
     # The overview knows no clusters but whole documents.
-    weighting = effects.WEIGHTS["documents" if weight == "clusters" else weight]
+    weighting = statements.WEIGHTS["documents" if weight == "clusters" else weight]
     quality = (
-        f"{effects.ESTIMATOR}. {weighting} in the overview. "
+        f"{statements.ESTIMATOR}. {weighting} in the overview. "
         "A topic's coherence is the mean normalised "
         "pointwise mutual information of its ten most frequent words, from −1 to 1."
     )

@@ -26,6 +26,8 @@ _COMMANDS = {
     "edit": "edit.edit",
     "label": "label.label",
     "effects": "effects.effects",
+    "trends": "trends.trends",
+    "regress": "regress.regress",
     "report": "report.report",
     "infer": "infer.infer",
     "evaluate": "evaluate.evaluate",

@@ -1,31 +1,43 @@
-"""The options that say what to compare, which `effects` and `report` share."""
+"""What the commands that compare documents share: options, reading and results."""
 
+from collections.abc import Sequence
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
 import click
 
-from killick._analysis import date_reading, dates, effects
-from killick._analysis.collection import Collection, Column, gather
+from killick._analysis import date_reading, dates, effects, saving, statements
+from killick._analysis.collection import Collection, Column, gather, keep_rows
 from killick._analysis.fitted import FittedModel
 from killick._data.stored import MANIFEST, Corpus, is_corpus, sha256_of
-from killick.cli import arguments
+from killick._io import output
+from killick._io.output_kinds import Kind
+from killick.cli import arguments, terminal
+from killick.cli.edit import topics_in
 from killick.cli.inputs import Inputs
 
 _COLUMNS = ("by", "date", "cluster")
+_COVARIATES = ("control", "formula")
 
 
 def _check_period(_context: click.Context, _option: click.Parameter, per: str | None) -> Any:
     return int(per) if per and per.isdecimal() and len(per) < 10 else per
 
 
-takes_comparison = arguments.together(
-    click.option(
-        "--by", "--group", "by", metavar="COLUMN", help="Compare the groups that this column names."
-    ),
-    click.option(
-        "--date", metavar="COLUMN", help="Follow the topics over the dates in this column."
-    ),
+takes_date_order = click.option(
+    "--date-order",
+    type=click.Choice(date_reading.ORDERS),
+    help="The order of day, month and year in dates such as 03/04/2024.",
+)
+takes_controls = click.option(
+    "--control",
+    multiple=True,
+    metavar="COLUMN",
+    help="Hold this column fixed, so that only documents that are alike in it are compared. It "
+    "may hold numbers or categories. Repeat it for each column.",
+)
+takes_evidence = arguments.together(
     click.option(
         "--cluster",
         metavar="COLUMN",
@@ -33,22 +45,19 @@ takes_comparison = arguments.together(
         "resemble each other, so they are not counted as independent evidence.",
     ),
     click.option(
-        "--per",
-        metavar="|".join([*dates.UNITS, "YEARS"]),
-        callback=_check_period,
-        help="The length of a period, as a unit or a number of years. The default suits the dates.",
-    ),
-    click.option(
-        "--date-order",
-        type=click.Choice(date_reading.ORDERS),
-        help="The order of day, month and year in dates such as 03/04/2024.",
-    ),
-    click.option(
         "--weight",
-        type=click.Choice([*effects.WEIGHTS]),
+        type=click.Choice([*statements.WEIGHTS]),
         default="documents",
         help="What counts equally toward a share: each document, each word of text or each "
         "cluster.",
+    ),
+    click.option(
+        "--confidence", type=float, default=0.95, help="The confidence level of the intervals."
+    ),
+)
+takes_comparison = arguments.together(
+    click.option(
+        "--by", "--group", "by", metavar="COLUMN", help="Compare the groups that this column names."
     ),
     click.option(
         "--only",
@@ -63,39 +72,90 @@ takes_comparison = arguments.together(
         help="The group from which differences are measured. The default is the largest.",
     ),
     click.option(
-        "--confidence", type=float, default=0.95, help="The confidence level of the intervals."
+        "--date", metavar="COLUMN", help="Follow the topics over the dates in this column."
     ),
+    click.option(
+        "--per",
+        metavar="|".join([*dates.UNITS, "YEARS"]),
+        callback=_check_period,
+        help="The length of a period, as a unit or a number of years. The default suits the dates.",
+    ),
+    takes_date_order,
+    takes_evidence,
+)
+takes_outputs = arguments.together(
+    click.option(
+        "--topic",
+        multiple=True,
+        metavar="TOPIC,...",
+        help="The ids or names of the topics to compare. The default is all of them.",
+    ),
+    arguments.destinations(
+        "Write a table (.csv, .tsv, .parquet or .tex) or a figure (.svg or .png). It "
+        "may be repeated. By default the table is printed."
+    ),
+    arguments.threads,
 )
 
 
 def settings_of(given: dict[str, Any]) -> effects.Settings:
-    rest = {name: value for name, value in given.items() if name not in _COLUMNS}
-    rest["only"] = given["only"] or None
-    return effects.Settings(**rest)
+    own = {one.name: given[one.name] for one in fields(effects.Settings) if one.name in given}
+    return effects.Settings(**own | {"only": given.get("only") or None})
+
+
+def topics_of(model: FittedModel, texts: Sequence[str]) -> list[int] | None:
+    return [id_ for text in texts for id_ in topics_in(model, text)] or None
 
 
 def read(inputs: Inputs, given: dict[str, Any], model: FittedModel) -> Collection:
-    named = {name: given[name] for name in _COLUMNS if given[name] is not None}
-    further = tuple((f"--{option}", column) for option, column in named.items())
-    if not is_corpus(inputs.paths[0]):
-        inputs = inputs.with_options(further=further, skip_hidden_rows=True)
-    with inputs.open(model.resources.progress, model.core.word_count) as opened:
+    named = {name: given[name] for name in _COLUMNS if given.get(name) is not None}
+    covariates = {name: option for option in _COVARIATES for name in given.get(option, ())}
+    wanted = [*named.items(), *((option, name) for name, option in covariates.items())]
+    further = tuple((f"--{option}", name) for option, name in wanted)
+    inputs = inputs.with_options(further=further, skip_hidden_rows=True)
+    with inputs.open_to_compare(model.resources.progress, model.core.word_count) as opened:
         if isinstance(opened, Corpus):
-            return gather(opened, **named)
-        records = [*opened]
-    columns = {
-        option: Column(name, [record.further[place] for record in records])
-        for place, (option, name) in enumerate(named.items())
-    }
-    return Collection(
-        data=[record.text for record in records],
-        ids=[record.id for record in records],
-        sources=[record.source for record in records] if inputs.split else None,
-        group=columns.get("by"),
-        date=columns.get("date"),
-        cluster=columns.get("cluster"),
-        has_own_ids=inputs.options.id is not None,
+            records = [*inputs.describe(opened)]
+            documents = keep_rows(gather(opened), [record.source for record in records], model)
+        else:
+            records = [*opened]
+            documents = Collection(
+                data=[record.text for record in records],
+                ids=[record.id for record in records],
+                sources=[record.source for record in records] if inputs.split else None,
+                has_own_ids=inputs.options.id is not None,
+            )
+    columns = [
+        Column(name, [record.further[place] for record in records], is_from_file=True)
+        for place, (_, name) in enumerate(wanted)
+    ]
+    by_option = dict(zip(named, columns, strict=False))
+    return replace(
+        documents,
+        group=by_option.get("by"),
+        date=by_option.get("date"),
+        cluster=by_option.get("cluster"),
+        covariates=columns[len(named) :],
     )
+
+
+def check_outputs(destinations: Sequence[Path], kind: Kind, model: Path, inputs: Inputs) -> None:
+    output.check_outputs([(path, kind) for path in destinations], [model, *inputs.files])
+    for path in destinations:
+        output.kind_of(path, saving.SUFFIXES)
+
+
+def write(result: saving.Result, destinations: Sequence[Path]) -> None:
+    for path in destinations:
+        saving.write(result, path)
+
+
+def show(result: saving.Result, destinations: Sequence[Path]) -> None:
+    """Prints the method and the warnings, and the table too unless it was written."""
+    if not destinations:
+        table = result._table()
+        terminal.print_table(table.rows, range(1, table.text_columns))
+    terminal.note(result.method, *(f"warning: {message}" for message in result.warnings))
 
 
 def hashes_of(paths: tuple[Path, ...]) -> dict[str, str]:

@@ -5,12 +5,10 @@ from typing import Any
 
 import click
 
-from killick._analysis import tables
-from killick._analysis.effects import SUFFIXES, of_model, write
+from killick._analysis.effects import of_model
 from killick._core import KillickError
-from killick._io import output, output_kinds
-from killick.cli import arguments, comparing, loading, terminal
-from killick.cli.edit import topics_in
+from killick._io import output_kinds
+from killick.cli import arguments, comparing, loading
 from killick.cli.inputs import Inputs, takes_inputs
 
 
@@ -18,17 +16,8 @@ from killick.cli.inputs import Inputs, takes_inputs
 @arguments.model
 @takes_inputs()
 @comparing.takes_comparison
-@click.option(
-    "--topic",
-    multiple=True,
-    metavar="TOPIC,...",
-    help="The ids or names of the topics to compare. The default is all of them.",
-)
-@arguments.destinations(
-    "Write a table (.csv, .tsv, .parquet or .tex) or a figure (.svg or .png). It "
-    "may be repeated. By default the table is printed."
-)
-@arguments.threads
+@comparing.takes_controls
+@comparing.takes_outputs
 def effects(
     model_path: Path,
     inputs: Inputs,
@@ -45,22 +34,15 @@ def effects(
     Examples:
 
     \b
-        killick effects sotu.killick sotu.csv --by party --cluster president
+        killick effects sotu.killick sotu.csv --by party --cluster president --control year
         killick effects sotu.killick sotu.csv --date year -o trends.svg
     """
-    output.check_outputs(
-        [(path, output_kinds.EFFECTS) for path in destinations], [model_path, *inputs.files]
-    )
-    for path in destinations:
-        output.kind_of(path, SUFFIXES)
+    comparing.check_outputs(destinations, output_kinds.EFFECTS, model_path, inputs)
     if given["by"] is None and given["date"] is None:
         raise KillickError("there is nothing to compare by; name a column with --by or --date")
     settings = comparing.settings_of(given)
     with loading.model(model_path, n_jobs) as model:
-        topics = [id_ for text in topic for id_ in topics_in(model, text)] or None
+        topics = comparing.topics_of(model, topic)
         result = of_model(model, comparing.read(inputs, given, model), settings, topics)
-    for path in destinations:
-        write(result, path)
-    if not destinations:
-        terminal.print_table([*tables.cells(result)], range(1, tables.text_columns(result)))
-    terminal.note(result.method, *(f"warning: {message}" for message in result.warnings))
+    comparing.write(result, destinations)
+    comparing.show(result, destinations)

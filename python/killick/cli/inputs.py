@@ -7,7 +7,7 @@ import io
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +20,7 @@ from killick._data import containers, splitting
 from killick._data.stored import Corpus, is_corpus, open_corpus
 from killick._io import counts, formats
 from killick._io.documents import Record, read_records
+from killick._io.metadata.describing import Describer, Metadata
 from killick._io.options import ReadOptions
 from killick._io.readers import folders
 from killick._io.streams import Source, ignore, open_source
@@ -116,6 +117,33 @@ _CORPUS_OPTIONS = [
     ),
 ]
 
+_METADATA_OPTIONS = [
+    click.option(
+        "--name-pattern",
+        metavar="PATTERN",
+        help="Take columns from the names of files and folders, as in "
+        "'{country}_{meeting}_{year}' or '{party}/{speaker}'.",
+    ),
+    click.option(
+        "--metadata",
+        type=arguments.FILE,
+        help="A table with more columns for the documents. Its column named id, or else its first, "
+        "holds their ids or the names of their files. For counts, it may just have a row for each.",
+    ),
+    click.option(
+        "--join",
+        metavar="COLUMN",
+        help="Match the rows of --metadata by this column, which the documents have too.",
+    ),
+    click.option(
+        "--where",
+        metavar="CONDITION",
+        multiple=True,
+        help="Use only the documents that meet a condition, such as 'party=Whig' or 'year>=1990'. "
+        "Repeat it for each. Several values that one column may equal are alternatives.",
+    ),
+]
+
 
 @dataclass
 class Inputs:
@@ -124,13 +152,14 @@ class Inputs:
     split: splitting.Split | None = None
     vocab: Path | None = None
     rows: str | None = None
+    described_by: Metadata = field(default_factory=Metadata)
 
     def __post_init__(self) -> None:
         self._notes = Counter[bool]()
 
     @property
     def files(self) -> list[Path | None]:
-        return [*self.paths, self.vocab]
+        return [*self.paths, self.vocab, self.described_by.metadata]
 
     def _note(self, message: str) -> None:
         # Warnings are counted apart, so that many notes cannot hide them.
@@ -164,8 +193,33 @@ class Inputs:
         storage: _core.Storage | None = None,
     ) -> Iterator[Opened]:
         """`columns` is the model's number of words, if there is a model."""
+        with self.open_to_compare(progress, columns, storage) as opened:
+            if isinstance(opened, Corpus) and (self.described_by or self.options.further):
+                raise KillickError(
+                    "counts can take columns or conditions only in effects, trends, regress and "
+                    "report"
+                )
+            yield opened
+
+    def describe(self, corpus: Corpus) -> Iterator[Record]:
+        """The rows that are kept, with their further cells. Each one's source is its row."""
+        ids = [id_ for some, _ in corpus.batches() for id_ in some]
+        has_ids = any(id_ != str(number) for number, id_ in enumerate(ids, 1))
+        describer = Describer(
+            self.described_by, self.options.further, self._note, None if has_ids else len(ids)
+        )
+        cells = zip(ids, *(corpus.cells(column) for _, column in describer.own), strict=True)
+        return describer.described(Record(id_, "", own, row) for row, (id_, *own) in enumerate(cells))
+
+    @contextmanager
+    def open_to_compare(
+        self, progress: Progress | None, columns: int = 0, storage: _core.Storage | None = None
+    ) -> Iterator[Opened]:
+        """Counts come whole and with no columns, which are left to `describe`."""
+        plain = replace(self.options, further=(), skip_hidden_rows=False)
         if any(map(is_corpus, self.paths)):
-            if self != Inputs(self.paths[:1], ReadOptions()):
+            bare = Inputs(self.paths[:1], ReadOptions(), described_by=self.described_by)
+            if replace(self, options=plain) != bare:
                 raise KillickError(
                     "a corpus must be the only input, and takes no options for reading"
                 )
@@ -180,7 +234,7 @@ class Inputs:
                 sources[0] = source = stack.enter_context(open_source(first, options.on_read))
                 kind = options.format or formats.format_of(source)
                 if kind and kind in formats.COUNT_FORMATS:
-                    if options.describe_a_table or self.split:
+                    if plain.describe_a_table or self.split:
                         raise KillickError(
                             f"{source.name} holds counts, so it has no columns or paragraphs"
                         )
@@ -192,7 +246,15 @@ class Inputs:
                 raise KillickError(
                     "--vocab and --rows are for one file of counts; text makes its own words"
                 )
-            yield self._in_parts(read_records(sources, options))
+            yield self._in_parts(self._records(sources, options))
+
+    def _records(self, sources: list[Path | Source], options: ReadOptions) -> Iterator[Record]:
+        if not self.described_by:
+            return read_records(sources, options)
+        describer = Describer(self.described_by, options.further, self._note)
+        records = read_records(sources, replace(options, further=tuple(describer.own)))
+        kept = describer.described(records)
+        return (record._replace(source=place) for place, record in enumerate(kept))
 
     def _in_parts(self, documents: Iterator[Record]) -> Iterator[Record]:
         if self.split is None:
@@ -221,7 +283,7 @@ def takes_inputs(
 ) -> Callable[[Any], Any]:
     """Adds INPUT... and its options to a command, which gets them as one `inputs`.
 
-    A `table` is neither split nor counts.
+    A `table` is neither split, filtered nor counts.
     """
 
     paths = click.argument(
@@ -234,7 +296,7 @@ def takes_inputs(
     parameters = [paths, _TEXT_OPTION]
     if ids:
         parameters.append(_ID_OPTION)
-    parameters += _FILE_OPTIONS if table else _FILE_OPTIONS + _CORPUS_OPTIONS
+    parameters += _FILE_OPTIONS if table else _FILE_OPTIONS + _CORPUS_OPTIONS + _METADATA_OPTIONS
 
     def decorate(command: Callable[..., None]) -> Any:
         @functools.wraps(command)
@@ -243,7 +305,8 @@ def takes_inputs(
                 return {f.name: given.pop(f.name) for f in fields(kind) if f.name in given}
 
             options = ReadOptions(**taken_for(ReadOptions), processes=given.get("n_jobs", -1))
-            inputs = Inputs(options=options, **taken_for(Inputs))
+            metadata = Metadata(**taken_for(Metadata))
+            inputs = Inputs(options=options, described_by=metadata, **taken_for(Inputs))
             command(inputs=inputs, **given)
 
         return arguments.together(*parameters)(gathered)

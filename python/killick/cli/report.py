@@ -60,6 +60,7 @@ def report(
     settings = page.Settings(title, documents, stability, comparing.settings_of(given), mask)
     with loading.model(model_path, n_jobs) as model:
         gathered = comparing.read(inputs, given, model)
-        gathered.hashes = comparing.hashes_of(inputs.paths)
+        if not inputs.described_by.where:  # A hash would also be of the documents left out.
+            gathered.hashes = comparing.hashes_of(inputs.paths)
         lines = page.write(model, gathered, settings, destination)
     terminal.note(*lines)

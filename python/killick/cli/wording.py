@@ -8,10 +8,11 @@ import re
 
 # Each of these has a flag of the same name. Other words between backticks are the user's own.
 KEYWORDS = {
-    "alpha", "beta", "by", "clean", "cluster", "date", "date_order", "delimiter", "encoding",
-    "format", "header", "id", "keep", "language", "max_document_share", "max_words", "memory",
-    "method", "min_documents", "only", "per", "phrases", "quote", "reference", "rows", "sheet",
-    "stem", "stop_words", "text", "token_pattern", "vocab", "weight", "work_dir",
+    "along", "alpha", "beta", "by", "clean", "cluster", "date", "date_order", "delimiter",
+    "encoding", "format", "header", "id", "join", "keep", "language", "max_document_share",
+    "max_words", "memory", "metadata", "method", "min_documents", "name_pattern", "only", "per",
+    "phrases", "quote", "reference", "rows", "sheet", "stem", "stop_words", "text", "token_pattern",
+    "vocab", "weight", "where", "work_dir",
 }  # fmt: skip
 
 RENAMED = {

@@ -1,0 +1,1 @@
+"""Columns that lie outside an input, and conditions on columns."""

@@ -1,0 +1,138 @@
+"""Gives documents their columns from wherever those are, and keeps the ones that are wanted."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from killick._core import KillickError
+from killick._io.documents import Record
+from killick._io.metadata import conditions
+from killick._io.metadata.name_patterns import NamePattern
+from killick._io.metadata.side_tables import SideTable
+from killick._io.streams import Note
+
+Wanted = Sequence[tuple[str, str]]
+"""Columns, each after the option that named it."""
+
+
+@dataclass(frozen=True)
+class Metadata:
+    """The user's options."""
+
+    name_pattern: str | None = None
+    metadata: Path | None = None
+    join: str | None = None
+    where: tuple[str, ...] = ()
+
+    def __bool__(self) -> bool:
+        return self != Metadata()
+
+
+@dataclass
+class _Failures:
+    count: int = 0
+    example: str = ""
+
+    def add(self, name: str) -> None:
+        self.count += 1
+        self.example = self.example or name
+
+
+class Describer:
+    """A column is looked for in the pattern, then in the side table, and last in the input.
+
+    `rows_of_counts` is given for counts that have no ids, which a table may describe row by row.
+    """
+
+    def __init__(
+        self, options: Metadata, wanted: Wanted, note: Note, rows_of_counts: int | None = None
+    ) -> None:
+        self._note = note
+        self._wanted = [column for _, column in wanted]
+        self._pattern = NamePattern(options.name_pattern) if options.name_pattern else None
+        self._fields = self._pattern.names if self._pattern else []
+        self._table = SideTable(options.metadata) if options.metadata else None
+        self._join, self._is_by_row = options.join, False
+        if self._table:
+            self._choose_key(self._table, rows_of_counts)
+        elif options.join:
+            raise KillickError("`join` names a column of the table that `metadata` gives")
+        given = [*map(conditions.Condition, options.where)]
+        self._conditions = conditions.in_groups(given)
+
+        outside = {*self._fields, *(self._table.names if self._table else ())}
+        needed = [*wanted, *(("`where`", condition.column) for condition in given)]
+        own = {column: option for option, column in needed if column not in outside}
+        if self._join and self._join not in self._fields:
+            own[self._join] = "`join`"
+        self.own: Wanted = [(option, column) for column, option in own.items()]
+        """What the input itself must give, as each record's further cells."""
+
+    def _choose_key(self, table: SideTable, rows_of_counts: int | None) -> None:
+        key = self._join or table.usual_key(self._fields)
+        if rows_of_counts is not None and not self._join and (key or "").lower() != "id":
+            if len(table.rows) != rows_of_counts:
+                raise KillickError(
+                    f"{table.path} has {len(table.rows):,} rows for {rows_of_counts:,} documents; "
+                    "give it a row for each, or a column named id with their numbers from 1"
+                )
+            self._is_by_row = True
+            return
+        if key is None:
+            raise KillickError(
+                f"{table.path} has no column named id; use `join` to name a column that it shares "
+                "with the documents"
+            )
+        table.index_by(key)
+        if key in self._fields:
+            self._join = key
+
+    def _cells(self, record: Record, unmatched: _Failures, unjoined: _Failures) -> dict[str, str]:
+        cells = {column: cell for (_, column), cell in zip(self.own, record.further, strict=True)}
+        if self._pattern:
+            if (found := self._pattern.cells(record.id)) is None:
+                unmatched.add(record.id)
+            cells.update(zip(self._fields, found or (), strict=False))
+        if not self._table:
+            return cells
+        key = cells.get(self._join, "") if self._join else record.id
+        if self._is_by_row:
+            row: Sequence[str] | None = self._table.rows[record.source]
+        else:
+            row = self._table.row_for(key) if self._join else self._table.row_for_id(key)
+        if row is None:
+            unjoined.add(key)
+        return dict(zip(self._table.names, row or (), strict=False)) | cells
+
+    def _report(self, failures: _Failures, documents: int, problem: str, remedy: str) -> None:
+        if failures.count == documents:
+            raise KillickError(f"every document, such as {failures.example!r}, {problem}; {remedy}")
+        if failures.count:
+            self._note(
+                f"warning: {failures.count:,} of {documents:,} documents, such as "
+                f"{failures.example!r}, each {problem}, so those columns are empty for them"
+            )
+
+    def described(self, records: Iterable[Record]) -> Iterator[Record]:
+        """Those that meet the conditions, with the wanted cells. They keep their `source`."""
+        unmatched, unjoined = _Failures(), _Failures()
+        documents = kept = 0
+        for record in records:
+            documents += 1
+            cells = self._cells(record, unmatched, unjoined)
+            if all(
+                any(condition.holds(cells.get(condition.column, "")) for condition in group)
+                for group in self._conditions
+            ):
+                kept += 1
+                yield record._replace(further=[cells.get(column, "") for column in self._wanted])
+        if self._pattern and documents:
+            problem = f"has a name that does not fit {self._pattern.text}"
+            self._report(unmatched, documents, problem, "correct `name_pattern`")
+        if self._table and documents:
+            remedy = "use `join` to name a column that both have"
+            self._report(unjoined, documents, f"has no row in {self._table.path}", remedy)
+        if self._conditions:
+            if not kept:
+                raise KillickError(f"none of the {documents:,} documents meets `where`")
+            self._note(f"{kept:,} of {documents:,} documents meet the conditions.")

@@ -1,0 +1,126 @@
+"""Columns from file names and side tables, and conditions on them."""
+
+import csv
+import io
+
+import pandas as pd
+import pytest
+import scipy.sparse as sp
+from killick import KillickError
+from killick._io.documents import Record
+from killick._io.metadata.conditions import Condition
+from killick._io.metadata.describing import Describer, Metadata
+from killick._io.metadata.name_patterns import NamePattern
+from planted import themed_texts
+
+
+@pytest.mark.parametrize(
+    ("pattern", "name", "cells"),
+    [
+        ("{country}_{meeting}_{year}", "un/KEN_50_1995.txt", ("KEN", "50", "1995")),
+        ("{country}_{year}.txt", "KEN_1995.txt.gz", ("KEN", "1995")),
+        ("{country}_{year:d}", "New_Zealand_1995.pdf#3", ("New_Zealand", "1995")),
+        ("{party}/*", "all/Whig/J.Tyler (2).docx", ("Whig",)),
+        ("({a})+{b}", "(x)+1.5", ("x", "1.5")),
+        ("{country}_{year}", "README.md", None),
+    ],
+)
+def test_patterns(pattern, name, cells):
+    assert NamePattern(pattern).cells(name) == cells
+
+
+def test_an_ambiguous_name_or_a_pattern_without_fields_is_refused():
+    with pytest.raises(KillickError, match="two ways"):
+        NamePattern("{country}_{year}").cells("New_Zealand_1995.txt")
+    with pytest.raises(KillickError, match="fields"):
+        NamePattern("*.txt")
+
+
+@pytest.mark.parametrize(
+    ("condition", "met", "not_met"),
+    [
+        ("party = New  Whig", ["New Whig", " New Whig"], ["Whig", ""]),
+        ("party!='Whig'", ["", "Tory"], ["Whig"]),
+        ("code=7", ["7", "7.0"], ["007", "70"]),
+        ("year>=1990", ["1990", "10000", "1990-01-01"], ["200", "", "NA", "1989-12-31"]),
+        ("day<=2024-03-31", ["2024-03-31 23:00:00", "2023-12"], ["2024-04-01"]),
+    ],
+)
+def test_conditions(condition, met, not_met):
+    assert [cell for cell in met + not_met if Condition(condition).holds(cell)] == met
+
+
+@pytest.mark.parametrize(
+    ("condition", "cell"), [("year", ""), ("party>Whig", ""), ("day>2024-01-01", "03/04/2024")]
+)
+def test_what_cannot_be_compared_is_refused(condition, cell):
+    with pytest.raises(KillickError):
+        Condition(condition).holds(cell)
+
+
+def described(tmp_path, table, ids, **options):
+    path = tmp_path / "side.csv"
+    path.write_text(table)
+    notes = []
+    describer = Describer(Metadata(metadata=path, **options), [("--by", "side")], notes.append)
+    records = [Record(id_, "", (), row) for row, id_ in enumerate(ids)]
+    return [record.further[0] for record in describer.described(records)], notes
+
+
+def test_rows_are_joined_by_id_or_file_name_and_failures_are_counted(tmp_path):
+    table = "file;side\nb.txt;left\nx/a;right\nc;middle\n"
+    cells, [note] = described(tmp_path, table, ["x/a.txt", "x/b.txt", "c.pdf", "d.txt"])
+    assert cells == ["right", "left", "middle", ""]
+    assert "1 of 4 documents, such as 'd.txt'" in note
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        ("id,side\n1,left\n1,right\n", "several rows whose id is '1'"),
+        ("customer,side\n1,left\n2,right\n", "no column named id"),
+        ("id,side\n7,left\n8,right\n", "every document"),
+    ],
+)
+def test_a_doubtful_join_is_refused(tmp_path, table, message):
+    with pytest.raises(KillickError, match=message):
+        described(tmp_path, table, ["1", "2"])
+
+
+def test_a_folder_with_metadata_gives_what_one_table_gives(themed, run, tmp_path):
+    frame = pd.DataFrame({"text": themed_texts(120, seed=1)})
+    frame["country"] = [f"land{row % 20}" for row in frame.index]
+    frame["year"] = 1990 + frame.index // 20
+    frame["region"] = ["east" if row % 20 < 9 else "west" for row in frame.index]
+    (tmp_path / "texts").mkdir()
+    for row in frame.itertuples():
+        (tmp_path / "texts" / f"{row.country}_{row.year}.txt").write_text(row.text)
+    frame[["country", "region"]].drop_duplicates().to_excel(tmp_path / "side.xlsx", index=False)
+    frame.query("1991 <= year != 1993").to_csv(tmp_path / "table.csv", index=False)
+    themed.save(tmp_path / "m")
+
+    outside = "--name-pattern={country}_{year}", "--metadata=side.xlsx"
+    where = "--where=year>=1991", "--where=year!=1993"
+    compared = "--by=region", "--control=year", "--cluster=country"
+    from_folder = run("effects", "m", "texts", *outside, *where, *compared)
+    assert from_folder.stdout == run("effects", "m", "table.csv", *compared).stdout
+    assert "80 of 120 documents meet" in from_folder.stderr
+
+    either = "--where=country=land1", "--where=country=land2"
+    rows = csv.DictReader(io.StringIO(run("infer", "m", "texts", *outside, *either).stdout))
+    assert sorted(row["id"][:5] for row in rows) == ["land1"] * 6 + ["land2"] * 6
+    assert "none of the 120" in run("infer", "m", "texts", *outside, "--where=year=1", ok=False).stderr
+
+
+def test_a_table_beside_counts_describes_them_row_by_row(themed, run, tmp_path):
+    texts = themed_texts(90, seed=2)
+    counts = [[text.count(word) for word in themed.vocabulary_] for text in texts]
+    sp.save_npz(tmp_path / "counts.npz", sp.csr_matrix(counts))
+    frame = pd.DataFrame({"side": ["a", "b"] * 45, "size": range(90)})
+    frame.to_csv(tmp_path / "side.csv", index=False)
+    frame.assign(text=texts)[10:].to_csv(tmp_path / "table.csv", index=False)
+    themed.save(tmp_path / "m")
+    options = "--metadata=side.csv", "--where=size>=10"
+    expected = run("effects", "m", "table.csv", "--by=side").stdout
+    assert run("effects", "m", "counts.npz", *options, "--by=side").stdout == expected
+    assert "only in effects" in run("infer", "m", "counts.npz", *options, ok=False).stderr
