@@ -80,7 +80,8 @@ double ContrastEstimator::sum_of_low_rank_squares(const Table<double>& products,
   double total = 0;
   for (std::size_t i = 0; i < width; ++i) {
     for (std::size_t j = 0; j < width; ++j) {
-      total += (sums(i, j) * sums(width + i, width + j)) + (sums(i, width + j) * sums(width + i, j));
+      total +=
+          (sums(i, j) * sums(width + i, width + j)) + (sums(i, width + j) * sums(width + i, j));
     }
   }
   return 2 * total;
@@ -135,7 +136,8 @@ ClusteredContrast ContrastEstimator::estimate(std::span<const double> contrast,
   result.rounding *= std::sqrt(variance * rows);  // The root is a bound on Σ |u|.
 
   const double visible = trace / variance;
-  const double off_diagonal = sum_of_low_rank_squares(products, workers) - low_rank_diagonal_squares;
+  const double off_diagonal =
+      sum_of_low_rank_squares(products, workers) - low_rank_diagonal_squares;
   result.freedom = static_cast<double>(fit_.clusters() - 1);
   if (visible > kLeastVisibleForFreedom) {
     const double freedom = trace * trace / (diagonal_squares + std::max(off_diagonal, 0.0));

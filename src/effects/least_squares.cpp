@@ -101,10 +101,11 @@ void LeastSquares::find_cases(const Table<double>& shares, const Observations& o
   std::vector<Place> places;
   places.reserve(observed.members.size());
   for (const Member& member : observed.members) {
-    places.push_back({.cluster = observed.cells[member.cell].observations[member.observation].cluster,
-                      .cell = member.cell,
-                      .observation = member.observation,
-                      .entry = places.size()});
+    places.push_back(
+        {.cluster = observed.cells[member.cell].observations[member.observation].cluster,
+         .cell = member.cell,
+         .observation = member.observation,
+         .entry = places.size()});
   }
   const auto precedes = [&](const Place& a, const Place& b) {
     if (a.key() != b.key()) return a.key() < b.key();

@@ -50,7 +50,7 @@ class LeastSquares {
 
   std::vector<Case> cases_;
   std::vector<std::size_t> cluster_starts_;
-  std::vector<double> lengths_;                     // Of the columns, or 1 in place of zero.
+  std::vector<double> lengths_;                    // Of the columns, or 1 in place of zero.
   std::vector<std::vector<double>> null_vectors_;  // Of the design.
 };
 

@@ -175,7 +175,9 @@ def gather(
     frame, sources, numbers = data, None, None
     covariates = covariates or {}
     has_own_ids = ids is not None
-    names_columns = any(isinstance(column, str) for column in (by, date, cluster, ids, *covariates.values()))
+    names_columns = any(
+        isinstance(column, str) for column in (by, date, cluster, ids, *covariates.values())
+    )
     if names_columns and text is None and not isinstance(data, Corpus):
         raise KillickError("to name the columns of a table, name its text too, with text=")
     data = containers.as_columns(data if text is None else named_column(frame, text))

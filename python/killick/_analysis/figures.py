@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import datetime
-import itertools
 import math
 import textwrap
 import warnings
@@ -72,7 +71,10 @@ def _title(row: Effect | CurvePoint | Coefficient) -> str:
 
 
 def _by_topic(rows: list[Row]) -> list[list[Row]]:
-    topics = [[*own] for _, own in itertools.groupby(rows, lambda row: row.topic)]
+    of_topic: dict[int, list[Row]] = {}
+    for row in rows:
+        of_topic.setdefault(row.topic, []).append(row)
+    topics = [*of_topic.values()]
     if len(topics) > _MOST_TOPICS:
         raise KillickError(
             f"a figure holds at most {_MOST_TOPICS} topics; choose some with `topics`"

@@ -135,7 +135,9 @@ def _series(covariate: Covariate, usable: Any) -> Any:
 def _materialised(formula: Any, frame: Any) -> Any:
     try:
         with warnings.catch_warnings(action="ignore"):
-            matrix = formula.get_model_matrix(frame, context={}, output="sparse", na_action="ignore")
+            matrix = formula.get_model_matrix(
+                frame, context={}, output="sparse", na_action="ignore"
+            )
     except (FormulaicError, ValueError, TypeError, ArithmeticError) as error:
         raise KillickError(f"cannot apply the formula: {_first_line(error)}") from None
     if len(spoilt := np.flatnonzero(~np.isfinite(matrix.sum(axis=0)))):

@@ -184,7 +184,9 @@ def of_model(
     design = Design(terms.rows.indptr, terms.rows.indices, terms.rows.data, averaged)
     observed = sample.observations(None, settings.weight)
     problem = Problem(model, sample.estimates, observed, places, settings.confidence)
-    purposes = [_core.Purpose.test if own else _core.Purpose.estimate for own in terms.columns_of_terms]
+    purposes = [
+        _core.Purpose.test if own else _core.Purpose.estimate for own in terms.columns_of_terms
+    ]
     found = problem.solve(design, [*zip(np.eye(len(purposes)), purposes, strict=True)])
 
     ids, names = model.core.ids, model.core.names

@@ -67,7 +67,7 @@ class Sample:
         return days
 
     def observations(self, cells: Integers | None, weight: str = "tokens") -> _core.Observations:
-        """Given the number of each usable entry's cell, if any. Duplicates become one observation."""
+        """Given the number of each usable entry's cell, if any. Duplicates become one."""
         entries = np.flatnonzero(self.usable)
         return _core.observe(
             self.estimates.core,

@@ -23,7 +23,7 @@ Integers = NDArray[np.int64]
 class DocumentShares:
     """An entry for each whole document, however it was split.
 
-    Only parts that differ in their group, date, cluster or covariates stay apart, each with an entry.
+    Only parts that differ in some column stay apart, each with an entry.
     """
 
     core: _core.UnbiasedShares
@@ -51,7 +51,9 @@ class DocumentShares:
 
 
 def _entry_of_each_part(documents: Collection) -> list[int]:
-    columns = filter(None, (documents.group, documents.date, documents.cluster, *documents.covariates))
+    columns = filter(
+        None, (documents.group, documents.date, documents.cluster, *documents.covariates)
+    )
     keys = zip(documents.sources or (), *(map(str, c.values) for c in columns), strict=True)
     numbers: dict[tuple[object, ...], int] = {}
     return [numbers.setdefault(key, len(numbers)) for key in keys]

@@ -83,7 +83,9 @@ def doubts(problem: Problem, sample: Sample) -> list[str]:
     return warnings
 
 
-def give_warnings(warnings: Iterable[str], left_out: Mapping[str, int], documents: Collection) -> None:
+def give_warnings(
+    warnings: Iterable[str], left_out: Mapping[str, int], documents: Collection
+) -> None:
     """As Python's warnings."""
     for column in filter(None, (documents.group, documents.date, *documents.covariates)):
         if count := left_out.get(f"with no {column.name}"):

@@ -118,9 +118,7 @@ def as_latex(table: Table, method: str, warnings: Sequence[str]) -> str:
         marked[texts:] = (re.sub(r"-(?=\d)", "$-$", cell) for cell in marked[texts:])
         return " & ".join(marked) + r" \\"
 
-    caption = " ".join(
-        [f"{table.title}. {method}", *map("Note: {}.".format, warnings)]
-    )
+    caption = " ".join([f"{table.title}. {method}", *map("Note: {}.".format, warnings)])
     lines = [
         r"% Needs \usepackage{booktabs,longtable}",
         r"{\footnotesize\setlength{\tabcolsep}{4pt}",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import calendar
 import datetime
 import functools
 import itertools
@@ -29,7 +30,6 @@ from killick._io import output, output_kinds
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_DAYS_IN_A_YEAR = 365.2425
 # A curve's knots are at quantiles of the dates, so a thin period has none of its own.
 _MOST_KNOTS, _CLUSTERS_FOR_A_KNOT = 8, 15
 
@@ -151,6 +151,16 @@ def _days(column: Column, sample: Sample, date_order: str | None) -> Floats:
     return np.array([date.day.toordinal() for date in usable], float)
 
 
+def _years(days: Floats) -> Floats:
+    """With the fraction that has passed, so that each first of January is a whole number."""
+    distinct, places = np.unique(days, return_inverse=True)
+    years = []
+    for day in map(datetime.date.fromordinal, distinct.astype(int)):
+        passed = day.timetuple().tm_yday - 1
+        years.append(day.year + passed / (365 + calendar.isleap(day.year)))
+    return np.array(years)[places]
+
+
 def _curves(problem: Problem, controls: Controls, days: Floats) -> list[CurvePoint]:
     from scipy.interpolate import CubicSpline
 
@@ -158,7 +168,7 @@ def _curves(problem: Problem, controls: Controls, days: Floats) -> list[CurvePoi
     count = np.clip(problem.observed.clusters // _CLUSTERS_FOR_A_KNOT, 2, _MOST_KNOTS)
     inner = np.quantile(days, np.linspace(0, 1, count)[1:-1], method="nearest")
     knots = np.unique([grid[0], *inner.clip(grid[0], grid[-1]), grid[-1]])
-    # Each column is the spline that is 1 at one knot and 0 at the others. Beyond the ends it is flat.
+    # Each column is the spline that is 1 at one knot and 0 at the others, and flat outside.
     basis = CubicSpline(knots, np.eye(len(knots)), bc_type="natural")
     design = least_squares.side_by_side(
         [least_squares.dense(basis(days.clip(knots[0], knots[-1])))], controls.blocks
@@ -186,8 +196,8 @@ def of_model(
     observed = sample.observations(None, settings.weight)
     problem = Problem(model, sample.estimates, observed, places, settings.confidence)
     controls = Controls(given, sample)
-    years = (days - np.median(days)) / _DAYS_IN_A_YEAR
-    line = least_squares.dense(np.column_stack([np.ones(len(years)), years]))
+    years = _years(days)
+    line = least_squares.dense(np.column_stack([np.ones(len(years)), years - np.median(years)]))
     [slopes] = controls.solve(problem, [line], [(np.array([0.0, 1.0]), _core.Purpose.test)])
     if is_collinear(slopes):
         raise KillickError(

@@ -100,7 +100,8 @@ takes_outputs = arguments.together(
 
 def settings_of(given: dict[str, Any]) -> effects.Settings:
     own = {one.name: given[one.name] for one in fields(effects.Settings) if one.name in given}
-    return effects.Settings(**own | {"only": given.get("only") or None})
+    own["only"] = given.get("only") or None
+    return effects.Settings(**own)
 
 
 def topics_of(model: FittedModel, texts: Sequence[str]) -> list[int] | None:

@@ -209,7 +209,9 @@ class Inputs:
             self.described_by, self.options.further, self._note, None if has_ids else len(ids)
         )
         cells = zip(ids, *(corpus.cells(column) for _, column in describer.own), strict=True)
-        return describer.described(Record(id_, "", own, row) for row, (id_, *own) in enumerate(cells))
+        return describer.described(
+            Record(id_, "", own, row) for row, (id_, *own) in enumerate(cells)
+        )
 
     @contextmanager
     def open_to_compare(

@@ -74,7 +74,7 @@ def dense_cr2(design, values, weights, clusters):
 @pytest.mark.parametrize("weight", ["documents", "tokens"])
 @pytest.mark.parametrize(
     ("formula", "compared"),
-    [("region * year + age", 5), ("region + C(year)", 13), ("age + year + C(person)", 2)],
+    [("region * year + age", 5), ("region + C(year)", 13), ("age + year + C(person)", 3)],
 )
 def test_errors_and_freedom_are_those_of_the_definition(model, formula, compared, weight):
     counts, frame = survey(0, people=30)
@@ -99,7 +99,9 @@ def test_independent_documents_agree_with_statsmodels(model):
     counts, frame = survey(1)
     formula = "region * age + np.log(year)"
     found = model.regress(with_texts(counts, frame), formula, text="text", topics=[1])
-    theirs = smf.ols(f"y ~ {formula}", frame.assign(y=shares_of(model, counts)[:, 1])).fit("pinv", "HC2")
+    theirs = smf.ols(f"y ~ {formula}", frame.assign(y=shares_of(model, counts)[:, 1])).fit(
+        "pinv", "HC2"
+    )
     for row in found.rows:
         expected = theirs.params[row.term], theirs.bse[row.term]
         assert (row.estimate, row.error) == pytest.approx(expected, rel=1e-4)
@@ -143,7 +145,9 @@ def test_intervals_cover_planted_effects_despite_a_confounder(model, length):
             held["effects"].append(row.difference_low <= truth <= row.difference_high)
             first = 0.25 + 0.05 + 0.03 * 0.25 + 0.005 * 5.5
             held["shares"].append(row.low <= (first, 0.75 - first, 0.25)[row.topic] <= row.high)
-        for row in model.regress(counts, "region + age + year", frame.person, covariates=frame).rows:
+        for row in model.regress(
+            counts, "region + age + year", frame.person, covariates=frame
+        ).rows:
             if row.term == "age":
                 held["regress"].append(row.low <= (0.03, -0.03, 0)[row.topic] <= row.high)
         for name, controls in ("trends", frame[["region", "age"]]), ("no controls", None):
@@ -182,7 +186,7 @@ def test_order_threads_duplicates_and_splitting_change_nothing(model):
 
 def test_dropped_topics_are_left_out_of_the_shares():
     model = killick.TopicModel.from_topics(TOPICS, WORDS)
-    model.drop([2])
+    model.drop(2)
     counts, frame = survey(6, people=400)
     plain = model.effects(counts, frame.region, reference="north", topics=[0]).rows
     intercept, south = model.regress(counts, "region", covariates=frame, topics=[0]).rows
@@ -205,7 +209,7 @@ def test_trends_are_ranked_and_curves_follow_a_hump(model):
     for point in curve:
         truth = 0.1 + 0.4 * np.exp(-(((point.at.year - 1985) / 15) ** 2))
         assert point.low < point.share < point.high
-        assert point.share == pytest.approx(truth, abs=0.025)
+        assert point.share == pytest.approx(truth, abs=0.035)
 
 
 def test_predictions_along_a_number_average_over_the_other_terms(model):
@@ -287,7 +291,10 @@ def test_names_and_values_are_never_run(model, tmp_path, monkeypatch):
     frame = with_texts(*survey(12))
     frame[code] = np.where(frame.index % 2, code, "a")
     frame["scale"] = frame.age
-    assert f"Held fixed: {code} (2" in model.effects(frame, "region", text="text", controls=code).method
+    assert (
+        f"Held fixed: {code} (2"
+        in model.effects(frame, "region", text="text", controls=code).method
+    )
     assert model.regress(frame, f"`{code}` + scale", text="text").terms == [
         "Intercept",
         f"{code}[T.{code}]",

@@ -79,7 +79,7 @@ def test_rows_are_joined_by_id_or_file_name_and_failures_are_counted(tmp_path):
     [
         ("id,side\n1,left\n1,right\n", "several rows whose id is '1'"),
         ("customer,side\n1,left\n2,right\n", "no column named id"),
-        ("id,side\n7,left\n8,right\n", "every document"),
+        ("id,side\n7,left\n8,right\n", "no row for any document"),
     ],
 )
 def test_a_doubtful_join_is_refused(tmp_path, table, message):
@@ -109,7 +109,9 @@ def test_a_folder_with_metadata_gives_what_one_table_gives(themed, run, tmp_path
     either = "--where=country=land1", "--where=country=land2"
     rows = csv.DictReader(io.StringIO(run("infer", "m", "texts", *outside, *either).stdout))
     assert sorted(row["id"][:5] for row in rows) == ["land1"] * 6 + ["land2"] * 6
-    assert "none of the 120" in run("infer", "m", "texts", *outside, "--where=year=1", ok=False).stderr
+    assert (
+        "none of the 120" in run("infer", "m", "texts", *outside, "--where=year=1", ok=False).stderr
+    )
 
 
 def test_a_table_beside_counts_describes_them_row_by_row(themed, run, tmp_path):

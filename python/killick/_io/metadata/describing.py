@@ -106,11 +106,11 @@ class Describer:
 
     def _report(self, failures: _Failures, documents: int, problem: str, remedy: str) -> None:
         if failures.count == documents:
-            raise KillickError(f"every document, such as {failures.example!r}, {problem}; {remedy}")
+            raise KillickError(f"{problem} any document, such as {failures.example!r}; {remedy}")
         if failures.count:
             self._note(
-                f"warning: {failures.count:,} of {documents:,} documents, such as "
-                f"{failures.example!r}, each {problem}, so those columns are empty for them"
+                f"warning: {problem} {failures.count:,} of {documents:,} documents, such as "
+                f"{failures.example!r}, so its columns are empty for them"
             )
 
     def described(self, records: Iterable[Record]) -> Iterator[Record]:
@@ -127,11 +127,11 @@ class Describer:
                 kept += 1
                 yield record._replace(further=[cells.get(column, "") for column in self._wanted])
         if self._pattern and documents:
-            problem = f"has a name that does not fit {self._pattern.text}"
+            problem = f"the pattern {self._pattern.text} does not fit the name of"
             self._report(unmatched, documents, problem, "correct `name_pattern`")
         if self._table and documents:
             remedy = "use `join` to name a column that both have"
-            self._report(unjoined, documents, f"has no row in {self._table.path}", remedy)
+            self._report(unjoined, documents, f"{self._table.path} has no row for", remedy)
         if self._conditions:
             if not kept:
                 raise KillickError(f"none of the {documents:,} documents meets `where`")
