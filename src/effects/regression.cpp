@@ -89,6 +89,15 @@ ContrastEstimate unknown(std::size_t topics, Support support) {
           .q = nothing};
 }
 
+// The interval then holds for the share both before and after the move, and so keeps a width.
+void move_into_range(Estimate& shares) {
+  for (std::size_t j = 0; j < shares.value.size(); ++j) {
+    const double moved = std::clamp(shares.value[j], 0.0, 1.0);
+    shares.shift[j] = moved - shares.value[j];
+    shares.value[j] = moved;
+  }
+}
+
 class Regression {
  public:
   Regression(const Table<double>& shares, const Observations& observed, const Design& design,
@@ -111,29 +120,27 @@ class Regression {
     auto [found, visible] = estimator_.estimate(weights, averaged, workers);
     // What a share's residuals cannot show is in the spread of the averaged columns.
     const bool is_sound = fit_.clusters() > 1 && (is_share || visible >= kLeastVisible);
+    if (is_share) move_into_range(found);
     ContrastEstimate result =
         unknown(topics_.size(), is_sound ? Support::kSound : Support::kOneCluster);
-    result.value = chosen(found.value, is_share);
+    result.value = chosen(found.value);
     if (!is_sound) return result;
 
     result.freedom = found.freedom;
-    result.error = chosen(found.error, false);
-    const Estimate::Intervals interval = found.interval(confidence_);
-    result.low = chosen(interval.low, is_share);
-    result.high = chosen(interval.high, is_share);
-    if (contrast.purpose == Purpose::kTest) result.p = chosen(found.p_values(), false);
+    result.error = chosen(found.error);
+    const Estimate::Intervals interval =
+        is_share ? found.interval(confidence_, 0, 1) : found.interval(confidence_);
+    result.low = chosen(interval.low);
+    result.high = chosen(interval.high);
+    if (contrast.purpose == Purpose::kTest) result.p = chosen(found.p_values());
     return result;
   }
 
  private:
-  [[nodiscard]] std::vector<double> chosen(const std::vector<double>& of_every_topic,
-                                           bool are_shares) const {
+  [[nodiscard]] std::vector<double> chosen(const std::vector<double>& of_every_topic) const {
     std::vector<double> figures;
     figures.reserve(topics_.size());
-    for (const std::size_t topic : topics_) {
-      const double figure = of_every_topic[topic];
-      figures.push_back(are_shares ? std::clamp(figure, 0.0, 1.0) : figure);
-    }
+    for (const std::size_t topic : topics_) figures.push_back(of_every_topic[topic]);
     return figures;
   }
 

@@ -13,7 +13,7 @@ from killick._analysis.least_squares import Problem
 from killick._analysis.shares import Floats
 from killick._base.public import public
 
-_POINTS = 25
+_POINTS = 50
 # The few documents at either end would set a chart's scale, and say little about its curve.
 _LEFT_OFF_EACH_END = 0.005
 

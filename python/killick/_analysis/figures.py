@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from killick._analysis.effects import Effect, Effects
     from killick._analysis.regression import Coefficient, Regression
 
-Row = TypeVar("Row", "Effect", "CurvePoint", "Coefficient")
+Row = TypeVar("Row", bound="Effect | CurvePoint | Coefficient")
 
 # Okabe and Ito's colours, which people with any common colour blindness can tell apart.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555")
@@ -93,7 +93,7 @@ def _panels(topics: list[list[Row]], figure: Figure, along: str) -> Iterator[tup
     lines = math.ceil(len(topics) / columns)
     figure.set_size_inches(max(7, 2.9 * columns), 1.3 + (1.9 if lines > 1 else 3) * lines)
     for place, rows in enumerate(topics):
-        axes = figure.add_subplot(lines, columns, place + 1, title=_title(rows[0]))
+        axes = figure.add_subplot(lines, columns, place + 1, title=_short(_title(rows[0]), 30))
         axes.yaxis.set_major_formatter(ticker.PercentFormatter(1))
         if place % columns == 0:
             axes.set_ylabel("share of the text")

@@ -81,7 +81,7 @@ class Regression:
     along : str or None
         The number along which shares were predicted, if any.
     curves : list of CurvePoint
-        Those predictions, with 25 points for each topic.
+        Those predictions, with 50 points for each topic.
     confidence : float
         The confidence of the intervals.
     method : str

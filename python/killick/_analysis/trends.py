@@ -22,7 +22,7 @@ from killick._analysis.effects import Settings
 from killick._analysis.fitted import FittedModel
 from killick._analysis.least_squares import Problem
 from killick._analysis.sample import Sample
-from killick._analysis.shares import Floats
+from killick._analysis.shares import Floats, Integers
 from killick._base.public import public
 from killick._core import KillickError
 from killick._io import output, output_kinds
@@ -31,7 +31,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 # A curve's knots are at quantiles of the dates, so a thin period has none of its own.
-_MOST_KNOTS, _CLUSTERS_FOR_A_KNOT = 8, 15
+# A cluster counts once for each of its dates.
+_MOST_KNOTS, _CLUSTERS_FOR_A_KNOT = 10, 15
 
 
 @public
@@ -109,7 +110,7 @@ class Trends:
         Returns
         -------
         list of CurvePoint
-            25 points for each topic.
+            50 points for each topic.
         """
         return self._curves()
 
@@ -161,11 +162,14 @@ def _years(days: Floats) -> Floats:
     return np.array(years)[places]
 
 
-def _curves(problem: Problem, controls: Controls, days: Floats) -> list[CurvePoint]:
+def _curves(
+    problem: Problem, controls: Controls, days: Floats, clusters: Integers
+) -> list[CurvePoint]:
     from scipy.interpolate import CubicSpline
 
     grid = np.round(curves.grid_over(days))
-    count = np.clip(problem.observed.clusters // _CLUSTERS_FOR_A_KNOT, 2, _MOST_KNOTS)
+    dated_clusters = len(np.unique(clusters * datetime.date.max.toordinal() + days))
+    count = np.clip(dated_clusters // _CLUSTERS_FOR_A_KNOT, 2, _MOST_KNOTS)
     inner = np.quantile(days, np.linspace(0, 1, count)[1:-1], method="nearest")
     knots = np.unique([grid[0], *inner.clip(grid[0], grid[-1]), grid[-1]])
     # Each column is the spline that is 1 at one knot and 0 at the others, and flat outside.
@@ -226,5 +230,5 @@ def of_model(
         method=statements.paragraph(sentences, sample.left_out),
         left_out=sample.left_out,
         warnings=warnings,
-        _curves=functools.partial(_curves, problem, controls, days),
+        _curves=functools.partial(_curves, problem, controls, days, sample.clusters[sample.usable]),
     )

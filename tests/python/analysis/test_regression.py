@@ -201,7 +201,7 @@ def test_trends_are_ranked_and_curves_follow_a_hump(model):
     hump = 0.1 + 0.4 * np.exp(-(((years - 1985) / 15) ** 2))
     rising = 0.1 + 0.004 * np.maximum(years - 1950, 0)
     counts = random.multinomial(50, np.column_stack([hump, rising, 1 - hump - rising]) @ TOPICS)
-    found = model.trends(counts, years)
+    found = model.trends(counts, years, cluster=np.arange(len(years)) % 20)
     assert [row.topic for row in found.rows] == [1, 0, 2]
     assert found.rows[0].slope == pytest.approx(0.004, abs=3e-4)
     curve = [point for point in found.curves() if point.topic == 0]
@@ -219,8 +219,8 @@ def test_predictions_along_a_number_average_over_the_other_terms(model):
         found = model.regress(counts, formula, covariates=frame, along="age", topics=[0])
     design = model_matrix(formula, frame)
     coefficients = np.linalg.lstsq(design, shares_of(model, counts)[:, 0])[0]
-    assert len(found.curves) == 25
-    for point in found.curves[6:19:6]:
+    assert len(found.curves) == 50
+    for point in found.curves[12:38:12]:
         predicted = design.model_spec.get_model_matrix(frame.assign(age=point.at)) @ coefficients
         assert point.low < point.share == pytest.approx(predicted.mean(), abs=1e-6)
 
