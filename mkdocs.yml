@@ -23,6 +23,7 @@ nav:
       - guides/label.md
       - guides/compare.md
       - guides/regress.md
+      - guides/wording.md
       - guides/report.md
       - guides/update.md
       - guides/scale.md

@@ -120,6 +120,10 @@ FEATURES = {
         use("regress", f"--formula group {TO_CSV}", "csv"),
         lambda model, table: model.regress(table, "group", text="text"),
     ),
+    "wording": Feature(
+        use("wording", f"--topic 0 --by group {TO_CSV}", "csv"),
+        lambda model, table: model.wording(table, 0, by="group", text="text"),
+    ),
     "report": Feature(
         use("report", "-o {out}/report.html"),
         lambda model, texts, out: model.report(texts, out / "report.html"),

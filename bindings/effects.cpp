@@ -11,6 +11,7 @@
 #include "killick/error.h"
 #include "killick/regression.h"
 #include "killick/text.h"
+#include "killick/wording.h"
 #include "parts.h"
 
 namespace killick::python {
@@ -155,6 +156,27 @@ void bind_regression(nb::module_& m) {
       "topics"_a, "confidence"_a, "workers"_a, Release());
 }
 
+void bind_wording(nb::module_& m) {
+  nb::class_<WordContrast>(m, "WordContrast")
+      .def_ro("word", &WordContrast::word)
+      .def_ro("log_ratio", &WordContrast::log_ratio)
+      .def_ro("low", &WordContrast::low)
+      .def_ro("high", &WordContrast::high)
+      .def_ro("p", &WordContrast::p)
+      .def_ro("q", &WordContrast::q)
+      .def_ro("example", &WordContrast::example);
+  nb::class_<GroupWording>(m, "GroupWording")
+      .def_ro("freedom", &GroupWording::freedom)
+      .def_ro("words", &GroupWording::words);
+  m.def(
+      "compare_wording",
+      [](const Model& model, const TextCorpus& corpus, const Observations& observed,
+         std::size_t topic, double confidence, Workers& workers) {
+        return compare_wording(model, corpus.counts, observed, topic, confidence, workers);
+      },
+      "model"_a, "corpus"_a, "observed"_a, "topic"_a, "confidence"_a, "workers"_a, Release());
+}
+
 /// The steps of compare_cells, which the tests hold against other programs' values.
 void bind_means(nb::module_& m) {
   nb::class_<Estimate>(m, "Estimate")
@@ -206,6 +228,7 @@ void bind_effects(nb::module_& m) {
   bind_observations(m);
   bind_comparison(m);
   bind_regression(m);
+  bind_wording(m);
   bind_means(m);
 }
 

@@ -31,4 +31,5 @@
 #include "killick/update.h"
 #include "killick/vectorizer.h"
 #include "killick/vocabulary.h"
+#include "killick/wording.h"
 #include "killick/workers.h"

@@ -45,6 +45,9 @@ struct UnbiasedShares {
   std::vector<double> resolution;
 };
 
+/// Bᵀ, with a column for each dropped topic too. A word that the model does not know has zeros.
+Matrix unbiased_inverse(const Model& model, Workers& workers);
+
 /// Throws Error unless the counts have the model's columns.
 UnbiasedShares unbiased_shares(const Model& model, const Counts& counts, Workers& workers);
 

@@ -16,6 +16,7 @@ _NAMES_BY_MODULE = {
     "_analysis.effects": ["Effect", "Effects"],
     "_analysis.regression": ["Coefficient", "Regression"],
     "_analysis.trends": ["Trend", "Trends"],
+    "_analysis.wording": ["Quote", "WordContrast", "Wording"],
     "_data.containers": ["CountFile"],
     "_data.splitting": ["Part", "split_documents"],
     "_data.stored": ["Corpus", "open_corpus"],

@@ -6,6 +6,7 @@ from killick._analysis.diagnosis import Diagnosis, TopicCondition
 from killick._analysis.effects import Effect, Effects
 from killick._analysis.regression import Coefficient, Regression
 from killick._analysis.trends import Trend, Trends
+from killick._analysis.wording import Quote, WordContrast, Wording
 from killick._core import KillickError, __version__, english_stop_words, simd_level
 from killick._data.containers import CountFile
 from killick._data.splitting import Part, split_documents
@@ -53,6 +54,7 @@ __all__ = [
     "LabelSummary",
     "Labels",
     "Part",
+    "Quote",
     "Regression",
     "RemovedWord",
     "Simulation",
@@ -64,6 +66,8 @@ __all__ = [
     "Trend",
     "Trends",
     "Update",
+    "WordContrast",
+    "Wording",
     "__version__",
     "choose_k",
     "count_words",

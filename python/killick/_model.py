@@ -52,6 +52,7 @@ if TYPE_CHECKING:
     from killick._analysis.effects import Effects
     from killick._analysis.regression import Regression
     from killick._analysis.trends import Trends
+    from killick._analysis.wording import Wording
     from killick._data.splitting import Split
 
 
@@ -944,6 +945,73 @@ class TopicModel:
             data, text=text, split=split, cluster=cluster, covariates=columns
         )
         result = regression.of_model(self._fitted, documents, parsed, settings, topics, along)
+        statements.give_warnings(result.warnings, result.left_out, documents)
+        return result
+
+    def wording(
+        self,
+        data: Any,
+        topic: int | str,
+        by: Any = None,
+        date: Any = None,
+        cluster: Any = None,
+        *,
+        text: str | None = None,
+        ids: Any = None,
+        split: Split | None = None,
+        only: Any = None,
+        per: str | int | None = None,
+        date_order: str | None = None,
+        confidence: float = 0.95,
+    ) -> Wording:
+        """Compare the words that groups or periods use for one topic.
+
+        A group that merely says more about the topic shows no difference.
+
+        Parameters
+        ----------
+        data : texts, lists of tokens, counts or data frame
+            The documents, in any form that `fit` takes, or a data frame with `text`.
+        topic : int or str
+            The topic's id or name.
+        by : str or sequence, optional
+            Each document's group, or the name of the column that holds it.
+        date : str or sequence, optional
+            Each document's date, or the name of the column that holds it, to compare periods.
+        cluster : str or sequence, optional
+            What related documents share, as in `effects`.
+        text : str, optional
+            The name of the column of text, when `data` is a data frame.
+        ids : str or sequence, optional
+            What to call each document in a quote. The default is its number from 1.
+        split : "paragraphs" or int, optional
+            Cuts each document into paragraphs, or into windows of this many words. By default, long
+            texts are cut into windows of 100 words.
+        only : list, optional
+            The groups to keep, as if there were no others.
+        per : str or int, optional
+            The length of a period, as in `effects`.
+        date_order : {"dmy", "mdy", "ymd"}, optional
+            How to read a date such as 03/04/2024.
+        confidence : float, default 0.95
+            That of the intervals.
+
+        Returns
+        -------
+        Wording
+            A row for each group and word, with quotes. It can be saved as a table or a figure.
+        """
+        from killick._analysis import collection, effects, statements
+        from killick._report import quoted_wording
+
+        only = None if only is None else collection.several(only)
+        settings = effects.Settings(
+            per=per, date_order=date_order, only=only, confidence=confidence
+        )
+        documents = collection.gather(
+            data, text=text, split=split, by=by, date=date, cluster=cluster, ids=ids
+        )
+        result = quoted_wording.of_model(self._fitted, documents, settings, topic)
         statements.give_warnings(result.warnings, result.left_out, documents)
         return result
 

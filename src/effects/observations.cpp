@@ -134,7 +134,7 @@ class DuplicateFinder {
       for (std::size_t original = 0; original < originals; ++original) {
         const std::size_t first = place;
         const std::size_t own_cluster = sorted_[set.begin + first].cluster;
-        Observation observation{.row = text.row,
+        Observation observation{.row = entries_[sorted_[set.begin + first].entry].row,
                                 .cluster = text.duplicated ? text.first_cluster : own_cluster};
         for (; place * originals / set.size == original; ++place) {
           const std::size_t entry = sorted_[set.begin + place].entry;
@@ -231,7 +231,8 @@ class DuplicateFinder {
 };
 
 // Near copies differ a little, so each stays an observation, but they go to one cluster.
-void cluster_near_copies(std::span<const std::size_t> families, Observations& result) {
+void cluster_near_copies(const UnbiasedShares& shares, Observations& result) {
+  const std::vector<std::size_t>& families = shares.families;
   if (families.empty()) return;
   struct Family {
     std::size_t first_cluster = SIZE_MAX;
@@ -243,7 +244,9 @@ void cluster_near_copies(std::span<const std::size_t> families, Observations& re
     for (const Observation& observation : cell.observations) {
       Family& family = found[families[observation.row]];
       family.first_cluster = std::min(family.first_cluster, observation.cluster);
-      family.has_several_texts |= family.row != SIZE_MAX && family.row != observation.row;
+      family.has_several_texts |=
+          family.row != SIZE_MAX &&
+          shares.fingerprints[family.row] != shares.fingerprints[observation.row];
       family.row = observation.row;
     }
   }
@@ -358,7 +361,7 @@ Observations observe(const UnbiasedShares& shares, std::span<const Entry> entrie
                      bool named) {
   const std::vector<double> weights = entry_weights(shares, entries, weight);
   Observations result = DuplicateFinder(shares, entries, named).observations(weights);
-  cluster_near_copies(shares.families, result);
+  cluster_near_copies(shares, result);
   count_documents(entries, result);
   count_clusters(entries, result);
   return result;

@@ -59,6 +59,7 @@ class Estimator {
   }
 
   [[nodiscard]] const std::vector<double>& resolution() const { return resolution_; }
+  [[nodiscard]] const Matrix& inverse() const { return inverse_; }
 
   void estimate(const Counts& counts, std::size_t begin, std::size_t end,
                 UnbiasedShares& result) const {
@@ -142,6 +143,11 @@ class Estimator {
 };
 
 }  // namespace
+
+Matrix unbiased_inverse(const Model& model, Workers& workers) {
+  check_few_enough_to_invert(model.topics.columns(), "effects and reports");
+  return Estimator(model, workers).inverse();
+}
 
 UnbiasedShares unbiased_shares(const Model& model, const Counts& counts, Workers& workers) {
   model.check_columns(counts.vocabulary_size());

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import datetime
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from numbers import Real
@@ -18,9 +20,10 @@ from killick._core import KillickError
 
 # A leading zero marks a code, such as a postcode.
 _NUMBER = re.compile(r"[-+]?((0|[1-9]\d*)(\.\d*)?|\.\d+)([eE][-+]?\d{1,2})?", re.ASCII)
+_DAY = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d.*)?", re.ASCII)
 _ALMOST_A_NUMBER = re.compile(r"[-+]?[$€£]?\d[\d., ]*%?")
-# A column of more values than this, nearly all of them like numbers, was not meant as categories.
-_MANY_VALUES, _NEARLY_ALL = 20, 0.9
+# A column of more numbers than this, if they are most of its values, was not meant as categories.
+_MANY_VALUES, _MOST = 20, 0.75
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,11 +42,25 @@ class Covariate:
 def _check_meant_as_categories(names: Sequence[str], column: str) -> None:
     alike = sum(1 for name in names if _ALMOST_A_NUMBER.fullmatch(name))
     odd = [name for name in names if not _NUMBER.fullmatch(name) and not name.isdecimal()]
-    if odd and len(names) > _MANY_VALUES and alike >= _NEARLY_ALL * len(names):
+    are_many = alike > _MANY_VALUES and alike >= _MOST * len(names)
+    have_commas = alike == len(names) and any("," in name for name in odd)
+    if odd and (are_many or have_commas):
         raise KillickError(
             f"the column {column!r} seems to hold numbers, but {odd[0][:40]!r} is not a plain one; "
             "write numbers as in 1234.5, and leave a missing one empty"
         )
+
+
+def _as_number(value: Any, name: str, is_from_file: bool) -> float | None:
+    """Dates and durations are counted in days."""
+    if isinstance(value, datetime.timedelta):
+        return value / datetime.timedelta(days=1)
+    if isinstance(value, datetime.date | np.datetime64) or (is_from_file and _DAY.fullmatch(name)):
+        with suppress(ValueError):
+            return (datetime.date.fromisoformat(name[:10]) - datetime.date(1970, 1, 1)).days
+    if isinstance(value, str):
+        return float(name) if is_from_file and _NUMBER.fullmatch(name) else None
+    return float(value) if isinstance(value, Real | Decimal | np.bool_) else None
 
 
 def read(column: Column) -> Covariate:
@@ -57,19 +74,15 @@ def read(column: Column) -> Covariate:
         return Covariate(column.name, np.array([*places], float)[codes])
 
     names = [*map(category, places)]
-
-    def is_number(value: Any, name: str) -> bool:
-        if isinstance(value, str):
-            return column.is_from_file and bool(_NUMBER.fullmatch(name))
-        return isinstance(value, Real | Decimal | np.bool_)
-
     known = {
-        value: name for value, name in zip(places, names, strict=True) if name not in ("", "NA")
+        value: name
+        for value, name in zip(places, names, strict=True)
+        if name not in ("", "NA", "NaT")
     }
     if not column.is_categorical:
-        if known and all(map(is_number, known, known.values())):
-            numbers = [float(value) if value in known else np.nan for value in places]
-            return Covariate(column.name, np.array(numbers)[codes])
+        numbers = {value: _as_number(value, known[value], column.is_from_file) for value in known}
+        if known and None not in numbers.values():
+            return Covariate(column.name, np.array([*map(numbers.get, places)], float)[codes])
         _check_meant_as_categories([*known.values()], column.name)
     levels = sorted({*names} - {""})
     code_of = {level: code for code, level in enumerate(levels)}
@@ -82,4 +95,8 @@ def of_sample(columns: Sequence[Column], sample: Sample) -> list[Covariate]:
     covariates = [read(sample.estimates.column(column)) for column in columns]
     for covariate in covariates:
         sample.keep(covariate.present, f"with no {covariate.name}")
+        if "NA" in (covariate.levels or ()):
+            sample.warnings.append(
+                f"NA is taken for a level of {covariate.name}; if it means missing, leave it empty"
+            )
     return covariates

@@ -229,7 +229,7 @@ def _periods(column: Column, settings: Settings, sample: Sample, result: Effects
     return [periods[day][1] if day in periods else "" for day in days]
 
 
-def _cells(
+def cells_of(
     documents: Collection, sample: Sample, settings: Settings, result: Effects
 ) -> tuple[list[Cell], Integers]:
     """The cells in the table's order, and the number of each usable entry's."""
@@ -251,12 +251,12 @@ def _references(cells: list[Cell], reference: str | None) -> list[int | None]:
     return [None if group == reference else numbers.get(period) for period, group in cells]
 
 
-def _name_of(cell: Cell) -> str:
+def name_of(cell: Cell) -> str:
     return " ".join(filter(None, cell))
 
 
 def _warn_of_cells(summaries: dict[Cell, _core.CellSummary], result: Effects) -> None:
-    found = {_name_of(cell): summary for cell, summary in summaries.items()}
+    found = {name_of(cell): summary for cell, summary in summaries.items()}
     if empty := [name for name, cell in found.items() if cell.only_dropped]:
         result.warnings.append(f"dropped topics leave no text to share out in {first_few(empty)}")
     if alone := [name for name, cell in found.items() if math.isnan(cell.freedom)]:
@@ -311,11 +311,18 @@ def _adjusted_figures(
             f"some figures are missing, because the controls ({controls.names}) determine part of "
             "what is compared"
         )
-    elif thin := [_name_of(cells[cell]) for cell in sorted(unsound)]:
+    elif thin := [name_of(cells[cell]) for cell in sorted(unsound)]:
         result.warnings.append(
             f"with the controls held fixed, few clusters are left to compare for {first_few(thin)}"
         )
     return figures.reshape(-1, figures.shape[2])
+
+
+def check_something_to_compare(documents: Collection, settings: Settings) -> None:
+    if documents.group is None and documents.date is None:
+        raise KillickError("there is nothing to compare by; give a group (`by`) or a date (`date`)")
+    if documents.group is None and (settings.only is not None or settings.reference is not None):
+        raise KillickError("`only` and `reference` name groups, so they need `by`")
 
 
 def compare(
@@ -326,17 +333,14 @@ def compare(
     topics: Iterable[int | str] | None = None,
 ) -> Effects:
     """Of documents that `keep_groups` has filtered. The warnings are left in the result."""
-    if documents.group is None and documents.date is None:
-        raise KillickError("there is nothing to compare by; give a group (`by`) or a date (`date`)")
-    if documents.group is None and (settings.only is not None or settings.reference is not None):
-        raise KillickError("`only` and `reference` name groups, so they need `by`")
+    check_something_to_compare(documents, settings)
     places = model.places_of(topics)
     sample = Sample.of(estimates, documents)
     given = covariates.of_sample(documents.covariates, sample)
     result = Effects(
         confidence=settings.confidence, left_out=sample.left_out, warnings=sample.warnings
     )
-    cells, cell_numbers = _cells(documents, sample, settings, result)
+    cells, cell_numbers = cells_of(documents, sample, settings, result)
     if len(cells) * len(places) > _MOST_ROWS:
         raise KillickError(f"the table would have over {_MOST_ROWS:,} rows; use longer periods")
 

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from killick._analysis.curves import CurvePoint
     from killick._analysis.effects import Effect, Effects
     from killick._analysis.regression import Coefficient, Regression
+    from killick._analysis.wording import Wording
 
 Row = TypeVar("Row", bound="Effect | CurvePoint | Coefficient")
 
@@ -30,6 +31,7 @@ Row = TypeVar("Row", bound="Effect | CurvePoint | Coefficient")
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555")
 _MOST_TOPICS = 120
 _MOST_TERMS = 12
+_MOST_WORDS = 60
 # The share in a period of fewer clusters is mostly chance.
 _CLUSTERS_TO_SET_THE_SCALE = 5
 _STYLE = {
@@ -203,6 +205,31 @@ def of_coefficients(regression: Regression) -> Figure:
         axes.set(ylim=(len(topics) - 0.5, -0.5), xlabel="percentage points")
     rest = f" Of the {len(terms):,} terms, the first {len(drawn)} are drawn."
     _add_caption(figure, regression.method + (rest if len(drawn) < len(terms) else ""))
+    return figure
+
+
+def of_wording(wording: Wording) -> Figure:
+    """Each group's favoured words, as many as fit."""
+    groups = len({row.group for row in wording.favoured()})
+    rows = wording.favoured(min(10, max(1, _MOST_WORDS // max(groups, 1))))
+    figure = Figure(figsize=(8, 2.2 + 0.2 * len(rows)), layout="constrained")
+    axes = figure.add_subplot(title=_short(f"{wording.topic} · {wording.name}"), xscale="log")
+    axes.axvline(1, color="#999999", linewidth=0.8)
+    places = {group: place for place, group in enumerate(dict.fromkeys(r.group for r in rows))}
+    for height, row in enumerate(rows):
+        colour = COLOURS[places[row.group] % len(COLOURS)]
+        low, ratio, high = (
+            math.exp(min(max(x, -1), 5)) for x in (row.low, row.log_ratio, row.high)
+        )
+        axes.hlines(height, low, high, colour, linewidth=1.4)
+        axes.plot(ratio, height, "o", color=colour, ms=4)
+    axes.set_yticks(
+        range(len(rows)), [f"{_short(r.group, 20)}: {_short(r.word, 24)}" for r in rows]
+    )
+    axes.set(ylim=(max(len(rows), 1) - 0.5, -0.5), xlabel="times as likely as in the other groups")
+    axes.xaxis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5)))
+    axes.xaxis.set(major_formatter="{x:g}", minor_formatter=ticker.NullFormatter())
+    _add_caption(figure, ("" if rows else "No group surely favours any word. ") + wording.method)
     return figure
 
 

@@ -24,6 +24,7 @@ from killick import _core
 from killick._analysis.covariates import Covariate
 from killick._analysis.shares import Floats
 from killick._core import KillickError
+from killick._io.cells import EXACT_IN_A_DOUBLE
 
 _FUNCTIONS = (
     *("C", "I", "bs", "cr", "cs", "cc", "poly", "center", "scale", "standardize"),
@@ -33,8 +34,6 @@ _FUNCTIONS = (
 )
 _OPERATIONS = ast.BinOp | ast.UnaryOp | ast.Compare | ast.List | ast.Tuple | ast.keyword
 _SIGNS = ast.operator | ast.unaryop | ast.cmpop | ast.Load
-# A curve's prediction is the mean over so many documents, evenly spread.
-_DOCUMENTS_IN_A_PREDICTION = 2000
 
 
 def _names_in(node: ast.AST) -> list[str]:
@@ -64,11 +63,14 @@ def _columns_of(factor: Factor) -> list[str]:
     return [aliases.get(name, name) for name in _names_in(tree.body)]
 
 
+def _is_cast(factor: Factor) -> bool:
+    return bool(re.fullmatch(r"C\((\w+|`[^`]*`)(,.*)?\)", factor.expr))
+
+
 def _contrasts_of(factor: Factor, frame: Any) -> int:
     """The fewest columns that a category gives, or 1 for anything else."""
     names = _columns_of(factor)
-    is_cast = len(names) == 1 and re.fullmatch(r"C\((\w+|`[^`]*`)(,.*)?\)", factor.expr)
-    if is_cast or (names == [factor.expr] and frame[factor.expr].dtype == "category"):
+    if _is_cast(factor) or (names == [factor.expr] and frame[factor.expr].dtype == "category"):
         return int(frame[names[0]].nunique()) - 1
     return 1
 
@@ -103,7 +105,11 @@ class Formula:
             raise KillickError('the formula must name a column, as in "party + age"')
 
     def applied_to(self, given: Sequence[Covariate], usable: Any) -> Terms:
-        frame = pandas.DataFrame({one.name: _series(one, usable) for one in given})
+        factors = (factor for term in self._parsed for factor in term.factors)
+        cast = {name for factor in filter(_is_cast, factors) for name in _columns_of(factor)}
+        frame = pandas.DataFrame(
+            {one.name: _series(one, usable, one.name in cast) for one in given}
+        )
         for term in self._parsed:
             count = math.prod(_contrasts_of(factor, frame) for factor in term.factors)
             if count > _core.MAX_DESIGN_COLUMNS:
@@ -117,7 +123,7 @@ class Formula:
         return Terms(frame, matrix, [used[i] for i in range(matrix.shape[1])])
 
 
-def _series(covariate: Covariate, usable: Any) -> Any:
+def _series(covariate: Covariate, usable: Any, is_cast: bool) -> Any:
     if covariate.levels is not None:
         series = pandas.Categorical.from_codes(covariate.values[usable], covariate.levels)
         series = series.remove_unused_categories()
@@ -127,9 +133,9 @@ def _series(covariate: Covariate, usable: Any) -> Any:
             )
         return series
     numbers = covariate.values[usable]
-    # So that C(year) has the level 2020 and not 2020.0. Powers of larger ones could overflow.
-    are_small_and_whole = (numbers == np.round(numbers)).all() and np.abs(numbers).max() < 10_000
-    return numbers.astype(np.int64) if are_small_and_whole else numbers
+    # So that C(year) has the level 2020 and not 2020.0. Elsewhere, powers of integers overflow.
+    are_whole = (numbers == np.round(numbers)).all() and np.abs(numbers).max() < EXACT_IN_A_DOUBLE
+    return numbers.astype(np.int64) if is_cast and are_whole else numbers
 
 
 def _materialised(formula: Any, frame: Any) -> Any:
@@ -158,8 +164,10 @@ class Terms:
         self._specification = matrix.model_spec
 
     def mean_row_with(self, column: str, value: float) -> Floats:
-        """The design's mean row, were every document to have this value in the column."""
-        step = 1 + len(self._frame) // _DOCUMENTS_IN_A_PREDICTION
-        frame = self._frame[::step].copy()
-        frame[column] = value
-        return np.asarray(_materialised(self._specification, frame).mean(axis=0)).ravel()
+        """The mean of each term that uses the column, were every document to have this value."""
+        beside = {name for own in self.columns_of_terms if column in own for name in own}
+        frame = self._frame.assign(**{column: value})
+        kinds = frame.groupby(sorted(beside), observed=True).ngroup()
+        _, firsts, counts = np.unique(kinds, return_index=True, return_counts=True)
+        rows = _materialised(self._specification, frame.iloc[firsts])
+        return np.asarray(counts @ rows / len(frame))

@@ -144,7 +144,8 @@ def _doubts(terms: Sequence[str], found: Sequence[_core.ContrastEstimate]) -> li
     if collinear := named(map(is_collinear, found)):
         warnings.append(
             f"there is no estimate for {collinear}, because those terms are collinear or an "
-            "interaction has an empty cell; leave a term out or join some levels"
+            "interaction has an empty cell; leave a term out, join some levels, or write a curve "
+            "as bs(x, df=4) or poly(x, 2)"
         )
     if alone := named(one.support == _core.Support.one_cluster for one in found):
         warnings.append(f"there is no interval for {alone}, because a single cluster decides it")

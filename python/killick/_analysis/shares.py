@@ -60,7 +60,10 @@ def _entry_of_each_part(documents: Collection) -> list[int]:
 
 
 def estimate(
-    model: FittedModel, documents: Collection, counted: _core.CountBatch | None = None
+    model: FittedModel,
+    documents: Collection,
+    counted: _core.CountBatch | None = None,
+    join_parts: bool = True,
 ) -> DocumentShares:
     """`counted` spares counting the documents' words again."""
     if not documents.ids:
@@ -70,8 +73,9 @@ def estimate(
     rows = sources = np.arange(counted.documents)
     entries = None
     if documents.sources:
-        entries = _entry_of_each_part(documents)
-        rows = np.unique(entries, return_index=True)[1]
+        if join_parts:
+            entries = _entry_of_each_part(documents)
+            rows = np.unique(entries, return_index=True)[1]
         sources = np.array(documents.sources)[rows]
     found = _core.unbiased_shares(model.core, counted, joined_rows=entries, workers=model.workers())
     return DocumentShares(core=found, rows=rows, sources=sources)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 
 from killick._analysis.collection import Collection
 from killick._analysis.least_squares import Problem
@@ -26,11 +26,7 @@ _LEAST_RESOLUTION = 0.9
 _MOST_DUPLICATED = 0.05
 
 
-def of_method(
-    problem: Problem, documents: Collection, sample: Sample, weight: str
-) -> Sequence[str]:
-    """Sentences on the weights, the clusters and the intervals."""
-    less = ", less its share of dropped topics" if problem.model.core.dropped_ids else ""
+def of_clusters(problem: Problem, documents: Collection, sample: Sample) -> str:
     if documents.cluster:
         clustering = f"Documents with the same {documents.cluster.name} are one cluster"
     elif documents.sources:
@@ -39,10 +35,16 @@ def of_method(
         clustering = "Documents are independent"
     if problem.observed.has_duplicates:
         clustering += ", but the duplicates of a text are one piece of evidence"
+    count = sample.documents(sample.usable)
+    return f"{clustering}: {count:,} documents in {problem.observed.clusters:,} clusters"
+
+
+def of_method(problem: Problem, documents: Collection, sample: Sample, weight: str) -> list[str]:
+    """Sentences on the weights, the clusters and the intervals."""
+    less = ", less its share of dropped topics" if problem.model.core.dropped_ids else ""
     return [
         WEIGHTS[weight] + less,
-        f"{clustering}: {sample.documents(sample.usable):,} documents in "
-        f"{problem.observed.clusters:,} clusters",
+        of_clusters(problem, documents, sample),
         f"The {100 * problem.confidence:g}% intervals use CR2 errors and Satterthwaite's degrees "
         "of freedom, and take the topics as given",
     ]

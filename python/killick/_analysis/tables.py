@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from killick._analysis.effects import Effects
     from killick._analysis.regression import Regression
     from killick._analysis.trends import Trends
+    from killick._analysis.wording import Wording
 
 _LATEX = {
     **{mark: "\\" + mark for mark in "&%$#_{}"},
@@ -102,6 +103,18 @@ def of_regression(regression: Regression) -> Table:
         change = [_percent(row.estimate, "+", own), _range(row.low, row.high, own)]
         rows.append([*topic, row.term, *change, _chance(row.p), _chance(row.q)])
     return Table("Regressions of topic shares, in percentage points", rows, 3)
+
+
+def of_wording(wording: Wording) -> Table:
+    """The favoured words alone, with ratios in place of their logarithms."""
+    rows = [["topic", "group", "word", "times as likely", _interval(wording.confidence), "p", "q"]]
+    for row in wording.favoured():
+        ratio, low, high = (
+            f"{math.exp(min(x, 20)):.2f}" for x in (row.log_ratio, row.low, row.high)
+        )
+        figures = [ratio, f"[{low}, {high}]", _chance(row.p), _chance(row.q)]
+        rows.append([str(wording.topic), row.group, row.word, *figures])
+    return Table(f"Wording of the topic {wording.name}", rows, 3)
 
 
 def _escaped(text: str) -> str:

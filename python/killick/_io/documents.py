@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -81,8 +81,24 @@ def _open_together(paths: Sequence[Path], options: ReadOptions) -> Table:
     return files.Files(name, chosen, lambda path: open_source(path, options.on_read), options)
 
 
-def read_records(inputs: Sequence[Path | Source], options: ReadOptions) -> Iterator[Record]:
-    """Every document in order. Those that have no id are numbered from 1."""
+def _checked_for_ids(table: Table, without_ids: Callable[[bool], None] | None) -> Documents:
+    documents = table.documents()
+    if without_ids is None or (first := next(documents, None)) is None:
+        return documents
+    if first[0] is None:
+        without_ids(table.has_columns)
+    return itertools.chain([first], documents)
+
+
+def read_records(
+    inputs: Sequence[Path | Source],
+    options: ReadOptions,
+    without_ids: Callable[[bool], None] | None = None,
+) -> Iterator[Record]:
+    """Every document in order. Those that have no id are numbered from 1.
+
+    `without_ids` is told of each input that has none, and whether it has columns.
+    """
     options = replace(options, several_inputs=len(inputs) > 1)
 
     def of_each_input() -> Iterator[Documents]:
@@ -94,7 +110,7 @@ def read_records(inputs: Sequence[Path | Source], options: ReadOptions) -> Itera
                 continue
             for given in run:
                 with open_input(given, options) as table:
-                    yield table.documents()
+                    yield _checked_for_ids(table, without_ids)
 
     new = tuple.__new__  # On short lines, calling Record would slow the reading by a fifth.
     for place, (id_, text, further) in enumerate(itertools.chain.from_iterable(of_each_input())):

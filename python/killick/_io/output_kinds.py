@@ -78,6 +78,7 @@ LABELS = Kind(
 EFFECTS = _comparison("effects", "Topic shares", "documents", "clusters", "share")
 TRENDS = _comparison("trends", "Changes in topic shares", "topic", "name", "slope")
 REGRESSION = _comparison("regress", "Regressions of topic shares", "topic", "name", "term")
+WORDING = _comparison("wording", "Wording of the topic", "word", "group", "log_ratio")
 CHOICE = Kind(
     "a table or figure from choose-k", _header("k", "log_likelihood") + b"|" + _figure("choose-k")
 )

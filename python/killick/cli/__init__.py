@@ -28,6 +28,7 @@ _COMMANDS = {
     "effects": "effects.effects",
     "trends": "trends.trends",
     "regress": "regress.regress",
+    "wording": "wording.wording",
     "report": "report.report",
     "infer": "infer.infer",
     "evaluate": "evaluate.evaluate",

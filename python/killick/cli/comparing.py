@@ -37,13 +37,17 @@ takes_controls = click.option(
     help="Hold this column fixed, so that only documents that are alike in it are compared. It "
     "may hold numbers or categories. Repeat it for each column.",
 )
+takes_cluster = click.option(
+    "--cluster",
+    metavar="COLUMN",
+    help="A column such as the speaker or the customer. Rows that share its value "
+    "resemble each other, so they are not counted as independent evidence.",
+)
+takes_confidence = click.option(
+    "--confidence", type=float, default=0.95, help="The confidence level of the intervals."
+)
 takes_evidence = arguments.together(
-    click.option(
-        "--cluster",
-        metavar="COLUMN",
-        help="A column such as the speaker or the customer. Rows that share its value "
-        "resemble each other, so they are not counted as independent evidence.",
-    ),
+    takes_cluster,
     click.option(
         "--weight",
         type=click.Choice([*statements.WEIGHTS]),
@@ -51,11 +55,9 @@ takes_evidence = arguments.together(
         help="What counts equally toward a share: each document, each word of text or each "
         "cluster.",
     ),
-    click.option(
-        "--confidence", type=float, default=0.95, help="The confidence level of the intervals."
-    ),
+    takes_confidence,
 )
-takes_comparison = arguments.together(
+takes_groups = arguments.together(
     click.option(
         "--by", "--group", "by", metavar="COLUMN", help="Compare the groups that this column names."
     ),
@@ -66,11 +68,8 @@ takes_comparison = arguments.together(
         help="Keep this group of --by, as if the others were not there. Repeat it for each "
         "group to keep.",
     ),
-    click.option(
-        "--reference",
-        metavar="GROUP",
-        help="The group from which differences are measured. The default is the largest.",
-    ),
+)
+takes_periods = arguments.together(
     click.option(
         "--date", metavar="COLUMN", help="Follow the topics over the dates in this column."
     ),
@@ -81,7 +80,23 @@ takes_comparison = arguments.together(
         help="The length of a period, as a unit or a number of years. The default suits the dates.",
     ),
     takes_date_order,
+)
+takes_comparison = arguments.together(
+    takes_groups,
+    click.option(
+        "--reference",
+        metavar="GROUP",
+        help="The group from which differences are measured. The default is the largest.",
+    ),
+    takes_periods,
     takes_evidence,
+)
+takes_destinations = arguments.together(
+    arguments.destinations(
+        "Write a table (.csv, .tsv, .parquet or .tex) or a figure (.svg or .png). It "
+        "may be repeated. By default the table is printed."
+    ),
+    arguments.threads,
 )
 takes_outputs = arguments.together(
     click.option(
@@ -90,11 +105,7 @@ takes_outputs = arguments.together(
         metavar="TOPIC,...",
         help="The ids or names of the topics to compare. The default is all of them.",
     ),
-    arguments.destinations(
-        "Write a table (.csv, .tsv, .parquet or .tex) or a figure (.svg or .png). It "
-        "may be repeated. By default the table is printed."
-    ),
-    arguments.threads,
+    takes_destinations,
 )
 
 
@@ -146,13 +157,12 @@ def check_outputs(destinations: Sequence[Path], kind: Kind, model: Path, inputs:
         output.kind_of(path, saving.SUFFIXES)
 
 
-def write(result: saving.Result, destinations: Sequence[Path]) -> None:
+def deliver(result: saving.Result, inputs: Inputs, destinations: Sequence[Path]) -> None:
+    """Writes the result or prints it, and prints its method and warnings."""
+    if conditions := inputs.described_by.where:
+        result.method += f" Only documents with {', '.join(conditions)} were used."
     for path in destinations:
         saving.write(result, path)
-
-
-def show(result: saving.Result, destinations: Sequence[Path]) -> None:
-    """Prints the method and the warnings, and the table too unless it was written."""
     if not destinations:
         table = result._table()
         terminal.print_table(table.rows, range(1, table.text_columns))

@@ -14,7 +14,7 @@ from killick.cli.inputs import Inputs, takes_inputs
 
 @click.command()
 @arguments.model
-@takes_inputs()
+@takes_inputs(ids=True)
 @comparing.takes_comparison
 @comparing.takes_controls
 @comparing.takes_outputs
@@ -44,5 +44,4 @@ def effects(
     with loading.model(model_path, n_jobs) as model:
         topics = comparing.topics_of(model, topic)
         result = of_model(model, comparing.read(inputs, given, model), settings, topics)
-    comparing.write(result, destinations)
-    comparing.show(result, destinations)
+    comparing.deliver(result, inputs, destinations)

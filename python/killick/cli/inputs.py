@@ -208,6 +208,8 @@ class Inputs:
         describer = Describer(
             self.described_by, self.options.further, self._note, None if has_ids else len(ids)
         )
+        if not has_ids:
+            describer.check_row_numbers(has_columns=False)
         cells = zip(ids, *(corpus.cells(column) for _, column in describer.own), strict=True)
         return describer.described(
             Record(id_, "", own, row) for row, (id_, *own) in enumerate(cells)
@@ -254,7 +256,9 @@ class Inputs:
         if not self.described_by:
             return read_records(sources, options)
         describer = Describer(self.described_by, options.further, self._note)
-        records = read_records(sources, replace(options, further=tuple(describer.own)))
+        records = read_records(
+            sources, replace(options, further=tuple(describer.own)), describer.check_row_numbers
+        )
         kept = describer.described(records)
         return (record._replace(source=place) for place, record in enumerate(kept))
 

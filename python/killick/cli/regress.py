@@ -13,11 +13,11 @@ from killick.cli.inputs import Inputs, takes_inputs
 
 @click.command()
 @arguments.model
-@takes_inputs()
+@takes_inputs(ids=True)
 @click.option(
     "--formula",
     required=True,
-    help="The terms, such as 'party + age', 'party * year' or 'C(year) + cr(age, df=4)'. Put a "
+    help="The terms, such as 'party + age', 'party * year' or 'C(year) + bs(age, df=4)'. Put a "
     "column's name between backticks if it has spaces or signs.",
 )
 @click.option(
@@ -57,5 +57,4 @@ def regress(
         topics = comparing.topics_of(model, topic)
         documents = comparing.read(inputs, given | {"formula": parsed.columns}, model)
         result = of_model(model, documents, parsed, settings, topics, along)
-    comparing.write(result, destinations)
-    comparing.show(result, destinations)
+    comparing.deliver(result, inputs, destinations)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 
 from killick._results import Boilerplate, Topic, TopicStability
-from killick.cli.wording import with_flags
+from killick.cli.flags import with_flags
 
 _PASSAGES_SHOWN = 5
 

@@ -13,7 +13,7 @@ from killick.cli.inputs import Inputs, takes_inputs
 
 @click.command()
 @arguments.model
-@takes_inputs()
+@takes_inputs(ids=True)
 @click.option("--date", metavar="COLUMN", required=True, help="The column of dates or years.")
 @comparing.takes_controls
 @comparing.takes_date_order
@@ -43,5 +43,4 @@ def trends(
     with loading.model(model_path, n_jobs) as model:
         topics = comparing.topics_of(model, topic)
         result = of_model(model, comparing.read(inputs, given, model), settings, topics)
-        comparing.write(result, destinations)
-    comparing.show(result, destinations)
+    comparing.deliver(result, inputs, destinations)

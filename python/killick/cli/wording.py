@@ -1,57 +1,56 @@
-"""Words the library's messages for someone who typed a command.
+"""`killick wording`."""
 
-The library writes a keyword or a method between backticks, as Python spells it: `memory`,
-`quote="none"`, `header=False` or `merge()`. The command shows the flag or the command in its place.
-"""
+from pathlib import Path
+from typing import Any
 
-import re
+import click
 
-# Each of these has a flag of the same name. Other words between backticks are the user's own.
-KEYWORDS = {
-    "along", "alpha", "beta", "by", "clean", "cluster", "date", "date_order", "delimiter",
-    "encoding", "format", "header", "id", "join", "keep", "language", "max_document_share",
-    "max_words", "memory", "metadata", "method", "min_documents", "name_pattern", "only", "per",
-    "phrases", "quote", "reference", "rows", "sheet", "stem", "stop_words", "text", "token_pattern",
-    "vocab", "weight", "where", "work_dir",
-}  # fmt: skip
-
-RENAMED = {
-    "n_components": "-k",
-    "n_jobs": "--threads",
-    "topics": "--topic",
-    "vocabulary": "--vocab",
-}
-
-COMMANDS = {
-    "fit()": "`killick fit`",
-    "infer()": "`killick infer`",
-    "merge()": "`killick edit`",
-    "topic_ids_": "`killick topics`",
-    "topics()": "`killick topics`",
-    "write_corpus()": "`killick corpus`",
-}
-
-# A mark that follows a quote is part of a name from the user's data.
-_MARK = re.compile(r"""(?<![^\s(])`([^`]+)`""")
+from killick._core import KillickError
+from killick._io import output_kinds
+from killick._report.quoted_wording import of_model
+from killick.cli import arguments, comparing, loading, terminal
+from killick.cli.edit import topics_in
+from killick.cli.inputs import Inputs, takes_inputs
 
 
-def with_flags(message: str) -> str:
-    """Spells each keyword in a message as its flag, and each method as its command."""
-    return _MARK.sub(_respelled, message)
+@click.command()
+@arguments.model
+@takes_inputs(ids=True)
+@click.option("--topic", required=True, help="The id or name of the topic to compare.")
+@comparing.takes_groups
+@comparing.takes_periods
+@comparing.takes_cluster
+@comparing.takes_confidence
+@comparing.takes_destinations
+def wording(
+    model_path: Path,
+    inputs: Inputs,
+    topic: str,
+    destinations: tuple[Path, ...],
+    n_jobs: int,
+    **given: Any,
+) -> None:
+    """Compare the words that groups or periods use for one topic.
 
+    It lists the words that each group surely uses more than the others when it speaks of the topic,
+    with quotations. A group that merely says more about the topic shows no difference.
 
-def _respelled(mark: re.Match[str]) -> str:
-    if mark[1] in COMMANDS:
-        return COMMANDS[mark[1]]
-    keyword, _, value = mark[1].partition("=")
-    if keyword not in KEYWORDS and keyword not in RENAMED:
-        return mark[0]
-    flag = RENAMED.get(keyword, "--" + keyword.replace("_", "-"))
-    if value in ("", "True"):
-        return flag
-    if value == "False":
-        return flag.replace("--", "--no-")
-    # A plain word needs no quotes in a shell.
-    if re.fullmatch(r"""["'][\w-]+["']""", value):
-        value = value[1:-1]
-    return f"{flag} {value}"
+    Example:
+
+    \b
+        killick wording sotu.killick sotu.csv --topic 3 --by party --cluster president
+    """
+    comparing.check_outputs(destinations, output_kinds.WORDING, model_path, inputs)
+    settings = comparing.settings_of(given)
+    with loading.model(model_path, n_jobs) as model:
+        chosen = topics_in(model, topic)
+        if len(chosen) != 1:
+            raise KillickError("wording is compared for one topic at a time")
+        result = of_model(model, comparing.read(inputs, given, model), settings, chosen[0])
+    comparing.deliver(result, inputs, destinations)
+    if not result.favoured():
+        terminal.note("No group surely favours any word of this topic.")
+    if not destinations:
+        for quote in result.quotes:
+            heading = f"{quote.group}, {quote.word} ({quote.id})"
+            print("", terminal.printable(heading), terminal.printable(quote.text), sep="\n")

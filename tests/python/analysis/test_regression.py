@@ -342,3 +342,26 @@ def test_numbers_with_decimal_commas_are_not_taken_for_categories(model, run, tm
     model.save(tmp_path / "m.killick")
     printed = run("effects", "m.killick", "survey.csv", "--by=region", "--control=age", ok=False)
     assert "'age' seems to hold numbers" in printed.stderr
+
+
+@pytest.mark.filterwarnings(ROUGH)
+def test_predictions_do_not_depend_on_the_order_of_the_rows(model):
+    counts, frame = survey(15, people=500)
+    frame["visit"] = np.where(frame.index % 2, "first", "second")
+    curves = [
+        model.regress(counts[rows], "visit * age", covariates=frame.iloc[rows], along="age").curves
+        for rows in (frame.index, np.argsort(frame.visit))
+    ]
+    assert np.allclose([point[2:] for point in curves[0]], [point[2:] for point in curves[1]])
+
+
+def test_dates_are_days_and_powers_do_not_overflow(model):
+    counts, frame = survey(16)
+    frame["days"] = 40 * frame.index
+    frame["day"] = pd.Timestamp("1970-01-01") + pd.to_timedelta(frame.days, "D")
+
+    def slope(formula):
+        return model.regress(counts, formula, covariates=frame).rows[1].estimate
+
+    assert slope("day") == slope("days")
+    assert slope("I(year**6)") == slope("I((1.0 * year)**6)")

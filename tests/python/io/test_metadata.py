@@ -44,6 +44,8 @@ def test_an_ambiguous_name_or_a_pattern_without_fields_is_refused():
         ("code=7", ["7", "7.0"], ["007", "70"]),
         ("year>=1990", ["1990", "10000", "1990-01-01"], ["200", "", "NA", "1989-12-31"]),
         ("day<=2024-03-31", ["2024-03-31 23:00:00", "2023-12"], ["2024-04-01"]),
+        ("day!=2024-03-31", ["2024-03-30"], ["2024-03-31 00:00:00"]),
+        ("x>0", ["9e-05"], ["-1E3"]),
     ],
 )
 def test_conditions(condition, met, not_met):
@@ -126,3 +128,24 @@ def test_a_table_beside_counts_describes_them_row_by_row(themed, run, tmp_path):
     expected = run("effects", "m", "table.csv", "--by=side").stdout
     assert run("effects", "m", "counts.npz", *options, "--by=side").stdout == expected
     assert "only in effects" in run("infer", "m", "counts.npz", *options, ok=False).stderr
+
+
+@pytest.mark.parametrize("suffix", ["csv", "json", "jsonl", "parquet"])
+def test_a_side_table_is_joined_by_ids_and_never_by_accident(themed, run, tmp_path, suffix):
+    frame = pd.DataFrame({"doc": range(60, 0, -1), "side": [*"abc"] * 20, "text": themed_texts(60)})
+    frame.to_csv(tmp_path / "whole.csv", index=False)
+    frame[["doc", "text"]].to_csv(tmp_path / "texts.csv", index=False)
+    side, path = frame[["doc", "side"]].rename(columns={"doc": "ID"}), tmp_path / f"side.{suffix}"
+    if "json" in suffix:
+        side.to_json(path, orient="records", lines=suffix == "jsonl")
+    else:
+        getattr(side, f"to_{suffix}")(path, index=False)
+    themed.save(tmp_path / "m")
+    arguments = "effects", "m", "texts.csv", "--by=side", f"--metadata={path}"
+    assert (
+        run(*arguments, "--id=doc").stdout == run("effects", "m", "whole.csv", "--by=side").stdout
+    )
+    if suffix == "csv":
+        assert "have no ids to match" in run(*arguments, ok=False).stderr
+        assert "spelling" in run(*arguments, "--id=doc", "--where=side!=A", ok=False).stderr
+        assert "with side!=a were used" in run(*arguments, "--id=doc", "--where=side!=a").stderr

@@ -10,7 +10,7 @@ from typing import Any
 from killick._core import KillickError
 
 _CONDITION = re.compile(r"(.+?)(<=|>=|!=|==|=|<|>)(.*)", re.DOTALL)
-_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)", re.ASCII)
+_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?", re.ASCII)
 _DATE = re.compile(r"\d{4}-\d\d(-\d\d)?", re.ASCII)
 _ORDERS: dict[str, Callable[[Any, Any], bool]] = {
     "<": operator.lt,
@@ -35,6 +35,9 @@ class Condition:
             )
         self.column, self._sign = parts[1].strip(), parts[2].replace("==", "=")
         self._value = re.sub(r"""\A(["'])(.*)\1\Z""", r"\2", _plain(parts[3]))
+        self.text = text
+        self.is_unmatched = self._sign not in _ORDERS and bool(self._value)
+        """Whether it names a value that no cell has had so far, which may be mistyped."""
         self._is_number = bool(_NUMBER.fullmatch(self._value))
         if self._sign in _ORDERS and not self._is_number and not _DATE.fullmatch(self._value):
             raise KillickError(
@@ -52,6 +55,9 @@ class Condition:
             # 007 is a code and not 7, but a table may write 7 as 7.0.
             has_point = are_numbers and "." in cell + self._value
             same = Decimal(cell) == Decimal(self._value) if has_point else cell == self._value
+            if _DATE.fullmatch(self._value) and _DATE.match(cell):
+                same = cell.startswith(self._value)
+            self.is_unmatched &= not same
             return same == self.is_equality
         if are_numbers:
             return _ORDERS[self._sign](Decimal(cell), Decimal(self._value))

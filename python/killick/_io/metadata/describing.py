@@ -1,5 +1,6 @@
 """Gives documents their columns from wherever those are, and keeps the ones that are wanted."""
 
+import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -53,15 +54,17 @@ class Describer:
         self._fields = self._pattern.names if self._pattern else []
         self._table = SideTable(options.metadata) if options.metadata else None
         self._join, self._is_by_row = options.join, False
+        given = [*map(conditions.Condition, options.where)]
+        self._conditions = conditions.in_groups(given)
+        needed = [*wanted, *(("`where`", condition.column) for condition in given)]
         if self._table:
+            columns = [column for _, column in needed]
+            self._table.spell_as(["id", *self._fields, *columns, *filter(None, [self._join])])
             self._choose_key(self._table, rows_of_counts)
         elif options.join:
             raise KillickError("`join` names a column of the table that `metadata` gives")
-        given = [*map(conditions.Condition, options.where)]
-        self._conditions = conditions.in_groups(given)
 
         outside = {*self._fields, *(self._table.names if self._table else ())}
-        needed = [*wanted, *(("`where`", condition.column) for condition in given)]
         own = {column: option for option, column in needed if column not in outside}
         if self._join and self._join not in self._fields:
             own[self._join] = "`join`"
@@ -70,7 +73,7 @@ class Describer:
 
     def _choose_key(self, table: SideTable, rows_of_counts: int | None) -> None:
         key = self._join or table.usual_key(self._fields)
-        if rows_of_counts is not None and not self._join and (key or "").lower() != "id":
+        if rows_of_counts is not None and not self._join and key != "id":
             if len(table.rows) != rows_of_counts:
                 raise KillickError(
                     f"{table.path} has {len(table.rows):,} rows for {rows_of_counts:,} documents; "
@@ -86,6 +89,21 @@ class Describer:
         table.index_by(key)
         if key in self._fields:
             self._join = key
+
+    def check_row_numbers(self, has_columns: bool) -> None:
+        """The input has no ids, so a table's would be matched to its rows' numbers."""
+        if not self._table or self._join or self._is_by_row:
+            return
+        if has_columns:
+            raise KillickError(
+                f"the documents have no ids to match with those of {self._table.path}; name their "
+                "column with `id`, or a column that both have with `join`"
+            )
+        if self._table.row_for("0"):
+            raise KillickError(
+                f"the documents have no ids but their numbers from 1, and {self._table.path} has "
+                "an id 0; number its rows from 1"
+            )
 
     def _cells(self, record: Record, unmatched: _Failures, unjoined: _Failures) -> dict[str, str]:
         cells = {column: cell for (_, column), cell in zip(self.own, record.further, strict=True)}
@@ -120,19 +138,28 @@ class Describer:
         for record in records:
             documents += 1
             cells = self._cells(record, unmatched, unjoined)
-            if all(
-                any(condition.holds(cells.get(condition.column, "")) for condition in group)
+            # Lists, so that every condition sees every cell.
+            met = [
+                [condition.holds(cells.get(condition.column, "")) for condition in group]
                 for group in self._conditions
-            ):
+            ]
+            if all(map(any, met)):
                 kept += 1
                 yield record._replace(further=[cells.get(column, "") for column in self._wanted])
         if self._pattern and documents:
             problem = f"the pattern {self._pattern.text} does not fit the name of"
-            self._report(unmatched, documents, problem, "correct `name_pattern`")
+            remedy = "give the folder that holds the files, or correct `name_pattern`"
+            self._report(unmatched, documents, problem, remedy)
         if self._table and documents:
             remedy = "use `join` to name a column that both have"
             self._report(unjoined, documents, f"{self._table.path} has no row for", remedy)
         if self._conditions:
+            for condition in itertools.chain(*self._conditions):
+                if condition.is_unmatched:
+                    raise KillickError(
+                        f"none of the {documents:,} documents has the value in {condition.text!r}; "
+                        "check its spelling and case"
+                    )
             if not kept:
                 raise KillickError(f"none of the {documents:,} documents meets `where`")
             self._note(f"{kept:,} of {documents:,} documents meet the conditions.")

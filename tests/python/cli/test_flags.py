@@ -1,7 +1,7 @@
 import click
 import pytest
 from killick import cli
-from killick.cli.wording import COMMANDS, KEYWORDS, RENAMED, with_flags
+from killick.cli.flags import COMMANDS, KEYWORDS, RENAMED, with_flags
 
 
 @pytest.mark.parametrize(
