@@ -18,8 +18,8 @@ class WordPairs {
   static constexpr std::uint32_t kNotCompared = UINT32_MAX;
 
   /// The model and the counts must outlive it.
-  WordPairs(const Model& model, const Counts& counts, std::vector<std::size_t> compared,
-            Workers& workers);
+  WordPairs(const Model& given_model, const Counts& given_counts,
+            std::vector<std::size_t> given_words, Workers& workers);
 
   /// Sums over some documents, each weighted so that its pairs add up to its tokens.
   struct Moments {

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <numeric>
+#include <tuple>
 #include <utility>
 
 #include "effects/false_discoveries.h"
@@ -46,7 +47,7 @@ std::vector<std::size_t> words_to_compare(const Model& model, const Counts& coun
     tokens[w] *= part;
     if (part >= kLeastPartOfWord && tokens[w] >= kLeastTokensOfWord) chosen.push_back(w);
   }
-  std::ranges::stable_sort(chosen, std::greater{}, [&](std::size_t w) { return tokens[w]; });
+  std::ranges::sort(chosen, {}, [&](std::size_t w) { return std::pair(-tokens[w], w); });
   chosen.resize(std::min(chosen.size(), kMostWords));
   return chosen;
 }
@@ -63,7 +64,9 @@ std::vector<Placed> by_cluster(const Observations& observed) {
       placed.push_back({.cell = cell, .observation = &observation});
     }
   }
-  std::ranges::stable_sort(placed, {}, [](const Placed& one) { return one.observation->cluster; });
+  std::ranges::sort(placed, {}, [](const Placed& one) {
+    return std::tuple(one.observation->cluster, one.cell, one.observation);
+  });
   return placed;
 }
 
@@ -124,6 +127,21 @@ class Side {
   bool is_in_cluster_ = false;
 };
 
+// How far the logarithm of one side's probability may lie below and above its estimate.
+struct Margins {
+  Margins(const Side& side, std::size_t place, double probability, double critical_value) {
+    const double of_one_token = 1 / (side.tokens() * probability);
+    const double relative_variance = side.variance(place) / (probability * probability);
+    below = critical_value * std::sqrt(std::max(relative_variance, of_one_token));
+    // Near zero the logarithm's error means little, but the probability still has a ceiling.
+    const double to_ceiling = (2 * below) + (critical_value * critical_value * of_one_token);
+    above = std::min(below, std::log1p(to_ceiling));
+  }
+
+  double below;
+  double above;
+};
+
 WordContrast contrast_of(const Side& own, const Side& rest, std::size_t place, double covariance,
                          double freedom, double critical_value) {
   const double spread = ((own.variance(place) * own.tokens() * own.tokens()) +
@@ -138,17 +156,17 @@ WordContrast contrast_of(const Side& own, const Side& rest, std::size_t place, d
   const double added = 2 * kAddedTokens / (own.tokens() + rest.tokens());
   const double first = own.probability(place) + added;
   const double second = rest.probability(place) + added;
-  const auto of_log = [&](const Side& side, double probability) {
-    const double of_count = probability / side.tokens();
-    return std::max(side.variance(place), of_count) / (probability * probability);
+  const Margins of_own(own, place, first, critical_value);
+  const Margins of_rest(rest, place, second, critical_value);
+  const double correlation =
+      covariance == 0 ? 0 : covariance / std::sqrt(own.variance(place) * rest.variance(place));
+  const auto together = [&](double a, double b) {
+    return std::sqrt(std::max((a * a) + (b * b) - (2 * correlation * a * b), 0.0));
   };
-  const double log_variance =
-      of_log(own, first) + of_log(rest, second) - (2 * covariance / (first * second));
-  const double margin = critical_value * std::sqrt(std::max(log_variance, 0.0));
   const double log_ratio = std::log(first / second);
   return {.log_ratio = log_ratio,
-          .low = log_ratio - margin,
-          .high = log_ratio + margin,
+          .low = log_ratio - together(of_own.below, of_rest.above),
+          .high = log_ratio + together(of_own.above, of_rest.below),
           .p = variance > 0 ? student_tails(difference / std::sqrt(variance), freedom) : 1,
           .example = std::nullopt};
 }

@@ -218,15 +218,15 @@ def of_wording(wording: Wording) -> Figure:
     places = {group: place for place, group in enumerate(dict.fromkeys(r.group for r in rows))}
     for height, row in enumerate(rows):
         colour = COLOURS[places[row.group] % len(COLOURS)]
-        low, ratio, high = (
-            math.exp(min(max(x, -1), 5)) for x in (row.low, row.log_ratio, row.high)
-        )
+        low, ratio, high = (math.exp(min(x, 50)) for x in (row.low, row.log_ratio, row.high))
         axes.hlines(height, low, high, colour, linewidth=1.4)
         axes.plot(ratio, height, "o", color=colour, ms=4)
     axes.set_yticks(
         range(len(rows)), [f"{_short(r.group, 20)}: {_short(r.word, 24)}" for r in rows]
     )
     axes.set(ylim=(max(len(rows), 1) - 0.5, -0.5), xlabel="times as likely as in the other groups")
+    largest = math.exp(max((row.log_ratio for row in rows), default=0))
+    axes.set_xlim(0.8, min(max(axes.get_xlim()[1], 2), 4 * largest))
     axes.xaxis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5)))
     axes.xaxis.set(major_formatter="{x:g}", minor_formatter=ticker.NullFormatter())
     _add_caption(figure, ("" if rows else "No group surely favours any word. ") + wording.method)
