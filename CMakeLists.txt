@@ -53,6 +53,9 @@ if(KILLICK_SANITIZE)
   list(FILTER briefly_run INCLUDE REGEX "/src/(effects|interop|model|text)/")
   set_source_files_properties(${briefly_run} PROPERTIES COMPILE_OPTIONS -O0
     SKIP_PRECOMPILE_HEADERS ON)
+  # Eigen's blocked LU takes the address of an empty block's first entry, which it never reads.
+  set_source_files_properties(src/kernels/factorisations.cpp PROPERTIES
+    COMPILE_OPTIONS -fno-sanitize=null SKIP_PRECOMPILE_HEADERS ON)
 endif()
 
 function(add_kernel_level name table)
