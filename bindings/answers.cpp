@@ -52,6 +52,18 @@ void bind_stability(nb::module_& m) {
          const Storage& storage,
          Workers& workers) { return stability(model, corpus.counts, workers, resamples, storage); },
       "model"_a, "corpus"_a, "resamples"_a, "storage"_a, "workers"_a, Release());
+  nb::class_<Refit>(m, "Refit")
+      .def("take_model", [](Refit& self) { return std::move(self.model); })
+      .def_ro("similarity", &Refit::similarity);
+  nb::class_<Refits>(m, "Refits")
+      .def(
+          "__init__",
+          [](Refits* self, const Model& model, const StoredCorpus& corpus, const Storage& storage,
+             Workers& workers) { new (self) Refits(model, corpus.counts, workers, storage); },
+          "model"_a, "corpus"_a, "storage"_a, "workers"_a, nb::keep_alive<1, 2>(),
+          nb::keep_alive<1, 3>(), nb::keep_alive<1, 5>(), Release())
+      .def("of_half", &Refits::of_half, "number"_a, Release());
+  m.attr("LEAST_PARTNER_SIMILARITY") = Tuning{}.min_inherited_similarity;
   m.attr("DEFAULT_RESAMPLES") = Stability::kDefaultResamples;
   m.attr("MAX_RESAMPLES") = Stability::kMaxResamples;
 }

@@ -131,6 +131,11 @@ void bind_stored(nb::module_& m) {
           [](StoredCorpus& self, const TextCorpus& more) { self.counts.append(more.counts); },
           "batch"_a, Release())
       .def("read", &StoredCorpus::read, "begin"_a, "end"_a, Release())
+      .def(
+          "select",
+          [](const StoredCorpus& self, const std::vector<std::size_t>& rows,
+             const Storage& storage) { return self.select(rows, storage); },
+          "rows"_a, "storage"_a, Release())
       .def("to_csr", blocks_to_csr, "begin"_a, "end"_a, "workers"_a)
       .def("save", &StoredCorpus::save, "folder"_a, "workers"_a, Release())
       .def_static("open", &StoredCorpus::open, "folder"_a, Release())

@@ -8,6 +8,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <vector>
 
 #include "killick/model.h"
@@ -27,8 +28,31 @@ struct Stability {
   std::vector<double> similarity;  // The mean, to its partners.
 };
 
-/// Refits with the model's seeds, and as many topics as it had before any edit. A merged topic is
-/// compared with the sum of as many partners. Each refit costs about half a fit.
+/// What one half of the documents makes of a model's topics.
+struct Refit {
+  /// It has the model's words, ids, names and edits, and each topic is replaced by its partner.
+  Model model;
+  /// For each topic, hidden ones too. One that has no partner has 0, and is left as it was.
+  std::vector<double> similarity;
+};
+
+/// Refits with the model's seeds, and as many topics as it had before any edit. A merged topic's
+/// partner is the sum of as many topics. Each refit costs about half a fit.
+class Refits {
+ public:
+  /// The model and the workers must outlive it.
+  Refits(const Model& model, const StoredCounts& counts, Workers& workers,
+         const Storage& storage = {});
+  ~Refits();
+
+  /// The number is below Stability::kMaxResamples. Halves 0 and 1 make up the whole, and so on.
+  [[nodiscard]] Refit of_half(std::size_t number);
+
+ private:
+  class Halves;
+  std::unique_ptr<Halves> halves_;
+};
+
 Stability stability(const Model& model, const StoredCounts& counts, Workers& workers,
                     std::size_t resamples = Stability::kDefaultResamples,
                     const Storage& storage = {});

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -90,6 +91,10 @@ struct StoredCorpus {
 
   /// Some blocks' documents, without the words.
   [[nodiscard]] TextCorpus read(std::size_t begin, std::size_t end) const;
+
+  /// Some documents, given in increasing order, with the same words and without passages.
+  [[nodiscard]] StoredCorpus select(std::span<const std::size_t> rows,
+                                    const Storage& storage = {}) const;
 
   /// The shards, and last the manifest, go into a folder that exists (docs/reference/formats.md).
   void save(const std::filesystem::path& folder, Workers& workers) const;

@@ -22,6 +22,7 @@ _NAMES_BY_MODULE = {
     "_data.stored": ["Corpus", "open_corpus"],
     "_io.counts": ["read_counts", "read_vocabulary"],
     "_io.documents": ["Document", "read_documents"],
+    "_io.metadata.frames": ["read_table"],
     "_jobs": ["choose_k", "count_words", "write_corpus"],
     "_model": ["TopicModel", "import_model", "load"],
     "_results": [

@@ -13,6 +13,7 @@ from killick._data.splitting import Part, split_documents
 from killick._data.stored import Corpus, open_corpus
 from killick._io.counts import read_counts, read_vocabulary
 from killick._io.documents import Document, read_documents
+from killick._io.metadata.frames import read_table
 from killick._jobs import choose_k, count_words, write_corpus
 from killick._model import TopicModel, import_model, load
 from killick._results import (
@@ -79,6 +80,7 @@ __all__ = [
     "planted_model",
     "read_counts",
     "read_documents",
+    "read_table",
     "read_vocabulary",
     "simd_level",
     "simulate",

@@ -731,6 +731,7 @@ class TopicModel:
         controls: Any = None,
         split: Split | None = None,
         topics: Iterable[int | str] | None = None,
+        refits: int = 0,
         **options: Any,
     ) -> Effects:
         """Compare topic shares between groups, over time or both, with intervals.
@@ -763,6 +764,9 @@ class TopicModel:
             document are always one cluster.
         topics : list of int or str, optional
             The ids or names of the topics to compare. The default is all of them.
+        refits : int, default=0
+            How many times, up to 14, to repeat the analysis with topics that are fitted again to
+            half of the documents. Each row's `same_sign` then says how often its sign held.
         **options
             How to compare.
 
@@ -805,7 +809,7 @@ class TopicModel:
             cluster=cluster,
             covariates=collection.as_covariates(controls),
         )
-        result = effects.of_model(self._fitted, documents, settings, topics)
+        result = effects.of_model(self._fitted, documents, settings, topics, refits)
         statements.give_warnings(result.warnings, result.left_out, documents)
         return result
 
@@ -822,6 +826,7 @@ class TopicModel:
         weight: str = "documents",
         date_order: str | None = None,
         confidence: float = 0.95,
+        refits: int = 0,
     ) -> Trends:
         """Find the topics that rise and fall over time, with intervals.
 
@@ -848,6 +853,8 @@ class TopicModel:
             How to read a date such as 03/04/2024.
         confidence : float, default 0.95
             That of the intervals.
+        refits : int, default=0
+            How many times to repeat the analysis with refitted topics, as in `effects`.
 
         Returns
         -------
@@ -871,7 +878,7 @@ class TopicModel:
         documents = collection.gather(
             data, text=text, split=split, date=date, cluster=cluster, covariates=covariates
         )
-        result = trends.of_model(self._fitted, documents, settings, topics)
+        result = trends.of_model(self._fitted, documents, settings, topics, refits)
         statements.give_warnings(result.warnings, result.left_out, documents)
         return result
 
@@ -888,6 +895,7 @@ class TopicModel:
         topics: Iterable[int | str] | None = None,
         weight: str = "documents",
         confidence: float = 0.95,
+        refits: int = 0,
     ) -> Regression:
         """Regress every topic's share on a formula, with clustered intervals.
 
@@ -917,6 +925,8 @@ class TopicModel:
             What counts equally.
         confidence : float, default 0.95
             That of the intervals.
+        refits : int, default=0
+            How many times to repeat the analysis with refitted topics, as in `effects`.
 
         Returns
         -------
@@ -944,7 +954,9 @@ class TopicModel:
         documents = collection.gather(
             data, text=text, split=split, cluster=cluster, covariates=columns
         )
-        result = regression.of_model(self._fitted, documents, parsed, settings, topics, along)
+        result = regression.of_model(
+            self._fitted, documents, parsed, settings, topics, along, refits
+        )
         statements.give_warnings(result.warnings, result.left_out, documents)
         return result
 
@@ -963,6 +975,7 @@ class TopicModel:
         per: str | int | None = None,
         date_order: str | None = None,
         confidence: float = 0.95,
+        refits: int = 0,
     ) -> Wording:
         """Compare the words that groups or periods use for one topic.
 
@@ -995,6 +1008,8 @@ class TopicModel:
             How to read a date such as 03/04/2024.
         confidence : float, default 0.95
             That of the intervals.
+        refits : int, default=0
+            How many times to repeat the analysis with refitted topics, as in `effects`.
 
         Returns
         -------
@@ -1011,7 +1026,7 @@ class TopicModel:
         documents = collection.gather(
             data, text=text, split=split, by=by, date=date, cluster=cluster, ids=ids
         )
-        result = quoted_wording.of_model(self._fitted, documents, settings, topic)
+        result = quoted_wording.of_model(self._fitted, documents, settings, topic, refits)
         statements.give_warnings(result.warnings, result.left_out, documents)
         return result
 
@@ -1024,6 +1039,7 @@ class TopicModel:
         cluster: Any = None,
         *,
         text: str | None = None,
+        controls: Any = None,
         split: Split | None = None,
         ids: Any = None,
         title: str | None = None,
@@ -1034,9 +1050,10 @@ class TopicModel:
     ) -> None:
         """Write one HTML file that shows the topics of these documents, and works offline.
 
-        The page has each topic's share, words and best documents, a map of the topics, any
-        comparisons, a search and the methods. **It holds the documents' text**, with their ids,
-        groups and dates, unless `documents` is 0. It stays under 15 MB.
+        The page opens with the findings in plain sentences. It has each topic's share, words and
+        best documents, a map of the topics, any comparisons, a search and the methods. **It holds
+        the documents' text**, with their ids, groups and dates, unless `documents` is 0. It stays
+        under 15 MB.
 
         Parameters
         ----------
@@ -1054,6 +1071,8 @@ class TopicModel:
             that holds it. Documents of one cluster are not counted as independent evidence.
         text : str, optional
             The name of the column of text, when `data` is a data frame.
+        controls : list of str, dict or data frame, optional
+            What to hold fixed in the comparisons, as in `effects`.
         split : "paragraphs" or int, optional
             Cuts each document into paragraphs, or into windows of this many words. The parts of a
             document are always one cluster.
@@ -1079,7 +1098,14 @@ class TopicModel:
         output.check_destination(Path(path), [], output_kinds.REPORT)
         settings = page.Settings(title, documents, stability, effects.Settings(**options), mask)
         gathered = collection.gather(
-            data, text=text, split=split, by=by, date=date, cluster=cluster, ids=ids
+            data,
+            text=text,
+            split=split,
+            by=by,
+            date=date,
+            cluster=cluster,
+            ids=ids,
+            covariates=collection.as_covariates(controls),
         )
         page.write(self._fitted, gathered, settings, Path(path))
 

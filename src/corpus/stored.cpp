@@ -1,5 +1,7 @@
 #include "killick/stored.h"
 
+#include <algorithm>
+
 #include "base/blobs.h"
 #include "killick/error.h"
 
@@ -93,6 +95,32 @@ TextCorpus StoredCorpus::read(std::size_t begin, std::size_t end) const {
     }
   }
   return some;
+}
+
+StoredCorpus StoredCorpus::select(std::span<const std::size_t> rows, const Storage& storage) const {
+  if (!std::ranges::is_sorted(rows) || (!rows.empty() && rows.back() >= counts.documents())) {
+    throw Error("the rows must be those of the corpus, in increasing order");
+  }
+  StoredCorpus chosen;
+  chosen.counts = StoredCounts(counts.vocabulary_size(), storage);
+  chosen.vocabulary = vocabulary;
+  chosen.analyzer = analyzer;
+  chosen.analyzer.passages = {};
+  chosen.notes = notes;
+  auto row = rows.begin();
+  for (std::size_t block = 0; row != rows.end(); ++block) {
+    if (*row >= counts.first_row(block + 1)) continue;
+    const Counts all = counts.read(block);
+    Counts some(counts.vocabulary_size());
+    for (; row != rows.end() && *row < counts.first_row(block + 1); ++row) {
+      const std::size_t place = *row - counts.first_row(block);
+      some.add_document(all.words(place), all.counts(place));
+      if (!blank.empty()) chosen.blank.push_back(blank[*row]);
+      if (!unknown_tokens.empty()) chosen.unknown_tokens.push_back(unknown_tokens[*row]);
+    }
+    chosen.counts.append(some);
+  }
+  return chosen;
 }
 
 }  // namespace killick

@@ -29,8 +29,15 @@ def follow(page, folder):
 
 
 def test_speeches(tmp_path):
-    said = follow("speeches.md", tmp_path).stderr
-    assert "in 185 clusters" in said
+    result = follow("speeches.md", tmp_path)
+    assert "in 185 clusters" in result.stderr
+    slopes = {
+        r["name"]: r for r in csv.DictReader((tmp_path / "slopes.csv").read_text().splitlines())
+    }
+    assert float(slopes["Health"]["low"]) > 0 > float(slopes["Indian affairs"]["high"])
+    assert float(slopes["Health"]["same_sign"]) == 1
+    assert "party[T.Republican]" in (tmp_path / "regression.tex").read_text()
+    assert re.search(r"2000–2049 +(drug|drugs|prescription|medicare|coverage) ", result.stdout)
     rows = [*csv.DictReader((tmp_path / "trends.csv").read_text().splitlines())]
     indians = {r["period"]: float(r["share"]) for r in rows if r["name"] == "Indian affairs"}
     assert indians["1880s"] > 5 * indians["1990s"]

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import functools
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from typing import Any
+
+import numpy as np
 
 from killick._analysis.fitted import FittedModel
 from killick._analysis.listing import largest_groups
@@ -57,6 +60,14 @@ def category(value: Any) -> str:
     return "" if text.lower() in _MISSING else text
 
 
+def categories(values: Sequence[Any]) -> list[str]:
+    """The same for many values, of which few may differ."""
+    try:
+        return [*map(functools.lru_cache(None, typed=True)(category), values)]
+    except TypeError:  # Some cannot be hashed.
+        return [*map(category, values)]
+
+
 def several(given: Any) -> list[Any]:
     """One value or many, as a list."""
     return [*given] if isinstance(given, Iterable) and not isinstance(given, str) else [given]
@@ -82,7 +93,7 @@ def keep_groups(documents: Collection, only: Any, model: FittedModel) -> Collect
         return documents
     if documents.group is None:
         raise KillickError("`only` and `reference` name groups, so they need `by`")
-    groups = [*map(category, documents.group.values)]
+    groups = categories(documents.group.values)
     present, chosen = Counter(filter(None, groups)), set(map(category, several(only)))
     if not chosen:
         raise KillickError("`only` must name at least one group")
@@ -143,6 +154,15 @@ def _check_same_order(argument: str, column: Any, data: Any) -> None:
         return
     if not ours.equals(theirs) and set(ours) == set(theirs):
         raise KillickError(f"{argument} has the documents' index in another order; reindex it")
+
+
+def _as_list(column: Any) -> list[Any]:
+    if hasattr(column, "to_pylist"):
+        return [*column.to_pylist()]
+    dtype = getattr(column, "dtype", None)
+    # NumPy's own numbers are far slower to work with, one at a time.
+    are_numbers = isinstance(dtype, np.dtype) and (dtype.kind in "iu" or dtype == np.float64)
+    return [*column.tolist()] if are_numbers else [*column]
 
 
 def as_covariates(controls: Any) -> dict[str, Any]:
@@ -218,7 +238,7 @@ def gather(
         if isinstance(source, Mapping | Set) or not isinstance(source, Iterable):
             raise KillickError(f"{argument} must be a column's name, or a value for each document")
         _check_same_order(argument, source, frame)
-        values = source.to_pylist() if hasattr(source, "to_pylist") else list(source)
+        values = _as_list(source)
         if sources and len(values) > max(sources) and (split is not None or len(values) != size):
             values = [values[place] for place in sources]
         if len(values) != size:

@@ -10,7 +10,7 @@ from killick import _core
 from killick._analysis import least_squares
 from killick._analysis.covariates import Covariate
 from killick._analysis.least_squares import Block, Contrast, Problem
-from killick._analysis.sample import Sample
+from killick._analysis.sample import Sample, count_distinct
 from killick._analysis.shares import Floats, Integers
 from killick._core import KillickError
 
@@ -56,7 +56,7 @@ class Controls:
         if may_have_levels and (numbers == np.round(numbers)).all():
             levels, codes = np.unique(numbers, return_inverse=True)
             count = len(levels)
-            pairs = len(np.unique(self._clusters * count + codes))
+            pairs = count_distinct(self._clusters * count + codes)
             if count <= min(_MOST_LEVELS_OF_A_NUMBER, pairs / _CLUSTERS_FOR_A_LEVEL):
                 self._has_levels_for_numbers = True
                 self._add_levels(name, codes, count)

@@ -17,9 +17,8 @@ from numpy.typing import NDArray
 from killick._analysis.collection import Column, category
 from killick._analysis.sample import Sample
 from killick._core import KillickError
+from killick._io.cells import PLAIN_NUMBER
 
-# A leading zero marks a code, such as a postcode.
-_NUMBER = re.compile(r"[-+]?((0|[1-9]\d*)(\.\d*)?|\.\d+)([eE][-+]?\d{1,2})?", re.ASCII)
 _DAY = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d.*)?", re.ASCII)
 _ALMOST_A_NUMBER = re.compile(r"[-+]?[$€£]?\d[\d., ]*%?")
 # A column of more numbers than this, if they are most of its values, was not meant as categories.
@@ -41,7 +40,7 @@ class Covariate:
 
 def _check_meant_as_categories(names: Sequence[str], column: str) -> None:
     alike = sum(1 for name in names if _ALMOST_A_NUMBER.fullmatch(name))
-    odd = [name for name in names if not _NUMBER.fullmatch(name) and not name.isdecimal()]
+    odd = [name for name in names if not PLAIN_NUMBER.fullmatch(name) and not name.isdecimal()]
     are_many = alike > _MANY_VALUES and alike >= _MOST * len(names)
     have_commas = alike == len(names) and any("," in name for name in odd)
     if odd and (are_many or have_commas):
@@ -59,20 +58,19 @@ def _as_number(value: Any, name: str, is_from_file: bool) -> float | None:
         with suppress(ValueError):
             return (datetime.date.fromisoformat(name[:10]) - datetime.date(1970, 1, 1)).days
     if isinstance(value, str):
-        return float(name) if is_from_file and _NUMBER.fullmatch(name) else None
+        return float(name) if is_from_file and PLAIN_NUMBER.fullmatch(name) else None
     return float(value) if isinstance(value, Real | Decimal | np.bool_) else None
 
 
 def read(column: Column) -> Covariate:
     """A frame's text stays text, but a file's cells are numbers if they all look like numbers."""
+    if {*map(type, column.values)} <= {float, int} and not column.is_categorical:
+        return Covariate(column.name, np.array(column.values, float))
     places: dict[Any, int] = {}
     try:
         codes = np.array([places.setdefault(value, len(places)) for value in column.values])
     except TypeError:
         raise KillickError(f"the column {column.name!r} must hold numbers or names") from None
-    if all(isinstance(value, float | int) for value in places) and not column.is_categorical:
-        return Covariate(column.name, np.array([*places], float)[codes])
-
     names = [*map(category, places)]
     known = {
         value: name

@@ -22,6 +22,7 @@ _DAYS: dict[str | int, int] = {
     5: 1826,
     "decade": 3652,
     25: 9131,
+    50: 18262,
     100: 36524,
 }
 # The first and last days of databases, spreadsheets and clocks, which stand in for "unknown".

@@ -15,24 +15,38 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 import numpy as np
 
 from killick import _core
-from killick._analysis import covariates, dates, least_squares, saving, shares, statements, tables
-from killick._analysis.collection import Collection, Column, category, keep_groups
+from killick._analysis import (
+    covariates,
+    dates,
+    least_squares,
+    refits,
+    saving,
+    shares,
+    statements,
+    tables,
+)
+from killick._analysis.collection import Collection, Column, categories, category, keep_groups
 from killick._analysis.controls import Controls, is_collinear
 from killick._analysis.fitted import FittedModel
 from killick._analysis.least_squares import Problem
 from killick._analysis.listing import first_few, largest_groups
+from killick._analysis.refits import Claim
 from killick._analysis.sample import Sample
 from killick._analysis.shares import DocumentShares, Floats, Integers
 from killick._base import checks
 from killick._base.public import public
 from killick._core import KillickError
-from killick._io import output, output_kinds
+from killick._io import output_kinds
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _MOST_GROUPS = 1000
 _MOST_ROWS = 2_000_000
+# The share in a period of fewer clusters is mostly chance, so a chart may cut it off.
+CLUSTERS_TO_SET_A_SCALE = 5
+_DIFFERENCES = ("difference", "difference_low", "difference_high", "p", "q")
+_FIGURES = ("share", "low", "high", *_DIFFERENCES)
 
 Cell = tuple[str, str]
 """A period and a group. Either is empty if the comparison has none."""
@@ -91,6 +105,8 @@ class Effect(NamedTuple):
         The two-sided p-value of the difference.
     q : float
         That p-value adjusted for all the table's comparisons, by Benjamini and Hochberg's method.
+    same_sign : float
+        With `refits`, the share of them in which the difference kept its sign.
     """
 
     topic: int
@@ -107,6 +123,7 @@ class Effect(NamedTuple):
     difference_high: float
     p: float
     q: float
+    same_sign: float = math.nan
 
 
 @public
@@ -134,6 +151,8 @@ class Effects:
         The number of documents that were left out for each reason.
     warnings : list of str
         Reasons to read the figures with care.
+    refits : int
+        How many times the analysis was repeated with refitted topics.
     """
 
     _COMMAND: ClassVar[str] = "effects"
@@ -148,6 +167,7 @@ class Effects:
     method: str = ""
     left_out: dict[str, int] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
+    refits: int = 0
 
     def columns(self) -> dict[str, Any]:
         """Arrange the rows as columns, without those that do not apply.
@@ -158,13 +178,13 @@ class Effects:
             The values of each field of `Effect`. There is no period without dates, no group without
             groups, and no difference unless there are two groups or more.
         """
-        table = output.columns_of(Effect._fields, self.rows)
+        table = refits.columns_of(self, Effect._fields)
         if not self.periods:
             del table["period"]
         if not self.by:
             del table["group"]
         if len(self.groups) < 2:
-            for name in ("difference", "difference_low", "difference_high", "p", "q"):
+            for name in _DIFFERENCES:
                 del table[name]
         return table
 
@@ -178,6 +198,12 @@ class Effects:
             figure shows the seven largest groups.
         """
         saving.save(self, path)
+
+    def _claims(self) -> list[Claim]:
+        return [
+            Claim.if_tested(row.topic, (row.period, row.group), row.difference, row.p)
+            for row in self.rows
+        ]
 
     def _table(self) -> tables.Table:
         return tables.of_effects(self)
@@ -194,11 +220,11 @@ def _plain(group: str) -> str:
 
 
 def _groups(column: Column, settings: Settings, sample: Sample, result: Effects) -> list[str]:
-    groups = [*map(category, column.values)]
+    groups = categories(column.values)
     sample.keep([*map(bool, groups)], f"with no {column.name}")
     present = Counter(itertools.compress(groups, sample.usable))
     if "NA" in present and settings.only is None:
-        result.warnings.append("NA is taken for a group; if it means missing, see `only`")
+        result.warnings.append("NA is taken for a group; if it means missing, leave it empty")
     reference = None if settings.reference is None else category(settings.reference)
     if reference and reference not in present:
         listed = largest_groups(present)
@@ -296,7 +322,7 @@ def _adjusted_figures(
             "to measure; leave one of them out"
         )
 
-    figures = np.full((len(problem.places), len(cells), len(Effect._fields[6:])), np.nan)
+    figures = np.full((len(problem.places), len(cells), len(_FIGURES)), np.nan)
     for cell, (share, summary) in enumerate(zip(adjusted, summaries.values(), strict=True)):
         figures[:, cell, 0] = share.value
         if summary.clusters > 1:
@@ -387,6 +413,12 @@ def of_model(
     documents: Collection,
     settings: Settings,
     topics: Iterable[int | str] | None,
+    refit_count: int = 0,
 ) -> Effects:
-    documents = keep_groups(documents, settings.only, model)
-    return compare(model, documents, shares.estimate(model, documents), settings, topics)
+    ids = model.ids_of(topics)
+
+    def analyse(own: FittedModel, kept: Collection) -> Effects:
+        return compare(own, kept, shares.estimate(own, kept), settings, ids)
+
+    chosen = keep_groups(documents, settings.only, model)
+    return refits.with_refits(analyse, model, chosen, refit_count, documents.data)

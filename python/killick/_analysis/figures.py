@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from matplotlib import dates, style, ticker
 from matplotlib.figure import Figure
 
+from killick._analysis.effects import CLUSTERS_TO_SET_A_SCALE
 from killick._analysis.listing import groups_not_drawn
 from killick._core import KillickError
 from killick._io import output
@@ -32,8 +33,6 @@ COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#5
 _MOST_TOPICS = 120
 _MOST_TERMS = 12
 _MOST_WORDS = 60
-# The share in a period of fewer clusters is mostly chance.
-_CLUSTERS_TO_SET_THE_SCALE = 5
 _STYLE = {
     "axes.spines.right": False,
     "axes.spines.top": False,
@@ -129,7 +128,7 @@ def _trends(effects: Effects, topics: list[list[Effect]], groups: list[Any], fig
             axes.fill_between(days, low, high, color=colour, alpha=0.16, linewidth=0)
             (handles[group],) = axes.plot(days, share, ".-", color=colour, linewidth=1.2, ms=3)
         _mark_dates(axes)
-        enough = [row.share for row in rows if row.clusters >= _CLUSTERS_TO_SET_THE_SCALE]
+        enough = [row.share for row in rows if row.clusters >= CLUSTERS_TO_SET_A_SCALE]
         _limit_height(axes, enough if any(enough) else [row.share for row in rows])
     return handles
 

@@ -102,12 +102,16 @@ class FittedModel:
         workers = self.workers()
         return _core.proportions(self.core, intake.for_model(data, self.core, workers), workers)
 
-    def places_of(self, topics: Iterable[int | str] | int | str | None) -> list[int]:
-        """The positions of topics that are given by their ids or names. None means all of them."""
+    def ids_of(self, topics: Iterable[int | str] | int | str | None) -> list[int]:
+        """Of topics that are given by their ids or names. None means all of them."""
         if topics is None:
-            return [*range(len(self.core.ids))]
+            return self.core.ids
         given = [topics] if isinstance(topics, str) or not isinstance(topics, Iterable) else topics
-        return [*map(self.core.position_of, dict.fromkeys(map(self.id_of, given)))]
+        return [*dict.fromkeys(map(self.id_of, given))]
+
+    def places_of(self, topics: Iterable[int | str] | int | str | None) -> list[int]:
+        """The positions of such topics."""
+        return [*map(self.core.position_of, self.ids_of(topics))]
 
     def id_of(self, topic: int | str) -> int:
         """Of a topic that is given by its id or its name."""

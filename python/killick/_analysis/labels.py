@@ -11,6 +11,7 @@ from killick._analysis.fitted import FittedModel
 from killick._base import checks
 from killick._data import intake
 from killick._io.annotating import write_annotated
+from killick._io.metadata.describing import Metadata
 from killick._io.options import ReadOptions
 from killick._io.table import Added, Annotator
 from killick._results import Label, Labels, LabelSummary
@@ -38,7 +39,12 @@ def label(model: FittedModel, data: Any, min_evidence: float) -> Labels:
 
 
 def label_table(
-    model: FittedModel, options: ReadOptions, path: Path, destination: Path, min_evidence: float
+    model: FittedModel,
+    options: ReadOptions,
+    path: Path,
+    destination: Path,
+    min_evidence: float,
+    metadata: Metadata | None = None,
 ) -> tuple[LabelSummary, Counter[str]]:
     """The number of rows with each status, and with each theme."""
     statuses = LabelSummary()
@@ -53,7 +59,6 @@ def label_table(
             for theme, share, second, evidence, status, _ in found
         ]
 
-    write_annotated(
-        path, destination, options, Annotator([*_COLUMNS], [*_COLUMNS.values()], cells_for)
-    )
+    annotator = Annotator([*_COLUMNS], [*_COLUMNS.values()], cells_for)
+    write_annotated(path, destination, options, metadata or Metadata(), annotator)
     return statuses, themes

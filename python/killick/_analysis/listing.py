@@ -22,6 +22,5 @@ def groups_not_drawn(groups: Sequence[str], drawn: Sequence[str]) -> str:
     if not others:
         return ""
     return (
-        f" Of the {len(groups):,} groups, {len(drawn)} are drawn. The rest are {first_few(others)};"
-        ' the option "only" chooses which to compare.'
+        f" Of the {len(groups):,} groups, {len(drawn)} are drawn. The rest are {first_few(others)}."
     )

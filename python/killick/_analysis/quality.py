@@ -46,14 +46,20 @@ def _passages_of(data: Any, model: FittedModel) -> _core.StoredCorpus:
     return passages
 
 
-def stability(
-    model: FittedModel, data: Any, resamples: int = _core.DEFAULT_RESAMPLES
-) -> list[TopicStability]:
-    resamples = checks.whole("resamples", resamples, 2, _core.MAX_RESAMPLES)
-    core, found_in_fit = model.core, model.core.diagnostics()
+def documents_to_refit(model: FittedModel, data: Any) -> _core.StoredCorpus:
+    """The data as the fit saw its own."""
+    found_in_fit = model.core.diagnostics()
     documents = _passages_of(data, model) if found_in_fit["passages"] else model.store(data)
     learned_from = found_in_fit["passages"] or found_in_fit["documents"]
     if documents.documents < _LEAST_SHARE_FOR_STABILITY * learned_from:
         warn("the fit had more documents than these, so sound topics may look fragile")
+    return documents
+
+
+def stability(
+    model: FittedModel, data: Any, resamples: int = _core.DEFAULT_RESAMPLES
+) -> list[TopicStability]:
+    resamples = checks.whole("resamples", resamples, 2, _core.MAX_RESAMPLES)
+    core, documents = model.core, documents_to_refit(model, data)
     found = _core.stability(core, documents, resamples, model.resources.storage(), model.workers())
     return list(map(TopicStability, core.ids, core.names, found.returned, found.similarity))

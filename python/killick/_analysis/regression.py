@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 import numpy as np
 
 from killick import _core
-from killick._analysis import covariates, curves, saving, shares, statements, tables
+from killick._analysis import covariates, curves, refits, saving, shares, statements, tables
 from killick._analysis.collection import Collection
 from killick._analysis.controls import is_collinear
 from killick._analysis.covariates import Covariate
@@ -19,10 +20,11 @@ from killick._analysis.effects import Settings
 from killick._analysis.fitted import FittedModel
 from killick._analysis.least_squares import Design, Problem
 from killick._analysis.listing import first_few
+from killick._analysis.refits import Claim
 from killick._analysis.sample import Sample
 from killick._base.public import public
 from killick._core import KillickError
-from killick._io import output, output_kinds
+from killick._io import output_kinds
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -54,6 +56,8 @@ class Coefficient(NamedTuple):
         Its two-sided p-value. The intercept is not tested.
     q : float
         That p-value adjusted for all the table's tests, by Benjamini and Hochberg's method.
+    same_sign : float
+        With `refits`, the share of them in which the estimate kept its sign.
     """
 
     topic: int
@@ -65,6 +69,7 @@ class Coefficient(NamedTuple):
     high: float
     p: float
     q: float
+    same_sign: float = math.nan
 
 
 @public
@@ -90,6 +95,8 @@ class Regression:
         The number of documents that were left out for each reason.
     warnings : list of str
         Reasons to read the figures with care.
+    refits : int
+        How many times the analysis was repeated with refitted topics.
     """
 
     _COMMAND: ClassVar[str] = "regress"
@@ -103,6 +110,7 @@ class Regression:
     method: str
     left_out: dict[str, int]
     warnings: list[str]
+    refits: int = 0
 
     def columns(self) -> dict[str, Any]:
         """Arrange the rows as columns.
@@ -112,7 +120,7 @@ class Regression:
         dict
             The values of each field of `Coefficient`.
         """
-        return output.columns_of(Coefficient._fields, self.rows)
+        return refits.columns_of(self, Coefficient._fields)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the regression as a table or a figure.
@@ -124,6 +132,9 @@ class Regression:
             figure shows the predicted shares if there are any, and otherwise the coefficients.
         """
         saving.save(self, path)
+
+    def _claims(self) -> list[Claim]:
+        return [Claim.if_tested(row.topic, row.term, row.estimate, row.p) for row in self.rows]
 
     def _table(self) -> tables.Table:
         return tables.of_regression(self)
@@ -166,7 +177,7 @@ def _predictions(
     return curves.points_of(problem, grid, problem.solve(design, contrasts))
 
 
-def of_model(
+def _regress(
     model: FittedModel,
     documents: Collection,
     formula: Formula,
@@ -218,3 +229,20 @@ def of_model(
             *statements.doubts(problem, sample),
         ],
     )
+
+
+def of_model(
+    model: FittedModel,
+    documents: Collection,
+    formula: Formula,
+    settings: Settings,
+    topics: Iterable[int | str] | None,
+    along: str | None,
+    refit_count: int = 0,
+) -> Regression:
+    ids = model.ids_of(topics)
+
+    def analyse(own: FittedModel, counted: Collection) -> Regression:
+        return _regress(own, counted, formula, settings, ids, along if own is model else None)
+
+    return refits.with_refits(analyse, model, documents, refit_count, documents.data)

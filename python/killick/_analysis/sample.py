@@ -6,13 +6,19 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from killick import _core
 from killick._analysis import dates
-from killick._analysis.collection import Collection, Column, category
+from killick._analysis.collection import Collection, Column, categories
 from killick._analysis.date_reading import Date, read_dates
 from killick._analysis.shares import DocumentShares, Integers
 from killick._core import KillickError
+
+
+def count_distinct(numbers: NDArray[Any]) -> int:
+    """By sorting, since the hashing of `np.unique` is far slower on a million numbers."""
+    return int(np.count_nonzero(np.diff(np.sort(numbers)))) + min(len(numbers), 1)
 
 
 class Sample:
@@ -32,7 +38,7 @@ class Sample:
         return cls(estimates, documents.cluster and estimates.column(documents.cluster))
 
     def _numbered(self, column: Column) -> Integers:
-        names = ["" if name == "NA" else name for name in map(category, column.values)]
+        names = ["" if name == "NA" else name for name in categories(column.values)]
         if lacking := self.documents([not name for name in names]):
             self.warnings.append(
                 f"{lacking:,} documents have no {column.name}, and are clustered by source"
@@ -45,7 +51,7 @@ class Sample:
 
     def documents(self, entries: Any) -> int:
         """How many whole documents those entries come from."""
-        return len(np.unique(self.estimates.sources[entries]))
+        return count_distinct(self.estimates.sources[entries])
 
     def keep(self, kept: Any, reason: str) -> None:
         """Leaves the other entries out, and counts them under that reason."""

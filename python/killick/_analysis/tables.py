@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     from killick._analysis.effects import Effects
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from killick._analysis.trends import Trends
     from killick._analysis.wording import Wording
 
+_WIDEST_UNWRAPPED = 30
 _LATEX = {
     **{mark: "\\" + mark for mark in "&%$#_{}"},
     "\\": r"\textbackslash{}",
@@ -30,6 +31,11 @@ class Table(NamedTuple):
     """The first is the header."""
     text_columns: int
     """How many of the first columns are not figures."""
+
+    @property
+    def has_sections(self) -> bool:
+        """Whether a topic's id and name head several rows."""
+        return any(not row[0] for row in self.rows)
 
 
 def _percent(value: float, sign: str = "", decimals: int = 1) -> str:
@@ -60,6 +66,16 @@ def _chance(value: float) -> str:
     return "<0.001" if value < 0.001 else f"{value:.3f}"
 
 
+def _with_refits(table: Table, rows: Sequence[Any], refits: int) -> Table:
+    """With a last column for each row's `same_sign`, if there were refits."""
+    if not refits:
+        return table
+    shares = (row.same_sign for row in rows)
+    cells = ["" if math.isnan(share) else f"{share * refits:.0f} of {refits}" for share in shares]
+    lines = zip(table.rows, ["same sign", *cells], strict=True)
+    return table._replace(rows=[[*line, cell] for line, cell in lines])
+
+
 def of_effects(effects: Effects) -> Table:
     """A topic is named in its first row alone."""
     compared = len(effects.groups) > 1
@@ -77,7 +93,7 @@ def of_effects(effects: Effects) -> Table:
         differences = [*change, _chance(row.p), _chance(row.q)] if compared else []
         rows.append([*topic, *filter(None, (row.period, row.group)), *share, *differences])
         last = row.topic
-    return Table("Topic shares", rows, 2 + len(labels))
+    return _with_refits(Table("Topic shares", rows, 2 + len(labels)), effects.rows, effects.refits)
 
 
 def of_trends(trends: Trends) -> Table:
@@ -86,7 +102,8 @@ def of_trends(trends: Trends) -> Table:
     for row in trends.rows:
         change = [_percent(row.slope, "+", decimals), _range(row.low, row.high, decimals)]
         rows.append([str(row.topic), row.name, *change, _chance(row.p), _chance(row.q)])
-    return Table("Changes in topic shares, in percentage points a year", rows, 2)
+    table = Table("Changes in topic shares, in percentage points a year", rows, 2)
+    return _with_refits(table, trends.rows, trends.refits)
 
 
 def of_regression(regression: Regression) -> Table:
@@ -102,19 +119,23 @@ def of_regression(regression: Regression) -> Table:
         own = decimals[number % count]
         change = [_percent(row.estimate, "+", own), _range(row.low, row.high, own)]
         rows.append([*topic, row.term, *change, _chance(row.p), _chance(row.q)])
-    return Table("Regressions of topic shares, in percentage points", rows, 3)
+    table = Table("Regressions of topic shares, in percentage points", rows, 3)
+    return _with_refits(table, regression.rows, regression.refits)
+
+
+def _ratio(logarithm: float) -> str:
+    return ">1000" if logarithm > math.log(1000) else f"{math.exp(logarithm):.2f}"
 
 
 def of_wording(wording: Wording) -> Table:
     """The favoured words alone, with ratios in place of their logarithms."""
     rows = [["topic", "group", "word", "times as likely", _interval(wording.confidence), "p", "q"]]
     for row in wording.favoured():
-        ratio, low, high = (
-            f"{math.exp(min(x, 20)):.2f}" for x in (row.log_ratio, row.low, row.high)
-        )
+        ratio, low, high = map(_ratio, (row.log_ratio, row.low, row.high))
         figures = [ratio, f"[{low}, {high}]", _chance(row.p), _chance(row.q)]
         rows.append([str(wording.topic), row.group, row.word, *figures])
-    return Table(f"Wording of the topic {wording.name}", rows, 3)
+    table = Table(f"Wording of the topic {wording.name}", rows, 3)
+    return _with_refits(table, wording.favoured(), wording.refits)
 
 
 def _escaped(text: str) -> str:
@@ -122,24 +143,38 @@ def _escaped(text: str) -> str:
 
 
 def as_latex(table: Table, method: str, warnings: Sequence[str]) -> str:
-    """It needs the packages booktabs and longtable."""
-    header, *rows = table.rows
-    texts = table.text_columns
+    """It needs the packages booktabs and longtable.
+
+    To fit a page, a topic that heads several rows gets a line of its own, and long cells wrap.
+    """
+    skipped = 2 if table.has_sections else 0
+    header, *rows = (row[skipped:] for row in table.rows)
+    texts = table.text_columns - skipped
 
     def line(row: list[str]) -> str:
         marked = [*map(_escaped, row)]
         marked[texts:] = (re.sub(r"-(?=\d)", "$-$", cell) for cell in marked[texts:])
-        return " & ".join(marked) + r" \\"
+        # After a line break, a bracket or a star would be taken for an option.
+        return re.sub(r"^(?=[\[*])", "{}", " & ".join(marked)) + r" \\"
 
+    body = []
+    for whole, row in zip(table.rows[1:], rows, strict=True):
+        if skipped and whole[0]:
+            heading = _escaped(" ".join(whole[:skipped]))
+            body.append(rf"\multicolumn{{{len(header)}}}{{p{{12cm}}}}{{\textbf{{{heading}}}}} \\*")
+        body.append(line(row))
+    widths = [max((len(row[place]) for row in rows), default=0) for place in range(texts)]
+    columns = "".join("l" if width <= _WIDEST_UNWRAPPED else "p{4.5cm}" for width in widths)
     caption = " ".join([f"{table.title}. {method}", *map("Note: {}.".format, warnings)])
     lines = [
         r"% Needs \usepackage{booktabs,longtable}",
-        r"{\footnotesize\setlength{\tabcolsep}{4pt}",
-        rf"\begin{{longtable}}{{r{'l' * (texts - 1)}{'r' * (len(header) - texts)}}}",
+        r"{\footnotesize\setlength{\tabcolsep}{4pt}\setlength{\LTcapwidth}{\textwidth}"
+        r"\setlength{\LTleft}{-3cm plus 1fill}\setlength{\LTright}{\LTleft}",
+        rf"\begin{{longtable}}{{{columns}{'r' * (len(header) - texts)}}}",
         rf"\caption{{{_escaped(caption)}}} \\",
         *(r"\toprule", line(header), r"\midrule", r"\endfirsthead"),
         *(r"\toprule", line(header), r"\midrule", r"\endhead"),
-        *map(line, rows),
+        *body,
         *(r"\bottomrule", r"\end{longtable}}"),
     ]
     return "\n".join(lines) + "\n"

@@ -6,6 +6,7 @@ import calendar
 import datetime
 import functools
 import itertools
+import math
 import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -14,18 +15,28 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 import numpy as np
 
 from killick import _core
-from killick._analysis import covariates, curves, least_squares, saving, shares, statements, tables
+from killick._analysis import (
+    covariates,
+    curves,
+    least_squares,
+    refits,
+    saving,
+    shares,
+    statements,
+    tables,
+)
 from killick._analysis.collection import Collection, Column
 from killick._analysis.controls import Controls, is_collinear
 from killick._analysis.curves import CurvePoint
 from killick._analysis.effects import Settings
 from killick._analysis.fitted import FittedModel
 from killick._analysis.least_squares import Problem
-from killick._analysis.sample import Sample
-from killick._analysis.shares import Floats, Integers
+from killick._analysis.refits import Claim
+from killick._analysis.sample import Sample, count_distinct
+from killick._analysis.shares import DocumentShares, Floats, Integers
 from killick._base.public import public
 from killick._core import KillickError
-from killick._io import output, output_kinds
+from killick._io import output_kinds
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -56,6 +67,8 @@ class Trend(NamedTuple):
         The two-sided p-value of the slope.
     q : float
         That p-value adjusted for the number of topics, by Benjamini and Hochberg's method.
+    same_sign : float
+        With `refits`, the share of them in which the slope kept its sign.
     """
 
     topic: int
@@ -65,6 +78,7 @@ class Trend(NamedTuple):
     high: float
     p: float
     q: float
+    same_sign: float = math.nan
 
 
 @public
@@ -88,6 +102,8 @@ class Trends:
         The number of documents that were left out for each reason.
     warnings : list of str
         Reasons to read the figures with care.
+    refits : int
+        How many times the analysis was repeated with refitted topics.
     """
 
     _COMMAND: ClassVar[str] = "trends"
@@ -101,6 +117,7 @@ class Trends:
     left_out: dict[str, int]
     warnings: list[str]
     _curves: Callable[[], list[CurvePoint]] = field(repr=False, compare=False)
+    refits: int = 0
 
     def curves(self) -> list[CurvePoint]:
         """Fit a smooth curve to each topic's share, with the same controls.
@@ -122,7 +139,7 @@ class Trends:
         dict
             The values of each field of `Trend`.
         """
-        return output.columns_of(Trend._fields, self.rows)
+        return refits.columns_of(self, Trend._fields)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the slopes as a table, or the curves as a figure.
@@ -133,6 +150,9 @@ class Trends:
             The suffix chooses a table (.csv, .tsv, .parquet or .tex) or a figure (.svg or .png).
         """
         saving.save(self, path)
+
+    def _claims(self) -> list[Claim]:
+        return [Claim.if_tested(row.topic, None, row.slope, row.p) for row in self.rows]
 
     def _table(self) -> tables.Table:
         return tables.of_trends(self)
@@ -168,7 +188,7 @@ def _curves(
     from scipy.interpolate import CubicSpline
 
     grid = np.round(curves.grid_over(days))
-    dated_clusters = len(np.unique(clusters * datetime.date.max.toordinal() + days))
+    dated_clusters = count_distinct(clusters * datetime.date.max.toordinal() + days)
     count = np.clip(dated_clusters // _CLUSTERS_FOR_A_KNOT, 2, _MOST_KNOTS)
     inner = np.quantile(days, np.linspace(0, 1, count)[1:-1], method="nearest")
     knots = np.unique([grid[0], *inner.clip(grid[0], grid[-1]), grid[-1]])
@@ -181,16 +201,17 @@ def _curves(
     return curves.points_of(problem, [datetime.date.fromordinal(int(day)) for day in grid], found)
 
 
-def of_model(
+def measure(
     model: FittedModel,
     documents: Collection,
+    estimates: DocumentShares,
     settings: Settings,
-    topics: Iterable[int | str] | None,
+    topics: Iterable[int | str] | None = None,
 ) -> Trends:
     if documents.date is None:
         raise KillickError("a trend needs each document's date; give it with `date`")
     places = model.places_of(topics)
-    sample = Sample.of(shares.estimate(model, documents), documents)
+    sample = Sample.of(estimates, documents)
     given = covariates.of_sample(documents.covariates, sample)
     days = _days(documents.date, sample, settings.date_order)
     first, last = (datetime.date.fromordinal(int(day)) for day in (days.min(), days.max()))
@@ -232,3 +253,18 @@ def of_model(
         warnings=warnings,
         _curves=functools.partial(_curves, problem, controls, days, sample.clusters[sample.usable]),
     )
+
+
+def of_model(
+    model: FittedModel,
+    documents: Collection,
+    settings: Settings,
+    topics: Iterable[int | str] | None,
+    refit_count: int = 0,
+) -> Trends:
+    ids = model.ids_of(topics)
+
+    def analyse(own: FittedModel, counted: Collection) -> Trends:
+        return measure(own, counted, shares.estimate(own, counted), settings, ids)
+
+    return refits.with_refits(analyse, model, documents, refit_count, documents.data)

@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
+import math
 import os
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from killick import _core
-from killick._analysis import effects, saving, shares, statements, tables
+from killick._analysis import effects, refits, saving, shares, statements, tables
 from killick._analysis.collection import Collection, Column
 from killick._analysis.fitted import FittedModel
 from killick._analysis.least_squares import Problem
 from killick._analysis.listing import first_few
+from killick._analysis.refits import Claim
 from killick._analysis.sample import Sample
 from killick._base.public import public
 from killick._core import KillickError
 from killick._data import splitting
-from killick._io import output, output_kinds
+from killick._io import output_kinds
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -47,6 +49,8 @@ class WordContrast(NamedTuple):
         The two-sided p-value of the difference.
     q : float
         That p-value adjusted for all the table's tests, by Benjamini and Hochberg's method.
+    same_sign : float
+        With `refits`, the share of them in which the log ratio kept its sign.
     """
 
     word: str
@@ -56,6 +60,7 @@ class WordContrast(NamedTuple):
     high: float
     p: float
     q: float
+    same_sign: float = math.nan
 
 
 @public
@@ -103,6 +108,8 @@ class Wording:
         The number of documents that were left out for each reason.
     warnings : list of str
         Reasons to read the figures with care.
+    refits : int
+        How many times the analysis was repeated with refitted topics.
     """
 
     _COMMAND: ClassVar[str] = "wording"
@@ -116,6 +123,9 @@ class Wording:
     method: str
     left_out: dict[str, int]
     warnings: list[str]
+    refits: int = 0
+    _examples: dict[tuple[str, str], int] = field(default_factory=dict, repr=False, compare=False)
+    """The row of a document to quote, for a group and a word."""
 
     def favoured(self, n: int = 10) -> list[WordContrast]:
         """List the words that each group surely uses more than the others.
@@ -144,7 +154,7 @@ class Wording:
         dict
             The values of each field of `WordContrast`.
         """
-        return output.columns_of(WordContrast._fields, self.rows)
+        return refits.columns_of(self, WordContrast._fields)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the comparison as a table or a figure.
@@ -156,6 +166,12 @@ class Wording:
             or a figure (.svg or .png) of the favoured words.
         """
         saving.save(self, path)
+
+    def _claims(self) -> list[Claim]:
+        return [
+            Claim.if_tested(self.topic, (row.group, row.word), row.log_ratio, row.p)
+            for row in self.rows
+        ]
 
     def _table(self) -> tables.Table:
         return tables.of_wording(self)
@@ -200,8 +216,7 @@ def in_windows(documents: Collection) -> Collection:
 
 def compare(
     model: FittedModel, documents: Collection, settings: effects.Settings, topic: int | str
-) -> tuple[Wording, dict[tuple[str, str], int]]:
-    """Also gives the row of a document to quote, for a group and a word."""
+) -> Wording:
     effects.check_something_to_compare(documents, settings)
     [place] = model.places_of([topic])
     counted = model.count(documents.data)
@@ -250,7 +265,7 @@ def compare(
         f"The {100 * settings.confidence:g}% intervals allow for clusters, and take the topics as "
         "given",
     ]
-    result = Wording(
+    return Wording(
         rows=rows,
         topic=model.core.ids[place],
         name=model.core.names[place],
@@ -259,5 +274,5 @@ def compare(
         method=statements.paragraph(sentences, sample.left_out),
         left_out=sample.left_out,
         warnings=warnings,
+        _examples=examples,
     )
-    return result, examples

@@ -47,6 +47,8 @@ class Corpus:
     _folder: Path | None = None
     _ids: Sequence[str] | None = None
     _blocks: tuple[int, int] | None = None
+    _rows: frozenset[int] | None = None
+    """Which of the folder's documents it has, if not all."""
 
     def __len__(self) -> int:
         first, last = self._span
@@ -139,6 +141,13 @@ class Corpus:
             yield replace(self, _blocks=(first, end))
             first = end
 
+    def _select(self, rows: Sequence[int], storage: _core.Storage) -> Corpus:
+        """Some documents of a whole corpus, which keep their ids."""
+        chosen = frozenset(rows)
+        ids = itertools.islice(self._each_id(), len(self))
+        kept_ids = [id_ for row, id_ in enumerate(ids) if row in chosen]
+        return Corpus(self._stored.select(rows, storage), self._folder, kept_ids, _rows=chosen)
+
     def _read(self) -> _core.CountBatch:
         return self._stored.read(*self._span)
 
@@ -161,8 +170,10 @@ class Corpus:
                 f"{path} is missing or damaged; restore it, or make the corpus again"
             )
         with gzip.open(path) as file:
-            for line in file:
-                yield from json.loads(line)[name]
+            cells = (cell for line in file for cell in json.loads(line)[name])
+            if self._rows is not None:
+                cells = (cell for row, cell in enumerate(cells) if row in self._rows)
+            yield from cells
 
 
 def is_corpus(path: Path) -> bool:

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator, Sequence
-from contextlib import nullcontext
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from killick import _core
 from killick._core import KillickError
 from killick._data.stored import Corpus, is_corpus, open_corpus
 from killick._io import output, output_kinds
 from killick._io.documents import open_input
+from killick._io.metadata.chosen_rows import ChosenRows
+from killick._io.metadata.describing import Metadata, describe_counts
 from killick._io.options import ReadOptions
 from killick._io.table import Annotator, Batch, Documents, Table
 from killick._io.writers import conversion, new_workbook
@@ -50,17 +53,26 @@ def _free_name(usual: str, taken: Sequence[str]) -> str:
     return next(choice for choice in choices if choice not in used)
 
 
+@contextmanager
+def _opened(path: Path, options: ReadOptions, metadata: Metadata) -> Iterator[Table]:
+    if is_corpus(path):
+        corpus = open_corpus(path)
+        if metadata:
+            rows = [one.source for one in describe_counts(corpus, metadata, (), options.note)]
+            corpus = corpus._select(rows, _core.Storage())
+        yield _StoredTable(corpus)
+        return
+    with open_input(path, replace(options, for_labelling=True)) as table:
+        yield ChosenRows(table, metadata, options) if metadata else table
+
+
 def write_annotated(
-    path: Path, destination: Path, options: ReadOptions, annotator: Annotator
+    path: Path, destination: Path, options: ReadOptions, metadata: Metadata, annotator: Annotator
 ) -> None:
     """As a copy of the file where its reader can make one, and otherwise as a new table."""
-    output.check_destination(destination, [path], output_kinds.LABELS)
+    output.check_destination(destination, [path, metadata.metadata], output_kinds.LABELS)
     suffix = output.kind_of(destination, [*_WRITERS, ".xlsm"])
-    with (
-        nullcontext(_StoredTable(open_corpus(path)))
-        if is_corpus(path)
-        else open_input(path, replace(options, for_labelling=True))
-    ) as table:
+    with _opened(path, options, metadata) as table:
         names = [_free_name(usual, table.names) for usual in annotator.names]
         for usual, name in zip(annotator.names, names, strict=True):
             if name != usual:

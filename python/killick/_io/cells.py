@@ -2,12 +2,15 @@
 
 import datetime
 import json
+import re
 from decimal import Decimal
 from typing import Any
 
 from killick._core import KillickError
 
 # A double, and so a spreadsheet, holds every whole number of up to 15 digits.
+# A leading zero marks a code, such as a postcode.
+PLAIN_NUMBER = re.compile(r"[-+]?((0|[1-9]\d*)(\.\d*)?|\.\d+)([eE][-+]?\d{1,2})?", re.ASCII)
 EXACT_IN_A_DOUBLE = 10**15
 
 

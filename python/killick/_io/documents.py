@@ -17,6 +17,8 @@ from killick._io.readers import files, folders
 from killick._io.streams import Source, log, open_source, suffix_of
 from killick._io.table import Documents, Table
 
+Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
+
 
 @public
 class Document(NamedTuple):
@@ -94,10 +96,12 @@ def read_records(
     inputs: Sequence[Path | Source],
     options: ReadOptions,
     without_ids: Callable[[bool], None] | None = None,
+    on_input: Callable[[Path | Source | None], None] = lambda _: None,
 ) -> Iterator[Record]:
     """Every document in order. Those that have no id are numbered from 1.
 
-    `without_ids` is told of each input that has none, and whether it has columns.
+    `without_ids` is told of each input that has none, and whether it has columns. `on_input` is
+    told of each input before its documents, or of None before files that are one document each.
     """
     options = replace(options, several_inputs=len(inputs) > 1)
 
@@ -105,10 +109,12 @@ def read_records(
         for are_documents, group in itertools.groupby(inputs, lambda i: bool(_document_format(i))):
             run: list[Any] = [*group]
             if are_documents and len(run) > 1 and not options.format:
+                on_input(None)
                 others = len(run) < len(inputs)
                 yield _open_together(run, replace(options, several_inputs=others)).documents()
                 continue
             for given in run:
+                on_input(given)
                 with open_input(given, options) as table:
                     yield _checked_for_ids(table, without_ids)
 
@@ -117,8 +123,12 @@ def read_records(
         yield new(Record, (str(place + 1) if id_ is None else id_, text, further, place))
 
 
+def as_paths(paths: Paths) -> list[Path]:
+    return [Path(paths)] if isinstance(paths, str | os.PathLike) else [*map(Path, paths)]
+
+
 def read_documents(
-    paths: str | os.PathLike[str] | Iterable[str | os.PathLike[str]],
+    paths: Paths,
     text: str | int | None = None,
     id: str | int | None = None,
     *,
@@ -192,5 +202,4 @@ def read_documents(
         format=format,
         note=log,
     )
-    inputs = [Path(paths)] if isinstance(paths, str | os.PathLike) else [*map(Path, paths)]
-    return (Document(record.id, record.text) for record in read_records(inputs, options))
+    return (Document(record.id, record.text) for record in read_records(as_paths(paths), options))

@@ -1,4 +1,5 @@
 const COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555"];
+const SYMBOLS = ["circle", "square", "diamond", "triangle-up", "triangle-down", "x", "cross"];
 const GRID = "#e8edf2";
 const isNarrow = () => window.innerWidth <= 760;
 
@@ -28,6 +29,9 @@ function draw(target, traces, { xaxis, yaxis, ...rest }, onClick) {
   if (onClick) target.on("plotly_click", ({ points }) => onClick(points[0].customdata));
 }
 
+const titled = (text) => ({ title: { text, font: { size: 12, color: "#566575" }, standoff: 8 } });
+const SHARE_AXIS = { tickformat: ".1~%", ...titled("Share of the text") };
+
 // Numbered rows keep two equal labels, or one that looks like a date, apart.
 const rowAxis = (names, most) => ({
   tickvals: names.map((_, i) => i),
@@ -53,9 +57,9 @@ function drawOverview(target, order, onClick) {
     marker: { color: topics.map((topic) => (topic.verdict === "fragile" ? "#a9c3d6" : COLOURS[0])) },
   };
   const layout = {
-    height: 16 + 28 * topics.length,
+    height: 60 + 28 * topics.length,
     bargap: 0.3,
-    xaxis: { visible: false, range: [0, largest * (isNarrow() ? 1.9 : 1.18)] },
+    xaxis: { ...SHARE_AXIS, range: [0, largest * (isNarrow() ? 1.9 : 1.18)] },
     yaxis: rowAxis(topics.map(titleOf), isNarrow() ? 24 : 48),
   };
   draw(target, [bars], layout, onClick);
@@ -71,7 +75,8 @@ function drawWords(target, words) {
     marker: { color: COLOURS[0] },
   };
   const yaxis = rowAxis(words.map(([word]) => word), 20);
-  draw(target, [bars], { height: 40 + 21 * words.length, xaxis: { tickformat: ".1~%" }, yaxis });
+  const xaxis = { tickformat: ".1~%", ...titled("Share of the topic's words") };
+  draw(target, [bars], { height: 60 + 21 * words.length, xaxis, yaxis });
 }
 
 function drawMap(target, onClick) {
@@ -123,11 +128,12 @@ function drawMap(target, onClick) {
 }
 
 function drawTrend(target, j, height) {
-  const { starts, labels, figures } = report.trends;
+  const { starts, labels, figures, setsScale } = report.trends;
   const cells = figures[j];
   const line = (part) => ({ x: starts, y: cells.map((cell) => cell[part] ?? cell[0]) });
   const band = { mode: "lines", line: { width: 0 }, hoverinfo: "skip" };
-  const highest = Math.max(...cells.map(([share]) => share));
+  const sound = cells.filter(([share], i) => setsScale[i] && share > 0);
+  const highest = Math.max(...(sound.length ? sound : cells).map(([share]) => share));
   const top = Math.min(1.6 * highest, 1.05 * Math.max(...line(2).y));
   const traces = [
     { ...line(1), ...band },
@@ -140,9 +146,9 @@ function drawTrend(target, j, height) {
       hovertext: cells.map((cell, i) => `${labels[i]}: ${withInterval(cell)}`),
     },
   ];
-  const few = starts.length <= 6 ? { tickvals: starts, ticktext: labels } : {};
-  const xaxis = { type: "date", showgrid: false, ...few };
-  draw(target, traces, { height, xaxis, yaxis: { tickformat: ".1~%", range: [0, top] } });
+  const few = starts.length <= 6 ? { tickvals: starts, ticktext: labels.map((name) => name.replace(/–.*/, "–")) } : {};
+  const xaxis = { type: "date", showgrid: false, ...titled("Date"), ...few };
+  draw(target, traces, { height, xaxis, yaxis: { ...SHARE_AXIS, range: [0, top] } });
 }
 
 // Each row is a list of [group, cell], and each group has a colour.
@@ -152,26 +158,39 @@ function drawIntervals(target, names, rows, onClick, ids) {
   const traces = labels.map((name, group) => {
     const points = rows.flatMap((row, y) =>
       row.flatMap(([own, cell], i) =>
-        own === group ? [{ cell, row: y, y: y + 0.62 * ((i + 0.5) / row.length - 0.5) }] : [],
+        own === group ? [{ cell, row: y, y: y + 0.78 * ((i + 0.5) / row.length - 0.5) }] : [],
       ),
     );
     const reach = (part) => points.map(({ cell }) => Math.abs((cell[part] ?? cell[0]) - cell[0]));
     return {
       mode: "markers",
+      cliponaxis: false,
       name: label(name, 28),
       x: points.map(({ cell }) => cell[0]),
       y: points.map(({ y }) => y),
       customdata: points.map(({ row }) => ids?.[row]),
       error_x: { array: reach(2), arrayminus: reach(1), width: 0, color: COLOURS[group] },
-      marker: { size: 8, color: COLOURS[group] },
+      marker: { size: 8, color: COLOURS[group], symbol: SYMBOLS[group] },
       hovertext: points.map(({ cell }) => `${label(name, 28)}: ${withInterval(cell)}`),
     };
   });
+  const stripe = (y) => ({
+    type: "rect",
+    layer: "below",
+    xref: "paper",
+    x0: 0,
+    x1: 1,
+    y0: y - 0.5,
+    y1: y + 0.5,
+    fillcolor: "rgba(86, 101, 117, 0.07)",
+    line: { width: 0 },
+  });
   const layout = {
-    height: (deepest > 1 ? 80 : 44) + rows.length * (16 + 9 * deepest),
+    height: (deepest > 1 ? 100 : 64) + rows.length * (16 + 9 * deepest),
     showlegend: deepest > 1,
     legend: { orientation: "h", x: 1, xanchor: "right", y: 1, yanchor: "bottom" },
-    xaxis: { tickformat: ".1~%", rangemode: "tozero" },
+    xaxis: { ...SHARE_AXIS, rangemode: "tozero" },
+    shapes: deepest > 1 ? rows.flatMap((_, y) => (y % 2 ? [] : [stripe(y)])) : [],
     yaxis: rowAxis(names, isNarrow() ? 22 : 48),
   };
   draw(target, traces, layout, onClick);

@@ -3,19 +3,14 @@
 from __future__ import annotations
 
 import json
-import math
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from killick import _core
-from killick._analysis import effects, quality
-from killick._analysis.collection import Collection
+from killick._analysis import quality
 from killick._analysis.fitted import FittedModel
-from killick._analysis.listing import groups_not_drawn
-from killick._analysis.shares import DocumentShares
 from killick._core import KillickError
 from killick._report.disclosure import Disclosure
 from killick._results import Label, TopicStability
@@ -23,7 +18,6 @@ from killick._results import Label, TopicStability
 _WORDS, _LEADING_WORDS = 12, 8
 # Distinctive words are ranked by their probability over this power of their overall frequency.
 _DISTINCTION = 0.75
-_MOST_GROUPS = 7
 _SAMPLED_CHARACTERS = 1500
 
 
@@ -86,52 +80,6 @@ def topics(
         }
         for j, (id_, anchor) in enumerate(zip(core.ids, core.anchors, strict=True))
     ]
-
-
-def comparison(
-    model: FittedModel, documents: Collection, estimates: DocumentShares, settings: effects.Settings
-) -> dict[str, Any]:
-    """By the date if the documents have one, and otherwise by the group."""
-    result = effects.compare(model, documents, estimates, settings)
-    labels = [*result.periods] or result.groups[:_MOST_GROUPS]
-    if result.reference and result.reference not in labels:
-        labels[-1] = result.reference
-    figures: dict[int, dict[str | None, Any]] = {id_: {} for id_ in model.core.ids}
-    for row in result.rows:
-        numbers = row.share, row.low, row.high, row.q
-        figures[row.topic][row.period or row.group] = [
-            None if math.isnan(number) else round(number, 5) for number in numbers
-        ]
-    return {
-        "by": result.by,
-        "labels": labels,
-        "starts": [day.isoformat() for day in result.periods.values()],
-        "reference": result.reference,
-        "figures": [[cells[label] for label in labels] for cells in figures.values()],
-        "method": result.method + groups_not_drawn(result.groups, labels),
-        "warnings": result.warnings,
-    }
-
-
-def comparisons(
-    model: FittedModel, shown: Disclosure, estimates: DocumentShares, settings: effects.Settings
-) -> dict[str, Any]:
-    """Between the groups and over time, as far as the documents have them."""
-    documents = shown.documents
-    if settings.reference is not None:
-        if documents.group is None:
-            raise KillickError("`reference` names a group, so it needs `by`")
-        settings = replace(settings, reference=shown.group_name(settings.reference))
-    found: dict[str, Any] = {"groups": None, "trends": None}
-    if documents.group:
-        found["groups"] = comparison(model, replace(documents, date=None), estimates, settings)
-    if documents.date:
-        pooled = replace(documents, group=None)
-        found["trends"] = comparison(model, pooled, estimates, replace(settings, reference=None))
-    for part in filter(None, found.values()):
-        part["method"] = shown.masked(part["method"])
-        part["warnings"] = [*map(shown.masked, part["warnings"])]
-    return found
 
 
 def searchable(

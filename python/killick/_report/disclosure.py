@@ -60,11 +60,12 @@ class Disclosure:
         self._words = model.vocabulary
         self.original_text = _text_reader(documents, counted, self._words)
         self._group_names = self._name_groups(documents.group)
-        self.documents = documents
+        controls = [replace(one, name=self.masked(one.name)) for one in documents.covariates]
+        self.documents = replace(documents, covariates=controls)
         if documents.group:
             groups = [*map(self.group_name, documents.group.values)]
             column = Column(self.masked(documents.group.name), groups)
-            self.documents = replace(documents, group=column)
+            self.documents.group = column
         self._texts: dict[int, str] = {}
         self._parts: dict[int, list[int]] = defaultdict(list)
         for row, source in enumerate(documents.sources or ()):

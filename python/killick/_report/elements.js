@@ -3,6 +3,7 @@
 
 const byId = (id) => document.getElementById(id);
 const report = JSON.parse(byId("report-data").textContent);
+const placeOf = new Map(report.topics.map((topic, j) => [topic.id, j]));
 const percent = (share) => `${(100 * share).toFixed(1)}%`;
 const whole = (count) => count.toLocaleString("en-US");
 const titleOf = (topic) => `${topic.id} · ${topic.name}`;
@@ -45,4 +46,4 @@ function foldedTable(header, rows) {
 }
 
 const withInterval = ([share, low, high]) =>
-  low === null ? percent(share) : `${percent(share)} (${percent(low)} to ${percent(high)})`;
+  share === null ? "" : low === null ? percent(share) : `${percent(share)} (${percent(low)} to ${percent(high)})`;

@@ -125,6 +125,16 @@ def off_topic(statuses: LabelSummary) -> str:
     )
 
 
+def of_findings(confidence: float) -> str:
+    """What a change or a difference must pass to be stated."""
+    return (
+        "A change or a difference is called clear if its p-value, adjusted for all the topics and "
+        f"groups by Benjamini and Hochberg's method, is under {1 - confidence:.3g}. A change is "
+        "tested by the slope of the straight line that fits best. If there are "
+        "both dates and groups, a finding must pass again with the group or the period held fixed."
+    )
+
+
 def paragraphs(
     model: FittedModel, shown: Disclosure, statuses: LabelSummary, weight: str, has_stability: bool
 ) -> list[str]:

@@ -9,6 +9,7 @@ import importlib.util
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from string import Template
+from typing import Any
 
 import numpy as np
 
@@ -19,12 +20,12 @@ from killick._analysis.fitted import FittedModel
 from killick._base import checks
 from killick._core import KillickError
 from killick._io import output
-from killick._report import content, excerpts, methods
+from killick._report import comparisons, content, excerpts, findings, methods
 from killick._report.disclosure import Disclosure
 
 _BYTES = 14_000_000
 _LONGEST_DEFAULT_TITLE = 200
-_SCRIPTS = ("elements.js", "charts.js", "search.js", "report.js")
+_SCRIPTS = ("elements.js", "charts.js", "search.js", "findings.js", "report.js")
 
 
 @dataclass(frozen=True)
@@ -75,8 +76,8 @@ def write(model: FittedModel, documents: Collection, settings: Settings, path: P
     stability = settings.stability and quality.can_judge_stability(model.core, len(documents.ids))
 
     estimates = shares.estimate(model, shown.documents, counted)
-    data = content.comparisons(model, shown, estimates, comparison)
-    compared = [*filter(None, data.values())]
+    compared = comparisons.of_documents(model, shown, estimates, comparison)
+    data: dict[str, Any] = {"groups": compared.groups, "trends": compared.trends}
     overall = estimates.overall(comparison.weight).tolist()
     labelled = labels.label(model, counted, _core.DEFAULT_MIN_EVIDENCE)
     off_topic = np.array([label.status == "off_topic" for label in labelled])
@@ -84,6 +85,8 @@ def write(model: FittedModel, documents: Collection, settings: Settings, path: P
     quotable = replace(inference, tokens=np.where(off_topic, 0, inference.tokens))
     best = excerpts.best_documents(model, quotable, shown.text, overall, settings.documents)
     data["topics"] = topics = content.topics(model, shown, counted, overall, best, stability)
+    largest = findings.largest(model.core.ids, overall, labelled, bool(documents.sources))
+    data["findings"] = [largest, *compared.findings]
     data["documents"] = len(set(documents.sources)) if documents.sources else len(documents.ids)
     data["parts"] = len(documents.ids) if documents.sources else None
     data["words"] = round(inference.tokens.sum())
@@ -94,6 +97,9 @@ def write(model: FittedModel, documents: Collection, settings: Settings, path: P
         comparison.weight,
         has_stability=topics[0]["verdict"] is not None,
     )
+    if compared.findings:
+        data["methods"].append(methods.of_findings(comparison.confidence))
+    data["methods"] += compared.methods
 
     library, script = _plotly(), "\n".join(map(_own, _SCRIPTS))
     parts = {
@@ -122,5 +128,4 @@ def write(model: FittedModel, documents: Collection, settings: Settings, path: P
         lines.append(
             "The report leaves stability out: the topics were learned from more documents."
         )
-    lines += [part["method"] for part in compared]
-    return lines + [f"warning: {warning}" for part in compared for warning in part["warnings"]]
+    return lines + compared.methods + [f"warning: {warning}" for warning in compared.warnings]

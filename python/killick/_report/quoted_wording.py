@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from killick._analysis import effects, wording
+from killick._analysis import effects, refits, wording
 from killick._analysis.collection import Collection, keep_groups
 from killick._analysis.fitted import FittedModel
 from killick._analysis.wording import Quote, Wording
@@ -20,15 +20,22 @@ def _masked(documents: Collection, row: int) -> str:
 
 
 def of_model(
-    model: FittedModel, documents: Collection, settings: effects.Settings, topic: int | str
+    model: FittedModel,
+    given: Collection,
+    settings: effects.Settings,
+    topic: int | str,
+    refit_count: int = 0,
 ) -> Wording:
-    documents = wording.in_windows(keep_groups(documents, settings.only, model))
-    result, examples = wording.compare(model, documents, settings, topic)
+    def analyse(own: FittedModel, counted: Collection) -> Wording:
+        return wording.compare(own, counted, settings, topic)
+
+    documents = wording.in_windows(keep_groups(given, settings.only, model))
+    result = refits.with_refits(analyse, model, documents, refit_count, given.data)
     if not isinstance(documents.data, list):
         return result
     analyzer = model.core.analyzer
     for favoured in result.favoured(_QUOTES_FOR_A_GROUP):
-        row = examples.get((favoured.group, favoured.word))
+        row = result._examples.get((favoured.group, favoured.word))
         if row is None or not isinstance(documents.data[row], str):
             continue
         pieces = excerpts.excerpt(

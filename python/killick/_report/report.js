@@ -10,7 +10,7 @@ function removeSection(id) {
   document.querySelector(`nav a[href="#${id}"]`).remove();
 }
 
-const heading = (text) => element("h4", {}, text);
+const heading = (text, id) => element("h4", id ? { id } : {}, text);
 
 const wordChips = (words) =>
   element(
@@ -70,14 +70,14 @@ function showTopic(j) {
         neighbours.length > 0 && [heading("Occurs with"), element("div", { class: "chips" }, neighbours)],
       ),
     ),
-    trends && [heading("Over time"), trend, tableOf(trends, "Period")],
-    groups && [heading(`By ${groups.by}`), byGroup, tableOf(groups, groups.by)],
+    trends && [heading("Over time", "topic-trend"), trend, tableOf(trends, "Period")],
+    groups && [heading(`By ${groups.by}`, "topic-groups"), byGroup, tableOf(groups, groups.by)],
     quotations.length > 0 && [heading("Best documents"), element("ol", { class: "documents" }, quotations)],
   );
   panel.replaceChildren(content);
   panel.setAttribute("aria-labelledby", tabs.get(j).id);
   drawWords(words, topic.frequent);
-  if (trends) drawTrend(trend, j, 210);
+  if (trends) drawTrend(trend, j, 230);
   if (groups) drawIntervals(byGroup, groups.labels, groups.figures[j].map((cell, g) => [[g, cell]]));
 }
 
@@ -112,33 +112,47 @@ function listTopics() {
   });
 }
 
-const caveats = ({ method, warnings }) => [
+const caveats = ({ footnote, warnings }) => [
   ...warnings.map((text) => element("p", { class: "notice" }, `Take care: ${text}.`)),
-  element("p", { class: "fine" }, method),
+  ...(footnote ? [element("p", { class: "fine" }, footnote)] : []),
 ];
+
+const adjustment = ({ controls }) =>
+  controls.length ? ` The shares are those that documents alike in ${controls.join(" and ")} would have.` : "";
 
 function showTrends() {
   // What the intervals leave of the range, so that noise is not put on show.
   const change = trends.figures.map(
     (cells) => Math.max(...cells.map((c) => c[1] ?? c[0])) - Math.min(...cells.map((c) => c[2] ?? c[0])),
   );
-  const shown = [...byShare].sort((a, b) => change[b] - change[a]).slice(0, 6);
+  const stated = report.findings.flatMap(({ findings }) => findings.filter(({ evidence }) => evidence === "trend"));
+  const ranked = [...stated.map(({ topic }) => placeOf.get(topic)), ...[...byShare].sort((a, b) => change[b] - change[a])];
+  const shown = [...new Set(ranked)].slice(0, 6);
+  byId("trends-lead").textContent =
+    `The topics that change most, with bands that hold the true share ${trends.confidence} of the time. ` +
+    `Each topic's page has its own chart.${adjustment(trends)}`;
   const charts = shown.map((j) => element("div", { role: "img", "aria-label": `Trend of ${titleOf(topics[j])}` }));
   byId("trend-charts").append(
     ...shown.map((j, i) => element("div", {}, chip(titleOf(topics[j]), () => openTopic(j)), charts[i])),
   );
-  shown.forEach((j, i) => drawTrend(charts[i], j, 190));
+  shown.forEach((j, i) => drawTrend(charts[i], j, 210));
+  if (trends.changes) {
+    const points = (number) => (number === null ? "" : number.toFixed(1));
+    const rows = byShare.map((j) => [titleOf(topics[j]), ...trends.changes[j].map(points)]);
+    byId("trends").append(foldedTable(["Topic", "Change along the best straight line, in points", "At least", "At most"], rows));
+  }
   byId("trends").append(...caveats(trends));
 }
 
 function showGroups() {
-  const differs = ([, , , q]) => q !== null && q < 0.05;
+  const differs = ([, , , isClear]) => isClear;
   const star = (cells) => (cells.some(differs) ? "* " : "");
   const names = byShare.map((j) => star(groups.figures[j]) + titleOf(topics[j]));
   const rows = byShare.map((j) => groups.figures[j].map((cell, group) => [group, cell]));
   byId("groups-lead").textContent =
-    `Each topic's share by ${groups.by}. A star marks a difference from ${groups.reference} ` +
-    "that holds at a false discovery rate of 5%.";
+    `Each topic's share by ${groups.by}, with lines that hold the true share ${groups.confidence} of the time. ` +
+    `An asterisk marks a difference from ${groups.reference} that is too clear to be chance.` +
+    `${adjustment(groups)}${groups.notDrawn}`;
   drawIntervals(byId("groups-chart"), names, rows, openTopic, byShare);
   const cellsOf = (j) => groups.figures[j].map((cell) => star([cell]) + withInterval(cell));
   byId("groups").append(
@@ -156,6 +170,7 @@ byId("summary").append(
   ...(topics[0].verdict === null ? [] : [figure("Stable topics", `${stable} of ${topics.length}`)]),
 );
 byId("methods").append(...report.methods.map((text) => element("p", {}, text)));
+showFindings(openTopic);
 listTopics();
 showTopic(byShare[0]);
 drawOverview(byId("overview-chart"), byShare, openTopic);

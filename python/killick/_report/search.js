@@ -4,7 +4,6 @@ function startSearch(openTopic) {
   const SHOWN_LENGTH = 420;
   const { rows, notice } = JSON.parse(byId("search-data").textContent);
   if (!rows.length) return null;
-  const places = new Map(report.topics.map((topic, j) => [topic.id, j]));
   const [query, theme, results, more] = ["query", "theme", "results", "more"].map(byId);
   let lowered = null;
   let matches = [];
@@ -25,7 +24,7 @@ function startSearch(openTopic) {
   function showMore() {
     const next = matches.slice(results.children.length, results.children.length + PAGE);
     for (const [about, id, text] of next) {
-      const j = places.get(id);
+      const j = placeOf.get(id);
       const aside = id === null ? "Unassigned" : chip(titleOf(report.topics[j]), () => openTopic(j));
       results.append(quotation(about, aside, pieces(text.normalize())));
     }

@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from killick import _core
 from killick._analysis import date_reading, dates, effects, saving, statements
 from killick._analysis.collection import Collection, Column, gather, keep_rows
 from killick._analysis.fitted import FittedModel
@@ -91,7 +92,18 @@ takes_comparison = arguments.together(
     takes_periods,
     takes_evidence,
 )
-takes_destinations = arguments.together(
+takes_results = arguments.together(
+    click.option(
+        "--refits",
+        type=click.IntRange(0, _core.MAX_RESAMPLES),
+        is_flag=False,
+        flag_value=_core.DEFAULT_RESAMPLES,
+        default=0,
+        metavar="[N]",
+        help="Repeat the analysis with topics that are fitted again to N halves of the documents, "
+        f"and say how often each finding keeps its sign. N is {_core.DEFAULT_RESAMPLES} if you "
+        "leave it out, and each costs about half a fit.",
+    ),
     arguments.destinations(
         "Write a table (.csv, .tsv, .parquet or .tex) or a figure (.svg or .png). It "
         "may be repeated. By default the table is printed."
@@ -105,7 +117,7 @@ takes_outputs = arguments.together(
         metavar="TOPIC,...",
         help="The ids or names of the topics to compare. The default is all of them.",
     ),
-    takes_destinations,
+    takes_results,
 )
 
 

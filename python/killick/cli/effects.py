@@ -23,6 +23,7 @@ def effects(
     inputs: Inputs,
     topic: tuple[str, ...],
     destinations: tuple[Path, ...],
+    refits: int,
     n_jobs: int,
     **given: Any,
 ) -> None:
@@ -43,5 +44,5 @@ def effects(
     settings = comparing.settings_of(given)
     with loading.model(model_path, n_jobs) as model:
         topics = comparing.topics_of(model, topic)
-        result = of_model(model, comparing.read(inputs, given, model), settings, topics)
+        result = of_model(model, comparing.read(inputs, given, model), settings, topics, refits)
     comparing.deliver(result, inputs, destinations)

@@ -11,8 +11,8 @@ KEYWORDS = {
     "along", "alpha", "beta", "by", "clean", "cluster", "date", "date_order", "delimiter",
     "encoding", "format", "header", "id", "join", "keep", "language", "max_document_share",
     "max_words", "memory", "metadata", "method", "min_documents", "name_pattern", "only", "per",
-    "phrases", "quote", "reference", "rows", "sheet", "stem", "stop_words", "text", "token_pattern",
-    "vocab", "weight", "where", "work_dir",
+    "phrases", "quote", "reference", "refits", "rows", "sheet", "stem", "stop_words", "text",
+    "token_pattern", "vocab", "weight", "where", "work_dir",
 }  # fmt: skip
 
 RENAMED = {

@@ -20,7 +20,7 @@ from killick._data import containers, splitting
 from killick._data.stored import Corpus, is_corpus, open_corpus
 from killick._io import counts, formats
 from killick._io.documents import Record, read_records
-from killick._io.metadata.describing import Describer, Metadata
+from killick._io.metadata.describing import Describer, Metadata, describe_counts
 from killick._io.options import ReadOptions
 from killick._io.readers import folders
 from killick._io.streams import Source, ignore, open_source
@@ -194,26 +194,18 @@ class Inputs:
     ) -> Iterator[Opened]:
         """`columns` is the model's number of words, if there is a model."""
         with self.open_to_compare(progress, columns, storage) as opened:
-            if isinstance(opened, Corpus) and (self.described_by or self.options.further):
-                raise KillickError(
-                    "counts can take columns or conditions only in effects, trends, regress and "
-                    "report"
-                )
-            yield opened
+            if not isinstance(opened, Corpus):
+                yield opened
+            elif self.options.further:
+                raise KillickError("counts have no columns of their own to keep")
+            elif self.described_by:
+                rows = [record.source for record in self.describe(opened)]
+                yield opened._select(rows, storage or _core.Storage())
+            else:
+                yield opened
 
     def describe(self, corpus: Corpus) -> Iterator[Record]:
-        """The rows that are kept, with their further cells. Each one's source is its row."""
-        ids = [id_ for some, _ in corpus.batches() for id_ in some]
-        has_ids = any(id_ != str(number) for number, id_ in enumerate(ids, 1))
-        describer = Describer(
-            self.described_by, self.options.further, self._note, None if has_ids else len(ids)
-        )
-        if not has_ids:
-            describer.check_row_numbers(has_columns=False)
-        cells = zip(ids, *(corpus.cells(column) for _, column in describer.own), strict=True)
-        return describer.described(
-            Record(id_, "", own, row) for row, (id_, *own) in enumerate(cells)
-        )
+        return describe_counts(corpus, self.described_by, self.options.further, self._note)
 
     @contextmanager
     def open_to_compare(
@@ -255,12 +247,7 @@ class Inputs:
     def _records(self, sources: list[Path | Source], options: ReadOptions) -> Iterator[Record]:
         if not self.described_by:
             return read_records(sources, options)
-        describer = Describer(self.described_by, options.further, self._note)
-        records = read_records(
-            sources, replace(options, further=tuple(describer.own)), describer.check_row_numbers
-        )
-        kept = describer.described(records)
-        return (record._replace(source=place) for place, record in enumerate(kept))
+        return Describer(self.described_by, options.further, self._note).read(sources, options)
 
     def _in_parts(self, documents: Iterator[Record]) -> Iterator[Record]:
         if self.split is None:
@@ -289,7 +276,7 @@ def takes_inputs(
 ) -> Callable[[Any], Any]:
     """Adds INPUT... and its options to a command, which gets them as one `inputs`.
 
-    A `table` is neither split, filtered nor counts.
+    A `table` is neither split nor a file of counts.
     """
 
     paths = click.argument(
@@ -302,7 +289,7 @@ def takes_inputs(
     parameters = [paths, _TEXT_OPTION]
     if ids:
         parameters.append(_ID_OPTION)
-    parameters += _FILE_OPTIONS if table else _FILE_OPTIONS + _CORPUS_OPTIONS + _METADATA_OPTIONS
+    parameters += [*_FILE_OPTIONS, *([] if table else _CORPUS_OPTIONS), *_METADATA_OPTIONS]
 
     def decorate(command: Callable[..., None]) -> Any:
         @functools.wraps(command)

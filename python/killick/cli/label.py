@@ -51,7 +51,7 @@ def label(
     with terminal.progress_bar() as progress:
         options = inputs.reporting_to(progress)
         statuses, themes = labels.label_table(
-            model, options, inputs.paths[0], destination, min_evidence
+            model, options, inputs.paths[0], destination, min_evidence, inputs.described_by
         )
     ids = dict(zip(model.core.names, map(str, model.core.ids), strict=True))
     rows = [

@@ -34,6 +34,7 @@ def regress(
     along: str | None,
     topic: tuple[str, ...],
     destinations: tuple[Path, ...],
+    refits: int,
     n_jobs: int,
     **given: Any,
 ) -> None:
@@ -56,5 +57,5 @@ def regress(
     with loading.model(model_path, n_jobs) as model:
         topics = comparing.topics_of(model, topic)
         documents = comparing.read(inputs, given | {"formula": parsed.columns}, model)
-        result = of_model(model, documents, parsed, settings, topics, along)
+        result = of_model(model, documents, parsed, settings, topics, along, refits)
     comparing.deliver(result, inputs, destinations)

@@ -34,6 +34,7 @@ from killick.cli.inputs import Inputs, takes_inputs
     "are never masked.",
 )
 @comparing.takes_comparison
+@comparing.takes_controls
 @arguments.threads
 def report(
     model_path: Path,
@@ -48,8 +49,9 @@ def report(
 ) -> None:
     """Write a report on the topics, as one offline HTML file.
 
-    The page has each topic's share, words and best documents, a map, any comparisons and a search.
-    It holds the documents' text, so see --documents and --only before you send it to anyone.
+    The page opens with the findings in plain sentences. It has each topic's share, words and best
+    documents, a map, any comparisons and a search. It holds the documents' text, so see --documents
+    and --only before you send it to anyone.
 
     Example:
 

@@ -24,6 +24,7 @@ def trends(
     inputs: Inputs,
     topic: tuple[str, ...],
     destinations: tuple[Path, ...],
+    refits: int,
     n_jobs: int,
     **given: Any,
 ) -> None:
@@ -42,5 +43,5 @@ def trends(
     settings = comparing.settings_of(given)
     with loading.model(model_path, n_jobs) as model:
         topics = comparing.topics_of(model, topic)
-        result = of_model(model, comparing.read(inputs, given, model), settings, topics)
+        result = of_model(model, comparing.read(inputs, given, model), settings, topics, refits)
     comparing.deliver(result, inputs, destinations)

@@ -21,12 +21,13 @@ from killick.cli.inputs import Inputs, takes_inputs
 @comparing.takes_periods
 @comparing.takes_cluster
 @comparing.takes_confidence
-@comparing.takes_destinations
+@comparing.takes_results
 def wording(
     model_path: Path,
     inputs: Inputs,
     topic: str,
     destinations: tuple[Path, ...],
+    refits: int,
     n_jobs: int,
     **given: Any,
 ) -> None:
@@ -46,7 +47,7 @@ def wording(
         chosen = topics_in(model, topic)
         if len(chosen) != 1:
             raise KillickError("wording is compared for one topic at a time")
-        result = of_model(model, comparing.read(inputs, given, model), settings, chosen[0])
+        result = of_model(model, comparing.read(inputs, given, model), settings, chosen[0], refits)
     comparing.deliver(result, inputs, destinations)
     if not result.favoured():
         terminal.note("No group surely favours any word of this topic.")

@@ -140,6 +140,6 @@ def test_a_caption_names_the_groups_that_are_not_drawn(tmp_path):
     shown = " ".join(
         "".join(ElementTree.parse(tmp_path / "figure.svg").getroot().itertext()).split()
     )
-    assert "Of the 8 groups, 7 are drawn. The rest are small;" in shown
+    assert "Of the 8 groups, 7 are drawn. The rest are small." in shown
     assert "Differences are from a." in effects.method
     assert "Differences" not in shown

@@ -3,6 +3,7 @@
 import csv
 import io
 
+import killick
 import pandas as pd
 import pytest
 import scipy.sparse as sp
@@ -127,7 +128,57 @@ def test_a_table_beside_counts_describes_them_row_by_row(themed, run, tmp_path):
     options = "--metadata=side.csv", "--where=size>=10"
     expected = run("effects", "m", "table.csv", "--by=side").stdout
     assert run("effects", "m", "counts.npz", *options, "--by=side").stdout == expected
-    assert "only in effects" in run("infer", "m", "counts.npz", *options, ok=False).stderr
+    inferred = pd.read_csv(io.StringIO(run("infer", "m", "counts.npz", *options).stdout))
+    assert inferred.id.tolist() == [*range(11, 91)]
+    assert inferred.topic_0.tolist() == pytest.approx(themed.transform(counts[10:])[:, 0], abs=1e-4)
+    assert "from 80 documents" in run("fit", "counts.npz", *options, "-k3", "-opart").stderr
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx", "jsonl", "parquet", "corpus"])
+def test_label_writes_only_the_rows_that_meet_a_condition(themed, run, tmp_path, suffix):
+    frame = pd.DataFrame({"id": [f"r{i}" for i in range(30)], "text": themed_texts(30)})
+    frame["Team"] = ["a", "b", "b"] * 10
+    frame[["id"]].assign(size=range(30))[::-1].to_csv(tmp_path / "side.csv", index=False)
+    frame.to_csv(tmp_path / "t.csv", index=False)
+    frame.to_excel(tmp_path / "t.xlsx", index=False)
+    frame.to_json(tmp_path / "t.jsonl", orient="records", lines=True)
+    frame.to_parquet(tmp_path / "t.parquet")
+    run("corpus", "t.csv", "--keep=Team", "-ot.corpus")
+    themed.save(tmp_path / "m")
+    conditions = "--where=Team=a", "--metadata=side.csv", "--where=size>10"
+    assert "6 rows" in run("label", "m", f"t.{suffix}", *conditions, "-oout.xlsx").stderr
+    labelled = pd.read_excel(tmp_path / "out.xlsx", engine="openpyxl")
+    assert labelled.id.tolist() == [f"r{i}" for i in range(12, 30, 3)]
+    assert {*labelled.Team, *labelled.theme} == {"a", themed.label(["apple pear"])[0].theme}
+
+
+def test_a_split_corpus_is_described_by_whole_documents(themed, run, tmp_path):
+    pd.DataFrame({"text": themed_texts(40)}).to_csv(tmp_path / "t.csv", index=False)
+    pd.DataFrame({"size": range(40)}).to_csv(tmp_path / "side.csv", index=False)
+    run("corpus", "t.csv", "--split=5", "-oc")
+    themed.save(tmp_path / "m")
+    result = run("infer", "m", "c", "--metadata=side.csv", "--where=size>=38")
+    assert "2 of 40 documents" in result.stderr
+    assert {id_.partition("#")[0] for id_ in pd.read_csv(io.StringIO(result.stdout)).id} == {
+        "39",
+        "40",
+    }
+
+
+def test_python_reads_listed_files_with_their_names_and_a_side_table(tmp_path):
+    for name in ("Kenya_1995", "Peru_1980", "Peru_2001"):
+        (tmp_path / f"{name}.txt").write_text(f"First of {name}\nSecond of {name}\n")
+    (tmp_path / "side.csv").write_text("country,code,size\nPeru,007,1.5\nKenya,012,\n")
+    frame = killick.read_table(
+        sorted(tmp_path.glob("*.txt")),
+        name_pattern="{country}_{year}",
+        metadata=tmp_path / "side.csv",
+        where="year>1990",
+    )
+    assert [*frame] == ["id", "text", "country", "year", "code", "size"]
+    assert frame.year.tolist() == [1995, 1995, 2001, 2001]
+    assert frame.code.tolist() == ["012", "012", "007", "007"]
+    assert frame["size"].fillna(0).tolist() == [0, 0, 1.5, 1.5]
 
 
 @pytest.mark.parametrize("suffix", ["csv", "json", "jsonl", "parquet"])

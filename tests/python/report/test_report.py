@@ -2,13 +2,15 @@
 
 import csv
 import hashlib
+import re
 import shutil
 
 import killick
+import numpy as np
 import pytest
 from killick._report import excerpts
 from killick._report import page as report_page
-from planted import themed_texts
+from planted import THEMES, themed_texts
 from playwright.sync_api import expect, sync_playwright
 
 MARKUP = "</script><script>window.ran=1</script><img src=x onerror=window.ran=1><a href=//x>y</a>"
@@ -115,12 +117,12 @@ def test_markup_stays_text_everywhere(visit, tmp_path):
     assert page.locator("h1").inner_text() == MARKUP
     for tab in page.get_by_role("tab").all():
         tab.click()
-        assert page.locator("main script, main img, main a").count() == 0
+        assert page.locator("main script, main img, main a:not([href^='#'])").count() == 0
     page.locator("#overview-chart .point").first.hover(force=True)
     expect(page.locator("#overview-chart")).to_contain_text("</script><script>")
     expect(page.locator("#topic-1")).to_contain_text(MARKUP + " $title")
     expect(page.locator("#results p").first).to_contain_text(MARKUP)
-    assert page.locator("main a").count() == 0
+    assert page.locator("main a:not([href^='#'])").count() == 0
     assert page.evaluate("window.ran") is None
 
 
@@ -178,3 +180,62 @@ def test_split_documents_are_counted_whole_with_their_parts_beside_them(written,
     written[0].report(wholes, tmp_path / "r.html", split="paragraphs", stability=False)
     figures = visit(tmp_path / "r.html").locator("header .figures")
     assert figures.inner_text().split()[:4] == ["Documents", "30", "Parts", "90"]
+
+
+def mixed_complaints():
+    """Fruit is what one shop's customers write about, and that shop is sampled more each year.
+
+    Music truly rises, in both shops.
+    """
+    random = np.random.default_rng(0)
+    years = random.integers(2015, 2021, 3000)
+    is_grocer = random.random(3000) < (years - 2014) / 7
+    fruit, music = np.where(is_grocer, 0.6, 0.1), 0.05 + 0.04 * (years - 2015)
+    themes = [random.choice(3, p=[f, 1 - f - m, m]) for f, m in zip(fruit, music, strict=True)]
+    texts = [" ".join(random.choice(THEMES[theme], 12)) for theme in themes]
+    model = killick.TopicModel.from_topics(np.kron(np.eye(3), np.ones(8)), np.ravel(THEMES))
+    for id_, name in enumerate(["Fruit", "Travel", "Music"]):
+        model.rename(id_, name)
+    shops = np.where(is_grocer, "grocer", "kiosk")
+    return model, {"text": texts, "year": years, "shop": shops}, np.array(themes)
+
+
+def test_it_opens_with_findings_that_survive_a_change_of_mix(visit, tmp_path):
+    model, table, themes = mixed_complaints()
+    model.report(table, tmp_path / "r.html", "shop", "year", text="text", stability=False)
+    page = visit(tmp_path / "r.html")
+    assert page.locator("main section").first.get_attribute("id") == "findings"
+    sentences = page.locator("#findings li").all_inner_texts()
+
+    def share(theme, column, value):
+        return f"{np.mean(themes[table[column] == value] == theme):.1%}"
+
+    assert (
+        f"Fruit makes up {np.mean(themes == 0):.1%} of the text, and is the main theme of "
+        f"{np.sum(themes == 0):,} documents."
+    ) in sentences
+    first, last = share(2, "year", 2015), share(2, "year", 2020)
+    assert f"Music rose on the whole, from {first} in 2015 to {last} in 2020." in sentences
+    assert not [one for one in sentences if one.startswith(("Fruit rose", "Music is"))]
+    [fruit] = (one for one in sentences if one.startswith("Fruit is"))
+    assert share(0, "shop", "grocer") in fruit
+    expect(page.locator("#findings")).to_contain_text(
+        "no longer clear among documents of the same shop"
+    )
+    before_methods = page.locator("main").inner_text().partition("\nMethods\n")[0]
+    assert not re.search(r"CR2|Satterthwaite|false discovery|--\w|`", before_methods)
+    expect(page.locator("#methods")).to_contain_text("CR2")
+
+    page.locator("#findings li", has_text="Music rose").get_by_role("link").press("Enter")
+    expect(page.locator("#topic h3")).to_contain_text("Music")
+    expect(page.locator("#topic-trend")).to_be_in_viewport()
+    expect(page.locator("#topic")).to_contain_text("Share of the text")
+
+
+def test_controls_adjust_a_report_and_chance_is_no_finding(visit, tmp_path):
+    model, table, _ = mixed_complaints()
+    table["coin"] = np.arange(3000) % 2
+    model.report(table, tmp_path / "r.html", "coin", text="text", controls="shop", stability=False)
+    page = visit(tmp_path / "r.html")
+    expect(page.locator("#findings")).to_contain_text("No topic shows a difference")
+    expect(page.locator("#groups-lead")).to_contain_text("alike in shop")

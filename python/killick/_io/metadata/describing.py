@@ -2,15 +2,17 @@
 
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from killick._core import KillickError
-from killick._io.documents import Record
+from killick._data.stored import Corpus
+from killick._io.documents import Record, read_records
 from killick._io.metadata import conditions
 from killick._io.metadata.name_patterns import NamePattern
 from killick._io.metadata.side_tables import SideTable
-from killick._io.streams import Note
+from killick._io.options import ReadOptions
+from killick._io.streams import Note, Source
 
 Wanted = Sequence[tuple[str, str]]
 """Columns, each after the option that named it."""
@@ -43,13 +45,19 @@ class Describer:
     """A column is looked for in the pattern, then in the side table, and last in the input.
 
     `rows_of_counts` is given for counts that have no ids, which a table may describe row by row.
+    With `every_column`, those of the pattern and the side table are wanted too.
     """
 
     def __init__(
-        self, options: Metadata, wanted: Wanted, note: Note, rows_of_counts: int | None = None
+        self,
+        options: Metadata,
+        wanted: Wanted,
+        note: Note,
+        rows_of_counts: int | None = None,
+        every_column: bool = False,
     ) -> None:
         self._note = note
-        self._wanted = [column for _, column in wanted]
+        self._file: str | None = None
         self._pattern = NamePattern(options.name_pattern) if options.name_pattern else None
         self._fields = self._pattern.names if self._pattern else []
         self._table = SideTable(options.metadata) if options.metadata else None
@@ -64,7 +72,11 @@ class Describer:
         elif options.join:
             raise KillickError("`join` names a column of the table that `metadata` gives")
 
-        outside = {*self._fields, *(self._table.names if self._table else ())}
+        outside = [*self._fields, *(self._table.names if self._table else ())]
+        self.columns = [column for _, column in wanted]
+        """The names of the cells that each record gets."""
+        if every_column:
+            self.columns = [*dict.fromkeys([*outside, *self.columns])]
         own = {column: option for option, column in needed if column not in outside}
         if self._join and self._join not in self._fields:
             own[self._join] = "`join`"
@@ -105,11 +117,16 @@ class Describer:
                 "an id 0; number its rows from 1"
             )
 
+    def _begin_input(self, given: Path | Source | None) -> None:
+        """Among several files of lines or rows, each file's name describes its documents."""
+        self._file = given.as_posix() if isinstance(given, Path) and given.is_file() else None
+
     def _cells(self, record: Record, unmatched: _Failures, unjoined: _Failures) -> dict[str, str]:
         cells = {column: cell for (_, column), cell in zip(self.own, record.further, strict=True)}
         if self._pattern:
-            if (found := self._pattern.cells(record.id)) is None:
-                unmatched.add(record.id)
+            found = self._pattern.cells(self._file) if self._file else None
+            if found is None and (found := self._pattern.cells(record.id)) is None:
+                unmatched.add(self._file or record.id)
             cells.update(zip(self._fields, found or (), strict=False))
         if not self._table:
             return cells
@@ -131,6 +148,13 @@ class Describer:
                 f"{failures.example!r}, so its columns are empty for them"
             )
 
+    def read(self, inputs: Sequence[Path | Source], options: ReadOptions) -> Iterator[Record]:
+        """The inputs' documents that meet the conditions, as if there were no others."""
+        options = replace(options, further=tuple(self.own))
+        on_input = self._begin_input if len(inputs) > 1 else lambda _: None
+        kept = self.described(read_records(inputs, options, self.check_row_numbers, on_input))
+        return (record._replace(source=place) for place, record in enumerate(kept))
+
     def described(self, records: Iterable[Record]) -> Iterator[Record]:
         """Those that meet the conditions, with the wanted cells. They keep their `source`."""
         unmatched, unjoined = _Failures(), _Failures()
@@ -145,10 +169,10 @@ class Describer:
             ]
             if all(map(any, met)):
                 kept += 1
-                yield record._replace(further=[cells.get(column, "") for column in self._wanted])
+                yield record._replace(further=[cells.get(column, "") for column in self.columns])
         if self._pattern and documents:
             problem = f"the pattern {self._pattern.text} does not fit the name of"
-            remedy = "give the folder that holds the files, or correct `name_pattern`"
+            remedy = "correct `name_pattern`"
             self._report(unmatched, documents, problem, remedy)
         if self._table and documents:
             remedy = "use `join` to name a column that both have"
@@ -163,3 +187,30 @@ class Describer:
             if not kept:
                 raise KillickError(f"none of the {documents:,} documents meets `where`")
             self._note(f"{kept:,} of {documents:,} documents meet the conditions.")
+
+
+def describe_counts(
+    corpus: Corpus, options: Metadata, wanted: Wanted, note: Note
+) -> Iterator[Record]:
+    """The rows that are kept, with the wanted cells. Each one's source is its row."""
+    ids = [id_ for some, _ in corpus.batches() for id_ in some]
+    sources = corpus.sources()
+    rows_of: dict[int, list[int]] = {}
+    for row, source in enumerate(sources or range(len(ids))):
+        rows_of.setdefault(source, []).append(row)
+    wholes = [*rows_of.values()]
+    names = [ids[rows[0]].rpartition("#")[0] if sources else ids[rows[0]] for rows in wholes]
+    has_ids = any(name != str(number) for number, name in enumerate(names, 1))
+    describer = Describer(options, wanted, note, None if has_ids else len(names))
+    if not has_ids:
+        describer.check_row_numbers(has_columns=False)
+    columns = [[*corpus.cells(column)] for _, column in describer.own]
+    records = (
+        Record(name, "", [cells[rows[0]] for cells in columns], place)
+        for place, (name, rows) in enumerate(zip(names, wholes, strict=True))
+    )
+    return (
+        Record(ids[row], "", whole.further, row)
+        for whole in describer.described(records)
+        for row in wholes[whole.source]
+    )

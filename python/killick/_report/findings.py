@@ -1,0 +1,219 @@
+"""What a report opens with: plain sentences, each of which the page's own figures bear out.
+
+A change or a difference is stated only if it passes the test that is adjusted for the number of
+comparisons. With both dates and groups, it must pass again with the other of the two held fixed,
+since a change in who writes would otherwise look like a change in what they write about.
+"""
+
+from __future__ import annotations
+
+import bisect
+import datetime
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from killick._analysis import effects, trends
+from killick._analysis.collection import Collection, Column
+from killick._analysis.date_reading import read_dates
+from killick._analysis.effects import Effect, Effects
+from killick._analysis.fitted import FittedModel
+from killick._analysis.shares import DocumentShares
+from killick._analysis.trends import Trend, Trends
+from killick._core import KillickError
+from killick._results import Label
+
+_MOST_OF_A_KIND = 5
+
+Section = dict[str, Any]
+"""A heading, its findings and a note. A finding's sentence begins with its topic's name."""
+Row = TypeVar("Row", Effect, Trend)
+
+
+def _finding(topic: int, says: str, evidence: str) -> dict[str, Any]:
+    return {"topic": topic, "says": says, "evidence": evidence}
+
+
+def _count(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"
+
+
+def largest(
+    ids: Sequence[int], shares: Sequence[float], labels: Sequence[Label], are_parts: bool
+) -> Section:
+    unit = "part" if are_parts else "document"
+    counts = Counter(label.theme_id for label in labels)
+    ranked = sorted(zip(shares, ids, strict=True), key=lambda pair: -pair[0])[:_MOST_OF_A_KIND]
+    findings = [
+        _finding(
+            id_,
+            f"makes up {_percent(share)} of the text, and is the main theme of "
+            f"{_count(counts[id_], unit)}.",
+            "topic",
+        )
+        for share, id_ in ranked
+    ]
+    without = f", and {counts[None]:,} have no clear one" if counts[None] > 1 else ""
+    note = (
+        f"A share includes every passage on a topic. A count gives each of the {len(labels):,} "
+        f"{unit}s to its one main theme{without}. So the two are not in proportion."
+    )
+    return {"heading": "The largest themes", "findings": findings, "note": note}
+
+
+def _confirmed(
+    rows: Sequence[Row],
+    again: Callable[[], Iterable[Row]],
+    claim: Callable[[Row], tuple[Any, ...]],
+    level: float,
+) -> list[Row] | None:
+    """The rows whose claim a second analysis makes too, or None if there can be none."""
+    try:
+        made = {claim(row) for row in again() if row.q < level} if rows else set()
+    except KillickError:  # The two columns determine each other.
+        return None
+    return [row for row in rows if claim(row) in made]
+
+
+def _note(passed: int, sure: int, kind: str, held: Sequence[str], other: str | None) -> list[str]:
+    sentences = []
+    if sure == 0:
+        sentences.append(f"No topic shows a {kind} that is too clear to be chance.")
+    elif sure > _MOST_OF_A_KIND:
+        sentences.append(f"These are the largest of {sure:,} topics with a clear {kind}.")
+    if passed > sure:
+        sentences.append(
+            f"For {_count(passed - sure, 'topic')}, an apparent {kind} is left out, because it is "
+            f"no longer clear among documents of the same {other}."
+        )
+    if held:
+        sentences.append(f"The figures compare documents that are alike in {' and '.join(held)}.")
+    return sentences
+
+
+def _span(first: datetime.date, last: datetime.date) -> str:
+    if last.year - first.year > 2 or (first.month, first.day) == (last.month, last.day) == (1, 1):
+        return f"{first.year} and {last.year}"
+    if (last - first).days > 90:
+        return f"{first:%B %Y} and {last:%B %Y}"
+    return f"{first.day} {first:%B %Y} and {last.day} {last:%B %Y}"
+
+
+def _percent(share: float) -> str:
+    """Rounded as the page's tables are."""
+    return f"{round(share, 5):.1%}"
+
+
+def _change(row: Trend, slopes: Trends, over_time: Effects) -> str:
+    """A line's ends may be no shares at all, so those of the chart's periods are quoted."""
+    verb = "rose" if row.slope > 0 else "fell"
+    periods = [one for one in over_time.rows if one.topic == row.topic and one.share >= 0]
+    sound = [one for one in periods if one.clusters >= effects.CLUSTERS_TO_SET_A_SCALE]
+    ends = sound if len(sound) > 1 else periods
+    if len(ends) < 2 or (ends[-1].share - ends[0].share) * row.slope <= 0:
+        return f"{verb} on the whole between {_span(slopes.first, slopes.last)}."
+    first, last = (
+        f"{_percent(one.share)} in {'the ' if str(one.period).endswith('s') else ''}{one.period}"
+        for one in (ends[0], ends[-1])
+    )
+    return f"{verb} on the whole, from {first} to {last}."
+
+
+def changes(
+    model: FittedModel,
+    documents: Collection,
+    estimates: DocumentShares,
+    settings: effects.Settings,
+    result: Trends,
+    over_time: Effects,
+) -> Section:
+    level, group = 1 - settings.confidence, documents.group
+    sure = passed = [row for row in result.rows if row.q < level]
+    caution = []
+    if group:
+        # Codes for groups are no quantity.
+        fixed = [*documents.covariates, replace(group, is_categorical=True)]
+        held = replace(documents, group=None, covariates=fixed)
+        confirmed = _confirmed(
+            passed,
+            lambda: trends.measure(model, held, estimates, settings).rows,
+            lambda row: (row.topic, row.slope > 0),
+            level,
+        )
+        if confirmed is None:
+            caution = [f"A change over time cannot be told from a change of {group.name} here."]
+        else:
+            sure = confirmed
+    findings = [
+        _finding(row.topic, _change(row, result, over_time), "trend")
+        for row in sorted(sure, key=lambda row: -abs(row.slope))[:_MOST_OF_A_KIND]
+    ]
+    controls = [column.name for column in documents.covariates]
+    notes = _note(len(passed), len(sure), "rise or fall", controls, group.name if group else None)
+    return {
+        "heading": "What rose and fell",
+        "findings": findings,
+        "note": " ".join(notes + caution),
+    }
+
+
+def _periods(date: Column, over_time: Effects, date_order: str | None) -> Column:
+    names, starts = [*over_time.periods], [*over_time.periods.values()]
+    days = read_dates(date.values, date.name, date_order)
+    periods = [day and names[max(bisect.bisect(starts, day.day) - 1, 0)] for day in days]
+    return Column("period", periods, is_categorical=True)
+
+
+def differences(
+    model: FittedModel,
+    documents: Collection,
+    estimates: DocumentShares,
+    settings: effects.Settings,
+    result: Effects,
+    drawn: Sequence[str],
+    over_time: Effects | None,
+) -> Section:
+    """For each topic, its largest difference from the reference among the groups that are drawn."""
+    level = 1 - settings.confidence
+    sure = passed = [row for row in result.rows if row.q < level and row.group in drawn]
+    caution = []
+    if documents.date and over_time and len(over_time.periods) > 1:
+        fixed = [*documents.covariates, _periods(documents.date, over_time, settings.date_order)]
+        held = replace(documents, date=None, covariates=fixed)
+        same = replace(settings, reference=result.reference)
+        confirmed = _confirmed(
+            passed,
+            lambda: effects.compare(model, held, estimates, same).rows,
+            lambda row: (row.topic, row.group, row.difference > 0),
+            level,
+        )
+        if confirmed is None:
+            caution = ["The groups are from different periods, which may be why they differ."]
+        else:
+            sure = confirmed
+    by_topic: dict[int, Effect] = {}
+    for row in sorted(sure, key=lambda row: -abs(row.difference)):
+        by_topic.setdefault(row.topic, row)
+    references = {row.topic: row.share for row in result.rows if row.group == result.reference}
+    findings = [
+        _finding(
+            row.topic,
+            f"is {'more' if row.difference > 0 else 'less'} common where the {result.by} is "
+            f"{row.group} ({_percent(row.share)} of the text) than where it is "
+            f"{result.reference} ({_percent(references[row.topic])}).",
+            "groups",
+        )
+        for row in [*by_topic.values()][:_MOST_OF_A_KIND]
+    ]
+    controls = [column.name for column in documents.covariates]
+    topics_passed = len({row.topic for row in passed})
+    notes = _note(topics_passed, len(by_topic), "difference", controls, "period")
+    if len(result.groups) > 2:
+        which = "Each group" if len(drawn) == len(result.groups) else "Each of the largest groups"
+        notes.append(f"{which} is compared with {result.reference}.")
+    return {
+        "heading": "Where groups differ",
+        "findings": findings,
+        "note": " ".join(notes + caution),
+    }
