@@ -167,14 +167,14 @@ def as_latex(table: Table, method: str, warnings: Sequence[str]) -> str:
     columns = "".join("l" if width <= _WIDEST_UNWRAPPED else "p{4.5cm}" for width in widths)
     caption = " ".join([f"{table.title}. {method}", *map("Note: {}.".format, warnings)])
     lines = [
-        r"% Needs \usepackage{booktabs,longtable}",
+        r"% Needs \usepackage{booktabs,longtable}, and for scripts other than Latin, XeLaTeX.",
         r"{\footnotesize\setlength{\tabcolsep}{4pt}\setlength{\LTcapwidth}{\textwidth}"
         r"\setlength{\LTleft}{-3cm plus 1fill}\setlength{\LTright}{\LTleft}",
         rf"\begin{{longtable}}{{{columns}{'r' * (len(header) - texts)}}}",
         rf"\caption{{{_escaped(caption)}}} \\",
         *(r"\toprule", line(header), r"\midrule", r"\endfirsthead"),
         *(r"\toprule", line(header), r"\midrule", r"\endhead"),
-        *body,
+        *(body or [rf"\multicolumn{{{len(header)}}}{{l}}{{Nothing was found.}} \\"]),
         *(r"\bottomrule", r"\end{longtable}}"),
     ]
     return "\n".join(lines) + "\n"

@@ -63,7 +63,7 @@ def _opened(path: Path, options: ReadOptions, metadata: Metadata) -> Iterator[Ta
         yield _StoredTable(corpus)
         return
     with open_input(path, replace(options, for_labelling=True)) as table:
-        yield ChosenRows(table, metadata, options) if metadata else table
+        yield ChosenRows(table, path, metadata, options) if metadata else table
 
 
 def write_annotated(

@@ -30,7 +30,7 @@ function draw(target, traces, { xaxis, yaxis, ...rest }, onClick) {
 }
 
 const titled = (text) => ({ title: { text, font: { size: 12, color: "#566575" }, standoff: 8 } });
-const SHARE_AXIS = { tickformat: ".1~%", ...titled("Share of the text") };
+const SHARE_AXIS = { tickformat: ".1~%", ...titled("Average share") };
 
 // Numbered rows keep two equal labels, or one that looks like a date, apart.
 const rowAxis = (names, most) => ({

@@ -18,7 +18,6 @@ from killick._report import findings
 from killick._report.disclosure import Disclosure
 
 _MOST_GROUPS = 7
-_DAYS_IN_A_YEAR = 365.25
 
 
 @dataclass
@@ -47,9 +46,10 @@ def _footnote(result: Effects, shown: Disclosure) -> str:
 
 def _chart(result: Effects, labels: list[str], shown: Disclosure) -> dict[str, Any]:
     """For each topic and label, the share, its interval and whether it surely differs."""
+    level = findings.level_of(result.confidence)
     figures: dict[int, dict[str | None, Any]] = {}
     for row in result.rows:
-        cell = [*_rounded([row.share, row.low, row.high]), row.q < 1 - result.confidence]
+        cell = [*_rounded([row.share, row.low, row.high]), row.q < level]
         figures.setdefault(row.topic, {})[row.period or row.group] = cell
     return {
         "labels": labels,
@@ -61,11 +61,10 @@ def _chart(result: Effects, labels: list[str], shown: Disclosure) -> dict[str, A
     }
 
 
-def _drawn_groups(result: Effects) -> list[str]:
-    drawn = result.groups[:_MOST_GROUPS]
-    if result.reference and result.reference not in drawn:
-        drawn[-1] = result.reference
-    return drawn
+def _drawn_groups(result: Effects, named: list[str]) -> list[str]:
+    """The reference, those that the findings name, and then the largest."""
+    wanted = [*dict.fromkeys([result.reference, *named, *result.groups])][:_MOST_GROUPS]
+    return [group for group in result.groups if group in wanted]
 
 
 def _add_trends(
@@ -86,9 +85,10 @@ def _add_trends(
     found.methods.append(f"Over time: {result.method}")
     with suppress(KillickError):  # One date gives no slope.
         slopes = trends.measure(model, pooled, estimates, settings)
-        years = (slopes.last - slopes.first).days / _DAYS_IN_A_YEAR
         changes = {
-            row.topic: _rounded(100 * years * slope for slope in (row.slope, row.low, row.high))
+            row.topic: _rounded(
+                findings.points_over_span(slopes, slope) for slope in (row.slope, row.low, row.high)
+            )
             for row in slopes.rows
         }
         found.trends["changes"] = [changes[id_] for id_ in model.core.ids]
@@ -112,19 +112,18 @@ def of_documents(
     over_time = _add_trends(found, model, shown, estimates, settings) if documents.date else None
     if documents.group:
         result = effects.compare(model, replace(documents, date=None), estimates, settings)
-        drawn = _drawn_groups(result)
+        section, named = findings.differences(
+            model, documents, estimates, settings, result, over_time
+        )
+        if len(result.groups) > 1:
+            found.findings.append(section)
+        drawn = _drawn_groups(result, named)
         found.groups = _chart(result, drawn, shown) | {
             "by": result.by,
             "reference": result.reference,
             "notDrawn": groups_not_drawn(result.groups, drawn),
         }
         found.methods.append(f"Between groups: {result.method}")
-        if len(drawn) > 1:
-            found.findings.append(
-                findings.differences(
-                    model, documents, estimates, settings, result, drawn, over_time
-                )
-            )
     found.methods = [*map(shown.masked, found.methods)]
     charts = filter(None, (found.groups, found.trends))
     found.warnings = [*dict.fromkeys(text for chart in charts for text in chart["warnings"])]

@@ -25,6 +25,11 @@ from killick._core import KillickError
 from killick._results import Label
 
 _MOST_OF_A_KIND = 5
+_HIGHEST_LEVEL = 0.05
+_LEAST_PART_OF_LARGEST = 0.05
+# The first and last periods are quoted only if they show this much of the line's change.
+_LEAST_PART_OF_CHANGE = 0.25
+_DAYS_IN_A_YEAR = 365.25
 
 Section = dict[str, Any]
 """A heading, its findings and a note. A finding's sentence begins with its topic's name."""
@@ -39,26 +44,39 @@ def _count(number: int, thing: str) -> str:
     return f"{number:,} {thing}{'' if number == 1 else 's'}"
 
 
+def level_of(confidence: float) -> float:
+    """What a q-value must be under. Narrow intervals do not lower the bar."""
+    return min(1 - confidence, _HIGHEST_LEVEL)
+
+
 def largest(
-    ids: Sequence[int], shares: Sequence[float], labels: Sequence[Label], are_parts: bool
+    model: FittedModel,
+    shares: Sequence[float],
+    labels: Sequence[Label],
+    are_parts: bool,
+    weight: str,
 ) -> Section:
     unit = "part" if are_parts else "document"
+    whole = "the words" if weight == "tokens" else "the average document"
     counts = Counter(label.theme_id for label in labels)
-    ranked = sorted(zip(shares, ids, strict=True), key=lambda pair: -pair[0])[:_MOST_OF_A_KIND]
+    pairs = sorted(zip(shares, model.core.ids, strict=True), key=lambda pair: -pair[0])
     findings = [
         _finding(
             id_,
-            f"makes up {_percent(share)} of the text, and is the main theme of "
+            f"makes up {_percent(share)} of {whole}, and is the main theme of "
             f"{_count(counts[id_], unit)}.",
             "topic",
         )
-        for share, id_ in ranked
+        for share, id_ in pairs[:_MOST_OF_A_KIND]
+        if share >= pairs[0][0] * _LEAST_PART_OF_LARGEST
     ]
-    without = f", and {counts[None]:,} have no clear one" if counts[None] > 1 else ""
+    without = f", and {counts[None]:,} are unassigned" if counts[None] > 1 else ""
     note = (
         f"A share includes every passage on a topic. A count gives each of the {len(labels):,} "
         f"{unit}s to its one main theme{without}. So the two are not in proportion."
     )
+    if model.core.dropped_ids:
+        note += " Some topics were dropped, and every share on this page is one of what remains."
     return {"heading": "The largest themes", "findings": findings, "note": note}
 
 
@@ -78,17 +96,20 @@ def _confirmed(
 
 def _note(passed: int, sure: int, kind: str, held: Sequence[str], other: str | None) -> list[str]:
     sentences = []
-    if sure == 0:
+    if passed == 0:
         sentences.append(f"No topic shows a {kind} that is too clear to be chance.")
     elif sure > _MOST_OF_A_KIND:
         sentences.append(f"These are the largest of {sure:,} topics with a clear {kind}.")
     if passed > sure:
         sentences.append(
-            f"For {_count(passed - sure, 'topic')}, an apparent {kind} is left out, because it is "
-            f"no longer clear among documents of the same {other}."
+            f"For {_count(passed - sure, 'topic')}, an apparent {kind} is left out, because it "
+            f"fades or reverses among documents of the same {other}."
         )
     if held:
-        sentences.append(f"The figures compare documents that are alike in {' and '.join(held)}.")
+        sentences.append(
+            f"These compare documents that are alike in {' and '.join(held)}, so any figures are "
+            "adjusted, and are not the shares that were observed."
+        )
     return sentences
 
 
@@ -105,13 +126,19 @@ def _percent(share: float) -> str:
     return f"{round(share, 5):.1%}"
 
 
-def _change(row: Trend, slopes: Trends, over_time: Effects) -> str:
+def points_over_span(slopes: Trends, slope: float) -> float:
+    """A slope, as percentage points from the first date to the last."""
+    return 100 * slope * (slopes.last - slopes.first).days / _DAYS_IN_A_YEAR
+
+
+def _change(row: Trend, slopes: Trends, over_time: Effects, is_adjusted: bool) -> str:
     """A line's ends may be no shares at all, so those of the chart's periods are quoted."""
     verb = "rose" if row.slope > 0 else "fell"
     periods = [one for one in over_time.rows if one.topic == row.topic and one.share >= 0]
     sound = [one for one in periods if one.clusters >= effects.CLUSTERS_TO_SET_A_SCALE]
     ends = sound if len(sound) > 1 else periods
-    if len(ends) < 2 or (ends[-1].share - ends[0].share) * row.slope <= 0:
+    seen = 100 * (ends[-1].share - ends[0].share) if ends else 0
+    if is_adjusted or seen / points_over_span(slopes, row.slope) < _LEAST_PART_OF_CHANGE:
         return f"{verb} on the whole between {_span(slopes.first, slopes.last)}."
     first, last = (
         f"{_percent(one.share)} in {'the ' if str(one.period).endswith('s') else ''}{one.period}"
@@ -128,7 +155,7 @@ def changes(
     result: Trends,
     over_time: Effects,
 ) -> Section:
-    level, group = 1 - settings.confidence, documents.group
+    level, group = level_of(settings.confidence), documents.group
     sure = passed = [row for row in result.rows if row.q < level]
     caution = []
     if group:
@@ -146,7 +173,7 @@ def changes(
         else:
             sure = confirmed
     findings = [
-        _finding(row.topic, _change(row, result, over_time), "trend")
+        _finding(row.topic, _change(row, result, over_time, bool(documents.covariates)), "trend")
         for row in sorted(sure, key=lambda row: -abs(row.slope))[:_MOST_OF_A_KIND]
     ]
     controls = [column.name for column in documents.covariates]
@@ -171,12 +198,11 @@ def differences(
     estimates: DocumentShares,
     settings: effects.Settings,
     result: Effects,
-    drawn: Sequence[str],
     over_time: Effects | None,
-) -> Section:
-    """For each topic, its largest difference from the reference among the groups that are drawn."""
-    level = 1 - settings.confidence
-    sure = passed = [row for row in result.rows if row.q < level and row.group in drawn]
+) -> tuple[Section, list[str]]:
+    """Each topic's largest difference from the reference, and the groups that are named."""
+    level = level_of(settings.confidence)
+    sure = passed = [row for row in result.rows if row.q < level]
     caution = []
     if documents.date and over_time and len(over_time.periods) > 1:
         fixed = [*documents.covariates, _periods(documents.date, over_time, settings.date_order)]
@@ -195,25 +221,23 @@ def differences(
     by_topic: dict[int, Effect] = {}
     for row in sorted(sure, key=lambda row: -abs(row.difference)):
         by_topic.setdefault(row.topic, row)
+    stated = [*by_topic.values()][:_MOST_OF_A_KIND]
     references = {row.topic: row.share for row in result.rows if row.group == result.reference}
     findings = [
         _finding(
             row.topic,
             f"is {'more' if row.difference > 0 else 'less'} common where the {result.by} is "
-            f"{row.group} ({_percent(row.share)} of the text) than where it is "
+            f"{row.group} ({_percent(row.share)}) than where it is "
             f"{result.reference} ({_percent(references[row.topic])}).",
             "groups",
         )
-        for row in [*by_topic.values()][:_MOST_OF_A_KIND]
+        for row in stated
     ]
     controls = [column.name for column in documents.covariates]
     topics_passed = len({row.topic for row in passed})
-    notes = _note(topics_passed, len(by_topic), "difference", controls, "period")
-    if len(result.groups) > 2:
-        which = "Each group" if len(drawn) == len(result.groups) else "Each of the largest groups"
-        notes.append(f"{which} is compared with {result.reference}.")
-    return {
-        "heading": "Where groups differ",
-        "findings": findings,
-        "note": " ".join(notes + caution),
-    }
+    notes = _note(
+        topics_passed, len(by_topic), f"difference from {result.reference}", controls, "period"
+    )
+    note = " ".join(notes + caution)
+    section = {"heading": "Where groups differ", "findings": findings, "note": note}
+    return section, [str(row.group) for row in stated]

@@ -125,11 +125,11 @@ def off_topic(statuses: LabelSummary) -> str:
     )
 
 
-def of_findings(confidence: float) -> str:
+def of_findings(level: float) -> str:
     """What a change or a difference must pass to be stated."""
     return (
         "A change or a difference is called clear if its p-value, adjusted for all the topics and "
-        f"groups by Benjamini and Hochberg's method, is under {1 - confidence:.3g}. A change is "
+        f"groups by Benjamini and Hochberg's method, is under {level:.3g}. A change is "
         "tested by the slope of the straight line that fits best. If there are "
         "both dates and groups, a finding must pass again with the group or the period held fixed."
     )

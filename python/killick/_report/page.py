@@ -35,6 +35,8 @@ class Settings:
     stability: bool = True
     comparison: effects.Settings = field(default_factory=effects.Settings)
     mask: bool = True
+    selection: str = ""
+    """A sentence on which documents were used, if not all."""
 
     def __post_init__(self) -> None:
         if self.documents is not None:
@@ -85,7 +87,7 @@ def write(model: FittedModel, documents: Collection, settings: Settings, path: P
     quotable = replace(inference, tokens=np.where(off_topic, 0, inference.tokens))
     best = excerpts.best_documents(model, quotable, shown.text, overall, settings.documents)
     data["topics"] = topics = content.topics(model, shown, counted, overall, best, stability)
-    largest = findings.largest(model.core.ids, overall, labelled, bool(documents.sources))
+    largest = findings.largest(model, overall, labelled, bool(documents.sources), comparison.weight)
     data["findings"] = [largest, *compared.findings]
     data["documents"] = len(set(documents.sources)) if documents.sources else len(documents.ids)
     data["parts"] = len(documents.ids) if documents.sources else None
@@ -98,7 +100,7 @@ def write(model: FittedModel, documents: Collection, settings: Settings, path: P
         has_stability=topics[0]["verdict"] is not None,
     )
     if compared.findings:
-        data["methods"].append(methods.of_findings(comparison.confidence))
+        data["methods"].append(methods.of_findings(findings.level_of(comparison.confidence)))
     data["methods"] += compared.methods
 
     library, script = _plotly(), "\n".join(map(_own, _SCRIPTS))
@@ -114,7 +116,7 @@ def write(model: FittedModel, documents: Collection, settings: Settings, path: P
     quoted = {one["row"] for some in best for one in some}
     rows, notice = content.searchable(shown, labelled, quoted, settings.documents, room)
     holdings = methods.holdings(shown, len(quoted | rows.keys()))
-    parts["holdings"] = html.escape(holdings)
+    parts["holdings"] = html.escape(f"{holdings} {shown.masked(settings.selection)}".strip())
     parts["search"] = content.as_json({"rows": [rows[r] for r in sorted(rows)], "notice": notice})
     with output.replacing(path) as file:
         file.write(Template(_own("page.html")).substitute(parts))

@@ -1,5 +1,6 @@
 """`killick report`."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,12 @@ from killick._io import output, output_kinds
 from killick._report import page
 from killick.cli import arguments, comparing, loading, terminal
 from killick.cli.inputs import Inputs, takes_inputs
+
+
+def _selection(conditions: tuple[str, ...]) -> str:
+    """A value that was left out may be another client's name."""
+    shown = [re.sub(r"(?s)!=.*", " not of some values", text) for text in conditions]
+    return f"Only documents with {', '.join(dict.fromkeys(shown))} were used." if shown else ""
 
 
 @click.command()
@@ -59,7 +66,8 @@ def report(
         killick report tickets.killick tickets.csv --by team -o report.html
     """
     output.check_destination(destination, [model_path, *inputs.files], output_kinds.REPORT)
-    settings = page.Settings(title, documents, stability, comparing.settings_of(given), mask)
+    comparison, selection = comparing.settings_of(given), _selection(inputs.described_by.where)
+    settings = page.Settings(title, documents, stability, comparison, mask, selection)
     with loading.model(model_path, n_jobs) as model:
         gathered = comparing.read(inputs, given, model)
         if not inputs.described_by.where:  # A hash would also be of the documents left out.

@@ -43,6 +43,7 @@ def test_an_ambiguous_name_or_a_pattern_without_fields_is_refused():
         ("party = New  Whig", ["New Whig", " New Whig"], ["Whig", ""]),
         ("party!='Whig'", ["", "Tory"], ["Whig"]),
         ("code=7", ["7", "7.0"], ["007", "70"]),
+        ("version=1.1", ["1.1"], ["1.10"]),
         ("year>=1990", ["1990", "10000", "1990-01-01"], ["200", "", "NA", "1989-12-31"]),
         ("day<=2024-03-31", ["2024-03-31 23:00:00", "2023-12"], ["2024-04-01"]),
         ("day!=2024-03-31", ["2024-03-30"], ["2024-03-31 00:00:00"]),
@@ -175,6 +176,8 @@ def test_python_reads_listed_files_with_their_names_and_a_side_table(tmp_path):
         metadata=tmp_path / "side.csv",
         where="year>1990",
     )
+    alone = killick.read_table(tmp_path / "Peru_1980.txt", name_pattern="{country}_{year}")
+    assert alone.year.tolist() == [1980, 1980]
     assert [*frame] == ["id", "text", "country", "year", "code", "size"]
     assert frame.year.tolist() == [1995, 1995, 2001, 2001]
     assert frame.code.tolist() == ["012", "012", "007", "007"]

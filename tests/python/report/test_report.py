@@ -211,8 +211,8 @@ def test_it_opens_with_findings_that_survive_a_change_of_mix(visit, tmp_path):
         return f"{np.mean(themes[table[column] == value] == theme):.1%}"
 
     assert (
-        f"Fruit makes up {np.mean(themes == 0):.1%} of the text, and is the main theme of "
-        f"{np.sum(themes == 0):,} documents."
+        f"Fruit makes up {np.mean(themes == 0):.1%} of the average document, and is the main "
+        f"theme of {np.sum(themes == 0):,} documents."
     ) in sentences
     first, last = share(2, "year", 2015), share(2, "year", 2020)
     assert f"Music rose on the whole, from {first} in 2015 to {last} in 2020." in sentences
@@ -220,7 +220,7 @@ def test_it_opens_with_findings_that_survive_a_change_of_mix(visit, tmp_path):
     [fruit] = (one for one in sentences if one.startswith("Fruit is"))
     assert share(0, "shop", "grocer") in fruit
     expect(page.locator("#findings")).to_contain_text(
-        "no longer clear among documents of the same shop"
+        "fades or reverses among documents of the same shop"
     )
     before_methods = page.locator("main").inner_text().partition("\nMethods\n")[0]
     assert not re.search(r"CR2|Satterthwaite|false discovery|--\w|`", before_methods)
@@ -229,7 +229,7 @@ def test_it_opens_with_findings_that_survive_a_change_of_mix(visit, tmp_path):
     page.locator("#findings li", has_text="Music rose").get_by_role("link").press("Enter")
     expect(page.locator("#topic h3")).to_contain_text("Music")
     expect(page.locator("#topic-trend")).to_be_in_viewport()
-    expect(page.locator("#topic")).to_contain_text("Share of the text")
+    expect(page.locator("#topic")).to_contain_text("Average share")
 
 
 def test_controls_adjust_a_report_and_chance_is_no_finding(visit, tmp_path):
@@ -239,3 +239,13 @@ def test_controls_adjust_a_report_and_chance_is_no_finding(visit, tmp_path):
     page = visit(tmp_path / "r.html")
     expect(page.locator("#findings")).to_contain_text("No topic shows a difference")
     expect(page.locator("#groups-lead")).to_contain_text("alike in shop")
+
+
+def test_a_small_group_that_differs_is_stated_and_drawn(visit, tmp_path):
+    model, table, themes = mixed_complaints()
+    is_odd = (themes == 2) & (np.arange(3000) < 500)
+    teams = np.where(is_odd, "odd", np.arange(3000) % 8)
+    model.report(table["text"], tmp_path / "r.html", teams, stability=False)
+    page = visit(tmp_path / "r.html")
+    expect(page.locator("#findings")).to_contain_text("more common where the group is odd (100.0%)")
+    expect(page.locator("#groups-chart")).to_contain_text("odd")

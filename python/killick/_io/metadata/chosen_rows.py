@@ -1,6 +1,7 @@
 """The rows of a table that meet conditions, to be labelled as a table of their own."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 from killick._core import KillickError
@@ -15,12 +16,13 @@ from killick._io.table import Annotator, Documents, Table
 class ChosenRows(Table):
     """It has the table's columns, and never writes a copy of the file with the other rows in it."""
 
-    def __init__(self, table: Table, metadata: Metadata, options: ReadOptions) -> None:
+    def __init__(self, table: Table, path: Path, metadata: Metadata, options: ReadOptions) -> None:
         self._table = table
         self.names, self.header_rows = table.names, table.header_rows
         self.has_columns, self.has_header = table.has_columns, table.has_header
         self.cells_are_typed = table.cells_are_typed
         self._describer = Describer(metadata, (), options.note)
+        self._describer.begin_input(path)
         self._id = self._place_of(options.id or "id")
         if self._id is None:
             self._describer.check_row_numbers(table.has_columns)

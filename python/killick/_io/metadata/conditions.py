@@ -11,6 +11,7 @@ from killick._core import KillickError
 
 _CONDITION = re.compile(r"(.+?)(<=|>=|!=|==|=|<|>)(.*)", re.DOTALL)
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?", re.ASCII)
+_WHOLE = re.compile(r"\A(-?\d+)\.0+\Z")
 _DATE = re.compile(r"\d{4}-\d\d(-\d\d)?", re.ASCII)
 _ORDERS: dict[str, Callable[[Any, Any], bool]] = {
     "<": operator.lt,
@@ -52,9 +53,8 @@ class Condition:
         cell = _plain(cell)
         are_numbers = self._is_number and _NUMBER.fullmatch(cell)
         if self._sign not in _ORDERS:
-            # 007 is a code and not 7, but a table may write 7 as 7.0.
-            has_point = are_numbers and "." in cell + self._value
-            same = Decimal(cell) == Decimal(self._value) if has_point else cell == self._value
+            # 007 is a code and 1.10 a version, but a table may write 7 as 7.0.
+            same = _WHOLE.sub(r"\1", cell) == _WHOLE.sub(r"\1", self._value)
             if _DATE.fullmatch(self._value) and _DATE.match(cell):
                 same = cell.startswith(self._value)
             self.is_unmatched &= not same

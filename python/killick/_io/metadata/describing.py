@@ -117,16 +117,19 @@ class Describer:
                 "an id 0; number its rows from 1"
             )
 
-    def _begin_input(self, given: Path | Source | None) -> None:
-        """Among several files of lines or rows, each file's name describes its documents."""
-        self._file = given.as_posix() if isinstance(given, Path) and given.is_file() else None
+    def begin_input(self, given: Path | Source | None) -> None:
+        """The name of a file of lines or rows can describe all its documents."""
+        path = Path(given.name) if isinstance(given, Source) else given
+        self._file = path.as_posix() if path and path.is_file() else None
 
     def _cells(self, record: Record, unmatched: _Failures, unjoined: _Failures) -> dict[str, str]:
         cells = {column: cell for (_, column), cell in zip(self.own, record.further, strict=True)}
         if self._pattern:
-            found = self._pattern.cells(self._file) if self._file else None
-            if found is None and (found := self._pattern.cells(record.id)) is None:
-                unmatched.add(self._file or record.id)
+            # An id that only numbers a row is no name.
+            names = [self._file, record.id] if record.id.isdecimal() else [record.id, self._file]
+            found = next(filter(None, map(self._pattern.cells, filter(None, names))), None)
+            if found is None:
+                unmatched.add(next(filter(None, names), ""))
             cells.update(zip(self._fields, found or (), strict=False))
         if not self._table:
             return cells
@@ -151,8 +154,8 @@ class Describer:
     def read(self, inputs: Sequence[Path | Source], options: ReadOptions) -> Iterator[Record]:
         """The inputs' documents that meet the conditions, as if there were no others."""
         options = replace(options, further=tuple(self.own))
-        on_input = self._begin_input if len(inputs) > 1 else lambda _: None
-        kept = self.described(read_records(inputs, options, self.check_row_numbers, on_input))
+        records = read_records(inputs, options, self.check_row_numbers, self.begin_input)
+        kept = self.described(records)
         return (record._replace(source=place) for place, record in enumerate(kept))
 
     def described(self, records: Iterable[Record]) -> Iterator[Record]:

@@ -22,7 +22,8 @@ def _typed(cells: Sequence[str]) -> Sequence[Any]:
     present = {*cells} - {""}
     if all(PLAIN_NUMBER.fullmatch(c) and abs(float(c)) < EXACT_IN_A_DOUBLE for c in present):
         kind = int if all(cell.lstrip("+-").isdecimal() for cell in present) else float
-        return [kind(cell) if cell else None for cell in cells]
+        if len({*map(kind, present)}) == len(present):  # The versions 1.1 and 1.10 stay apart.
+            return [kind(cell) if cell else None for cell in cells]
     return [cell or None for cell in cells]
 
 
