@@ -73,14 +73,15 @@ void bind_labels(nb::module_& m) {
       .def_prop_ro("status", [](const Label& self) { return status_name(self.status); })
       .def_ro("theme", &Label::theme)
       .def_ro("second", &Label::second)
+      .def_ro("parent", &Label::parent)
       .def_ro("share", &Label::share)
       .def_ro("evidence", &Label::evidence);
   m.def(
       "label",
-      [](const Model& model, const TextCorpus& corpus, double min_evidence, Workers& workers) {
-        return label(model, corpus, {.min_evidence = min_evidence}, workers);
+      [](const Model& model, const TextCorpus& corpus, double min_evidence, bool of_parents, Workers& workers) {
+        return label(model, corpus, {.min_evidence = min_evidence, .of_parents = of_parents}, workers);
       },
-      "model"_a, "corpus"_a, "min_evidence"_a, "workers"_a, Release());
+      "model"_a, "corpus"_a, "min_evidence"_a, "of_parents"_a, "workers"_a, Release());
   m.def(
       "evidence_for",
       [](const Model& model, const TextCorpus& corpus, const std::vector<std::int64_t>& ids,

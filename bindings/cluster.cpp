@@ -120,6 +120,7 @@ std::vector<bool> compare_with_leaders(const BytesList& documents, const BytesLi
 }
 
 void bind_tasks(nb::module_& m) {
+  m.def("merges_near_copies", merges_near_copies, "analyzer"_a);
   m.def("near_copy_keys", keys_of, "documents"_a, "columns"_a);
   m.def("are_near_copies", compare_with_leaders, "documents"_a, "leaders"_a, "columns"_a);
   m.def("pack_documents", pack_documents, "documents"_a);

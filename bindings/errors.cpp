@@ -27,8 +27,9 @@ option : str or None
 )";
 
 // The names in the library's messages that Python spells differently.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 4> kPythonNames{
+constexpr std::array<std::pair<std::string_view, std::string_view>, 5> kPythonNames{
     {{"topics", "n_components"},
+     {"parents", "n_parents"},
      {"threads", "n_jobs"},
      {"top_words", "top"},
      {"ids", "topic_ids_"}}};

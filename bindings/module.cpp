@@ -148,6 +148,14 @@ void bind_model(nb::module_& m) {
       .def("rename", &Model::rename, "id"_a, "name"_a)
       .def("merge", &Model::merge, "ids"_a)
       .def("drop", &Model::drop, "ids"_a)
+      .def("move", &Model::move, "id"_a, "parent"_a)
+      .def_prop_ro("parent_ids", of_visible<&Topic::parent>)
+      .def_prop_ro("parents",
+                   [](const Model& self) {
+                     std::map<std::int64_t, std::string> names;
+                     for (const Parent& parent : self.parents) names[parent.id] = parent.name;
+                     return names;
+                   })
       .def_prop_ro("dropped_ids", dropped_ids)
       .def_ro("analyzer", &Model::text)
       .def_prop_ro("seeds", seeds_by_id)
@@ -172,11 +180,17 @@ void bind_work(nb::module_& m) {
         "options"_a, "workers"_a, Release());
   nb::class_<Update>(m, "Update")
       .def("take_model", [](Update& self) { return std::move(self.model); })
+      .def_ro("new_topics", &Update::new_topics)
+      .def_ro("subjects_left_out", &Update::subjects_left_out)
       .def_ro("moved", &Update::moved)
       .def_ro("new_shares", &Update::new_shares)
       .def_ro("unexplained", &Update::unexplained)
       .def_ro("unexplained_words", &Update::unexplained_words);
-  m.def("update", update, "model"_a, "corpus"_a, "options"_a, "workers"_a, Release());
+  nb::class_<UpdateOptions>(m, "UpdateOptions")
+      .def(nb::init<>())
+      .def_rw("most_new_topics", &UpdateOptions::most_new_topics)
+      .def_rw("half_life", &UpdateOptions::half_life);
+  m.def("update", update, "model"_a, "corpus"_a, "options"_a, "workers"_a, "growth"_a, Release());
   m.def("inherit", inherit, "model"_a, "earlier"_a, "workers"_a, Release());
 
   nb::class_<Evaluation>(m, "Evaluation")
@@ -214,7 +228,7 @@ NB_MODULE(_core, m) {
   bind_inference(m);
   bind_answers(m);
   bind_cluster(m);
-  bind_near_copies(m);
+  bind_levels(m);
   bind_simulation(m);
   m.def("simd_level", simd_level,
         "The name of the instruction set that the hot loops use on this processor, such as avx2.");

@@ -52,12 +52,12 @@ FitOptions options_from(const Keywords& keywords) {
   return options;
 }
 
-// The number of topics is left out, since Python may leave it open until the documents are counted.
+// The numbers of topics and parents are left out, since Python may leave them open until it counts.
 // Of the tuning, only what differs from the defaults is given.
 Keywords keywords_of(const FitOptions& options) {
   nb::dict keywords;
   for (const auto& [name, value] : options.values()) {
-    if (name != "topics") keywords[name.c_str()] = value;
+    if (name != "topics" && name != "parents") keywords[name.c_str()] = value;
   }
   const NamedValues defaults = FitOptions().tuning_values();
   const NamedValues values = options.tuning_values();
@@ -92,6 +92,7 @@ void bind_fit_options(nb::module_& m) {
           "topics", [](const FitOptions& self) { return self.topics; },
           [](FitOptions& self, nb::handle topics) { self.set("topics", value_of(topics)); },
           nb::for_setter(nb::arg("topics").none()))
+      .def_rw("parents", &FitOptions::parents)
       .def_prop_ro("themes", themes_of)
       .def(
           "add_theme",

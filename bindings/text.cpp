@@ -194,6 +194,9 @@ void bind_counter(nb::module_& m) {
           "model"_a, Release())
       .def("count_known", nb::overload_cast<const Vectorizer&>(&TextCounter::count_known),
            "vectorizer"_a, Release())
+      .def("skip_phrases", &TextCounter::skip_phrases)
+      .def("rows_for_phrases", &TextCounter::rows_for_phrases, "vectorizer"_a, Release())
+      .def("phrases", &TextCounter::phrases, "vectorizer"_a, Release())
       .def("count_passages", &TextCounter::count_passages, "vectorizer"_a, Release())
       .def(
           "census",

@@ -7,8 +7,8 @@
 // A corpus that really has k topics shows a gap after its k-th eigenvalue. The widest and the last
 // gap are tried too, and the first wins for which no other k predicts clearly better. Most text has
 // no such number: more topics predict better and better, but are less and less sure to return.
-// There the choice is the largest product of the gain in held-out likelihood over word frequencies,
-// stability and distinctiveness.
+// There the choice is the fewest topics that predict nearly as well as any stable number does. That
+// can be more than a person can read, which is what parents (parents.h) are for.
 #pragma once
 
 #include <cstddef>

@@ -15,6 +15,10 @@
 // A seeded topic needs a least amount of evidence, and in the choice among topics each of its
 // seeds, which the user vouches for, counts as five words.
 //
+// In a model with parents, the parent is chosen first, as if the parents were the topics. All of a
+// document's words then speak to one broad question, which is more often answered rightly. The
+// theme is the strongest of that parent's children. A theme's seed overrules this.
+//
 // Before all that, a document that is too unlike the training text is off-topic (calibration.h).
 #pragma once
 
@@ -48,6 +52,8 @@ struct LabelOptions {
   /// above an even mixture of three.
   double min_evidence = 0.35;
   std::size_t evidence_words = 5;
+  /// Whether the themes are parents. The model must have some.
+  bool of_parents = false;
 };
 
 /// Only the status is set unless it is kOk.
@@ -57,6 +63,7 @@ struct Label {
   LabelStatus status = LabelStatus::kOk;
   std::int64_t theme = kNone;           // A topic's id.
   std::int64_t second = kNone;          // If another topic has a fifth of the evidence.
+  std::int64_t parent = kNone;          // The theme's.
   double share = 0;                     // The theme's proportion, as `infer` gives it.
   std::vector<std::uint32_t> evidence;  // Rows of the model, the strongest first.
 };

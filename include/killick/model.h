@@ -92,9 +92,12 @@ struct Model : TopicRecords {
   /// R: the chance that two tokens of one document come from the visible topics i and j.
   Table<double> topic_cooccurrence;
 
+  /// In the order of their ids, or empty for a flat model. Each has a child.
+  std::vector<Parent> parents;
+
   /// For each id that a merge did away with, the id that stands for it.
   std::map<std::int64_t, std::int64_t> merged_into;
-  /// That an earlier model gave out. A refit that takes over its ids gives out only larger ones.
+  /// Of those that were given out and are gone, as by a split or from an earlier model.
   std::int64_t largest_id = 0;
 
   /// Those of the fit, before any edit, without the themes, storage and checkpoints.
@@ -140,6 +143,12 @@ struct Model : TopicRecords {
   /// The seeded topics, hidden ones too, in the order of their ids.
   [[nodiscard]] std::vector<Topic> themes() const;
 
+  [[nodiscard]] bool is_parent(std::int64_t id) const;
+  /// The ids of a parent's topics.
+  [[nodiscard]] std::vector<std::int64_t> children_of(std::int64_t id) const;
+  /// From here on, no topic or parent has ever had an id.
+  [[nodiscard]] std::int64_t unused_id() const;
+
   /// Whether some topic can emit the word. Inference ignores the others.
   [[nodiscard]] bool knows(std::size_t row) const { return emitted(topics.row(row)); }
 
@@ -151,8 +160,8 @@ struct Model : TopicRecords {
   [[nodiscard]] std::vector<std::vector<std::size_t>> top_words(
       std::size_t count, double distinctiveness = kDistinctiveness) const;
 
-  /// Names each topic that has no name by its first three top words, or by as many more as make
-  /// the name its own.
+  /// Names each topic and parent that has no name by its three most distinctive words, or by as
+  /// many more as make the name its own. The parent of one topic takes that topic's name.
   void name_topics();
 
   /// Where a visible topic is among the columns. Throws Error, saying what became of it, if
@@ -160,11 +169,16 @@ struct Model : TopicRecords {
   [[nodiscard]] std::size_t position_of(std::int64_t id) const;
 
   /// Edits leave every other topic's id and name as they were. One that throws changes nothing.
+  /// These three take parents too. A parent goes when its last topic is merged away or dropped.
   void rename(std::int64_t id, const std::string& name);
   /// The first topic becomes the mixture of all, by their shares.
   void merge(const std::vector<std::int64_t>& topic_ids);
   /// Hides the topics.
   void drop(const std::vector<std::int64_t>& topic_ids);
+  /// Gives a topic another parent. Its own must keep a child.
+  void move(std::int64_t id, std::int64_t parent);
+  /// Shares a topic's words among new topics, as the topics of `parts` share them (split.h).
+  std::vector<std::int64_t> divide(std::int64_t id, const Model& parts);
   /// Undoes every drop, so that the topics can be learned further. They stay last, and have lost
   /// their anchors and what they occurred with.
   void restore_hidden();

@@ -51,8 +51,4 @@ std::optional<NearCopyKeys> near_copy_keys(const Counts& counts, std::size_t row
 /// copy, and so on from that one. Rows with the same result are a *family*.
 std::vector<std::size_t> near_copy_families(const Counts& counts);
 
-/// For a list of examples: up to `most` rows in order, none of them a copy or a near copy of one
-/// that was chosen before it.
-std::vector<std::size_t> first_distinct_rows(const Counts& counts, std::size_t most);
-
 }  // namespace killick

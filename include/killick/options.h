@@ -34,7 +34,11 @@ using OptionValue = std::variant<bool, std::int64_t, double, std::string>;
 using NamedValues = std::vector<std::pair<std::string, OptionValue>>;
 
 struct FitOptions {
+  static constexpr int kChooseParents = -1;
+
   std::size_t topics = 20;
+  /// How many parents group the topics (parents.h): none, a number, or kChooseParents.
+  int parents = 0;
   /// Without refinement a fit takes a fraction of the time, but on real text its topics share many
   /// top words and predict worse.
   bool refine = true;

@@ -75,6 +75,7 @@ struct StoredCorpus {
   std::vector<RemovedWord> removed;     // In no order. Rare words can be private, so not saved.
   std::optional<RareWords> rare_words;  // For an update; not saved either.
   std::string notes;                    // The caller's own, which are saved with it.
+  PhraseSample phrases;                 // For naming topics. Counts have none.
   /// The same text with its long documents cut, if the analyzer's `passages` are used.
   std::unique_ptr<StoredCorpus> passages;
 
@@ -92,7 +93,7 @@ struct StoredCorpus {
   /// Some blocks' documents, without the words.
   [[nodiscard]] TextCorpus read(std::size_t begin, std::size_t end) const;
 
-  /// Some documents, given in increasing order, with the same words and without passages.
+  /// Some documents, given in increasing order, with the same words and without passages or phrases.
   [[nodiscard]] StoredCorpus select(std::span<const std::size_t> rows,
                                     const Storage& storage = {}) const;
 

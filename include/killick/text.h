@@ -16,6 +16,7 @@
 #include "killick/counts.h"
 #include "killick/filters.h"
 #include "killick/language.h"
+#include "killick/phrases.h"
 #include "killick/storage.h"
 #include "killick/workers.h"
 
@@ -81,6 +82,8 @@ struct TextCorpus {
   /// words with a digit and words that were too common. Empty without `AnalyzerOptions::clean`.
   // NOLINTNEXTLINE(readability-redundant-member-init): callers may then leave it out unwarned.
   std::vector<UnknownTokens> unknown_tokens = {};
+  /// For naming topics, if a vocabulary was chosen.
+  PhraseSample phrases = {};  // NOLINT(readability-redundant-member-init)
 };
 
 struct DocumentCensus;
@@ -110,6 +113,9 @@ class TextCounter {
   /// Documents whose words are given, and stay as they are. A counter takes these or text, not
   /// both.
   void add_tokens(std::span<const std::vector<std::string_view>> documents);
+
+  /// For counts from which no topics will be named, this spares the sample of phrases.
+  void skip_phrases() { samples_phrases_ = false; }
 
   /// Prepares an Analyzer, chooses a vocabulary with the most frequent word first, and counts it
   /// within the storage's memory (stored.h). Throws Error if there are no documents, no word is
@@ -158,6 +164,11 @@ class TextCounter {
   std::vector<std::size_t> documents_with_boilerplate(const Analyzer& analyzer,
                                                       const LanguageLibraries& libraries);
 
+  /// For a corpus in parts: the documents of one part that a sample of phrases may take, and then
+  /// the phrases of a counter that holds at least those which the whole corpus's sample takes.
+  std::vector<SampledRow> rows_for_phrases(const Vectorizer& vectorizer);
+  PhraseSample phrases(const Vectorizer& vectorizer);
+
  private:
   std::unique_ptr<TokenStream> take_words(const Analyzer& analyzer,
                                           const LanguageLibraries& libraries);
@@ -166,6 +177,7 @@ class TextCounter {
   Workers& workers_;
   Storage storage_;
   std::optional<Cleaning> cleaning_;
+  bool samples_phrases_ = true;
   std::unique_ptr<TokenStream> stream_;
 };
 

@@ -11,6 +11,7 @@ namespace killick {
 /// All that a model knows of one topic, apart from its words' probabilities.
 struct Topic {
   static constexpr std::int64_t kNoAnchor = -1;
+  static constexpr std::int64_t kNoParent = -1;
 
   /// Edits and updates never change it.
   std::int64_t id = 0;
@@ -26,6 +27,14 @@ struct Topic {
   /// A dropped topic is hidden: no result has a column for it, but inference still gives it its
   /// words, which would otherwise be forced on the visible topics.
   bool hidden = false;
+  /// If the model has parents, every visible topic has one.
+  std::int64_t parent = kNoParent;
+};
+
+/// A group of topics (parents.h). No topic has its id, and only a child may have its name.
+struct Parent {
+  std::int64_t id = 0;
+  std::string name = {};  // NOLINT(readability-redundant-member-init)
 };
 
 /// A model's topics, with `ids[j]` and `names[j]` as short ways to read two fields of `records[j]`.

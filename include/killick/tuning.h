@@ -17,6 +17,10 @@ struct Tuning {
   /// rare junk and cliques of names own eigenvectors. With more, only the commonest words count.
   double frequency_offset = 8;
 
+  /// In a small vocabulary the mean word is a common one, so the offset is at most this share of
+  /// all the tokens. More would hide a subject that has 1% of them.
+  double max_offset_share = 0.01;
+
   /// The residual that an eigenpair may have, relative to the largest eigenvalue left out. That
   /// eigenvalue measures the corpus's own noise, so a smaller residual costs passes and gains
   /// little.
@@ -106,6 +110,9 @@ struct Tuning {
   double candidate_one_document_in = 100;
   double candidate_min_documents = 5;
   double candidate_enough_documents = 50;
+
+  /// With a clear gap there is little noise, and a small subject's words may be this rare.
+  double candidate_one_document_in_with_gap = 400;
 
   /// A small corpus has few such words, so rarer ones are added until each topic has a choice.
   std::size_t min_candidates_per_topic = 4;
@@ -300,6 +307,35 @@ struct Tuning {
   /// return in a test of stability, since the documents may have moved on.
   double min_inherited_similarity = 0.5;
 
+  // ---- New subjects in an update (new_subjects.h) ----
+
+  /// A word is new if a batch has this many times what was to be expected, with this logarithm of
+  /// the likelihood ratio. To lead a subject it needs more than any of thousands of words would
+  /// have by chance.
+  double new_word_growth = 4;
+  double new_word_evidence = 8;
+  double new_subject_evidence = 16;
+
+  /// It must also be in so many of the batch's documents, and in this share of them. Less is a
+  /// name in the news, and no subject.
+  double new_subject_documents = 10;
+  double new_subject_share = 0.005;
+
+  /// From this cosine between their companies on, two new words are of one subject.
+  double same_subject_cosine = 0.15;
+
+  // ---- Parents (parents/grouping.h) ----
+
+  /// The coarse fits only guide the grouping, so they are brief.
+  std::size_t coarse_epochs = 4;
+
+  /// The weight of two topics' likeness in words, beside 1 for their likeness in the coarse fits.
+  /// Cosines between words are the smaller.
+  double weight_of_shared_words = 2;
+
+  /// A number of parents is sound if coarse topics have this mean similarity to a half's.
+  double stable_parents = 0.9;
+
   // ---- Choosing the number of topics (killick/choose.h) ----
 
   /// The default sweep has up to this many values. The largest gives each topic so many documents,
@@ -321,6 +357,11 @@ struct Tuning {
   /// A value at a gap wins unless another gains this much more log-likelihood for each token.
   /// Smaller gains are within the luck of a brief fit.
   double sweep_clear_gain = 0.004;
+
+  /// Without a gap, values count only if their topics have this mean similarity to a half's. Of
+  /// those, the smallest wins that has this part of the best gain over word frequencies.
+  double sweep_min_stability = 0.65;
+  double sweep_enough_gain = 0.95;
 
   bool operator==(const Tuning&) const = default;
 };

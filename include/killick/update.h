@@ -13,9 +13,20 @@
 
 namespace killick {
 
+struct UpdateOptions {
+  /// A topic is added for each subject that is clearly new (src/learn/new_subjects.h), up to this
+  /// many. In a model with parents, each gets a parent of its own.
+  std::size_t most_new_topics = Model::kMaxTopics;
+  /// Unless zero, the earlier documents lose half of their weight for every so many new ones.
+  double half_life = 0;
+};
+
 struct Update {
-  /// With the ids and names that it had. Its new words follow the old ones.
+  /// With the ids and names that it had. Its new words and topics follow the old ones.
   Model model;
+  std::vector<std::int64_t> new_topics;
+  /// The new subjects that got no topic, because the options allowed no more.
+  std::size_t subjects_left_out = 0;
 
   /// For each topic: the share of its probability that went to other words, and its share of the
   /// new documents.
@@ -33,7 +44,7 @@ struct Update {
 /// Of the options, the number of topics, the themes and `refine` are not used. Throws Error for a
 /// model from another tool, which has no counts.
 Update update(const Model& model, const StoredCorpus& corpus, const FitOptions& options,
-              Workers& workers);
+              Workers& workers, const UpdateOptions& growth = {});
 
 /// Gives each topic the id and name of its partner (stability.h) in the earlier model, and drops it
 /// if that was dropped. A topic with no partner gets an id that the earlier model never used.

@@ -28,6 +28,7 @@ _NAMES_BY_MODULE = {
     "_results": [
         "Boilerplate",
         "Evaluation",
+        "Example",
         "Inference",
         "Inverse",
         "KillickWarning",

@@ -19,6 +19,7 @@ from killick._model import TopicModel, import_model, load
 from killick._results import (
     Boilerplate,
     Evaluation,
+    Example,
     Inference,
     Inverse,
     KillickWarning,
@@ -47,6 +48,7 @@ __all__ = [
     "Effect",
     "Effects",
     "Evaluation",
+    "Example",
     "Inference",
     "Inverse",
     "KillickError",

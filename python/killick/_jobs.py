@@ -25,8 +25,8 @@ def choose_k(
     """Score several numbers of topics, and recommend one.
 
     If the documents really have some number of topics, that number is recommended. Most text has
-    none, and the recommendation then balances prediction, distinctiveness and stability. The whole
-    sweep costs a few fits.
+    none, and the recommendation is then the fewest topics that predict nearly as well as any stable
+    number does. The whole sweep costs a few fits.
 
     Parameters
     ----------
@@ -84,7 +84,9 @@ def count_words(texts: Any, **settings: Any) -> tuple[Any, list[str]]:
     chosen = Settings(**settings)
     storage, workers = chosen.resources.storage(), chosen.resources.workers()
     documents = containers.each_document(containers.as_columns(texts))
-    counted = intake.count_texts(documents, chosen.for_words(), storage, workers)
+    counted = intake.count_texts(
+        documents, chosen.for_words(), storage, workers, with_phrases=False
+    )
     return Corpus(counted)._matrix(workers), counted.vocabulary
 
 

@@ -9,6 +9,8 @@ from typing import Any, Literal, NamedTuple
 
 from killick import _core
 from killick._analysis.choice import Choice, sweep
+from killick._analysis.fitted import FittedModel
+from killick._base import checks
 from killick._base.resources import PathName, Progress, Resources
 from killick._data import intake
 from killick._data.stored import Corpus
@@ -17,6 +19,12 @@ from killick._text import words
 from killick._text.themes import Themes
 
 Vocabulary = Iterable[str] | Mapping[str, int] | Mapping[int, str] | None
+Parents = int | Literal["auto", "default"] | None
+
+# More topics than this are no longer a list that a person reads through.
+_READABLE_TOPICS = 20
+# More text of the same kind leaves a few percent.
+_MUCH_UNEXPLAINED = 0.25
 
 
 class Checkpoints(NamedTuple):
@@ -34,6 +42,7 @@ class Settings:
     """The parameters of `TopicModel`, as the user gave them. Each is checked when it is used."""
 
     n_components: int | Literal["auto"] = 20
+    n_parents: Parents = "default"
     themes: Themes | None = None
     refine: bool = True
     recovery: Literal["simplex", "algebraic"] = "simplex"
@@ -83,6 +92,9 @@ def recorded_settings(core: _core.Model) -> dict[str, Any]:
     options = core.options()
     return {
         "n_components": options.topics,
+        "n_parents": {0: "default", _core.CHOOSE_PARENTS: "auto"}.get(
+            options.parents, options.parents
+        ),
         "themes": dict(options.themes) or None,
         **options.keywords(),
         **words.settings_of(core),
@@ -114,16 +126,28 @@ class Fit(NamedTuple):
     """None unless the data were text."""
 
 
+def parents_asked_for(n_parents: Parents) -> int:
+    if isinstance(n_parents, str):
+        is_auto = (
+            checks.one_of("n_parents, if no number,", n_parents, ("auto", "default")) == "auto"
+        )
+        return _core.CHOOSE_PARENTS if is_auto else 0
+    return 0 if n_parents is None else checks.whole("n_parents", n_parents, 1, _core.MAX_TOPICS)
+
+
 def fit(data: Any, vocabulary: Vocabulary, settings: Settings) -> Fit:
     """The caller gives the model's warnings, once it has kept the model."""
     options, workers = settings.fit_options(), settings.resources.workers()
     if settings.n_components != "auto":
         options.topics = settings.n_components
+    options.parents = parents_asked_for(settings.n_parents)
     documents, attributes = count(data, vocabulary, settings)
     add_themes(options, settings.themes, documents)
     if settings.n_components == "auto":
         choice = sweep(documents, None, options, workers)
-        options.topics = choice.recommended
+        options.topics = max(choice.recommended, options.parents)
+        if settings.n_parents == "default" and options.topics > _READABLE_TOPICS:
+            options.parents = _core.CHOOSE_PARENTS
         attributes["choice_"] = choice
     core = _core.fit(documents, options, workers)
     if "choice_" in attributes:
@@ -147,13 +171,41 @@ def choose(
 
 
 def update(
-    old: _core.Model, data: Any, vocabulary: Vocabulary, settings: Settings
+    old: _core.Model,
+    data: Any,
+    vocabulary: Vocabulary,
+    settings: Settings,
+    new_topics: int | Literal["auto"],
+    half_life: float | None,
 ) -> tuple[_core.Model, Update]:
     """The updated model, and what changed."""
+    growth = _core.UpdateOptions()
+    if new_topics != "auto":
+        growth.most_new_topics = checks.whole("new_topics", new_topics, 0)
+    if half_life is not None:
+        growth.half_life = checks.positive("half_life", half_life)
     options, workers = settings.fit_options(), settings.resources.workers()
     documents = intake.for_update(data, vocabulary, old, options.storage, workers)
-    found = _core.update(old, documents, options, workers)
+    found = _core.update(old, documents, options, workers, growth)
     new = found.take_model()
     if not new.diagnostics()["converged"]:
         warn("the topics were still changing at the last pass allowed")
-    return new, update_of(old, new, found, documents.documents)
+    changes = update_of(old, new, found, documents.documents)
+    if found.subjects_left_out or (new_topics == 0 and found.unexplained > _MUCH_UNEXPLAINED):
+        warn(
+            f"no topic explains {found.unexplained:.0%} of the new text, which seems to have a new "
+            f"subject ({', '.join(changes.unexplained_words[:5])}); `update()` can add a topic"
+        )
+    return new, changes
+
+
+def split(
+    model: FittedModel, topic: int | str, data: Any, parts: int | Literal["auto"]
+) -> tuple[_core.Model, list[int]]:
+    """A copy in which the topic is divided, and the ids of its parts."""
+    id_ = model.id_at_either_level(topic)
+    count = 0 if parts == "auto" else checks.whole("n_components", parts, 2, _core.MAX_TOPICS)
+    storage, workers, edited = model.resources.storage(), model.workers(), model.core.copy()
+    edited.position_of(id_)
+    documents = intake.for_update(data, None, model.core, storage, workers)
+    return edited, _core.split(edited, id_, documents, count, workers, storage)

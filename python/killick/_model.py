@@ -5,9 +5,10 @@ Methods that need SciPy, pyarrow or other slow imports load them when they are c
 
 from __future__ import annotations
 
+import copy
 import inspect
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
@@ -30,10 +31,11 @@ from killick._data import matrices
 from killick._data.stored import Corpus
 from killick._interop import exports, imported, live, sklearn_protocol
 from killick._io import output, output_kinds
-from killick._learning import Settings, Vocabulary
+from killick._learning import Parents, Settings, Vocabulary
 from killick._results import (
     Boilerplate,
     Evaluation,
+    Example,
     Inference,
     Inverse,
     Labels,
@@ -74,6 +76,10 @@ class TopicModel:
     ----------
     n_components : int or "auto", default=20
         The number of topics, k. With "auto", the fit first chooses it as `choose_k` does.
+    n_parents : int, "auto", "default" or None, default="default"
+        The number of parents, which group the topics and change none of them. With "auto" it is
+        chosen, and with None the model is flat. By default there are parents only if the number of
+        topics was chosen and came to more than 20.
     themes : mapping of str to str or list of str, optional
         Topics that you name and seed with words, such as `{"Login": ["login", "password"]}`. Each
         learns its other words from the documents that hold its seeds. Themes count among the k
@@ -191,6 +197,7 @@ class TopicModel:
         self,
         n_components: int | Literal["auto"] = 20,
         *,
+        n_parents: Parents = "default",
         themes: Themes | None = None,
         refine: bool = True,
         recovery: Literal["simplex", "algebraic"] = "simplex",
@@ -214,6 +221,7 @@ class TopicModel:
         progress: Progress | None = None,
     ) -> None:
         self.n_components = n_components
+        self.n_parents = n_parents
         self.themes = themes
         self.refine = refine
         self.recovery = recovery
@@ -300,13 +308,19 @@ class TopicModel:
         documents = self._fit(data, vocabulary)
         return self._as_output(self.infer(documents).proportions, data)
 
-    def update(self, data: Any, *, vocabulary: Vocabulary = None) -> Update:
+    def update(
+        self,
+        data: Any,
+        *,
+        vocabulary: Vocabulary = None,
+        new_topics: int | Literal["auto"] = "auto",
+        half_life: float | None = None,
+    ) -> Update:
         """Add documents to the model, without needing the old ones.
 
         The topics keep their ids, names, seeds and edits. New words enter once they pass the
-        model's own limits, and take the last columns. An update adds no topic and forgets nothing,
-        so fit again when much of the new text is unexplained. A model from another tool cannot be
-        updated.
+        model's own limits, and take the last columns. A subject that is clearly new gets a topic,
+        with a new id and a name. A model from another tool cannot be updated.
 
         Parameters
         ----------
@@ -315,11 +329,16 @@ class TopicModel:
         vocabulary : sequence of str or mapping, optional
             The word of each column, when the data are counts. A mapping may lead from words to
             columns, as scikit-learn's `vocabulary_` does, or from columns to words.
+        new_topics : int or "auto", default="auto"
+            The most topics to add. With 0 their number stays as it is.
+        half_life : float, optional
+            Lets the earlier documents fade. They lose half of their weight for every so many
+            documents that are added. By default nothing is forgotten.
 
         Returns
         -------
         Update
-            How each topic changed, which words are new, and what no topic explained.
+            How each topic changed, which topics and words are new, and what no topic explained.
 
         Examples
         --------
@@ -329,7 +348,9 @@ class TopicModel:
         >>> model.update(counts[500:]).documents
         100
         """
-        core, changes = _learning.update(self._model, data, vocabulary, self._settings())
+        core, changes = _learning.update(
+            self._editable.core, data, vocabulary, self._settings(), new_topics, half_life
+        )
         self._adopt(core)
         if hasattr(self, "n_features_in_") and self.n_features_in_ != core.word_count:
             self.n_features_in_ = core.word_count
@@ -337,7 +358,9 @@ class TopicModel:
         return changes
 
     def partial_fit(self, data: Any, y: object = None, *, vocabulary: Vocabulary = None) -> Self:
-        """Call `fit` if the model has no topics yet, and otherwise `update`.
+        """Call `fit` if the model has no topics yet, and otherwise `update` with no new topics.
+
+        So the columns of `transform` stay the same. A warning says if there is a new subject.
 
         Parameters
         ----------
@@ -356,7 +379,7 @@ class TopicModel:
         """
         if not self.__sklearn_is_fitted__():
             return self.fit(data, vocabulary=vocabulary)
-        self.update(data, vocabulary=vocabulary)
+        self.update(data, vocabulary=vocabulary, new_topics=0)
         return self
 
     # The topics
@@ -384,8 +407,123 @@ class TopicModel:
         """
         return topics_of(self._model, checks.whole("top", top, 1))
 
+    def parent_level(self) -> TopicModel:
+        """Get a view of the model whose topics are its parents.
+
+        Every method that only reads a model works on it, such as `topics`, `transform`, `label`,
+        `effects` and `export`. A parent's share of anything is the sum of its children's. Edit,
+        update and save the model itself.
+
+        Returns
+        -------
+        TopicModel
+            The view. It does not follow later changes to the model.
+
+        Examples
+        --------
+        >>> import killick
+        >>> counts = killick.simulate(killick.planted_model(topics=6, words=100), 900).counts
+        >>> model = killick.TopicModel(6, n_parents=2).fit(counts)
+        >>> model.parent_level().transform(counts).shape
+        (900, 2)
+        """
+        view = copy.copy(self)
+        view._state = self._fitted.parent_level().using(Resources())
+        return view
+
+    def examples(
+        self,
+        data: Any,
+        topic: int | str,
+        n: int = 5,
+        *,
+        text: str | None = None,
+        split: Split | None = None,
+    ) -> list[Example]:
+        """Find the documents that show a topic best, varied and without near copies.
+
+        Parameters
+        ----------
+        data : texts, lists of tokens, counts or data frame
+            The documents, in any form that `fit` takes, or a data frame with `text`.
+        topic : int or str
+            The id or name of a topic or a parent.
+        n : int, default=5
+            The most examples.
+        text : str, optional
+            The name of the column of text, when `data` is a data frame.
+        split : "paragraphs" or int, optional
+            Cuts each document into paragraphs, or into windows of this many words, and gives those.
+
+        Returns
+        -------
+        list of Example
+            The best first.
+
+        Examples
+        --------
+        >>> import killick
+        >>> words = ["apple", "pear", "bus", "train"]
+        >>> model = killick.TopicModel.from_topics([[3, 2, 0, 0], [0, 0, 3, 2]], words)
+        >>> model.examples(["An apple", "A bus or a train"], 1, n=1)[0].text
+        'A bus or a train'
+        """
+        from killick._analysis import collection, examples
+
+        id_ = self._fitted.id_at_either_level(topic)
+        documents = collection.gather(data, text=text, split=split)
+        found = examples.of_topics(self._fitted, documents, [id_], n)[id_]
+        sources = documents.sources if split else None
+        return [one._replace(index=sources[one.index]) for one in found] if sources else found
+
+    def name_with(
+        self,
+        function: Callable[[list[str], list[str]], str | None],
+        data: Any = None,
+        n: int = 5,
+        *,
+        text: str | None = None,
+    ) -> Self:
+        """Name the topics and parents with a function of your own, such as a language model.
+
+        killick itself calls no service. Themes keep their names. If the function fails, no name
+        changes.
+
+        Parameters
+        ----------
+        function : callable
+            It gets a list of a topic's 15 top words and a list of its examples, and returns a name,
+            or None to keep the present one. The examples are cut to 1,000 characters, and their
+            e-mail addresses and phone, card and account numbers are masked.
+        data : texts, lists of tokens, counts or data frame, optional
+            The documents to take the examples from. A model holds none, so without these the list
+            of examples is empty.
+        n : int, default=5
+            The most examples for each topic.
+        text : str, optional
+            The name of the column of text, when `data` is a data frame.
+
+        Returns
+        -------
+        TopicModel
+            This model.
+
+        Examples
+        --------
+        >>> import killick
+        >>> words = ["apple", "pear", "bus", "train"]
+        >>> model = killick.TopicModel.from_topics([[3, 2, 0, 0], [0, 0, 3, 2]], words)
+        >>> model.name_with(lambda words, examples: words[0].upper()).topic_names_
+        ['APPLE', 'BUS']
+        """
+        from killick._analysis import collection
+        from killick._report import naming
+
+        documents = None if data is None else collection.gather(data, text=text)
+        return self._adopt(naming.named_with(self._editable, function, documents, n))
+
     def rename(self, topic: int | str, name: str) -> Self:
-        """Give a topic a name.
+        """Give a topic or a parent a name.
 
         Parameters
         ----------
@@ -409,8 +547,8 @@ class TopicModel:
         """
         if not isinstance(name, str):
             raise KillickError(f"a topic's name must be text, not {name!r}")
-        edited = self._model.copy()
-        edited.rename(self._fitted.id_of(topic), name.strip())
+        edited = self._editable.core.copy()
+        edited.rename(self._fitted.id_at_either_level(topic), name.strip())
         return self._adopt(edited)
 
     def merge(self, *topics: int | str) -> Self:
@@ -420,15 +558,15 @@ class TopicModel:
         ----------
         *topics : int or str
             Their ids or names. The first keeps its id, name and anchor, and becomes the mixture of
-            them all, weighted by their shares.
+            them all, weighted by their shares. If they are parents, the first takes all the topics.
 
         Returns
         -------
         TopicModel
             This model.
         """
-        edited = self._model.copy()
-        edited.merge([self._fitted.id_of(topic) for topic in topics])
+        edited = self._editable.core.copy()
+        edited.merge([*map(self._fitted.id_at_either_level, topics)])
         return self._adopt(edited)
 
     def drop(self, *topics: int | str) -> Self:
@@ -441,16 +579,60 @@ class TopicModel:
         Parameters
         ----------
         *topics : int or str
-            Their ids or names.
+            Their ids or names. A parent stands for all of its topics.
 
         Returns
         -------
         TopicModel
             This model.
         """
-        edited = self._model.copy()
-        edited.drop([self._fitted.id_of(topic) for topic in topics])
+        edited = self._editable.core.copy()
+        edited.drop([*map(self._fitted.id_at_either_level, topics)])
         return self._adopt(edited)
+
+    def move(self, topic: int | str, parent: int | str) -> Self:
+        """Put a topic under another parent.
+
+        Parameters
+        ----------
+        topic : int or str
+            The topic's id or name. It must not be its parent's only topic.
+        parent : int or str
+            The id or name of its new parent.
+
+        Returns
+        -------
+        TopicModel
+            This model.
+        """
+        model = self._editable
+        edited = model.core.copy()
+        edited.move(model.id_at_either_level(topic), model.id_of_parent(parent))
+        return self._adopt(edited)
+
+    def split(
+        self, topic: int | str, data: Any, n_components: int | Literal["auto"] = "auto"
+    ) -> Self:
+        """Divide a topic into several, by the documents that are mainly about it.
+
+        The parts come last, with new ids and names and the topic's parent. Together they are the
+        old topic, and every other topic stays as it is.
+
+        Parameters
+        ----------
+        topic : int or str
+            The topic's id or name.
+        data : texts, lists of tokens or counts
+            The documents, such as those of the fit. Each part needs ten that are about the topic.
+        n_components : int or "auto", default="auto"
+            The number of parts. With "auto" it is chosen, from 2 to 10.
+
+        Returns
+        -------
+        TopicModel
+            This model.
+        """
+        return self._adopt(_learning.split(self._editable, topic, data, n_components)[0])
 
     def inherit(self, earlier: TopicModel) -> list[Topic]:
         """Take the ids and names of an earlier model's topics, after a refit.
@@ -469,7 +651,7 @@ class TopicModel:
         list of Topic
             The earlier topics that have no successor.
         """
-        edited = self._model.copy()
+        edited = self._editable.core.copy()
         lost = _core.inherit(edited, earlier._model, self._fitted.workers())
         self._adopt(edited)
         return [topic for topic in earlier.topics() if topic.id in lost]
@@ -670,11 +852,13 @@ class TopicModel:
         delimiter: str | None = None,
         quote: str | None = None,
         sheet: str | None = None,
+        split: Split | None = None,
     ) -> LabelSummary:
         """Write a copy of a table, with each row's theme in five more columns.
 
-        The columns are `theme`, `share`, `theme_2`, `evidence` and `status`, as in `Label`. The
-        input is never changed, and the output appears only when it is complete.
+        The columns are `theme`, `share`, `theme_2`, `evidence` and `status`, as in `Label`, and
+        `parent` follows if the model has parents. The input is never changed, and the output
+        appears only when it is complete.
 
         Parameters
         ----------
@@ -694,6 +878,8 @@ class TopicModel:
             The table's format, as in `read_documents`. By default it is detected.
         header, delimiter, quote, sheet : optional
             How the table is laid out, as in `read_documents`. By default each is detected.
+        split : "paragraphs" or int, optional
+            Writes a row for each paragraph, or for each window of this many words.
 
         Returns
         -------
@@ -716,7 +902,7 @@ class TopicModel:
             note=log,
         )
         statuses, _ = labels.label_table(
-            self._fitted, options, Path(path), Path(destination), min_evidence
+            self._fitted, options, Path(path), Path(destination), min_evidence, split=split
         )
         return statuses
 
@@ -1255,6 +1441,7 @@ class TopicModel:
         model = self._fitted
         found = model.prepared.inverse(model.workers(), delta, tolerance, max_iterations)
         if store:
+            model = self._editable
             self._state = FittedModel(model.core.with_inverse(found))
         return certificate_of(found)
 
@@ -1270,7 +1457,7 @@ class TopicModel:
             any other existing file is refused.
         """
         output.check_destination(Path(path), [], output_kinds.MODEL)
-        self._model.save(path)
+        self._editable.core.save(path)
 
     def export(
         self,
@@ -1428,8 +1615,16 @@ class TopicModel:
 
     @property
     def topic_names_(self) -> list[str]:
-        """The name of each row of `components_`. Unless you gave one, it is the top words."""
+        """The name of each row of `components_`. Unless you gave one, it is made of phrases.
+
+        They come from the topic's own documents. A topic of counts is named by its columns.
+        """
         return self._model.names
+
+    @property
+    def parents_(self) -> list[int] | None:
+        """For each row of `components_`, the id of its parent. It is None for a flat model."""
+        return self._model.parent_ids if self._model.parents else None
 
     @property
     def anchors_(self) -> NDArray[np.int64]:
@@ -1610,9 +1805,13 @@ class TopicModel:
     def _fitted(self) -> FittedModel:
         if not self.__sklearn_is_fitted__():
             raise sklearn_protocol.not_fitted()
-        resources = Resources(self.n_jobs, self.progress, self.memory, self.work_dir)
-        state = self._state
-        return FittedModel(state.core, resources, state.cache)
+        return self._state.using(Resources(self.n_jobs, self.progress, self.memory, self.work_dir))
+
+    @property
+    def _editable(self) -> FittedModel:
+        if self._fitted.children:
+            raise KillickError("this is a view of the parents; edit, update or save their model")
+        return self._fitted
 
     @property
     def _model(self) -> _core.Model:

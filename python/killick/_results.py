@@ -44,13 +44,15 @@ class Topic:
     id : int
         The number by which the topic is known everywhere. Edits and updates do not change it.
     name : str
-        The name that you gave it, or else its top words.
+        The name that you gave it, or else phrases from its documents or its top words.
     anchor : str or None
         A word that belongs almost entirely to this topic. A topic from another tool has none.
     share : float
         Its share of the tokens that the model learned from.
     words : list of str
         Words that are frequent in the topic and distinctive of it, best first.
+    parent : int or None
+        The id of its parent, if the model has parents.
     """
 
     id: int
@@ -58,6 +60,7 @@ class Topic:
     anchor: str | None
     share: float
     words: list[str]
+    parent: int | None = None
 
 
 def topics_of(model: _core.Model, top: int = 10) -> list[Topic]:
@@ -69,8 +72,9 @@ def topics_of(model: _core.Model, top: int = 10) -> list[Topic]:
             model.word(anchor) if anchor >= 0 else None,
             share,
             [*map(model.word, columns)],
+            parent if parent >= 0 else None,
         )
-        for id_, name, anchor, share, columns in zip(*parts, strict=True)
+        for id_, name, anchor, share, columns, parent in zip(*parts, model.parent_ids, strict=True)
     ]
 
 
@@ -300,6 +304,10 @@ class Label(NamedTuple):
         - "dropped_topic": the document is mainly about a topic that was dropped.
     theme_id : int or None
         The id of the topic that `theme` names.
+    parent : str or None
+        The name of that topic's parent, if the model has parents.
+    parent_id : int or None
+        That parent's id.
     """
 
     theme: str
@@ -308,6 +316,28 @@ class Label(NamedTuple):
     evidence: list[str]
     status: str
     theme_id: int | None
+    parent: str | None = None
+    parent_id: int | None = None
+
+
+@public
+class Example(NamedTuple):
+    """A document that shows a topic, as `TopicModel.examples` gives it.
+
+    Attributes
+    ----------
+    index : int
+        Its position among the documents that were given, from 0.
+    text : str
+        Its text, or that of its part if the documents were split. For counts, it is the words from
+        the most frequent down.
+    share : float
+        The topic's proportion in it.
+    """
+
+    index: int  # type: ignore[assignment]
+    text: str
+    share: float
 
 
 # Of text like its training text, a model leaves up to about 4% unexplained, or more if small.
@@ -395,7 +425,7 @@ class Update:
     documents : int
         The number of documents that were added.
     topics : list of TopicChange
-        The change in each topic.
+        The change in each topic. A new one comes last, and had no share before.
     new_words : list of str
         The words that entered the vocabulary.
     unexplained : float
@@ -403,6 +433,8 @@ class Update:
         the same kind leaves a few percent, and a new subject leaves more.
     unexplained_words : list of str
         The words with the most of those tokens.
+    new_topics : list of int
+        The ids of the topics that were added for new subjects.
     """
 
     documents: int
@@ -410,10 +442,12 @@ class Update:
     new_words: list[str]
     unexplained: float
     unexplained_words: list[str]
+    new_topics: list[int]
 
 
 def update_of(old: _core.Model, new: _core.Model, found: _core.Update, documents: int) -> Update:
-    parts = topics_of(old, 10), topics_of(new, 10), found.new_shares, found.moved
+    unborn = [Topic(id_, "", None, 0.0, []) for id_ in found.new_topics]
+    parts = topics_of(old, 10) + unborn, topics_of(new, 10), found.new_shares, found.moved
     return Update(
         documents,
         [
@@ -431,4 +465,5 @@ def update_of(old: _core.Model, new: _core.Model, found: _core.Update, documents
         new.vocabulary[old.word_count :],
         found.unexplained,
         [*map(new.word, found.unexplained_words)],
+        found.new_topics,
     )

@@ -21,6 +21,7 @@ namespace fs = std::filesystem;
 constexpr std::string_view kManifest = "killick-corpus.json";
 constexpr std::string_view kPassagesFolder = "passages";
 constexpr std::string_view kUnknownTokens = "unknown-tokens.bin";
+constexpr std::string_view kPhrases = "phrases.bin";
 constexpr std::size_t kShardBytes = std::size_t{64} << 20U;
 constexpr std::size_t kDigits = 16;
 constexpr std::string_view kStart = R"({"checksum":")";
@@ -72,24 +73,21 @@ Analyzer analyzer_in(const Json& manifest, const fs::path& folder) try {
 }
 
 // Returns the file's checksum, or null if there is nothing to save.
-Json save_unknown_tokens(const std::vector<UnknownTokens>& tokens, const fs::path& folder) {
-  if (tokens.empty()) return {};
-  std::string bytes;
-  append_values(bytes, std::span(tokens));
-  replace_file(folder / kUnknownTokens, bytes);
+Json save_beside(const fs::path& path, const std::string& bytes) {
+  if (bytes.empty()) return {};
+  replace_file(path, bytes);
   return xxh64(bytes);
 }
 
-std::vector<UnknownTokens> read_unknown_tokens(const Json& checksum, std::size_t documents,
-                                               const fs::path& folder) {
+// Empty if the checksum is null.
+std::string read_beside(const fs::path& path, const Json& checksum) {
   if (checksum.is_null()) return {};
-  const fs::path path = folder / kUnknownTokens;
-  const std::string bytes = fs::exists(path) ? read_file(path) : std::string();
-  if (bytes.size() != documents * sizeof(UnknownTokens) || checksum != xxh64(bytes)) {
+  std::string bytes = fs::exists(path) ? read_file(path) : std::string();
+  if (checksum != xxh64(bytes)) {
     throw Error(ErrorCode::kUnreadableFile,
                 path.string() + " is missing or damaged; restore it, or make the corpus again");
   }
-  return ByteReader(bytes).values<UnknownTokens>(documents);
+  return bytes;
 }
 
 }  // namespace
@@ -121,12 +119,16 @@ void StoredCorpus::save(const fs::path& folder, Workers& workers) const {
   for (std::size_t row = 0; row < blank.size(); ++row) {
     if (blank[row]) blank_rows.push_back(row);
   }
+  std::string unknown;
+  append_values(unknown, std::span(unknown_tokens));
+  const std::string sample = phrases.words.empty() ? std::string() : phrases.to_bytes();
   const Json manifest = {{"version", kFormatVersion},
                          {"words", counts.vocabulary_size()},
                          {"vocabulary", vocabulary},
                          {"settings", analyzer_fields(analyzer)},
                          {"blank", blank.empty() ? Json() : Json(blank_rows)},
-                         {"unknown_tokens", save_unknown_tokens(unknown_tokens, folder)},
+                         {"unknown_tokens", save_beside(folder / kUnknownTokens, unknown)},
+{"phrases", save_beside(folder / kPhrases, sample)},
                          {"notes", notes},
                          {"has_passages", passages != nullptr},
                          {"shards", std::move(shards)}};
@@ -163,8 +165,13 @@ StoredCorpus StoredCorpus::open(const fs::path& folder) try {
       offset += bytes;
     }
   }
-  corpus.unknown_tokens =
-      read_unknown_tokens(manifest.value("unknown_tokens", Json()), counts.documents(), folder);
+  const std::string unknown =
+      read_beside(folder / kUnknownTokens, manifest.value("unknown_tokens", Json()));
+  if (!unknown.empty()) {
+    corpus.unknown_tokens = ByteReader(unknown).values<UnknownTokens>(counts.documents());
+  }
+  const std::string sample = read_beside(folder / kPhrases, manifest.value("phrases", Json()));
+  if (!sample.empty()) corpus.phrases = PhraseSample::from_bytes(sample);
   if (!manifest.at("blank").is_null()) corpus.blank.resize(counts.documents());
   for (const Json& row : manifest.at("blank")) {
     if (row.get<std::size_t>() < corpus.blank.size()) corpus.blank[row.get<std::size_t>()] = true;

@@ -145,17 +145,4 @@ std::vector<std::size_t> near_copy_families(const Counts& counts) {
   return families;
 }
 
-std::vector<std::size_t> first_distinct_rows(const Counts& counts, std::size_t most) {
-  std::vector<std::size_t> rows;
-  for (std::size_t row = 0; row < counts.documents() && rows.size() < most; ++row) {
-    const auto is_copied = [&](std::size_t earlier) {
-      return are_near_copies(counts, row, counts, earlier) ||
-             (counts.words(row).size() >= kLeastWordsOfCopy &&
-              counts.fingerprint(row) == counts.fingerprint(earlier));
-    };
-    if (std::ranges::none_of(rows, is_copied)) rows.push_back(row);
-  }
-  return rows;
-}
-
 }  // namespace killick

@@ -72,7 +72,8 @@ StoredCorpus::StoredCorpus(const TextCorpus& corpus)
       blank(corpus.blank),
       unknown_tokens(corpus.unknown_tokens),
       analyzer(corpus.analyzer),
-      rare_words(corpus.rare_words) {
+      rare_words(corpus.rare_words),
+      phrases(corpus.phrases) {
   if (corpus.passages) set_passages(*corpus.passages);
 }
 

@@ -5,10 +5,13 @@
 #include <cmath>
 #include <functional>
 #include <numeric>
+#include <optional>
+#include <ranges>
 
 #include "infer/familiarity.h"
 #include "killick/error.h"
 #include "killick/infer.h"
+#include "killick/parents.h"
 
 namespace killick {
 namespace {
@@ -36,6 +39,8 @@ constexpr double kMajority = 0.5;
 // it is a mixture. A model with no calibration needs the rest, to turn away text of another kind.
 constexpr double kMostTokensInShortText = 30;
 constexpr std::size_t kRivalsInShortText = 3;
+// A parent is chosen only if its children have this part of the share of the strongest topic.
+constexpr double kLeastPartOfBest = 0.1;
 // Keeps a quotient of probabilities finite.
 constexpr double kTinyProbability = 1e-40;
 
@@ -168,10 +173,11 @@ std::vector<Claim> claims_of(const Topics& topics, const Evidence& evidence,
   return claims;
 }
 
-std::size_t strongest(const std::vector<Claim>& claims) {
-  std::size_t best = std::ranges::max_element(claims, {}, &Claim::weighed_tokens) - claims.begin();
+template <class Positions>
+std::size_t strongest(const std::vector<Claim>& claims, const Positions& among) {
+  std::size_t best = std::ranges::max(among, {}, [&](std::size_t j) { return claims[j].weighed_tokens(); });
   const double most = claims[best].weighed_tokens();
-  for (std::size_t j = 0; j < claims.size(); ++j) {
+  for (const std::size_t j : among) {
     const double own = claims[j].weighed_tokens();
     const bool close = most - own <= kDeviationsToCall * std::sqrt(most + own);
     if (!close || !claims[j].stands) continue;
@@ -183,63 +189,147 @@ std::size_t strongest(const std::vector<Claim>& claims) {
 }
 
 // The user vouches for a theme's seeds, however rare they are, unless unknown words outweigh them.
-bool is_off_topic(const Model& model, const Familiarity& familiarity, const Claim& best) {
-  if (!model.calibration) return false;
+bool is_off_topic(const Calibration& calibration, const Familiarity& familiarity, const Claim& best) {
   if (best.seeds > 0 && kWeightOfSeed * best.seeds >= familiarity.unknown) return false;
-  return familiarity.score < model.calibration->cut(familiarity.tokens());
+  return familiarity.score < calibration.cut(familiarity.tokens());
 }
 
-Label label_of(const Topics& topics, const Evidence& evidence, std::span<const double> proportions,
-               double tokens, const Familiarity& familiarity, const LabelOptions& options) {
-  const std::span<const Topic> visible = topics.model.visible();
-  const std::vector<Claim> claims = claims_of(topics, evidence, proportions, tokens);
-  const std::size_t best = strongest(claims);
-  Label result;
-  if (is_off_topic(topics.model, familiarity, claims[best])) {
-    result.status = LabelStatus::kOffTopic;
+// One document, as the topics of one level explain it.
+class Reading {
+ public:
+  Reading(const Topics& topics, const Counts& counts, const Inference& found, std::size_t row)
+      : topics_(topics),
+        proportions_(found.proportions.row(row)),
+        tokens_(found.tokens[row]),
+        evidence_(topics, counts, row, proportions_),
+        claims_(claims_of(topics, evidence_, proportions_, tokens_)) {}
+
+  [[nodiscard]] const Claim& claim(std::size_t topic) const { return claims_[topic]; }
+  [[nodiscard]] std::size_t best() const {
+    return strongest(claims_, std::views::iota(std::size_t{0}, claims_.size()));
+  }
+  [[nodiscard]] std::size_t best_of(const std::vector<std::size_t>& topics) const {
+    return strongest(claims_, topics);
+  }
+
+  // Of what the hidden topics leave.
+  [[nodiscard]] double share(std::size_t topic) const {
+    const auto kept = proportions_.first(topics_.model.topic_count());
+    return proportions_[topic] / std::reduce(kept.begin(), kept.end());
+  }
+
+  [[nodiscard]] LabelStatus status(std::size_t best, const LabelOptions& options) const {
+    if (!claims_[best].stands) return LabelStatus::kLittleEvidence;
+    // Against a seed, the free topics count for less, but other themes do not.
+    std::vector<double> rivals;
+    rivals.reserve(claims_.size());
+    for (const Claim& claim : claims_) {
+      const bool yields = claims_[best].seeds > 0 && !claim.is_seeded;
+      rivals.push_back(yields ? claim.evidence / kWeightOfSeed : claim.evidence);
+    }
+    const bool is_short = topics_.model.calibration && tokens_ <= kMostTokensInShortText;
+    if (is_short && rivals.size() > kRivalsInShortText) {
+      std::ranges::partial_sort(rivals, rivals.begin() + kRivalsInShortText, std::greater{});
+      rivals.resize(kRivalsInShortText);
+    }
+    const double contested = std::accumulate(rivals.begin(), rivals.end(), 0.0);
+    // A topic that plainly holds most of a document is its theme, whatever its words are like.
+    if (claims_[best].evidence < options.min_evidence * contested &&
+        proportions_[best] <= std::max(kMajority, options.min_evidence)) {
+      return LabelStatus::kTooMixed;
+    }
+    return best < topics_.model.topic_count() ? LabelStatus::kOk : LabelStatus::kDroppedTopic;
+  }
+
+  [[nodiscard]] Label label(std::size_t best, const LabelOptions& options) const {
+    const std::span<const Topic> visible = topics_.model.visible();
+    Label result{.theme = visible[best].id,
+                 .parent = visible[best].parent,
+                 .share = share(best),
+                 .evidence = evidence_.words_for(best, options.evidence_words)};
+    double least = 0;
+    for (const Claim& claim : claims_) least += kLeastForSecond * claim.evidence;
+    for (std::size_t j = 0; j < visible.size(); ++j) {
+      if (j == best || claims_[j].evidence <= least || !claims_[j].stands) continue;
+      least = claims_[j].evidence;
+      result.second = visible[j].id;
+    }
     return result;
   }
-  if (!claims[best].stands) {
-    result.status = LabelStatus::kLittleEvidence;
+
+ private:
+  const Topics& topics_;
+  std::span<const double> proportions_;
+  double tokens_;
+  Evidence evidence_;
+  std::vector<Claim> claims_;
+};
+
+Label without_theme(LabelStatus status) { return {.status = status, .evidence = {}}; }
+
+// The parents of a model, and what they make of some documents.
+class ParentLevel {
+ public:
+  ParentLevel(const Model& model, const TextCorpus& corpus, Workers& workers)
+      : counts_(corpus.counts),
+        places_(parent_positions(model)),
+        children_(model.parents.size()),
+        level_(level_for(model, counts_)),
+        topics_(level_),
+        found_(infer(level_, corpus, workers, {.include_hidden = true})) {
+    for (std::size_t j = 0; j < places_.size(); ++j) children_[places_[j]].push_back(j);
+  }
+
+  [[nodiscard]] Label label(const Reading& fine, std::size_t row, const LabelOptions& options) const {
+    const Reading coarse(topics_, counts_, found_, row);
+    std::size_t best = fine.best();
+    if (fine.claim(best).seeds > 0 || best >= places_.size()) {
+      const LabelStatus status = fine.status(best, options);
+      if (status != LabelStatus::kOk) return without_theme(status);
+    } else {
+      const std::size_t parent = coarse.best();
+      const LabelStatus status = coarse.status(parent, options);
+      if (status == LabelStatus::kOk && is_borne_out(parent, fine, best)) {
+        best = fine.best_of(children_[parent]);
+      } else if (const LabelStatus own = fine.status(best, options); own != LabelStatus::kOk) {
+        return without_theme(own);
+      }
+    }
+    if (!options.of_parents) return fine.label(best, options);
+    Label result = coarse.label(places_[best], options);
+    result.share = share_of(places_[best], fine);
     return result;
   }
-  double all = 0;
-  // Against a seed, the free topics count for less, but other themes do not.
-  std::vector<double> rivals;
-  rivals.reserve(claims.size());
-  for (const Claim& claim : claims) {
-    all += claim.evidence;
-    const bool yields = claims[best].seeds > 0 && !claim.is_seeded;
-    rivals.push_back(yields ? claim.evidence / kWeightOfSeed : claim.evidence);
+
+ private:
+  static Model level_for(const Model& model, const Counts& counts) {
+    std::vector<bool> is_used(model.word_count());
+    for (std::size_t d = 0; d < counts.documents(); ++d) {
+      for (const std::uint32_t word : counts.words(d)) is_used[word] = true;
+    }
+    Model level = bare_parent_model(model, is_used);
+    level.calibration = model.calibration;
+    return level;
   }
-  const bool is_short = topics.model.calibration && tokens <= kMostTokensInShortText;
-  if (is_short && rivals.size() > kRivalsInShortText) {
-    std::ranges::partial_sort(rivals, rivals.begin() + kRivalsInShortText, std::greater{});
-    rivals.resize(kRivalsInShortText);
+
+  [[nodiscard]] double share_of(std::size_t parent, const Reading& fine) const {
+    double share = 0;
+    for (const std::size_t child : children_[parent]) share += fine.share(child);
+    return share;
   }
-  const double contested = std::accumulate(rivals.begin(), rivals.end(), 0.0);
-  // A topic that plainly holds most of a document is its theme, whatever its words are like.
-  if (claims[best].evidence < options.min_evidence * contested &&
-      proportions[best] <= std::max(kMajority, options.min_evidence)) {
-    result.status = LabelStatus::kTooMixed;
-    return result;
+
+  [[nodiscard]] bool is_borne_out(std::size_t parent, const Reading& fine, std::size_t best) const {
+    return fine.claim(fine.best_of(children_[parent])).stands &&
+           share_of(parent, fine) >= kLeastPartOfBest * fine.share(best);
   }
-  if (best >= visible.size()) {
-    result.status = LabelStatus::kDroppedTopic;
-    return result;
-  }
-  result.theme = visible[best].id;
-  const auto kept = proportions.first(visible.size());
-  result.share = proportions[best] / std::reduce(kept.begin(), kept.end());
-  result.evidence = evidence.words_for(best, options.evidence_words);
-  double least = kLeastForSecond * all;
-  for (std::size_t j = 0; j < visible.size(); ++j) {
-    if (j == best || claims[j].evidence <= least || !claims[j].stands) continue;
-    least = claims[j].evidence;
-    result.second = visible[j].id;
-  }
-  return result;
-}
+
+  const Counts& counts_;
+  std::vector<std::size_t> places_;
+  std::vector<std::vector<std::size_t>> children_;
+  Model level_;
+  Topics topics_;
+  Inference found_;
+};
 
 }  // namespace
 
@@ -256,24 +346,28 @@ std::vector<Label> label(const Model& model, const TextCorpus& corpus, const Lab
   if (!in_range) throw invalid_option("min_evidence", "from 0 to 1");
   const Topics topics(model);
   const Inference found = infer(model, corpus, workers, {.include_hidden = true});
+  std::optional<ParentLevel> parents;
+  if (!model.parents.empty() || options.of_parents) parents.emplace(model, corpus, workers);
+  const auto label_of = [&](std::size_t d, FamiliarityScorer& scorer) {
+    if (found.status[d] == Status::kEmpty) return without_theme(LabelStatus::kEmpty);
+    if (found.status[d] != Status::kOk) return without_theme(LabelStatus::kNoKnownWords);
+    const Reading reading(topics, corpus.counts, found, d);
+    const std::size_t best = reading.best();
+    const double unknown = corpus.unknown_tokens.empty() ? 0 : corpus.unknown_tokens.at(d);
+    if (model.calibration &&
+        is_off_topic(*model.calibration, scorer.of_new(corpus.counts, d, unknown), reading.claim(best))) {
+      return without_theme(LabelStatus::kOffTopic);
+    }
+    if (parents) return parents->label(reading, d, options);
+    const LabelStatus status = reading.status(best, options);
+    return status == LabelStatus::kOk ? reading.label(best, options) : without_theme(status);
+  };
   std::vector<Label> labels(found.status.size());
-  workers.for_ranges(
-      labels.size(), kDocumentsInTask, [&](std::size_t begin, std::size_t end, std::size_t) {
-        FamiliarityScorer scorer(model);
-        for (std::size_t d = begin; d < end; ++d) {
-          const auto proportions = found.proportions.row(d);
-          if (found.status[d] == Status::kOk) {
-            const double unknown = corpus.unknown_tokens.empty() ? 0 : corpus.unknown_tokens.at(d);
-            const Familiarity familiarity =
-                model.calibration ? scorer.of_new(corpus.counts, d, unknown) : Familiarity{};
-            labels[d] = label_of(topics, {topics, corpus.counts, d, proportions}, proportions,
-                                 found.tokens[d], familiarity, options);
-          } else {
-            labels[d].status = found.status[d] == Status::kEmpty ? LabelStatus::kEmpty
-                                                                 : LabelStatus::kNoKnownWords;
-          }
-        }
-      });
+  workers.for_ranges(labels.size(), kDocumentsInTask,
+                     [&](std::size_t begin, std::size_t end, std::size_t) {
+                       FamiliarityScorer scorer(model);
+                       for (std::size_t d = begin; d < end; ++d) labels[d] = label_of(d, scorer);
+                     });
   return labels;
 }
 

@@ -118,15 +118,20 @@ void recommend(Choice& choice, const std::set<std::size_t>& gaps, const HeldOutF
                     " eigenvalues, and no other number predicts held-out words clearly better";
     return;
   }
-  const Candidate best = std::ranges::max(all, {}, [&](const Candidate& one) {
-    return gain(one) * one.stability * one.distinctiveness;
+  const double least_stability =
+      std::min(tuning.sweep_min_stability, std::ranges::max(all, {}, &Candidate::stability).stability);
+  std::vector<Candidate> stable;
+  std::ranges::copy_if(all, std::back_inserter(stable),
+                       [&](const Candidate& one) { return one.stability >= least_stability; });
+  const double most = gain(std::ranges::max(stable, {}, gain));
+  const Candidate best = *std::ranges::find_if(stable, [&](const Candidate& one) {
+    return gain(one) >= std::min(most, tuning.sweep_enough_gain * most);
   });
   choice.recommended = best.topics;
-  choice.reason = "no one number stands out, and this is the best balance: it has " +
+  choice.reason = "no one number stands out, and more would add little or be unstable: it has " +
                   percent(gain(best) / gain(likeliest)) +
-                  " of the best gain in held-out likelihood, a stability of " +
-                  percent(best.stability) + " and " + percent(best.distinctiveness) +
-                  " distinct top words";
+                  " of the best gain in held-out likelihood, and a stability of " +
+                  percent(best.stability);
   if (all.size() > 1 && best.topics == all.back().topics) {
     choice.reason += ". It is the largest tried, so more may be better";
   }
@@ -166,6 +171,7 @@ Choice choose_k(const StoredCounts& counts, const std::vector<std::string>& voca
   values.erase(std::ranges::unique(values).begin(), values.end());
   if (values.empty() || values.size() > kMaxValues) throw Error("give from 1 to 100 values of k");
   FitOptions checked = options;
+  checked.parents = 0;
   for (const auto k : {values.front(), values.back()}) {
     checked.topics = k;
     checked.check(counts.vocabulary_size());

@@ -70,8 +70,17 @@ Matrix topics_for_any_word(const Model& model, const std::vector<std::uint32_t>&
   return topics;
 }
 
+std::vector<double> earlier_tokens(const Model& model, const std::vector<std::uint32_t>& columns) {
+  const Matrix counts = counts_over(model, columns);
+  std::vector<double> tokens(counts.rows());
+  for (std::size_t w = 0; w < tokens.size(); ++w) {
+    tokens[w] = std::reduce(counts.row(w).begin(), counts.row(w).end(), 0.0);
+  }
+  return tokens;
+}
+
 Start start_from_model(const Model& model, const std::vector<std::uint32_t>& columns,
-                       const WordTotals& added, const Tuning& tuning) {
+                       const WordTotals& added, double weight, const Tuning& tuning) {
   const std::size_t k = model.topic_count();
   Start start;
   start.largest_shares.assign(k, 1);
@@ -92,6 +101,9 @@ Start start_from_model(const Model& model, const std::vector<std::uint32_t>& col
                            .smoothing = model.totals.smoothing / tuning.final_smoothing_share};
   if (earlier.smoothing <= 0) earlier.smoothing = tuning.first_smoothing;  // It was not refined.
   start.memberships = memberships_in(earlier.counts, model);
+  for (std::size_t w = 0; weight < 1 && w < earlier.counts.rows(); ++w) {
+    for (float& count : earlier.counts.row(w)) count *= static_cast<float>(weight);
+  }
   start.earlier = std::move(earlier);
   return start;
 }

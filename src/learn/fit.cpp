@@ -6,10 +6,12 @@
 #include <utility>
 
 #include "killick/error.h"
+#include "killick/names.h"
 #include "killick/near_copies.h"
 #include "killick/runners.h"
 #include "learn/learner.h"
 #include "learn/memory_demand.h"
+#include "learn/parents/grouping.h"
 #include "learn/spare_topic.h"
 #include "learn/whole_documents.h"
 #include "passes/checkpoints.h"
@@ -83,7 +85,6 @@ Model fit_prepared(PassRunner& runner, const Preparation& preparation,
   const Seeds themes = find_seeds(options.themes, vocabulary, preparation.columns, warnings);
   Checkpoints resumable(runner, preparation.identity, options, workers);
   Model model = learn(resumable, options, themes, workers);
-  resumable.clear();
   arrange(model, preparation.columns, preparation.all_columns);
   model.options = options.saved_part();
   model.vocabulary = vocabulary;
@@ -94,6 +95,9 @@ Model fit_prepared(PassRunner& runner, const Preparation& preparation,
     const auto is_free = [](const Topic& topic) { return topic.seeds.empty(); };
     drop_as_spare(std::ranges::find_if(model.records, is_free)->id, model);
   }
+  group_topics(model, runner, preparation.columns, options, workers);
+  model.name_topics();
+  resumable.clear();
   Diagnostics& found = model.diagnostics;
   count_documents(preparation, found);
   found.warnings.insert(found.warnings.begin(), warnings.begin(), warnings.end());
@@ -122,6 +126,7 @@ Model fit(const StoredCorpus& corpus, const FitOptions& options, Workers& worker
     model.text.passages = {};
   }
   calibrate(model, corpus, workers);
+  name_by_phrases(model, corpus.phrases, workers);
   return model;
 }
 

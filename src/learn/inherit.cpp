@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 #include <numeric>
 #include <unordered_map>
 
@@ -49,8 +50,8 @@ std::vector<const Topic*> forebears_of(const Model& model, const Model& earlier,
   return forebears;
 }
 
-// A theme keeps the name that it was just given. Any other topic takes its forebear's, unless that
-// is taken; it is then left empty, to be named by its words.
+// A theme keeps the name that it was just given. Any other topic takes its forebear's, or else
+// keeps its own. If those are taken it is left empty, to be named by its words.
 std::vector<std::string> inherited_names(const Model& model,
                                          const std::vector<const Topic*>& forebears) {
   std::vector<std::string> names(forebears.size());
@@ -61,14 +62,48 @@ std::vector<std::string> inherited_names(const Model& model,
     if (forebears[j] == nullptr || !names[j].empty()) continue;
     if (std::ranges::count(names, forebears[j]->name) == 0) names[j] = forebears[j]->name;
   }
+  for (std::size_t j = 0; j < names.size(); ++j) {
+    const std::string& own = model.records[j].name;
+    if (names[j].empty() && std::ranges::count(names, own) == 0) names[j] = own;
+  }
   return names;
 }
 
-std::int64_t largest_id_used(const Model& model) {
-  std::int64_t largest = model.largest_id;
-  for (const Topic& topic : model.records) largest = std::max(largest, topic.id);
-  for (const auto& [gone, into] : model.merged_into) largest = std::max(largest, gone);
-  return largest;
+// The earlier parent, if any, most of which went into this one and makes up most of it.
+const Parent* earlier_parent_of(const Parent& parent, const Model& model, const Model& earlier,
+                                const std::vector<const Topic*>& forebears) {
+  for (const Parent& other : earlier.parents) {
+    double of_ours = 0;
+    double of_theirs = 0;
+    for (const Topic& topic : earlier.visible()) of_theirs -= topic.parent == other.id ? topic.share : 0;
+    for (std::size_t j = 0; j < forebears.size(); ++j) {
+      if (model.records[j].parent != parent.id) continue;
+      const bool is_shared = forebears[j] != nullptr && forebears[j]->parent == other.id;
+      of_ours += is_shared ? model.records[j].share : -model.records[j].share;
+      of_theirs += is_shared ? 2 * forebears[j]->share : 0;
+    }
+    if (of_ours > 0 && of_theirs > 0) return &other;
+  }
+  return nullptr;
+}
+
+void inherit_parents(Model& model, const Model& earlier, const std::vector<const Topic*>& forebears,
+                     const std::vector<std::string>& names, std::int64_t& largest_id) {
+  std::map<std::int64_t, std::int64_t> new_ids;
+  std::vector<Parent> parents;
+  for (const Parent& parent : model.parents) {
+    const Parent* forebear = earlier_parent_of(parent, model, earlier, forebears);
+    Parent& heir = parents.emplace_back(forebear != nullptr ? *forebear : Parent{.id = ++largest_id});
+    const bool is_free = std::ranges::count(names, parent.name) == 0 &&
+                         std::ranges::count(earlier.parents, parent.name, &Parent::name) == 0;
+    if (forebear == nullptr && is_free && model.children_of(parent.id).size() > 1) heir.name = parent.name;
+    new_ids[parent.id] = heir.id;
+  }
+  for (Topic& topic : model.records) {
+    if (topic.parent != Topic::kNoParent) topic.parent = new_ids.at(topic.parent);
+  }
+  std::ranges::sort(parents, {}, &Parent::id);
+  model.parents = std::move(parents);
 }
 
 }  // namespace
@@ -81,12 +116,14 @@ std::vector<std::int64_t> inherit(Model& model, const Model& earlier, Workers& w
   model.restore_hidden();
   const std::vector<const Topic*> forebears = forebears_of(model, earlier, workers);
 
-  std::int64_t largest_id = largest_id_used(earlier);
+  std::int64_t largest_id = earlier.unused_id() - 1;
   std::vector<std::int64_t> ids(forebears.size());
   for (std::size_t j = 0; j < ids.size(); ++j) {
     ids[j] = forebears[j] != nullptr ? forebears[j]->id : ++largest_id;
   }
-  model.renumber(ids, inherited_names(model, forebears));
+  const std::vector<std::string> names = inherited_names(model, forebears);
+  inherit_parents(model, earlier, forebears, names, largest_id);
+  model.renumber(ids, names);
   model.largest_id = largest_id;
   if (model.has_spare_topic) drop_as_spare(ids.back(), model);
 

@@ -35,6 +35,7 @@ FitOptions options_before_edits(const Model& model, const StoredCounts& counts) 
   model.check_columns(counts.vocabulary_size());
   FitOptions options = refit_options(model);
   options.topics = model.records.size() + model.merged_into.size();
+  options.parents = 0;
   options.check(model.word_count());
   return options;
 }

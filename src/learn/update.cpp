@@ -7,11 +7,13 @@
 
 #include "kernels/dense.h"
 #include "killick/error.h"
+#include "killick/names.h"
 #include "killick/near_copies.h"
 #include "killick/runners.h"
 #include "learn/calibration.h"
 #include "learn/earlier_model.h"
 #include "learn/memory_demand.h"
+#include "learn/new_subjects.h"
 #include "learn/refine/refine.h"
 #include "learn/spectral/anchors.h"
 #include "learn/spectral/cooccurrence.h"
@@ -50,28 +52,49 @@ class Updater {
         totals_(corpus_),
         k_(old.topic_count()) {}
 
-  // Each word's tokens that the old topics do not explain.
-  std::vector<double> surplus() {
+  // What the old topics make of the new documents.
+  WordHistory history() {
     ExpectationRequest request{.topics = topics_for_any_word(old_, columns_),
                                .prior = old_.prior(),
                                .units = expectation_units(totals_.all().tokens)};
     ExpectationResult result;
     corpus_.run(request, result);
+    WordHistory history{.earlier = earlier_tokens(old_, columns_),
+                        .expected = std::vector<double>(columns_.size())};
+    for (std::size_t j = 0; j < k_; ++j) {
+      const double now = result.topic_tokens[j].value();
+      history.usual_ratio += now / tokens() * now / ((old_.totals.tokens * old_.records[j].share) + 1);
+    }
+    for (std::size_t w = 0; w < columns_.size(); ++w) {
+      for (std::size_t j = 0; j < k_; ++j) {
+        history.expected[w] += result.topic_tokens[j].value() * request.topics(w, j);
+      }
+    }
+    return history;
+  }
+
+  // Each word's tokens that the old topics do not explain.
+  [[nodiscard]] std::vector<double> surplus(const WordHistory& history) const {
     std::vector<double> surplus = totals_.all().tokens;
     for (std::size_t w = 0; w < surplus.size(); ++w) {
-      double expected = 0;
-      for (std::size_t j = 0; j < k_; ++j) {
-        expected += result.topic_tokens[j].value() * request.topics(w, j);
-      }
+      const double expected = history.expected[w];
       const double chance = tuning_.surplus_standard_errors * std::sqrt(expected);
       surplus[w] = std::max(0.0, surplus[w] - expected - chance - tuning_.surplus_burst_tokens);
     }
     return surplus;
   }
 
+  NewSubjects new_subjects(const WordHistory& history, std::size_t most) {
+    return find_new_subjects(corpus_, totals_.all(), history, most, tuning_, workers_);
+  }
+
   // Sets all that refinement changes, for a model whose row of word w is rows[w].
-  void refine(const std::vector<std::size_t>& rows, Model& model) {
-    Start start = start_from_model(old_, columns_, totals_.all(), tuning_);
+  // The old documents keep the `weight`.
+  void refine(const std::vector<std::size_t>& rows, const NewSubjects& subjects, double weight,
+              Model& model) {
+    Start start = start_from_model(old_, columns_, totals_.all(), weight, tuning_);
+    add_subjects(subjects, rows, start, model);
+    const std::size_t k = model.records.size();
     Refinement refinement =
         begin_refinement(corpus_, totals_, kAllFolds, start, options_, workers_);
     refinement.run_until(options_.max_passes);
@@ -91,17 +114,17 @@ class Updater {
         corpus_, totals_.all(), diagonal_of(topics), topics, tuning_, workers_);
     corpus_.clear();
     const double of_tokens = totals_.all().all_tokens() / totals.tokens;
-    const auto of_documents = static_cast<float>(totals_.all().documents / totals.documents);
-    for (std::size_t i = 0; i < k_; ++i) {
+    const auto of_documents = static_cast<float>(totals_.all().documents / (totals.documents - ((1 - weight) * old_.totals.documents)));
+    for (std::size_t i = 0; i < k; ++i) {
       Topic& topic = model.records[i];
       topic.share = topic_tokens[i] / totals.tokens;
       topic.prior = std::lerp(topic.prior, refinement.prior()[i], of_documents);
-      for (std::size_t j = 0; j < k_; ++j) {
+      for (std::size_t j = 0; j < k; ++j) {
         double& chance = model.topic_cooccurrence(i, j);
         chance = std::lerp(chance, joint(i, j), std::min(of_tokens, 1.0));
       }
     }
-    model.topics = Matrix(std::max(old_.word_count(), rows.back() + 1), k_);
+    model.topics = Matrix(std::max(old_.word_count(), rows.back() + 1), k);
     totals.document_frequencies.resize(model.word_count());
     for (std::size_t w = 0; w < rows.size(); ++w) {
       std::ranges::copy(topics.row(w), model.topics.data(rows[w]));
@@ -112,6 +135,35 @@ class Updater {
   [[nodiscard]] double tokens() const { return totals_.all().all_tokens(); }
 
  private:
+  // Gives the start and the model a topic for each subject, which has no earlier tokens.
+  void add_subjects(const NewSubjects& subjects, const std::vector<std::size_t>& rows, Start& start,
+                    Model& model) const {
+    if (subjects.leaders.empty() || !start.earlier) return;
+    const std::size_t k = k_ + subjects.leaders.size();
+    EarlierDocuments& earlier = *start.earlier;
+    const double strength = std::reduce(earlier.prior.begin(), earlier.prior.end(), 0.0);
+    const auto sizes = column_sums(scale_rows(subjects.memberships, totals_.all().tokens, workers_));
+    for (std::size_t s = 0; s < sizes.size(); ++s) {
+      earlier.prior.push_back(static_cast<float>(std::max(strength * sizes[s] / tokens(), tuning_.min_prior)));
+      model.records.push_back({.id = model.unused_id(),
+                               .anchor = static_cast<std::int64_t>(rows[subjects.leaders[s]]),
+                               .prior = Model::kLeastPrior});
+    }
+    for (std::size_t w = 0; w < rows.size(); ++w) {
+      const auto claims = subjects.memberships.row(w);
+      const float left = 1 - std::reduce(claims.begin(), claims.end());
+      for (float& membership : start.memberships.row(w)) membership *= left;
+    }
+    start.memberships = side_by_side(start.memberships, subjects.memberships);
+    earlier.counts = side_by_side(earlier.counts, Matrix(rows.size(), sizes.size()));
+    start.seeds.resize(k);
+    start.largest_shares.resize(k, 1);
+    Table<double> joint(k, k);
+    for (std::size_t j = 0; j < k_; ++j) std::ranges::copy(model.topic_cooccurrence.row(j), joint.data(j));
+    model.topic_cooccurrence = std::move(joint);
+    model.diagnostics.anchor_separations.clear();
+  }
+
   // Of the scaled co-occurrence, as the old R and the new topics foretell it.
   [[nodiscard]] std::vector<double> diagonal_of(const Matrix& topics) const {
     std::vector<double> diagonal = word_scaling(totals_.all().tokens, tuning_);
@@ -188,19 +240,43 @@ void renew_anchors(Model& model, const Tuning& tuning) {
   }
 }
 
-void compare(const Model& before, Update& result) {
+void compare(const Model& before, double weight, Update& result) {
   const Model& after = result.model;
-  const double added = after.totals.tokens - before.totals.tokens;
+  const double earlier = weight * before.totals.tokens;
+  const double added = after.totals.tokens - earlier;
   for (std::size_t j = 0; j < after.topic_count(); ++j) {
+    const bool is_new = j >= before.topic_count();
     double kept = 0;
-    for (std::size_t w = 0; w < before.word_count(); ++w) {
+    for (std::size_t w = 0; w < before.word_count() && !is_new; ++w) {
       kept += std::min(before.topics(w, j), after.topics(w, j));
     }
     result.moved.push_back(std::max(0.0, 1 - kept));
     const double gained = (after.totals.tokens * after.records[j].share) -
-                          (before.totals.tokens * before.records[j].share);
+                          (is_new ? 0 : earlier * before.records[j].share);
     result.new_shares.push_back(added > 0 ? std::clamp(gained / added, 0.0, 1.0) : 0);
   }
+}
+
+// Far below this, the old topics would be no start at all.
+constexpr double kLeastWeight = 1e-6;
+
+double weight_of_old(const StoredCorpus& corpus, const UpdateOptions& growth) {
+  if (growth.half_life == 0) return 1;
+  const auto documents = static_cast<double>(corpus.counts.documents());
+  return std::max(std::exp2(-documents / growth.half_life), kLeastWeight);
+}
+
+void name_new_topics(const PhraseSample& phrases, Update& result, Workers& workers) {
+  Model& grown = result.model;
+  std::vector<std::int64_t> unnamed = result.new_topics;
+  for (const std::int64_t id : result.new_topics) {
+    if (grown.parents.empty()) break;
+    unnamed.push_back(grown.unused_id());
+    grown.parents.push_back({.id = unnamed.back()});
+    grown.records[grown.position_of(id)].parent = unnamed.back();
+  }
+  name_by_phrases(grown, phrases, unnamed, workers);
+  grown.name_topics();
 }
 
 // The model keeps its own rule, and counts are taken as they are.
@@ -211,10 +287,11 @@ bool merges_in_update(const Model& model, const StoredCorpus& corpus) {
 // Grows the topics from the counts, which are the corpus's documents or its passages. No topic of
 // either model is hidden.
 Update grow(const Model& old, const StoredCorpus& corpus, const StoredCounts& counts,
-            const FitOptions& options, Workers& workers) {
+            const FitOptions& options, const UpdateOptions& growth, Workers& workers) {
   const std::size_t columns = counts.vocabulary_size();
   FitOptions own = options;
   own.topics = old.topic_count();
+  own.parents = 0;
   own.themes.clear();
   own.check(columns);
   constexpr std::size_t kExtraTables = 4;  // For the old and the grown model, and the old counts.
@@ -240,21 +317,28 @@ Update grow(const Model& old, const StoredCorpus& corpus, const StoredCounts& co
     }
   }
   Updater updater(old, prepared, own, workers);
-  const std::vector<double> surplus = updater.surplus();
+  const WordHistory history = updater.history();
+  const std::vector<double> surplus = updater.surplus(history);
   const double unknown = unknown_tokens(corpus);
   result.unexplained =
       std::reduce(surplus.begin(), surplus.end(), unknown) / (updater.tokens() + unknown);
   result.unexplained_words = words_with_most(surplus, rows);
 
-  updater.refine(rows, grown);
+  const std::size_t room = std::min(growth.most_new_topics, Model::kMaxTopics - old.records.size());
+  const NewSubjects subjects = updater.new_subjects(history, room);
+  result.subjects_left_out = subjects.left_out;
+  updater.refine(rows, subjects, weight_of_old(corpus, growth), grown);
+  for (const Topic& topic : grown.visible().subspan(old.records.size())) {
+    result.new_topics.push_back(topic.id);
+  }
   count_documents(prepared, grown.diagnostics);
   return result;
 }
 
 // For a model that learned from passages. Its prior and its numbers are for whole documents.
 Update grow_from_passages(const Model& old, const StoredCorpus& corpus, const FitOptions& options,
-                          Workers& workers) {
-  Update result = grow(as_for_passages(old), corpus, corpus.learning_counts(), options, workers);
+                          const UpdateOptions& growth, Workers& workers) {
+  Update result = grow(as_for_passages(old), corpus, corpus.learning_counts(), options, growth, workers);
   Model& grown = result.model;
   const auto prior = grown.prior();
   grown.diagnostics.passage_prior_strength = std::accumulate(prior.begin(), prior.end(), 0.0);
@@ -273,12 +357,14 @@ Update grow_from_passages(const Model& old, const StoredCorpus& corpus, const Fi
 }  // namespace
 
 Update update(const Model& model, const StoredCorpus& corpus, const FitOptions& options,
-              Workers& workers) {
+              Workers& workers, const UpdateOptions& growth) {
+  const bool is_sound = growth.half_life >= 0 && std::isfinite(growth.half_life);
+  if (!is_sound) throw invalid_option("half_life", "a positive number of documents");
   check_can_update(model, corpus);
   Model old = model;
   old.restore_hidden();
-  Update result = model.text.passages.used() ? grow_from_passages(old, corpus, options, workers)
-                                             : grow(old, corpus, corpus.counts, options, workers);
+  Update result = model.text.passages.used() ? grow_from_passages(old, corpus, options, growth, workers)
+                                             : grow(old, corpus, corpus.counts, options, growth, workers);
   Model& grown = result.model;
   std::vector<std::int64_t> dropped;
   for (const Topic& topic : model.hidden()) dropped.push_back(topic.id);
@@ -287,9 +373,10 @@ Update update(const Model& model, const StoredCorpus& corpus, const FitOptions& 
   grown.measure_theorem_constants(workers);
   grown.edits = model.edits;
   grown.edits.push_back("added " + std::to_string(corpus.counts.documents()) + " documents");
+  name_new_topics(corpus.phrases, result, workers);
   grown.text.common_words.add(corpus.analyzer.common_words);
   renew_calibration(model, corpus, grown, workers);
-  compare(model, result);
+  compare(model, weight_of_old(corpus, growth), result);
   return result;
 }
 

@@ -105,8 +105,8 @@ void add_whole_documents(const Model& old, PassRunner& documents, const Preparat
   const auto prior = prior_of_documents(grown, documents, rows);
   const auto counted = static_cast<float>(grown.diagnostics.documents - grown.diagnostics.copies);
   const float weight = static_cast<float>(preparation.counted) / counted;
-  for (std::size_t j = 0; j < k; ++j) {
-    grown.records[j].prior = std::lerp(old.records[j].prior, prior[j], weight);
+  for (std::size_t j = 0; j < prior.size(); ++j) {
+    grown.records[j].prior = std::lerp(j < k ? old.records[j].prior : Model::kLeastPrior, prior[j], weight);
   }
 }
 

@@ -209,20 +209,24 @@ std::vector<std::vector<std::size_t>> Model::top_words(std::size_t count,
   return words;
 }
 
-void Model::name_topics() {
-  constexpr std::size_t kLeastWords = 3;
-  constexpr std::size_t kMostWords = 6;
-  std::set<std::string> taken;
-  for (const Topic& topic : records) taken.insert(topic.name);
-  const auto top = top_words(kMostWords);
-  for (std::size_t j = 0; j < top.size(); ++j) {
-    std::string& name = records[j].name;
-    if (!name.empty()) continue;
-    for (std::size_t i = 0; i < top[j].size() && (i < kLeastWords || taken.contains(name)); ++i) {
-      name += (i == 0 ? "" : " ") + word(top[j][i]);
-    }
-    while (!taken.insert(name).second) name += " #" + std::to_string(records[j].id);
+bool Model::is_parent(std::int64_t id) const {
+  return std::ranges::find(parents, id, &Parent::id) != parents.end();
+}
+
+std::vector<std::int64_t> Model::children_of(std::int64_t id) const {
+  std::vector<std::int64_t> children;
+  for (const Topic& topic : visible()) {
+    if (topic.parent == id) children.push_back(topic.id);
   }
+  return children;
+}
+
+std::int64_t Model::unused_id() const {
+  std::int64_t largest = largest_id;
+  for (const Topic& topic : records) largest = std::max(largest, topic.id);
+  for (const Parent& parent : parents) largest = std::max(largest, parent.id);
+  for (const auto& [gone, into] : merged_into) largest = std::max(largest, gone);
+  return largest + 1;
 }
 
 EarlierWords Model::update_options() const {
@@ -260,6 +264,14 @@ void Model::check() const {
   for (const Topic& topic : records) {
     check_record(topic, word_count());
     require(taken.insert(topic.id).second, "two topics have one id");
+  }
+  for (const Parent& parent : parents) {
+    require(taken.insert(parent.id).second, "a parent has the id of a topic or of another parent");
+    require(!children_of(parent.id).empty(), "a parent has no topic");
+  }
+  for (const Topic& topic : visible()) {
+    require(parents.empty() ? topic.parent == Topic::kNoParent : is_parent(topic.parent),
+            "a topic's parent is missing");
   }
   const std::vector<double> shares = shares_of(visible());
   require(near_one(std::accumulate(shares.begin(), shares.end(), 0.0)),

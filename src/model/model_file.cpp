@@ -24,6 +24,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Diagnostics, documents, copies, 
                                                 cooccurrence_condition, imbalance, refined, passes,
                                                 converged, held_out_perplexity, unigram_perplexity,
                                                 warnings)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parent, id, name)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Calibration, low, median, unknown_share, short_length)
 
 namespace {
@@ -181,6 +182,8 @@ void for_each_field(AnyModel& model, Records& records, Visit visit) {
   visit("vocabulary", model.vocabulary);
   visit("names", records.visible.names);
   visit("seeds", records.seeds);
+  visit("parents", model.parents);
+  visit("parent_of", records.parents);
   visit("merged_into", model.merged_into);
   visit("largest_id", model.largest_id);
   visit("dropped_names", records.hidden.names);

@@ -7,6 +7,7 @@
 #include <limits>
 #include <optional>
 #include <type_traits>
+#include <utility>
 
 #include "killick/error.h"
 #include "killick/model.h"
@@ -30,6 +31,7 @@ constexpr double kMany = std::numeric_limits<int>::max();
 // NOLINTBEGIN(modernize-use-designated-initializers): these are tables, with a row for each field.
 constexpr auto kOptionFields = std::to_array<Field<FitOptions>>({
     {"topics", &FitOptions::topics, 1, Model::kMaxTopics},
+    {"parents", &FitOptions::parents, FitOptions::kChooseParents, Model::kMaxTopics},
     {"refine", &FitOptions::refine},
     {"recovery", &FitOptions::recovery},
     {"tolerance", &FitOptions::tolerance, 0, 1},
@@ -40,6 +42,7 @@ constexpr auto kOptionFields = std::to_array<Field<FitOptions>>({
 // These ranges keep the arithmetic sound. Most values in them give worse topics than the default.
 constexpr auto kTuningFields = std::to_array<Field<Tuning>>({
     {"frequency_offset", &Tuning::frequency_offset, 0.01, 1000},
+    {"max_offset_share", &Tuning::max_offset_share, 1e-6, 1000},
     {"eigen_tolerance", &Tuning::eigen_tolerance, 0, 1},
     {"eigen_loosening_topics", &Tuning::eigen_loosening_topics, 1, kMany},
     {"max_eigen_loosening", &Tuning::max_eigen_loosening, 1, 100},
@@ -64,6 +67,7 @@ constexpr auto kTuningFields = std::to_array<Field<Tuning>>({
     {"allowed_bias", &Tuning::allowed_bias, 0, 100},
     {"max_imputations", &Tuning::max_imputations, 1, 1000},
     {"candidate_one_document_in", &Tuning::candidate_one_document_in, 1, kMany},
+    {"candidate_one_document_in_with_gap", &Tuning::candidate_one_document_in_with_gap, 1, kMany},
     {"candidate_min_documents", &Tuning::candidate_min_documents, 1, kMany},
     {"candidate_enough_documents", &Tuning::candidate_enough_documents, 1, kMany},
     {"min_candidates_per_topic", &Tuning::min_candidates_per_topic, 1, 1000},
@@ -121,6 +125,15 @@ constexpr auto kTuningFields = std::to_array<Field<Tuning>>({
     {"surplus_standard_errors", &Tuning::surplus_standard_errors, 0, 100},
     {"surplus_burst_tokens", &Tuning::surplus_burst_tokens, 0, kMany},
     {"min_inherited_similarity", &Tuning::min_inherited_similarity, 0.01, 1},
+    {"new_word_growth", &Tuning::new_word_growth, 1, kMany},
+    {"new_word_evidence", &Tuning::new_word_evidence, 0, kMany},
+    {"new_subject_evidence", &Tuning::new_subject_evidence, 0, kMany},
+    {"new_subject_documents", &Tuning::new_subject_documents, 1, kMany},
+    {"new_subject_share", &Tuning::new_subject_share, 0, 1},
+    {"same_subject_cosine", &Tuning::same_subject_cosine, 0, 1},
+    {"coarse_epochs", &Tuning::coarse_epochs, 1, 1000},
+    {"weight_of_shared_words", &Tuning::weight_of_shared_words, 0, 1000},
+    {"stable_parents", &Tuning::stable_parents, 0, 1},
     {"sweep_values", &Tuning::sweep_values, 2, 100},
     {"sweep_documents_per_topic", &Tuning::sweep_documents_per_topic, 1, kMany},
     {"sweep_min_largest", &Tuning::sweep_min_largest, 2, Model::kMaxTopics},
@@ -129,6 +142,8 @@ constexpr auto kTuningFields = std::to_array<Field<Tuning>>({
     {"sweep_ample_documents_per_topic", &Tuning::sweep_ample_documents_per_topic, 1, kMany},
     {"sweep_top_words", &Tuning::sweep_top_words, 2, 100},
     {"sweep_clear_gain", &Tuning::sweep_clear_gain, 0, 10},
+    {"sweep_min_stability", &Tuning::sweep_min_stability, 0, 1},
+    {"sweep_enough_gain", &Tuning::sweep_enough_gain, 0, 1},
 });
 // NOLINTEND(modernize-use-designated-initializers)
 static_assert(kTuningFields.size() * sizeof(double) == sizeof(Tuning),
@@ -266,6 +281,12 @@ void FitOptions::check(std::size_t columns) const {
     throw Error(ErrorCode::kInvalidOption,
                 "topics times words is limited to 2e9; ask for fewer topics or drop columns",
                 "topics");
+  }
+  if (std::cmp_greater(parents, topics)) {
+    throw Error(ErrorCode::kInvalidOption,
+                "each of the " + std::to_string(parents) + " parents needs a topic, but there are " +
+                    std::to_string(topics) + "; lower `parents`, or raise `topics`",
+                "parents");
   }
   if (themes.size() > topics) {
     throw Error(ErrorCode::kInvalidOption,

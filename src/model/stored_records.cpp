@@ -35,6 +35,7 @@ StoredRecords StoredRecords::from_records(const std::vector<Topic>& records) {
     group.shares.push_back(topic.share);
     if (!topic.hidden) stored.anchors.push_back(topic.anchor);
     if (!topic.seeds.empty()) stored.seeds[topic.id] = topic.seeds;
+    if (topic.parent != Topic::kNoParent) stored.parents[topic.id] = topic.parent;
   }
   return stored;
 }
@@ -49,6 +50,9 @@ std::vector<Topic> StoredRecords::to_records() const {
     const auto topic = std::ranges::find(records, id, &Topic::id);
     if (topic == records.end()) throw Error("some seed words belong to no topic");
     topic->seeds = rows;
+  }
+  for (Topic& topic : records) {
+    if (parents.contains(topic.id)) topic.parent = parents.at(topic.id);
   }
   return records;
 }

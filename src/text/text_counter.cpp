@@ -10,6 +10,7 @@
 #include "text/document_languages.h"
 #include "text/frequency_limits.h"
 #include "text/passages.h"
+#include "text/phrases/mining.h"
 #include "text/prepared_analyzer.h"
 #include "text/tally.h"
 #include "text/terms.h"
@@ -121,7 +122,7 @@ TextSurvey survey_of(TokenStream& stream, const Language& language, const Analyz
 
 // `earlier` is null unless this is an update.
 StoredCorpus choose_and_count(const TokenStream& stream, const PreparedAnalyzer& prepared,
-                              const EarlierWords* earlier, Workers& workers) {
+                              const EarlierWords* earlier, bool samples_phrases, Workers& workers) {
   StoredCorpus corpus;
   corpus.blank = stream.blank();
   Interner spellings;
@@ -142,9 +143,11 @@ StoredCorpus choose_and_count(const TokenStream& stream, const PreparedAnalyzer&
   if (earlier == nullptr && may_be_cut(corpus.analyzer)) {
     passages = passages_for(corpus.counts, usage, kept, stream.storage(), workers);
   }
-  if (passages.used()) {
-    const KnownWords known(corpus.vocabulary, prepared, stream.of_tokens());
-    corpus.set_passages(stream.count_passages(known.terms_of(stream), passages));
+  if (!passages.used() && !samples_phrases) return corpus;
+  const Terms known = KnownWords(corpus.vocabulary, prepared, stream.of_tokens()).terms_of(stream);
+  if (passages.used()) corpus.set_passages(stream.count_passages(known, passages));
+  if (samples_phrases) {
+    corpus.phrases = sample_phrases(stream, known, corpus.vocabulary, prepared.analyzer);
   }
   return corpus;
 }
@@ -160,7 +163,8 @@ TextCorpus in_memory(StoredCorpus stored) {
           .removed = std::move(stored.removed),
           .rare_words = std::move(stored.rare_words),
           .passages = std::move(passages),
-          .unknown_tokens = std::move(stored.unknown_tokens)};
+          .unknown_tokens = std::move(stored.unknown_tokens),
+ .phrases = std::move(stored.phrases)};
 }
 
 }  // namespace
@@ -216,7 +220,7 @@ StoredCorpus TextCounter::analyze(const AnalyzerOptions& options, const UserWord
     }
   }
   prepared.analyzer.boilerplate = std::move(repeated);
-  return choose_and_count(*stream, prepared, nullptr, workers_);
+  return choose_and_count(*stream, prepared, nullptr, samples_phrases_, workers_);
 }
 
 StoredCorpus TextCounter::store(const VocabularyOptions& options, const Language& language) {
@@ -228,7 +232,7 @@ StoredCorpus TextCounter::store(const VocabularyOptions& options, const Language
   auto repeated = boilerplate::learn_and_take_out(checked.cleaning(), nullptr, *stream);
   auto prepared = PreparedAnalyzer::of(options, survey, *spelt);
   prepared.analyzer.boilerplate = std::move(repeated);
-  return choose_and_count(*stream, prepared, nullptr, workers_);
+  return choose_and_count(*stream, prepared, nullptr, samples_phrases_, workers_);
 }
 
 TextCorpus TextCounter::count(const VocabularyOptions& options, const Language& language) {
@@ -245,7 +249,7 @@ StoredCorpus TextCounter::store(const EarlierWords& earlier, const LanguageLibra
                                                   &earlier.analyzer.boilerplate, *stream);
   auto prepared = PreparedAnalyzer::for_update(earlier, survey, libraries);
   prepared.analyzer.boilerplate = std::move(repeated);
-  return choose_and_count(*stream, prepared, &earlier, workers_);
+  return choose_and_count(*stream, prepared, &earlier, samples_phrases_, workers_);
 }
 
 WordShares TextCounter::frequent_words(std::size_t count, const Language& language) {

@@ -17,6 +17,7 @@
 #include "base/blobs.h"
 #include "killick/stored.h"
 #include "text/interner.h"
+#include "text/phrases/spelt_document.h"
 #include "text/word_list.h"
 
 namespace killick {
@@ -112,6 +113,9 @@ class TokenStream {
   /// With a row for each passage of a long document.
   [[nodiscard]] StoredCounts count_passages(const Terms& terms, const Passages& passages) const;
 
+  /// The documents that killick/phrases.h takes, in the order of their keys.
+  [[nodiscard]] std::vector<SpeltDocument> sample_as_written() const;
+
   [[nodiscard]] const Storage& storage() const { return storage_; }
 
  private:
@@ -127,16 +131,21 @@ class TokenStream {
   };
 
   // The words of each of one worker's pieces.
+  // NOLINTBEGIN(readability-redundant-member-init): callers may then leave members out unwarned.
   struct Expansion {
-    std::vector<std::uint32_t> words;
+    std::vector<std::uint32_t> words = {};
     std::vector<std::uint32_t> starts{0};
+    std::size_t stored_pieces = 0;  // The number in the store of the pieces' spellings.
     // Most pieces have one word. This is it, or kAbsent if there is none, or else kSeveral.
-    std::vector<std::uint32_t> only_word;
+    std::vector<std::uint32_t> only_word = {};
     // While words are counted: the same for each piece's columns.
-    std::vector<std::uint32_t> only_column;
+    std::vector<std::uint32_t> only_column = {};
     static constexpr std::uint32_t kSeveral = Interner::kAbsent - 1;
-    // While documents are selected: the sum of the values of each piece's words.
-    std::vector<std::uint64_t> sums;
+    // While documents are selected: the sum of the values of each piece's words, or its hash.
+    std::vector<std::uint64_t> sums = {};
+    // While a sample is taken: each piece as it was written, in the store or in the buffer.
+    std::vector<std::string_view> spellings = {};
+    std::shared_ptr<std::string> buffer = {};
 
     void find_only_words();
     void find_columns(const Terms& terms);
@@ -147,6 +156,8 @@ class TokenStream {
       return {words.data() + starts[piece], words.data() + starts[piece + 1]};
     }
   };
+
+  // NOLINTEND(readability-redundant-member-init)
 
   // Numbers in the store. The last three are set once the language has been asked.
   struct Epoch {
@@ -170,6 +181,8 @@ class TokenStream {
   void find_commonest_words(const Language& language, const Cleaning& cleaning, std::size_t most);
   template <class Make, class Take>
   void for_each_run(const std::function<Expansion(Expansion)>& adapt, Make make, Take take) const;
+  [[nodiscard]] SpeltDocument spelt(const Run& run, const Expansion& expansion, std::size_t document,
+                                    SampledRow place) const;
   [[nodiscard]] bool loses_words(const Run& run, std::size_t document) const;
   void columns_in_order(const Run& run, const Expansion& expansion, std::size_t document,
                         const Terms& terms, std::vector<std::uint32_t>& columns) const;

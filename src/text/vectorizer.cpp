@@ -9,6 +9,7 @@
 #include "killick/stored.h"
 #include "killick/text.h"
 #include "text/boilerplate/learning.h"
+#include "text/phrases/mining.h"
 #include "text/prepared_analyzer.h"
 #include "text/terms.h"
 #include "text/unknown_words.h"
@@ -139,6 +140,25 @@ TextCorpus TextCounter::count_passages(const Vectorizer& vectorizer) {
   StoredCorpus cut;
   cut.counts = stream->count_passages(terms, analyzer.passages);
   return cut.read(0, cut.counts.blocks());
+}
+
+std::vector<SampledRow> TextCounter::rows_for_phrases(const Vectorizer& vectorizer) {
+  const auto stream = take_stream();
+  stream->find_words(*vectorizer.prepared_->rules.language, vectorizer.analyzer().cleaning,
+                     Interner::kMaxSize);
+  std::vector<SampledRow> rows;
+  for (const SpeltDocument& document : stream->sample_as_written()) rows.push_back(document.place);
+  return rows;
+}
+
+PhraseSample TextCounter::phrases(const Vectorizer& vectorizer) {
+  Vectorizer::Prepared& prepared = *vectorizer.prepared_;
+  const Analyzer& analyzer = vectorizer.analyzer();
+  const auto stream = take_stream();
+  stream->find_words(*prepared.rules.language, analyzer.cleaning, Interner::kMaxSize);
+  boilerplate::take_out(analyzer.boilerplate, *stream);
+  const Terms terms = prepared.known_words(stream->of_tokens()).terms_of(*stream);
+  return sample_phrases(*stream, terms, vectorizer.vocabulary(), analyzer);
 }
 
 TextCorpus TextCounter::count_known(const std::vector<std::string>& vocabulary,

@@ -208,6 +208,7 @@ std::optional<StoredCorpus> match_for_update(const StoredCorpus& corpus,
     return all;
   };
   matched.counts = moved(corpus.counts);
+  matched.phrases = corpus.phrases;
   if (corpus.passages && earlier.analyzer.passages.used()) {
     matched.set_passages(moved(corpus.passages->counts));
   }

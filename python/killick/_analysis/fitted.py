@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NoReturn
 
 import numpy as np
@@ -39,6 +40,7 @@ class Cache:
     vocabulary: list[str] | None = None
     names: dict[int, str] | None = None
     prepared: Prepared | None = None
+    parent_level: FittedModel | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Cache, ()
@@ -51,6 +53,20 @@ class FittedModel:
     core: _core.Model
     resources: Resources = field(default_factory=Resources)
     cache: Cache = field(default_factory=Cache)
+    children: FittedModel | None = None
+    """If the topics are another model's parents, that model, whose shares they add up."""
+
+    def using(self, resources: Resources) -> FittedModel:
+        children = self.children and self.children.using(resources)
+        return FittedModel(self.core, resources, self.cache, children)
+
+    def parent_level(self) -> FittedModel:
+        if self.children:
+            return self
+        if self.cache.parent_level is None:
+            self.cache.parent_level = FittedModel(_core.parent_model(self.core))
+        kept = self.cache.parent_level
+        return FittedModel(kept.core, self.resources, kept.cache, self)
 
     @property
     def components(self) -> NDArray[np.float64]:
@@ -70,9 +86,11 @@ class FittedModel:
 
     @property
     def names(self) -> dict[int, str]:
-        """By the topic's id."""
+        """By the id of a topic or a parent."""
         if self.cache.names is None:
-            self.cache.names = dict(zip(self.core.ids, self.core.names, strict=True))
+            self.cache.names = (
+                dict(zip(self.core.ids, self.core.names, strict=True)) | self.core.parents
+            )
         return self.cache.names
 
     @property
@@ -93,12 +111,30 @@ class FittedModel:
         return intake.stored_for_model(data, self.core, self.resources.storage(), self.workers())
 
     def infer(self, data: Any, request: Request | None = None) -> Inference:
+        if self.children:
+            return self._summed(self.children, data, request or Request())
         workers = self.workers()
         documents = intake.for_model(data, self.core, workers)
         return self.prepared.infer(request or Request(), documents, workers)
 
+    @staticmethod
+    def _summed(children: FittedModel, data: Any, request: Request) -> Inference:
+        """The intervals of a document all hold together, so their sums do."""
+        if request.options.standard_errors:
+            raise KillickError("standard errors do not add up, so parents have only intervals")
+        found = children.infer(data, request)
+        summed = functools.partial(_core.sum_by_parent, children.core)
+        return replace(
+            found,
+            proportions=summed(found.proportions),
+            low=None if found.low is None else summed(found.low),
+            high=None if found.high is None else np.minimum(summed(found.high), 1),
+        )
+
     def proportions(self, data: Any) -> NDArray[np.float64]:
         """Those of `infer` with no request, for less overhead."""
+        if self.children:
+            return self.infer(data).proportions
         workers = self.workers()
         return _core.proportions(self.core, intake.for_model(data, self.core, workers), workers)
 
@@ -115,9 +151,24 @@ class FittedModel:
 
     def id_of(self, topic: int | str) -> int:
         """Of a topic that is given by its id or its name."""
-        core = self.core
-        if not isinstance(topic, str):
-            return core.ids[core.position_of(checks.whole("a topic's id", topic, 0))]
-        if topic not in core.names:
-            raise KillickError(f"no topic is named {topic!r}; `topics()` lists them")
-        return core.ids[core.names.index(topic)]
+        id_ = self.id_at_either_level(topic)
+        if id_ in self.core.parents:
+            raise KillickError(f"{topic!r} is a parent; `parent_level()` works with those")
+        return id_
+
+    def id_of_parent(self, parent: int | str) -> int:
+        """Here a name that a parent shares with its child means the parent."""
+        named = (id_ for id_, name in self.core.parents.items() if name == parent)
+        return next(named, None) or self.id_at_either_level(parent)
+
+    def id_at_either_level(self, topic: int | str) -> int:
+        """A name that a parent shares with its child means the child."""
+        if isinstance(topic, str):
+            found = [id_ for id_, name in self.names.items() if name == topic]
+            if not found:
+                raise KillickError(f"no topic is named {topic!r}; `topics()` lists them")
+            return found[0]
+        id_ = checks.whole("a topic's id", topic, 0)
+        if self.children and id_ in self.children.core.ids:
+            raise KillickError(f"topic {id_} is no parent; `topics()` lists them")
+        return id_ if id_ in self.core.parents else self.core.ids[self.core.position_of(id_)]

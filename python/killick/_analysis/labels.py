@@ -10,6 +10,7 @@ from killick import _core
 from killick._analysis.fitted import FittedModel
 from killick._base import checks
 from killick._data import intake
+from killick._data.splitting import Split
 from killick._io.annotating import write_annotated
 from killick._io.metadata.describing import Metadata
 from killick._io.options import ReadOptions
@@ -20,9 +21,10 @@ _COLUMNS = {"theme": str, "share": float, "theme_2": str, "evidence": str, "stat
 
 
 def label(model: FittedModel, data: Any, min_evidence: float) -> Labels:
-    core, workers, words = model.core, model.workers(), model.vocabulary
+    workers, words, of_parents = model.workers(), model.vocabulary, model.children is not None
+    core = (model.children or model).core
     least = checks.number("min_evidence", min_evidence)
-    names = model.names
+    names, documents = model.names, intake.for_model(data, core, workers)
     return Labels(
         Label(
             names[found.theme],
@@ -31,10 +33,12 @@ def label(model: FittedModel, data: Any, min_evidence: float) -> Labels:
             [words[column] for column in found.evidence],
             found.status,
             found.theme,
+            names.get(found.parent),
+            found.parent if found.parent >= 0 else None,
         )
         if found.status == "ok"
         else Label(_core.UNASSIGNED, None, None, [], found.status, None)
-        for found in _core.label(core, intake.for_model(data, core, workers), least, workers)
+        for found in _core.label(core, documents, least, of_parents, workers)
     )
 
 
@@ -45,8 +49,10 @@ def label_table(
     destination: Path,
     min_evidence: float,
     metadata: Metadata | None = None,
+    split: Split | None = None,
 ) -> tuple[LabelSummary, Counter[str]]:
     """The number of rows with each status, and with each theme."""
+    columns = _COLUMNS | ({"parent": str} if model.core.parents else {})
     statuses = LabelSummary()
     themes: Counter[str] = Counter()
 
@@ -55,10 +61,12 @@ def label_table(
         statuses.update(one.status for one in found)
         themes.update(one.theme for one in found)
         return [
-            (theme, share and round(share, 4), second, ", ".join(evidence) or None, status)
-            for theme, share, second, evidence, status, _ in found
+            (theme, share and round(share, 4), second, ", ".join(words) or None, status, parent)[
+                : len(columns)
+            ]
+            for theme, share, second, words, status, _, parent, _ in found
         ]
 
-    annotator = Annotator([*_COLUMNS], [*_COLUMNS.values()], cells_for)
-    write_annotated(path, destination, options, metadata or Metadata(), annotator)
+    annotator = Annotator([*columns], [*columns.values()], cells_for)
+    write_annotated(path, destination, options, metadata or Metadata(), split, annotator)
     return statuses, themes

@@ -77,5 +77,8 @@ def estimate(
             entries = _entry_of_each_part(documents)
             rows = np.unique(entries, return_index=True)[1]
         sources = np.array(documents.sources)[rows]
-    found = _core.unbiased_shares(model.core, counted, joined_rows=entries, workers=model.workers())
+    core = (model.children or model).core
+    found = _core.unbiased_shares(core, counted, joined_rows=entries, workers=model.workers())
+    if model.children:
+        found = _core.sum_unbiased_by_parent(core, found)
     return DocumentShares(core=found, rows=rows, sources=sources)

@@ -39,6 +39,12 @@ def number(name: str, value: Any) -> float:
     return float(value)
 
 
+def positive(name: str, value: Any) -> float:
+    if number(name, value) <= 0:
+        raise _invalid(name, f"above 0, not {value!r}")
+    return float(value)
+
+
 def share(name: str, value: Any) -> float:
     if not isinstance(value, Real) or not 0 < float(value) <= 1:
         raise _invalid(name, f"above 0 and at most 1, not {value!r}")

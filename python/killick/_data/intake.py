@@ -58,10 +58,14 @@ def count_texts(
     settings: Mapping[str, Any],
     storage: _core.Storage,
     workers: _core.Workers,
+    with_phrases: bool = True,
 ) -> _core.StoredCorpus:
     """The counts of the vocabulary that TopicModel's settings choose."""
     options, own = words.analyzer_options(settings), words.user_words(settings)
-    counts = texts.counter_of(documents, options.cleaning, workers, storage).analyze(options, own)
+    counter = texts.counter_of(documents, options.cleaning, workers, storage)
+    if not with_phrases:
+        counter.skip_phrases()
+    counts = counter.analyze(options, own)
     words.note_missing_extras(counts.analyzer)
     return counts
 

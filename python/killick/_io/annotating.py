@@ -10,8 +10,10 @@ from pathlib import Path
 
 from killick import _core
 from killick._core import KillickError
+from killick._data.splitting import Split
 from killick._data.stored import Corpus, is_corpus, open_corpus
 from killick._io import output, output_kinds
+from killick._io.derived import PartsOfRows
 from killick._io.documents import open_input
 from killick._io.metadata.chosen_rows import ChosenRows
 from killick._io.metadata.describing import Metadata, describe_counts
@@ -54,8 +56,12 @@ def _free_name(usual: str, taken: Sequence[str]) -> str:
 
 
 @contextmanager
-def _opened(path: Path, options: ReadOptions, metadata: Metadata) -> Iterator[Table]:
+def _opened(
+    path: Path, options: ReadOptions, metadata: Metadata, split: Split | None
+) -> Iterator[Table]:
     if is_corpus(path):
+        if split:
+            raise KillickError("counts cannot be split")
         corpus = open_corpus(path)
         if metadata:
             rows = [one.source for one in describe_counts(corpus, metadata, (), options.note)]
@@ -63,16 +69,22 @@ def _opened(path: Path, options: ReadOptions, metadata: Metadata) -> Iterator[Ta
         yield _StoredTable(corpus)
         return
     with open_input(path, replace(options, for_labelling=True)) as table:
-        yield ChosenRows(table, path, metadata, options) if metadata else table
+        chosen = ChosenRows(table, path, metadata, options) if metadata else table
+        yield PartsOfRows(chosen, split, _free_name("part", chosen.names)) if split else chosen
 
 
 def write_annotated(
-    path: Path, destination: Path, options: ReadOptions, metadata: Metadata, annotator: Annotator
+    path: Path,
+    destination: Path,
+    options: ReadOptions,
+    metadata: Metadata,
+    split: Split | None,
+    annotator: Annotator,
 ) -> None:
     """As a copy of the file where its reader can make one, and otherwise as a new table."""
     output.check_destination(destination, [path, metadata.metadata], output_kinds.LABELS)
     suffix = output.kind_of(destination, [*_WRITERS, ".xlsm"])
-    with _opened(path, options, metadata) as table:
+    with _opened(path, options, metadata, split) as table:
         names = [_free_name(usual, table.names) for usual in annotator.names]
         for usual, name in zip(annotator.names, names, strict=True):
             if name != usual:

@@ -71,7 +71,7 @@ LABELS = Kind(
     "a table that killick labelled",
     # The names of the added columns or, with no header, their cells at the end of a row.
     rb"(?s)theme_2.{1,2000}?evidence.{1,2000}?status"
-    rb"|\A[^\n]*(?:\b[01]\.\d{4}[,;|\t][^\n]*[,;|\t]ok|Unassigned[,;|\t]{4}\w+)[\r\n]"
+    rb"|\A[^\n]*(?:\b[01]\.\d{4}[,;|\t][^\n]*[,;|\t]ok|Unassigned[,;|\t]{4}\w+)[\r\n,;|\t]"
     rb"|</v></c>(?:<c [^>]*><is><t[^>]*>[^<]*</t></is></c>|<c [^>]*/>){1,2}"
     rb"<c [^>]*><is><t[^>]*>ok<",
 )

@@ -80,8 +80,8 @@ function drawWords(target, words) {
 }
 
 function drawMap(target, onClick) {
-  const { topics } = report;
-  const ends = topics.flatMap((topic) => topic.neighbours.flatMap((j) => [topic, topics[j], null]));
+  const topics = report.topics.filter((topic) => topic.parent === null);
+  const ends = topics.flatMap((topic) => topic.neighbours.flatMap((id) => [topic, topics[placeOf.get(id)], null]));
   const along = (list, axis) => list.map((topic) => topic && topic.point[axis]);
   const largest = Math.max(...topics.map((topic) => topic.share));
   const named = !isNarrow() && topics.length <= 40;

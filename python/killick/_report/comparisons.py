@@ -30,6 +30,18 @@ class Comparisons:
     methods: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
+    def add_subtopics(self, others: Comparisons) -> None:
+        """Their figures follow the parents', and their findings have headings of their own."""
+        for ours, theirs in ((self.groups, others.groups), (self.trends, others.trends)):
+            for key in ("figures", "changes"):
+                if ours and theirs and ours.get(key):
+                    ours[key] += theirs[key]
+        self.findings += [
+            section | {"heading": f"{section['heading']}, in more detail"}
+            for section in others.findings
+            if section["findings"]
+        ]
+
 
 def _rounded(numbers: Iterable[float]) -> list[float | None]:
     return [None if math.isnan(number) else round(number, 5) for number in numbers]
@@ -99,9 +111,16 @@ def _add_trends(
 
 
 def of_documents(
-    model: FittedModel, shown: Disclosure, estimates: DocumentShares, settings: effects.Settings
+    model: FittedModel,
+    shown: Disclosure,
+    estimates: DocumentShares,
+    settings: effects.Settings,
+    drawn: list[str] | None = None,
 ) -> Comparisons:
-    """Between the groups and over time, as far as the documents have them."""
+    """Between the groups and over time, as far as the documents have them.
+
+    `drawn` are the groups that the page's charts have, if those are settled already.
+    """
     documents, found = shown.documents, Comparisons()
     if settings.reference is not None:
         if documents.group is None:
@@ -113,11 +132,11 @@ def of_documents(
     if documents.group:
         result = effects.compare(model, replace(documents, date=None), estimates, settings)
         section, named = findings.differences(
-            model, documents, estimates, settings, result, over_time
+            model, documents, estimates, settings, result, over_time, drawn
         )
         if len(result.groups) > 1:
             found.findings.append(section)
-        drawn = _drawn_groups(result, named)
+        drawn = drawn or _drawn_groups(result, named)
         found.groups = _chart(result, drawn, shown) | {
             "by": result.by,
             "reference": result.reference,

@@ -37,7 +37,7 @@ def topics(
 ) -> list[dict[str, Any]]:
     """`best` is from `excerpts.best_documents`."""
     core, components = model.core, model.components
-    k = len(core.ids)
+    ids, k = core.ids, len(core.ids)
     topic_map = _core.map_topics(core.topic_cooccurrence(), model.workers())
     points, neighbours = np.array(topic_map.points), topic_map.neighbours
 
@@ -46,7 +46,8 @@ def topics(
 
     frequent, distinctive = core.top_words(_WORDS, 0), core.top_words(_WORDS, _DISTINCTION)
     leading = [*map(words, core.top_words(_LEADING_WORDS))]
-    names = shown.topic_names(leading)
+    names = shown.topic_names(core, leading)
+    parents = [id_ if id_ >= 0 else None for id_ in core.parent_ids]
     coherence: Sequence[float | None] = [None] * k
     returns: list[TopicStability] = []
     try:
@@ -60,6 +61,7 @@ def topics(
         {
             "id": id_,
             "name": names[j],
+            "parent": parents[j],
             "anchor": core.word(anchor) if anchor >= 0 and shown.shows(anchor) else None,
             "words": leading[j],
             "share": round(shares[j], 5),
@@ -72,7 +74,7 @@ def topics(
             "returned": returns[j].returned if returns else None,
             "verdict": returns[j].verdict if returns else None,
             "point": (points[j].round(2) + 0).tolist(),  # Adding 0 turns -0.0 into 0.0.
-            "neighbours": neighbours[j],
+            "neighbours": [ids[other] for other in neighbours[j]],
             "documents": [
                 {"about": shown.about(one["row"]), "share": one["share"], "pieces": one["pieces"]}
                 for one in best[j]

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -12,32 +13,13 @@ from numpy.typing import NDArray
 
 from killick import _core
 from killick._analysis.collection import Collection, Column, category
+from killick._analysis.examples import has_text, text_reader
 from killick._analysis.fitted import FittedModel
 from killick._data import containers
 from killick._report import masking
 
 _LONGEST_LABEL = 100
-
-
-def _text_reader(
-    documents: Collection, counted: _core.CountBatch, words: Sequence[str]
-) -> Callable[[int], str]:
-    """A row of counts is shown as its words, the most frequent first."""
-    data = documents.data
-    if _has_text(documents):
-        return lambda row: next(containers.each_text([data[row]]))
-    counts, columns, starts = counted.to_csr()
-
-    def text_of(row: int) -> str:
-        own = slice(starts[row], starts[row + 1])
-        order = np.argsort(-counts[own], kind="stable")
-        return " ".join(words[column] for column in columns[own][order].tolist())
-
-    return text_of
-
-
-def _has_text(documents: Collection) -> bool:
-    return isinstance(documents.data, list) and not containers.is_matrix(documents.data)
+_SEARCHED_CHARACTERS = 5_000_000
 
 
 def _word_totals(counted: _core.CountBatch) -> NDArray[np.float64]:
@@ -58,7 +40,7 @@ class Disclosure:
         self.masks = masks
         self._model = model
         self._words = model.vocabulary
-        self.original_text = _text_reader(documents, counted, self._words)
+        self.original_text = text_reader(documents, counted, self._words)
         self._group_names = self._name_groups(documents.group)
         controls = [replace(one, name=self.masked(one.name)) for one in documents.covariates]
         self.documents = replace(documents, covariates=controls)
@@ -118,24 +100,41 @@ class Disclosure:
         """Whether each of the model's words is in these documents, outside of addresses."""
         return bool(self._held.all())
 
-    def topic_names(self, top_words: Sequence[Sequence[str]]) -> list[str]:
-        """A name that the fit made of words that may not be shown is made again from these."""
-        core = self._model.core
-        known: set[str] = set()
-        held: set[str] = set()
-        for word, is_held in zip(self._words, self._held.tolist(), strict=True):
-            known.update(word.split())
-            if is_held:
-                held.update(word.split())
+    def topic_names(self, core: _core.Model, top_words: Sequence[Sequence[str]]) -> list[str]:
+        """A name that the fit made of what may not be shown is made again from these words."""
         names = []
         for id_, name, words in zip(core.ids, core.names, top_words, strict=True):
-            parts = set(name.removesuffix(f" #{id_}").split())
             is_chosen = id_ in core.seeds or any(e.endswith(f") to {name}") for e in core.edits)
-            if not is_chosen and parts <= known and not parts <= held:
-                names.append(" ".join(words[:3]) or "(top words absent)")
-            else:
+            if is_chosen or self._may_show(name.removesuffix(f" #{id_}")):
                 names.append(self.masked(name))
+            else:
+                names.append(" ".join(words[:3]) or "(top words absent)")
         return names
+
+    def _may_show(self, name: str) -> bool:
+        """A name is the model's words, or else phrases from the documents that it learned from."""
+        known, held = self._known_and_held_words
+        parts = set(name.split())
+        if parts <= known:
+            return parts <= held
+        if {*name.casefold().replace(",", "").split()} & (known - held):
+            return False
+        phrases = name.casefold().split(", ")
+        return not self.has_foreign_model or all(one in self._searched_text for one in phrases)
+
+    @functools.cached_property
+    def _known_and_held_words(self) -> tuple[set[str], set[str]]:
+        held = itertools.compress(self._words, self._held.tolist())
+        return {*" ".join(self._words).split()}, {*" ".join(held).split()}
+
+    @functools.cached_property
+    def _searched_text(self) -> str:
+        texts, size = [], 0
+        for row in range(len(self.documents.ids)):
+            texts.append(" ".join(self.original_text(row).casefold().split()))
+            if (size := size + len(texts[-1])) > _SEARCHED_CHARACTERS:
+                break
+        return "\n".join(texts)
 
     def _name_groups(self, column: Column | None) -> dict[str, str]:
         """Masked names are numbered, from the largest group."""
@@ -149,7 +148,7 @@ class Disclosure:
 
     def _totals_in_addresses(self) -> NDArray[np.float64] | float:
         """An older model has the halves of addresses as words, which no pattern could tell."""
-        if not self.masks or not _has_text(self.documents):
+        if not self.masks or not has_text(self.documents):
             return 0.0
         texts = [*filter(masking.may_hold_address, containers.each_text(self.documents.data))]
         if not texts:

@@ -4,6 +4,10 @@
 const byId = (id) => document.getElementById(id);
 const report = JSON.parse(byId("report-data").textContent);
 const placeOf = new Map(report.topics.map((topic, j) => [topic.id, j]));
+const positions = report.topics.map((_, j) => j).sort((a, b) => report.topics[b].share - report.topics[a].share);
+// Both are positions, from the largest down. Without parents, every topic is at the top.
+const childrenOf = (j) => positions.filter((child) => report.topics[child].parent === report.topics[j].id);
+const byShare = positions.filter((j) => report.topics[j].parent === null);
 const percent = (share) => `${(100 * share).toFixed(1)}%`;
 const whole = (count) => count.toLocaleString("en-US");
 const titleOf = (topic) => `${topic.id} · ${topic.name}`;

@@ -7,13 +7,12 @@ from collections.abc import Callable, Sequence
 from itertools import chain, islice
 from typing import Any
 
-import numpy as np
 import regex
 
 from killick import _core
+from killick._analysis.examples import Examples
 from killick._analysis.fitted import FittedModel
 from killick._report import masking
-from killick._results import Inference
 from killick._text import libraries
 
 _LENGTH = 520
@@ -21,8 +20,6 @@ _LENGTH = 520
 _LEAD, _MARKED_LENGTH = 70, _LENGTH - 100
 # An excerpt ends at a space if there is one this near its end.
 _LONGEST_CUT_WORD = 30
-# The documents that are looked at for each quotation, since many may be duplicates.
-_TRIED = 200
 _SEARCHED = 50_000
 _EVIDENCE_WORDS = 12
 # Quotations for each topic; fewer where five each would crowd the search out of the page.
@@ -153,27 +150,9 @@ def _of_at_most(
     return [(topic, row, text) for *_, topic, row, text in offered if row in allowed]
 
 
-def _first_distinct(
-    model: FittedModel, rows: Sequence[int], text_of: Callable[[int], str], count: int
-) -> dict[str, int]:
-    """Up to `count` texts with their rows, none a copy or a near copy of an earlier one."""
-    by_words = model.core.has_words and _core.merges_near_copies(model.core.analyzer)
-    # The first few are nearly always enough, which saves counting the words of the rest.
-    for tried in (rows[: 2 * count], rows):
-        found: dict[str, int] = {}
-        for row in tried:
-            found.setdefault(text_of(row), row)
-        texts = [*found]
-        if texts and by_words:
-            texts = [texts[i] for i in _core.first_distinct_rows(model.count(texts), count)]
-        if len(texts) >= count:
-            break
-    return {text: found[text] for text in texts[:count]}
-
-
 def best_documents(
     model: FittedModel,
-    inference: Inference,
+    examples: Examples,
     text_of: Callable[[int], str],
     shares: Sequence[float],
     most: int | None,
@@ -183,15 +162,10 @@ def best_documents(
     At `most` so many documents are quoted in all. `shares` says which topics are the largest.
     """
     count = _PER_TOPIC if len(shares) <= _MANY_TOPICS else _PER_TOPIC_OF_MANY
-    tokens, core, workers = inference.tokens, model.core, model.workers()
-    # A text of a word or two is wholly about anything, and shows little.
-    usual = np.median(tokens[tokens > 0]) if tokens.any() else 1
-    fullness = (1 - inference.dropped) * tokens / (tokens + usual / 2)
-    candidates: list[dict[str, int]] = []
-    for topic, own in enumerate(inference.proportions.T):
-        rows = np.argsort(-own * fullness, kind="stable")[: _TRIED * count]
-        rows = rows[(tokens[rows] > 0) & (own[rows] >= core.shares[topic] / 2)]
-        candidates.append(_first_distinct(model, rows.tolist(), text_of, count))
+    core, workers, inference = model.core, model.workers(), examples.inference
+    candidates = [
+        {text_of(row): row for row in examples.rows(place, count)} for place in range(len(shares))
+    ]
     chosen = _of_at_most(candidates, shares, most)
     evidence: list[list[int]] = [[] for _ in chosen]
     if chosen and core.has_words:

@@ -199,10 +199,16 @@ def differences(
     settings: effects.Settings,
     result: Effects,
     over_time: Effects | None,
+    drawn: Sequence[str] | None,
 ) -> tuple[Section, list[str]]:
-    """Each topic's largest difference from the reference, and the groups that are named."""
+    """Each topic's largest difference from the reference, and the groups that are named.
+
+    If the charts' groups are settled, no other is named.
+    """
     level = level_of(settings.confidence)
-    sure = passed = [row for row in result.rows if row.q < level]
+    sure = passed = [
+        row for row in result.rows if row.q < level and (not drawn or row.group in drawn)
+    ]
     caution = []
     if documents.date and over_time and len(over_time.periods) > 1:
         fixed = [*documents.covariates, _periods(documents.date, over_time, settings.date_order)]

@@ -17,7 +17,7 @@ FOREIGN_MODEL = (
     " model's."
 )
 # As in "merged 2 (bus tram) into 1 (train)".
-_NAME_IN_EDIT = re.compile(r"(?<=\d) \(.*?\)(?=, \d+ \(| into \d+ \(|$)")
+_NAME_IN_EDIT = re.compile(r"(?<=\d) \(.*?\)(?=, \d+ \(| into \d+|$)")
 # Other settings describe the documents that the model learned from, as their languages do.
 _PLAIN_SETTING = re.compile(r"[-+.\de]+|true|false|auto|none|list")
 
@@ -64,6 +64,11 @@ def _learning(core: _core.Model, shown: Disclosure) -> str:
     if found["passages"] > found["documents"]:
         text += " Long documents were learned from in passages of a few sentences."
     text += " The method has no random seed: the same documents and settings give the same topics."
+    if core.parents:
+        text += (
+            " Topics were grouped under parents by their words and by coarser fits, and a parent's "
+            "share is the sum of its topics' shares."
+        )
     if core.choice and not shown.has_foreign_model:
         text += f" Their number was chosen by a sweep: {core.choice}."
     settings = _fit_options(core) | settings
@@ -139,7 +144,7 @@ def paragraphs(
     model: FittedModel, shown: Disclosure, statuses: LabelSummary, weight: str, has_stability: bool
 ) -> list[str]:
     """On the documents, the model and the measures."""
-    core, documents = model.core, shown.documents
+    core, documents = (model.children or model).core, shown.documents
     size = len(documents.ids)
     parts = f", which are parts of {len(set(documents.sources)):,}" if documents.sources else ""
     described = (

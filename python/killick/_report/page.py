@@ -11,11 +11,10 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
-import numpy as np
-
 from killick import _core
 from killick._analysis import effects, labels, quality, shares
 from killick._analysis.collection import Collection, keep_groups
+from killick._analysis.examples import Examples
 from killick._analysis.fitted import FittedModel
 from killick._base import checks
 from killick._core import KillickError
@@ -35,6 +34,8 @@ class Settings:
     stability: bool = True
     comparison: effects.Settings = field(default_factory=effects.Settings)
     mask: bool = True
+    unfolds: bool = True
+    """Whether a model with parents shows both of its levels."""
     selection: str = ""
     """A sentence on which documents were used, if not all."""
 
@@ -66,38 +67,76 @@ def _title(shown: Disclosure, given: str | None) -> str:
     return f"Topics in {files or 'these documents'}"[:_LONGEST_DEFAULT_TITLE]
 
 
+class _Level:
+    """What the page says of a model's topics, or of its parents."""
+
+    def __init__(
+        self,
+        model: FittedModel,
+        shown: Disclosure,
+        counted: _core.CountBatch,
+        comparison: effects.Settings,
+    ) -> None:
+        self._model, self._shown, self._counted = model, shown, counted
+        self._comparison = comparison
+        self.estimates = shares.estimate(model, shown.documents, counted)
+        if not self.estimates.tokens.any():
+            raise KillickError("these documents have none of the model's words")
+        self._shares = self.estimates.overall(comparison.weight).tolist()
+        self.labels = labels.label(model, counted, _core.DEFAULT_MIN_EVIDENCE)
+        self.quoted: set[int] = set()
+
+    def compare(self, drawn: Any = None) -> comparisons.Comparisons:
+        model, shown = self._model, self._shown
+        return comparisons.of_documents(model, shown, self.estimates, self._comparison, drawn)
+
+    def largest(self) -> findings.Section:
+        are_parts, weight = bool(self._shown.documents.sources), self._comparison.weight
+        return findings.largest(self._model, self._shares, self.labels, are_parts, weight)
+
+    def topics(self, most_quoted: int | None, stability: bool) -> list[dict[str, Any]]:
+        model, shown, counted = self._model, self._shown, self._counted
+        examples = Examples(model, counted, self.labels)
+        best = excerpts.best_documents(model, examples, shown.text, self._shares, most_quoted)
+        self.quoted = {one["row"] for some in best for one in some}
+        return content.topics(model, shown, counted, self._shares, best, stability)
+
+
 def write(model: FittedModel, documents: Collection, settings: Settings, path: Path) -> list[str]:
     """Returns what the page says of its contents and limits. The caller has checked the path."""
     documents = keep_groups(documents, settings.comparison.only, model)
     comparison = replace(settings.comparison, only=None)
     counted = model.count(documents.data)
-    inference = model.infer(counted)
-    if not inference.tokens.any():
-        raise KillickError("these documents have none of the model's words")
     shown = Disclosure(model, documents, counted, settings.mask)
     stability = settings.stability and quality.can_judge_stability(model.core, len(documents.ids))
-
-    estimates = shares.estimate(model, shown.documents, counted)
-    compared = comparisons.of_documents(model, shown, estimates, comparison)
-    data: dict[str, Any] = {"groups": compared.groups, "trends": compared.trends}
-    overall = estimates.overall(comparison.weight).tolist()
-    labelled = labels.label(model, counted, _core.DEFAULT_MIN_EVIDENCE)
-    off_topic = np.array([label.status == "off_topic" for label in labelled])
-    # However large its share of a topic, an off-topic document is no example of it.
-    quotable = replace(inference, tokens=np.where(off_topic, 0, inference.tokens))
-    best = excerpts.best_documents(model, quotable, shown.text, overall, settings.documents)
-    data["topics"] = topics = content.topics(model, shown, counted, overall, best, stability)
-    largest = findings.largest(model, overall, labelled, bool(documents.sources), comparison.weight)
-    data["findings"] = [largest, *compared.findings]
-    data["documents"] = len(set(documents.sources)) if documents.sources else len(documents.ids)
-    data["parts"] = len(documents.ids) if documents.sources else None
-    data["words"] = round(inference.tokens.sum())
+    unfolds = settings.unfolds and bool(model.core.parents)
+    top = _Level(model.parent_level() if unfolds else model, shown, counted, comparison)
+    compared = top.compare()
+    topics = top.topics(settings.documents, stability and not unfolds)
+    finest = _Level(model, shown, counted, comparison) if unfolds else top
+    if unfolds:
+        compared.add_subtopics(finest.compare(compared.groups and compared.groups["labels"]))
+        topics += finest.topics(
+            settings.documents and settings.documents - len(top.quoted), stability
+        )
+    else:
+        topics = [topic | {"parent": None} for topic in topics]
+    labelled = finest.labels
+    data: dict[str, Any] = {
+        "groups": compared.groups,
+        "trends": compared.trends,
+        "topics": topics,
+        "findings": [top.largest(), *compared.findings],
+        "documents": len(set(documents.sources)) if documents.sources else len(documents.ids),
+        "parts": len(documents.ids) if documents.sources else None,
+        "words": round(top.estimates.tokens.sum()),
+    }
     data["methods"] = methods.paragraphs(
         model,
         shown,
         labelled.summary,
         comparison.weight,
-        has_stability=topics[0]["verdict"] is not None,
+        has_stability=topics[-1]["verdict"] is not None,
     )
     if compared.findings:
         data["methods"].append(methods.of_findings(findings.level_of(comparison.confidence)))
@@ -113,7 +152,7 @@ def write(model: FittedModel, documents: Collection, settings: Settings, path: P
         "data": content.as_json(data),
     }
     room = _BYTES - sum(len(part.encode(errors="replace")) for part in parts.values())
-    quoted = {one["row"] for some in best for one in some}
+    quoted = top.quoted | finest.quoted
     rows, notice = content.searchable(shown, labelled, quoted, settings.documents, room)
     holdings = methods.holdings(shown, len(quoted | rows.keys()))
     parts["holdings"] = html.escape(f"{holdings} {shown.masked(settings.selection)}".strip())
@@ -122,7 +161,7 @@ def write(model: FittedModel, documents: Collection, settings: Settings, path: P
         file.write(Template(_own("page.html")).substitute(parts))
 
     lines = [f"Wrote {path}. {holdings} {notice}".strip()]
-    if off_topic.any():
+    if labelled.summary["off_topic"]:
         lines.append(methods.off_topic(labelled.summary))
     if shown.has_foreign_model:
         lines.append(methods.FOREIGN_MODEL)

@@ -1,7 +1,6 @@
 const { topics, trends } = report;
 // One group has nothing to differ from.
 const groups = report.groups?.labels.length > 1 ? report.groups : null;
-const byShare = topics.map((_, j) => j).sort((a, b) => topics[b].share - topics[a].share);
 const tabs = new Map();
 const searchFor = startSearch(openTopic);
 
@@ -20,6 +19,8 @@ const wordChips = (words) =>
       searchFor ? chip(word, () => searchFor(word)) : element("span", { class: "chip" }, word),
     ),
   );
+
+const topicChip = (j, after = "") => chip(titleOf(topics[j]) + after, () => openTopic(j));
 
 function qualityOf(topic) {
   const returned = `${topic.verdict}, ${Math.round(100 * topic.returned)}% of refits`;
@@ -44,7 +45,8 @@ function showTopic(j) {
   const chart = (text) => element("div", { role: "img", "aria-label": text });
   const words = chart(`Most frequent words: ${topic.frequent.map(([word]) => word).join(", ")}`);
   const [trend, byGroup] = [chart("Share over time"), chart("Share in each group")];
-  const neighbours = topic.neighbours.map((n) => chip(titleOf(topics[n]), () => openTopic(n)));
+  const neighbours = topic.neighbours.map((id) => topicChip(placeOf.get(id)));
+  const subtopics = childrenOf(j).map((child) => topicChip(child, ` · ${percent(topics[child].share)}`));
   const tableOf = ({ labels, figures }, name) =>
     foldedTable([name, "Share (interval)"], labels.map((text, i) => [text, withInterval(figures[j][i])]));
   const quotations = topic.documents.map(({ about, share, pieces }) =>
@@ -57,6 +59,8 @@ function showTopic(j) {
     element("h3", {}, titleOf(topic)),
     qualityOf(topic),
     topic.verdict === "fragile" && element("p", { class: "notice" }, caution),
+    topic.parent !== null && [heading("Part of"), topicChip(placeOf.get(topic.parent))],
+    subtopics.length > 0 && [heading("Subtopics"), element("div", { class: "chips" }, subtopics)],
     element(
       "div",
       { class: "pair" },
@@ -81,7 +85,14 @@ function showTopic(j) {
   if (groups) drawIntervals(byGroup, groups.labels, groups.figures[j].map((cell, g) => [[g, cell]]));
 }
 
+function setUnfolded(j, isUnfolded) {
+  const children = childrenOf(j);
+  if (children.length) tabs.get(j).setAttribute("aria-expanded", isUnfolded);
+  for (const child of children) tabs.get(child).hidden = !isUnfolded;
+}
+
 function openTopic(j) {
+  setUnfolded(placeOf.get(topics[j].parent) ?? j, true);
   showTopic(j);
   const [list, tab] = [byId("topic-list"), tabs.get(j)];
   list.scrollTop = tab.offsetTop - list.clientHeight / 2;
@@ -89,27 +100,50 @@ function openTopic(j) {
   byId("topics").scrollIntoView();
 }
 
+// As in a tree, the right arrow unfolds a parent and the left one folds it.
+function afterKey(j, key) {
+  const parent = placeOf.get(topics[j].parent);
+  if (key === "ArrowRight") {
+    const wasUnfolded = tabs.get(j).getAttribute("aria-expanded") === "true";
+    setUnfolded(j, true);
+    return wasUnfolded ? childrenOf(j)[0] : j;
+  }
+  if (key === "ArrowLeft") {
+    setUnfolded(j, false);
+    return parent ?? j;
+  }
+  const listed = [...tabs.keys()].filter((own) => !tabs.get(own).hidden);
+  const place = listed.indexOf(j);
+  return listed[{ ArrowDown: place + 1, ArrowUp: place - 1, Home: 0, End: listed.length - 1 }[key]];
+}
+
+function tabFor(j) {
+  const keydown = (event) => {
+    const next = afterKey(j, event.key);
+    if (next === undefined) return;
+    event.preventDefault();
+    showTopic(next);
+    tabs.get(next).focus();
+  };
+  const click = () => {
+    setUnfolded(j, tabs.get(j).getAttribute("aria-expanded") !== "true");
+    showTopic(j);
+  };
+  const { id, name, share, parent } = topics[j];
+  const kind = parent === null ? {} : { class: "subtopic" };
+  return element(
+    "button",
+    { type: "button", role: "tab", id: `topic-${id}`, "aria-controls": "topic", keydown, click, ...kind },
+    element("span", { class: "number" }, String(id)),
+    element("span", {}, name),
+    element("span", { class: "number" }, percent(share)),
+  );
+}
+
 function listTopics() {
-  byShare.forEach((j, place) => {
-    const keydown = (event) => {
-      const moves = { ArrowDown: place + 1, ArrowUp: place - 1, Home: 0, End: byShare.length - 1 };
-      const next = byShare[moves[event.key]];
-      if (next === undefined) return;
-      event.preventDefault();
-      showTopic(next);
-      tabs.get(next).focus();
-    };
-    const { id, name, share } = topics[j];
-    const tab = element(
-      "button",
-      { type: "button", role: "tab", id: `topic-${id}`, "aria-controls": "topic", keydown, click: () => showTopic(j) },
-      element("span", { class: "number" }, String(id)),
-      element("span", {}, name),
-      element("span", { class: "number" }, percent(share)),
-    );
-    tabs.set(j, tab);
-    byId("topic-list").append(tab);
-  });
+  for (const j of byShare.flatMap((top) => [top, ...childrenOf(top)])) tabs.set(j, tabFor(j));
+  byId("topic-list").append(...tabs.values());
+  for (const j of byShare) setUnfolded(j, false);
 }
 
 const caveats = ({ footnote, warnings }) => [
@@ -133,7 +167,7 @@ function showTrends() {
     `Each topic's page has its own chart.${adjustment(trends)}`;
   const charts = shown.map((j) => element("div", { role: "img", "aria-label": `Trend of ${titleOf(topics[j])}` }));
   byId("trend-charts").append(
-    ...shown.map((j, i) => element("div", {}, chip(titleOf(topics[j]), () => openTopic(j)), charts[i])),
+    ...shown.map((j, i) => element("div", {}, topicChip(j), charts[i])),
   );
   shown.forEach((j, i) => drawTrend(charts[i], j, 210));
   if (trends.changes) {
@@ -161,20 +195,23 @@ function showGroups() {
   );
 }
 
-const stable = topics.filter((topic) => topic.verdict === "stable").length;
+const finest = topics.length > byShare.length ? topics.slice(byShare.length) : topics;
+const stable = finest.filter((topic) => topic.verdict === "stable").length;
+const [kind, subtopicCount] = finest === topics ? ["topics", []] : ["subtopics", [figure("Subtopics", whole(finest.length))]];
 byId("summary").append(
   figure("Documents", whole(report.documents)),
   ...(report.parts === null ? [] : [figure("Parts", whole(report.parts))]),
   figure("Words counted", whole(report.words)),
-  figure("Topics", whole(topics.length)),
-  ...(topics[0].verdict === null ? [] : [figure("Stable topics", `${stable} of ${topics.length}`)]),
+  figure("Topics", whole(byShare.length)),
+  ...subtopicCount,
+  ...(finest[0].verdict === null ? [] : [figure(`Stable ${kind}`, `${stable} of ${finest.length}`)]),
 );
 byId("methods").append(...report.methods.map((text) => element("p", {}, text)));
 showFindings(openTopic);
 listTopics();
 showTopic(byShare[0]);
 drawOverview(byId("overview-chart"), byShare, openTopic);
-if (topics.length > 2) drawMap(byId("map-chart"), openTopic);
+if (byShare.length > 2) drawMap(byId("map-chart"), openTopic);
 else removeSection("map");
 if (trends) showTrends();
 else removeSection("trends");

@@ -31,6 +31,11 @@ function startSearch(openTopic) {
     more.hidden = results.children.length === matches.length;
   }
 
+  function isChosen(id) {
+    const parent = id === null ? null : report.topics[placeOf.get(id)].parent;
+    return ["all", String(id), parent !== null && String(parent)].includes(theme.value);
+  }
+
   function search() {
     // Words in quotes must stand together.
     const typed = query.value.normalize().toLowerCase().matchAll(/["“”]([^"“”]+)["“”]?|[^\s"“”]+/g);
@@ -38,7 +43,7 @@ function startSearch(openTopic) {
     if (terms.length) lowered ??= rows.map(([, , text]) => text.normalize().toLowerCase());
     matches = rows.filter(
       ([, id], i) =>
-        (theme.value === "all" || theme.value === String(id)) &&
+        isChosen(id) &&
         terms.every((term) => lowered[i].includes(term)),
     );
     const among = rows.length < (report.parts ?? report.documents) ? " in the sample" : "";
@@ -51,7 +56,10 @@ function startSearch(openTopic) {
   byId("sample").hidden = !notice;
   theme.append(
     element("option", { value: "all" }, "All"),
-    ...report.topics.map((topic) => element("option", { value: topic.id }, titleOf(topic))),
+    ...byShare
+      .flatMap((j) => [j, ...childrenOf(j)])
+      .map((j) => report.topics[j])
+      .map((topic) => element("option", { value: topic.id }, (topic.parent === null ? "" : "\u2003") + titleOf(topic))),
     element("option", { value: "null" }, "Unassigned"),
   );
   query.addEventListener("input", search);

@@ -35,6 +35,12 @@ def destinations(help: str) -> Decorator:
 
 
 model = click.argument("model_path", metavar="MODEL", type=FILE)
+level = click.option(
+    "--level",
+    type=click.Choice(["topics", "parents"]),
+    help="For a model with parents, which of its levels to use. A parent's share is the sum of its "
+    "topics' shares.",
+)
 model_destination = destination("The model file to write. It replaces only an earlier model.")
 threads = click.option(
     "--threads",

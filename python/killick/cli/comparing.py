@@ -93,6 +93,7 @@ takes_comparison = arguments.together(
     takes_evidence,
 )
 takes_results = arguments.together(
+    arguments.level,
     click.option(
         "--refits",
         type=click.IntRange(0, _core.MAX_RESAMPLES),

@@ -57,7 +57,7 @@ def demo(
     model = TopicModel._wrapping(learned.core).set_params(n_jobs=n_jobs)
     if destination:
         model.save(destination)
-    terminal.print_topics(model.topics())
+    terminal.print_topics(model._model)
     terminal.note(*lines)
     if report:
         # The five other parties gave few addresses, all before 1870.

@@ -42,7 +42,7 @@ def effects(
     if given["by"] is None and given["date"] is None:
         raise KillickError("there is nothing to compare by; name a column with --by or --date")
     settings = comparing.settings_of(given)
-    with loading.model(model_path, n_jobs) as model:
+    with loading.model(model_path, n_jobs, level=given["level"]) as model:
         topics = comparing.topics_of(model, topic)
         result = of_model(model, comparing.read(inputs, given, model), settings, topics, refits)
     comparing.deliver(result, inputs, destinations)

@@ -4,12 +4,9 @@ from pathlib import Path
 
 import click
 
-from killick import _core
-from killick._analysis.fitted import FittedModel
 from killick._data.stored import Corpus
 from killick._interop import exports, model_files
 from killick._io import output, output_kinds
-from killick._results import topics_of
 from killick.cli import arguments, loading, terminal
 from killick.cli.inputs import Inputs, batches_of, takes_inputs
 
@@ -62,7 +59,7 @@ def import_(
     prior = None if alpha is None else model_files.read_alpha(alpha)
     model = model_files.read_model(path, vocab, prior, beta, token_pattern, terminal.note)
     model.save(destination)
-    terminal.print_topics(topics_of(model))
+    terminal.print_topics(model)
 
 
 @click.command()
@@ -75,9 +72,15 @@ def import_(
     "a .json file, and otherwise csv.",
 )
 @arguments.destination("The file to write. The default is standard output.", required=False)
+@arguments.level
 @arguments.threads
 def export(
-    model_path: Path, inputs: Inputs, to: str | None, destination: Path | None, n_jobs: int
+    model_path: Path,
+    inputs: Inputs,
+    to: str | None,
+    destination: Path | None,
+    level: str | None,
+    n_jobs: int,
 ) -> None:
     """Write topics or proportions in another tool's format.
 
@@ -94,9 +97,9 @@ def export(
         kind = exports.kind_of(to, of_documents=bool(inputs.paths))
         output.check_destination(destination, [model_path, *inputs.files], kind)
     if not inputs.paths:
-        exports.write(FittedModel(_core.Model.load(model_path)), destination, to)
+        exports.write(loading.at_level(model_path, level), destination, to)
         return
-    with loading.model_and_documents(model_path, inputs, n_jobs) as (model, opened):
+    with loading.model_and_documents(model_path, inputs, n_jobs, level=level) as (model, opened):
         batches = [*batches_of(opened)]
         data = opened if isinstance(opened, Corpus) else [t for _, texts in batches for t in texts]
         exports.write(model, destination, to, data, [id_ for ids, _ in batches for id_ in ids])

@@ -32,6 +32,8 @@ def fit_and_report(data: Any, chosen: Settings) -> tuple[_learning.Fit, list[str
         f"Learned {len(learned.core.ids)} topics from {found['documents']:,} documents and "
         f"{learned.core.word_count:,} words in {time.perf_counter() - start:.1f} s."
     ]
+    if parents := len(learned.core.parents):
+        report.append(f"They are grouped under {parents} parents, which --level parents selects.")
     if found["passages"] > found["documents"]:
         report.append(
             f"Much of the text is in long documents, so the topics come from {found['passages']:,} "
@@ -75,6 +77,15 @@ def _removal_report(learned: _learning.Fit, path: Path | None) -> list[str]:
     return [f"Language: {languages}. Words left out: {counted}; {where}."]
 
 
+def _check_parents(_context: click.Context, _option: click.Parameter, text: str | None) -> Any:
+    named = {None: "default", "auto": "auto", "none": None, "0": None}
+    if text in named:
+        return named[text]
+    if not str(text).isdecimal():
+        raise click.BadParameter("it is a number, auto or none")
+    return int(str(text))
+
+
 @click.command()
 @takes_inputs()
 @click.option(
@@ -82,6 +93,14 @@ def _removal_report(learned: _learning.Fit, path: Path | None) -> list[str]:
     "topics",
     type=int,
     help="The number of topics. By default it is chosen as `killick choose-k` would.",
+)
+@click.option(
+    "--parents",
+    "n_parents",
+    metavar="N|auto|none",
+    callback=_check_parents,
+    help="Group the topics under this many parents. By default there are parents only if -k is "
+    "left out and over 20 topics are chosen.",
 )
 @arguments.model_destination
 @click.option(
@@ -141,7 +160,7 @@ def fit(
                 report.append(_inherit(model, earlier))
             model.core.save(destination)
         returns = quality.stability(model, learned.documents) if stability else None
-    terminal.print_topics(topics_of(model.core), returns)
+    terminal.print_topics(model.core, returns)
     terminal.note(
         *terminal.boilerplate_summary(boilerplate_of(model.core.analyzer)), *removal, *report
     )

@@ -9,7 +9,8 @@ import re
 # Each of these has a flag of the same name. Other words between backticks are the user's own.
 KEYWORDS = {
     "along", "alpha", "beta", "by", "clean", "cluster", "date", "date_order", "delimiter",
-    "encoding", "format", "header", "id", "join", "keep", "language", "max_document_share",
+    "encoding", "format", "half_life", "header", "id",
+    "join", "keep", "language", "max_document_share",
     "max_words", "memory", "metadata", "method", "min_documents", "name_pattern", "only", "per",
     "phrases", "quote", "reference", "refits", "rows", "sheet", "stem", "stop_words", "text",
     "token_pattern", "vocab", "weight", "where", "work_dir",
@@ -17,6 +18,7 @@ KEYWORDS = {
 
 RENAMED = {
     "n_components": "-k",
+    "n_parents": "--parents",
     "n_jobs": "--threads",
     "topics": "--topic",
     "vocabulary": "--vocab",
@@ -26,6 +28,9 @@ COMMANDS = {
     "fit()": "`killick fit`",
     "infer()": "`killick infer`",
     "merge()": "`killick edit`",
+    "move()": "`killick edit --move`",
+    "parent_level()": "--level parents",
+    "update()": "`killick update`",
     "topic_ids_": "`killick topics`",
     "topics()": "`killick topics`",
     "write_corpus()": "`killick corpus`",

@@ -117,6 +117,7 @@ def _note_intervals(confidence: float, bound: str | None, misfits: int) -> None:
     type=arguments.COUNT,
     help="For gibbs: the number of sweeps that are averaged. The default is 1,000.",
 )
+@arguments.level
 @arguments.threads
 def infer(
     model_path: Path,
@@ -126,6 +127,7 @@ def infer(
     bounds: bool,
     confidence: float | None,
     standard_errors: bool,
+    level: str | None,
     n_jobs: int,
     **options: Any,
 ) -> None:
@@ -147,7 +149,7 @@ def infer(
     statuses: Counter[str] = Counter()
     misfits = 0
     with (
-        loading.model_and_documents(model_path, inputs, n_jobs) as (model, opened),
+        loading.model_and_documents(model_path, inputs, n_jobs, level=level) as (model, opened),
         output.table_writer(destination) as write,
     ):
         for ids, documents in batches_of(opened):

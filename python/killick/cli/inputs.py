@@ -95,8 +95,6 @@ _FILE_OPTIONS = [
         type=click.Choice([*formats.FORMATS]),
         help="What kind of file the input is, if its name and first bytes do not tell.",
     ),
-]
-_CORPUS_OPTIONS = [
     click.option(
         "--split",
         metavar="paragraphs|N",
@@ -104,6 +102,8 @@ _CORPUS_OPTIONS = [
         help="Cut each document into paragraphs, or into parts of N words, and treat each part as "
         "a document.",
     ),
+]
+_COUNT_OPTIONS = [
     click.option(
         "--vocab",
         type=arguments.FILE,
@@ -276,7 +276,7 @@ def takes_inputs(
 ) -> Callable[[Any], Any]:
     """Adds INPUT... and its options to a command, which gets them as one `inputs`.
 
-    A `table` is neither split nor a file of counts.
+    A `table` is never a file of counts.
     """
 
     paths = click.argument(
@@ -289,7 +289,7 @@ def takes_inputs(
     parameters = [paths, _TEXT_OPTION]
     if ids:
         parameters.append(_ID_OPTION)
-    parameters += [*_FILE_OPTIONS, *([] if table else _CORPUS_OPTIONS), *_METADATA_OPTIONS]
+    parameters += [*_FILE_OPTIONS, *([] if table else _COUNT_OPTIONS), *_METADATA_OPTIONS]
 
     def decorate(command: Callable[..., None]) -> Any:
         @functools.wraps(command)

@@ -6,11 +6,10 @@ import click
 
 from killick import _core
 from killick._analysis import labels
-from killick._analysis.fitted import FittedModel
 from killick._base.resources import Resources
 from killick._core import KillickError
 from killick._io import output
-from killick.cli import arguments, terminal
+from killick.cli import arguments, loading, terminal
 from killick.cli.inputs import Inputs, takes_inputs
 
 
@@ -27,16 +26,23 @@ from killick.cli.inputs import Inputs, takes_inputs
     help="Leave a row unassigned, as too_mixed, if its theme has less than this share of "
     "its evidence and no more than half of its words.",
 )
+@arguments.level
 @arguments.threads
 def label(
-    model_path: Path, inputs: Inputs, destination: Path, min_evidence: float, n_jobs: int
+    model_path: Path,
+    inputs: Inputs,
+    destination: Path,
+    min_evidence: float,
+    level: str | None,
+    n_jobs: int,
 ) -> None:
     """Write a copy of a table, with a theme for each row.
 
     It adds columns: theme (the topic that the row is mainly about), share, theme_2, evidence (the
     words that show the theme) and status (ok, or why the row has no theme). A row that is unlike
     the text that the model learned from is off_topic, and the summary says what share of the rows
-    the model does not explain.
+    the model does not explain. A model with parents adds the column parent. With --split, there is
+    a row for each part.
 
     Example:
 
@@ -47,11 +53,17 @@ def label(
         raise KillickError("label writes one table back, so it takes one at a time")
     output.check_destination(destination, [model_path])
     # The bar follows the reading alone, which labelling each batch would keep interrupting.
-    model = FittedModel(_core.Model.load(model_path), Resources(n_jobs))
+    model = loading.at_level(model_path, level).using(Resources(n_jobs))
     with terminal.progress_bar() as progress:
         options = inputs.reporting_to(progress)
         statuses, themes = labels.label_table(
-            model, options, inputs.paths[0], destination, min_evidence, inputs.described_by
+            model,
+            options,
+            inputs.paths[0],
+            destination,
+            min_evidence,
+            inputs.described_by,
+            inputs.split,
         )
     ids = dict(zip(model.core.names, map(str, model.core.ids), strict=True))
     rows = [

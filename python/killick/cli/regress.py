@@ -54,7 +54,7 @@ def regress(
     comparing.check_outputs(destinations, output_kinds.REGRESSION, model_path, inputs)
     settings = comparing.settings_of(given)
     parsed = Formula(formula)
-    with loading.model(model_path, n_jobs) as model:
+    with loading.model(model_path, n_jobs, level=given["level"]) as model:
         topics = comparing.topics_of(model, topic)
         documents = comparing.read(inputs, given | {"formula": parsed.columns}, model)
         result = of_model(model, documents, parsed, settings, topics, along, refits)

@@ -42,6 +42,7 @@ def _selection(conditions: tuple[str, ...]) -> str:
 )
 @comparing.takes_comparison
 @comparing.takes_controls
+@arguments.level
 @arguments.threads
 def report(
     model_path: Path,
@@ -67,8 +68,9 @@ def report(
     """
     output.check_destination(destination, [model_path, *inputs.files], output_kinds.REPORT)
     comparison, selection = comparing.settings_of(given), _selection(inputs.described_by.where)
-    settings = page.Settings(title, documents, stability, comparison, mask, selection)
-    with loading.model(model_path, n_jobs) as model:
+    unfolds = given["level"] is None
+    settings = page.Settings(title, documents, stability, comparison, mask, unfolds, selection)
+    with loading.model(model_path, n_jobs, level=given["level"]) as model:
         gathered = comparing.read(inputs, given, model)
         if not inputs.described_by.where:  # A hash would also be of the documents left out.
             gathered.hashes = comparing.hashes_of(inputs.paths)

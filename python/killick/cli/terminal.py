@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 
-from killick._results import Boilerplate, Topic, TopicStability
+from killick import _core
+from killick._results import Boilerplate, TopicStability, topics_of
 from killick.cli.flags import with_flags
 
 _PASSAGES_SHOWN = 5
@@ -81,18 +82,34 @@ def print_table(rows: Sequence[Sequence[str]], texts: Collection[int]) -> None:
     Console().print(table)
 
 
-def print_topics(topics: Sequence[Topic], returns: Sequence[TopicStability] | None = None) -> None:
+def print_topics(
+    model: _core.Model,
+    returns: Sequence[TopicStability] | None = None,
+    top: int = 10,
+    with_parents: bool = True,
+) -> None:
+    """Each parent is followed by its topics, which are indented."""
+    topics = topics_of(model, top)
+    unfolds = with_parents and bool(model.parents)
+    if unfolds:
+        topics = [
+            topic
+            for parent in topics_of(_core.parent_model(model), top)
+            for topic in (parent, *(child for child in topics if child.parent == parent.id))
+        ]
     columns = {
         "id": [str(topic.id) for topic in topics],
         "share": [f"{topic.share:.1%}" for topic in topics],
     }
     if returns:
-        columns["returned"] = [f"{one.returned:.0%}" for one in returns]
+        returned = {one.id: f"{one.returned:.0%}" for one in returns}
+        columns["returned"] = [returned.get(topic.id, "") for topic in topics]
     figures = len(columns)
     words = [" ".join(topic.words) for topic in topics]
     # A name that is just the first words needs no column.
-    if not all(f"{w} ".startswith(f"{t.name} ") for t, w in zip(topics, words, strict=True)):
-        columns["name"] = [topic.name for topic in topics]
+    are_words = all(f"{w} ".startswith(f"{t.name} ") for t, w in zip(topics, words, strict=True))
+    if unfolds or not are_words:
+        columns["name"] = [f"  {t.name}" if unfolds and t.parent else t.name for t in topics]
     columns |= {"anchor": [topic.anchor or "" for topic in topics], "words": words}
     print_table([[*columns], *zip(*columns.values(), strict=True)], range(figures, len(columns)))
 

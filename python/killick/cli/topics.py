@@ -12,20 +12,23 @@ from killick.cli import arguments, terminal
 @click.command()
 @arguments.model
 @arguments.top
+@arguments.level
 @arguments.as_json
-def topics(model_path: Path, top: int, as_json: bool) -> None:
+def topics(model_path: Path, top: int, level: str | None, as_json: bool) -> None:
     """Print a model's topics.
 
     Each has its id, its share of the text, its anchor (a word that belongs almost entirely to it)
-    and its top words.
+    and its top words. Any parents are listed with their topics under them.
 
     Example:
 
     \b
         killick topics tickets.killick --top 15
     """
-    found = topics_of(_core.Model.load(model_path), top)
+    model = _core.Model.load(model_path)
+    if level == "parents":
+        model = _core.parent_model(model)
     if as_json:
-        terminal.print_json([vars(topic) for topic in found])
+        terminal.print_json([vars(topic) for topic in topics_of(model, top)])
     else:
-        terminal.print_topics(found)
+        terminal.print_topics(model, top=top, with_parents=level is None)

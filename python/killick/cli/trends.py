@@ -41,7 +41,7 @@ def trends(
     """
     comparing.check_outputs(destinations, output_kinds.TRENDS, model_path, inputs)
     settings = comparing.settings_of(given)
-    with loading.model(model_path, n_jobs) as model:
+    with loading.model(model_path, n_jobs, level=given["level"]) as model:
         topics = comparing.topics_of(model, topic)
         result = of_model(model, comparing.read(inputs, given, model), settings, topics, refits)
     comparing.deliver(result, inputs, destinations)

@@ -2,6 +2,7 @@
 
 import dataclasses
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -28,7 +29,11 @@ def _print(summary: Update) -> None:
     header = ["id", "share before", "in the new", "moved", "name", "new top words"]
     terminal.print_table([header, *rows], texts=(4, 5))
     print(f"Added {summary.documents:,} documents and {len(summary.new_words):,} new words.")
-    unexplained = f"No topic explained {summary.unexplained:.1%} of the new text"
+    for topic in summary.topics:
+        if topic.id in summary.new_topics:
+            added = f"Added topic {topic.id}, {topic.name}, for a new subject"
+            print(terminal.printable(f"{added} that has {topic.share_of_new:.1%} of the new text."))
+    unexplained = f"No earlier topic explained {summary.unexplained:.1%} of the new text"
     if summary.unexplained_words:
         unexplained += f", above all: {', '.join(summary.unexplained_words)}"
     print(terminal.printable(f"{unexplained}."))
@@ -38,6 +43,17 @@ def _print(summary: Update) -> None:
 @arguments.model
 @takes_inputs()
 @arguments.model_destination
+@click.option(
+    "--new-topics",
+    type=click.IntRange(min=0),
+    help="The most topics to add for new subjects. With 0, their number stays as it is.",
+)
+@click.option(
+    "--half-life",
+    type=click.FloatRange(min=0, min_open=True),
+    metavar="DOCUMENTS",
+    help="Let the earlier documents lose half of their weight for every so many new ones.",
+)
 @arguments.as_json
 @arguments.memory
 @arguments.work_dir
@@ -47,6 +63,8 @@ def update(
     model_path: Path,
     inputs: Inputs,
     destination: Path,
+    new_topics: int | None,
+    half_life: float | None,
     as_json: bool,
     memory: str | None,
     work_dir: Path | None,
@@ -55,8 +73,8 @@ def update(
 ) -> None:
     """Add documents to a model, without needing the old ones.
 
-    The topics keep their ids and names, and new words enter. No topic is added, so fit again if
-    much of the new text is unexplained. The output may be MODEL itself.
+    The topics keep their ids and names, and new words enter. A subject that is clearly new gets a
+    new topic. The output may be MODEL itself.
 
     Example:
 
@@ -77,7 +95,8 @@ def update(
             inputs.open(progress, old.word_count, chosen.resources.storage()) as opened,
             resumable(chosen, checkpoints, destination) as resuming,
         ):
-            new, summary = _learning.update(old, data_of(opened), None, resuming)
+            most: Any = "auto" if new_topics is None else new_topics
+            new, summary = _learning.update(old, data_of(opened), None, resuming, most, half_life)
             new.save(destination)
     if learned := boilerplate_of(new.analyzer)[len(old.analyzer.boilerplate) :]:
         terminal.note(*terminal.boilerplate_summary(learned))

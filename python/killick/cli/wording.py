@@ -43,7 +43,7 @@ def wording(
     """
     comparing.check_outputs(destinations, output_kinds.WORDING, model_path, inputs)
     settings = comparing.settings_of(given)
-    with loading.model(model_path, n_jobs) as model:
+    with loading.model(model_path, n_jobs, level=given["level"]) as model:
         chosen = topics_in(model, topic)
         if len(chosen) != 1:
             raise KillickError("wording is compared for one topic at a time")

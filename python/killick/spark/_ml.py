@@ -34,12 +34,13 @@ from killick._model import TopicModel
 from killick._text import words
 from killick.spark import _columns as columns
 from killick.spark import _passes as passes
+from killick.spark import _phrases as phrases
 from killick.spark import _preparation as preparation
 from killick.spark import _vocabulary as vocabulary
 
 _SETTINGS = (
     *("themes", "refine", "recovery", "tolerance", "max_passes", "language", "stop_words"),
-    *("extra_stop_words", "clean", *words.LIMITS),
+    *("extra_stop_words", "clean", "n_parents", *words.LIMITS),
 )
 
 
@@ -99,7 +100,7 @@ class TopicEstimator(
     settings : dict, optional
         Any of these parameters of `killick.TopicModel`: ``themes``, ``refine``, ``recovery``,
         ``tolerance``, ``max_passes``, ``language``, ``stop_words``, ``extra_stop_words``,
-        ``clean``, ``min_documents``, ``max_document_share`` and ``max_words``.
+        ``clean``, ``n_parents``, ``min_documents``, ``max_document_share`` and ``max_words``.
 
     See Also
     --------
@@ -169,7 +170,7 @@ class TopicEstimator(
             checks.one_of("a setting on Spark", name, _SETTINGS)
         local = Settings(folds_per_round=self.getOrDefault(self.foldsPerRound), **settings)
         options = local.fit_options()
-        options.topics = self.getK()
+        options.topics, options.parents = self.getK(), _learning.parents_asked_for(local.n_parents)
         column, kind = columns.documents_in(dataset, self.getInputCol())
         documents = dataset.select(column.alias("document"))
         named, reader = self._words_of(documents, kind, local)
@@ -198,6 +199,10 @@ class TopicEstimator(
                 model = fit(whole.corpus, exchange)
         if sample := whole.sample:
             _core.calibrate(model, sample["document"], sample["unknown"], local.resources.workers())
+        if isinstance(reader, _core.Vectorizer):
+            _core.name_by_phrases(
+                model, phrases.sample(documents, reader), local.resources.workers()
+            )
         fitted = TopicModel._wrapping(model)
         _learning.give_warnings(model)
         transformer = TopicTransformer(fitted, self.getInputCol(), self.getOutputCol())

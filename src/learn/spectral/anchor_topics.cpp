@@ -27,7 +27,7 @@ std::vector<std::size_t> free_anchors(const Matrix& points, const WordTotals& to
   constexpr std::size_t kGrowth = 4;
   const std::size_t k = points.columns();
   for (std::size_t least = tuning.min_candidates_per_topic * k;; least *= kGrowth) {
-    const auto candidates = anchor_candidates(totals, least, tuning);
+    const auto candidates = anchor_candidates(totals, least, plan, tuning);
     const Matrix shrunk = shrunk_points(points, candidates, totals, plan, tuning, workers);
     auto anchors = find_anchors(shrunk, tuning, workers);
     for (auto& anchor : anchors) anchor = candidates[anchor];
@@ -74,7 +74,7 @@ Matrix spread_topics(const Matrix& points, const WordTotals& totals, std::size_t
   const std::size_t count = found.anchors.size() + more;
   const auto centre = centre_of(points, totals);
   const auto candidates =
-      anchor_candidates(totals, tuning.min_candidates_per_topic * count, tuning);
+      anchor_candidates(totals, tuning.min_candidates_per_topic * count, found.start.plan, tuning);
   // The broad subjects have their anchors by now, and the more topics follow, the narrower they
   // are.
   Tuning narrower = tuning;

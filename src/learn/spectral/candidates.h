@@ -22,7 +22,7 @@ namespace killick {
 /// The words in enough documents for their points to be more than noise, most documents first. When
 /// few are, the list is filled up to `at_least` words.
 std::vector<std::size_t> anchor_candidates(const WordTotals& totals, std::size_t at_least,
-                                           const Tuning& tuning);
+                                           const Plan& plan, const Tuning& tuning);
 
 /// The mean point of a token.
 std::vector<double> centre_of(const Matrix& points, const WordTotals& totals);

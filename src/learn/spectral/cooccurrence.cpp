@@ -14,9 +14,9 @@ constexpr std::size_t kGrain = 2048;
 }  // namespace
 
 std::vector<double> word_scaling(const std::vector<double>& tokens, const Tuning& tuning) {
-  const double offset = tuning.frequency_offset *
-                        std::accumulate(tokens.begin(), tokens.end(), 0.0) /
-                        static_cast<double>(tokens.size());
+  const double share = tuning.frequency_offset / static_cast<double>(tokens.size());
+  const double offset =
+      std::min(share, tuning.max_offset_share) * std::accumulate(tokens.begin(), tokens.end(), 0.0);
   std::vector<double> scaling(tokens.size());
   std::ranges::transform(tokens, scaling.begin(),
                          [&](double p) { return 1 / std::sqrt(p + offset); });

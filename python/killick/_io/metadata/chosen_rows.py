@@ -6,21 +6,17 @@ from typing import Any
 
 from killick._core import KillickError
 from killick._io.cells import sample_text
+from killick._io.derived import DerivedTable
 from killick._io.documents import Record
 from killick._io.layout import plain_name
 from killick._io.metadata.describing import Describer, Metadata
 from killick._io.options import ReadOptions
-from killick._io.table import Annotator, Documents, Table
+from killick._io.table import Table
 
 
-class ChosenRows(Table):
-    """It has the table's columns, and never writes a copy of the file with the other rows in it."""
-
+class ChosenRows(DerivedTable):
     def __init__(self, table: Table, path: Path, metadata: Metadata, options: ReadOptions) -> None:
-        self._table = table
-        self.names, self.header_rows = table.names, table.header_rows
-        self.has_columns, self.has_header = table.has_columns, table.has_header
-        self.cells_are_typed = table.cells_are_typed
+        super().__init__(table)
         self._describer = Describer(metadata, (), options.note)
         self._describer.begin_input(path)
         self._id = self._place_of(options.id or "id")
@@ -41,24 +37,15 @@ class ChosenRows(Table):
             return plain.index(plain_name(column))
         return int(column) - 1 if column.isdecimal() and 0 < int(column) <= len(plain) else None
 
-    def documents(self) -> Documents:
-        return ((None, text, ()) for text, _ in self.rows())
-
-    def types(self) -> list[type]:
-        return self._table.types()
-
     def rows(self) -> Iterator[tuple[str, Sequence[Any]]]:
-        # Every table can give its cells beside an added column, and here that is its text.
-        with_text = Annotator(["text"], [str], lambda texts: [(text,) for text in texts])
         cells: Sequence[Any] = ()
 
         def records() -> Iterator[Record]:
             nonlocal cells
-            rows = (row for batch in self._table.annotated(with_text) for row in batch)
-            for place, (cells, (text,)) in enumerate(rows):
+            for place, (text, cells) in enumerate(self.original_rows()):
                 id_ = str(place + 1) if self._id is None else sample_text(cells[self._id])
                 further = [sample_text(cells[column]) for column in self._places]
-                yield Record(id_, str(text), further, place)
+                yield Record(id_, text, further, place)
 
         # The describer reads no further than the row that it gives.
         return ((record.text, cells) for record in self._describer.described(records()))

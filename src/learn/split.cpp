@@ -1,0 +1,98 @@
+#include "killick/split.h"
+
+#include <algorithm>
+#include <numeric>
+#include <set>
+#include <string>
+
+#include "killick/choose.h"
+#include "killick/error.h"
+#include "killick/fit.h"
+#include "killick/infer.h"
+#include "killick/names.h"
+
+namespace killick {
+namespace {
+
+constexpr std::size_t kMostChosenParts = 10;
+
+// An update's corpus has further columns, for words that the model lacks.
+Counts within(const Counts& counts, std::size_t columns) {
+  Counts known(columns);
+  for (std::size_t d = 0; d < counts.documents(); ++d) {
+    const auto words = counts.words(d);
+    const auto size = static_cast<std::size_t>(std::ranges::lower_bound(words, columns) - words.begin());
+    known.add_document(words.first(size), counts.counts(d).first(size));
+  }
+  return known;
+}
+
+struct OwnDocuments {
+  StoredCounts counts;
+  std::size_t distinct = 0;
+};
+
+OwnDocuments own_documents(const Model& model, std::size_t topic, const StoredCounts& stored,
+                           const Storage& storage, Workers& workers) {
+  constexpr std::size_t kBlocksAtOnce = 16;
+  const Inferrer inferrer(model, {.include_hidden = true}, workers);
+  OwnDocuments own{.counts = StoredCounts(model.word_count(), storage)};
+  std::set<std::uint64_t> fingerprints;
+  for (std::size_t block = 0; block < stored.blocks(); block += kBlocksAtOnce) {
+    const Counts some = within(stored.read(block, std::min(block + kBlocksAtOnce, stored.blocks())),
+                               model.word_count());
+    const Inference found = inferrer.infer(some, workers);
+    Counts kept(model.word_count());
+    for (std::size_t d = 0; d < some.documents(); ++d) {
+      const auto shares = found.proportions.row(d);
+      if (found.status[d] != Status::kOk || shares[topic] < std::ranges::max(shares)) continue;
+      std::vector<float> times(some.counts(d).begin(), some.counts(d).end());
+      for (std::size_t i = 0; i < times.size(); ++i) {
+        const float* chances = model.topics.data(some.words(d)[i]);
+        const double all = std::inner_product(shares.begin(), shares.end(), chances, 0.0);
+        if (2 * shares[topic] * chances[topic] <= all) times[i] = 0;
+      }
+      kept.add_document(some.words(d), times);
+      const std::size_t row = kept.documents() - 1;
+      if (kept.length(row) >= 2) fingerprints.insert(kept.fingerprint(row));
+    }
+    own.counts.append(kept);
+  }
+  own.distinct = fingerprints.size();
+  return own;
+}
+
+}  // namespace
+
+std::vector<std::int64_t> split(Model& model, std::int64_t id, const StoredCorpus& corpus,
+                                std::size_t parts, Workers& workers, const Storage& storage) {
+  const std::size_t topic = model.position_of(id);
+  if (parts == 1 || model.records.size() + std::max<std::size_t>(parts, 2) > Model::kMaxTopics + 1) {
+    throw invalid_option("topics", "at least 2, and leave the model at most 5,000 topics");
+  }
+  if (model.vocabulary.empty() || corpus.counts.vocabulary_size() < model.word_count()) {
+    model.check_columns(corpus.counts.vocabulary_size());
+  }
+  const OwnDocuments own = own_documents(model, topic, corpus.learning_counts(), storage, workers);
+  FitOptions options = model.options.saved_part();
+  options.parents = 0;
+  options.storage = storage;
+  const auto for_each_part = static_cast<std::size_t>(options.tuning.sweep_documents_per_topic);
+  const std::size_t most = own.distinct / for_each_part;
+  if (most < std::max<std::size_t>(parts, 2)) {
+    throw Error("topic " + std::to_string(id) + " is the largest in only " +
+                std::to_string(own.distinct) + " different documents, and each part needs " +
+                std::to_string(for_each_part) + "; give more documents, or ask for fewer parts");
+  }
+  if (parts == 0) {
+    std::vector<std::size_t> values(std::min(most, kMostChosenParts) - 1);
+    std::iota(values.begin(), values.end(), 2);
+    parts = choose_k(own.counts, {}, values, options, workers).recommended;
+  }
+  options.topics = parts;
+  const std::vector<std::int64_t> ids = model.divide(id, fit(own.counts, options, workers));
+  name_by_phrases(model, corpus.phrases, ids, workers);
+  return ids;
+}
+
+}  // namespace killick
