@@ -4,7 +4,7 @@
 // word's *relevance* to topic j is its score as a top word (model.h) over the best, to the power c.
 // A phrase that n of the topic's passages hold, and N of all passages, has the score
 //
-//     (Σ relevance − a cost for each word) · (n / n₁)^a · (n / N)^b,
+//     (Σ relevance − a cost for each word) · (n / n₁)^a · (n / N)^b · n^d,
 //
 // where n₁ is the topic's passages with the commonest of its words. So a long phrase wins if its
 // words are the topic's own and often stand in that order. The best phrase begins the name. Up to

@@ -31,11 +31,11 @@ struct Lists {
 
 struct PhraseSample {
   static constexpr std::size_t kLeastDocuments = 3;
-  /// Of a longer document, only so many first pieces of text are read.
-  static constexpr std::size_t kMostPiecesOfDocument = 10'000;
+  /// A longer document is sampled in stretches of so many pieces of text, which are about words.
+  static constexpr std::size_t kPiecesInStretch = 300;
 
-  /// The sample is the distinct documents with the lowest keys, which are hashes of their text.
-  /// This says whether it has room for one more, after documents of so many pieces.
+  /// The sample is the distinct stretches with the lowest keys, which are hashes of their text.
+  /// This says whether it has room for one more, after stretches of so many pieces.
   static bool has_room(std::uint64_t key, std::size_t pieces_before);
 
   std::vector<std::string> words;      // Those of the vocabulary that the sample holds.
@@ -52,7 +52,7 @@ struct PhraseSample {
   static PhraseSample from_bytes(std::string_view bytes);
 };
 
-/// A document that a sample would take, by its position among those that were given.
+/// A stretch that a sample would take, with the position of its document among those that were given.
 struct SampledRow {
   std::size_t row = 0;
   std::uint64_t key = 0;

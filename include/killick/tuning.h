@@ -111,7 +111,8 @@ struct Tuning {
   double candidate_min_documents = 5;
   double candidate_enough_documents = 50;
 
-  /// With a clear gap there is little noise, and a small subject's words may be this rare.
+  /// With a clear gap there is little noise, and a small subject's words may be this rare, if
+  /// they are in twice the least number of documents.
   double candidate_one_document_in_with_gap = 400;
 
   /// A small corpus has few such words, so rarer ones are added until each topic has a choice.
@@ -324,9 +325,12 @@ struct Tuning {
   /// From this cosine between their companies on, two new words are of one subject.
   double same_subject_cosine = 0.15;
 
+  /// From this overlap between its company and an earlier topic on, a new word is of that subject.
+  double old_subject_overlap = 0.65;
+
   // ---- Parents (parents/grouping.h) ----
 
-  /// The coarse fits only guide the grouping, so they are brief.
+  /// The coarse fits that choose the number of parents are refined for only so many epochs.
   std::size_t coarse_epochs = 4;
 
   /// The weight of two topics' likeness in words, beside 1 for their likeness in the coarse fits.

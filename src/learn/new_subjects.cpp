@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "kernels/dense.h"
+#include "kernels/sums.h"
 #include "learn/spectral/cooccurrence.h"
 
 namespace killick {
@@ -82,9 +83,28 @@ Table<double> likeness_of(Matrix companies, const std::vector<NewWord>& words,
   return cosines;
 }
 
+// For each company, its largest Bhattacharyya coefficient with an earlier topic or with all of them.
+std::vector<double> familiarity_of(const Matrix& companies, const WordHistory& history) {
+  const std::size_t k = history.topics.columns();
+  const double all = std::reduce(history.earlier.begin(), history.earlier.end());
+  Table<double> overlaps(companies.columns(), k + 1);
+  std::vector<double> roots(k + 1);
+  for (std::size_t w = 0; w < companies.rows(); ++w) {
+    if (std::ranges::max(companies.row(w)) == 0) continue;
+    std::ranges::transform(history.topics.row(w), roots.begin(), [](float p) { return std::sqrt(p); });
+    roots[k] = std::sqrt(history.earlier[w] / all);
+    for (std::size_t i = 0; i < companies.columns(); ++i) {
+      if (companies(w, i) > 0) add_scaled(roots, std::sqrt(companies(w, i)), overlaps.row(i));
+    }
+  }
+  std::vector<double> largest(overlaps.rows());
+  for (std::size_t i = 0; i < largest.size(); ++i) largest[i] = std::ranges::max(overlaps.row(i));
+  return largest;
+}
+
 // For each subject, the positions of its new words, with the leader first.
 std::vector<std::vector<std::size_t>> subjects_among(const std::vector<NewWord>& words,
-                                                     const Table<double>& likeness,
+                                                     const Table<double>& likeness, const std::vector<double>& familiarity,
                                                      const WordTotals& totals, const Tuning& tuning) {
   const double least_documents = std::max(tuning.new_subject_documents,
                                           tuning.new_subject_share * totals.documents);
@@ -94,7 +114,7 @@ std::vector<std::vector<std::size_t>> subjects_among(const std::vector<NewWord>&
     const auto nearest = std::ranges::max_element(subjects, {}, nearness);
     if (nearest != subjects.end() && nearness(*nearest) >= tuning.same_subject_cosine) {
       nearest->push_back(i);
-    } else if (words[i].evidence >= tuning.new_subject_evidence &&
+    } else if (words[i].evidence >= tuning.new_subject_evidence && familiarity[i] < tuning.old_subject_overlap &&
                totals.document_frequencies[words[i].word] >= least_documents) {
       subjects.push_back({i});
     }
@@ -111,7 +131,7 @@ NewSubjects find_new_subjects(PassRunner& batch, const WordTotals& totals,
   if (words.empty() || words[0].evidence < tuning.new_subject_evidence) return {};
   const Matrix companies =
       companies_of(words, batch, totals, word_scaling(totals.tokens, tuning), tuning, workers);
-  auto subjects = subjects_among(words, likeness_of(companies, words, totals, workers), totals, tuning);
+  auto subjects = subjects_among(words, likeness_of(companies, words, totals, workers), familiarity_of(companies, history), totals, tuning);
   const std::size_t left_out = subjects.size() - std::min(subjects.size(), most);
   subjects.resize(subjects.size() - left_out);
   if (subjects.empty()) return {.leaders = {}, .left_out = left_out, .memberships = {}};

@@ -7,8 +7,11 @@
 //
 // The *company* of a new word is the other words of the documents that hold it. Taken from the
 // surest, a new word joins the first subject whose leading word has a like company, and otherwise
-// leads a subject of its own if enough documents hold it. A subject's topic starts as its new words
-// and their company, and refinement does the rest.
+// leads a subject of its own if enough documents hold it. It leads none if its company is much like
+// an earlier topic or like the earlier text as a whole, since it is then a new word for an old
+// subject, or a new author's habit.
+//
+// A subject's topic starts as its new words and their company, and refinement does the rest.
 #pragma once
 
 #include <cstddef>
@@ -28,6 +31,7 @@ struct WordHistory {
   std::vector<double> expected;
   /// The r of a word that the earlier documents lacked.
   double usual_ratio = 0;
+  Matrix topics;  // The earlier ones.
 };
 
 struct NewSubjects {

@@ -60,7 +60,7 @@ class Updater {
     ExpectationResult result;
     corpus_.run(request, result);
     WordHistory history{.earlier = earlier_tokens(old_, columns_),
-                        .expected = std::vector<double>(columns_.size())};
+                        .expected = std::vector<double>(columns_.size()), .topics = {}};
     for (std::size_t j = 0; j < k_; ++j) {
       const double now = result.topic_tokens[j].value();
       history.usual_ratio += now / tokens() * now / ((old_.totals.tokens * old_.records[j].share) + 1);
@@ -70,6 +70,7 @@ class Updater {
         history.expected[w] += result.topic_tokens[j].value() * request.topics(w, j);
       }
     }
+    history.topics = std::move(request.topics);
     return history;
   }
 
@@ -317,7 +318,7 @@ Update grow(const Model& old, const StoredCorpus& corpus, const StoredCounts& co
     }
   }
   Updater updater(old, prepared, own, workers);
-  const WordHistory history = updater.history();
+  WordHistory history = updater.history();
   const std::vector<double> surplus = updater.surplus(history);
   const double unknown = unknown_tokens(corpus);
   result.unexplained =
@@ -326,6 +327,7 @@ Update grow(const Model& old, const StoredCorpus& corpus, const StoredCounts& co
 
   const std::size_t room = std::min(growth.most_new_topics, Model::kMaxTopics - old.records.size());
   const NewSubjects subjects = updater.new_subjects(history, room);
+  history = {};  // Refinement needs the memory.
   result.subjects_left_out = subjects.left_out;
   updater.refine(rows, subjects, weight_of_old(corpus, growth), grown);
   for (const Topic& topic : grown.visible().subspan(old.records.size())) {

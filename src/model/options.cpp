@@ -131,6 +131,7 @@ constexpr auto kTuningFields = std::to_array<Field<Tuning>>({
     {"new_subject_documents", &Tuning::new_subject_documents, 1, kMany},
     {"new_subject_share", &Tuning::new_subject_share, 0, 1},
     {"same_subject_cosine", &Tuning::same_subject_cosine, 0, 1},
+    {"old_subject_overlap", &Tuning::old_subject_overlap, 0, 1},
     {"coarse_epochs", &Tuning::coarse_epochs, 1, 1000},
     {"weight_of_shared_words", &Tuning::weight_of_shared_words, 0, 1000},
     {"stable_parents", &Tuning::stable_parents, 0, 1},

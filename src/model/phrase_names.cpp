@@ -14,17 +14,19 @@ namespace {
 
 constexpr std::uint32_t kAbsent = Interner::kAbsent;
 
-// The numbers of killick/names.h: the powers a, b and c, and the cost of a word.
-constexpr double kPowerOfOrder = 0.35;
+// The numbers of killick/names.h: the powers a, b, d and c, and the cost of a word.
+constexpr double kPowerOfOrder = 0.2;
+constexpr double kPowerOfFrequency = 0.15;
 constexpr double kPowerOfRelevance = 0.65;
 constexpr double kPowerOfOwnership = 0.25;
-constexpr double kCostOfWord = 0.1;
+constexpr double kCostOfWord = 0.12;
 constexpr double kCostOfFunctionWord = 0.03;
 // A lone word says less than its relevance promises, and so does a phrase that barely qualifies.
-constexpr double kWorthOfLoneWord = 0.6;
+constexpr double kWorthOfLoneWord = 0.55;
 constexpr double kDoubtfulPassages = 3;
 // A further phrase needs this part of the first one's score, and must fit within so many letters.
 constexpr double kLeastForMore = 0.35;
+constexpr double kLeastAfterOneWord = 0.2;
 constexpr std::size_t kMostLetters = 44;
 constexpr std::size_t kMostPhrases = 3;
 constexpr std::size_t kEnoughWords = 3;
@@ -195,7 +197,7 @@ class Namer {
       }
       const double passages = own.passages;
       const double support = std::pow(passages / commonest, kPowerOfOrder) *
-                             std::pow(passages / holders_[phrase], kPowerOfOwnership) * passages /
+                             std::pow(passages / holders_[phrase], kPowerOfOwnership) * std::pow(passages, kPowerOfFrequency) * passages /
                              (passages + kDoubtfulPassages);
       candidates.push_back({.phrase = phrase, .support = support, .score = support * worth});
     }
@@ -220,7 +222,7 @@ class Namer {
     std::vector<std::uint32_t> used;
     std::size_t phrases = 0;
     for (const Candidate& one : candidates) {
-      const bool is_enough = used.size() >= kEnoughWords || one.score < kLeastForMore * candidates[0].score;
+      const bool is_enough = used.size() >= kEnoughWords || one.score < (used.size() > 1 ? kLeastForMore : kLeastAfterOneWord) * candidates[0].score;
       if (phrases == kMostPhrases || (is_enough && !taken.contains(name))) break;
       const std::string& spelling = sample_.spellings[one.phrase];
       const std::string longer = name.empty() ? with_capital(spelling) : name + ", " + spelling;

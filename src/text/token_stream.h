@@ -113,7 +113,7 @@ class TokenStream {
   /// With a row for each passage of a long document.
   [[nodiscard]] StoredCounts count_passages(const Terms& terms, const Passages& passages) const;
 
-  /// The documents that killick/phrases.h takes, in the order of their keys.
+  /// The stretches that killick/phrases.h takes, with those of one document together.
   [[nodiscard]] std::vector<SpeltDocument> sample_as_written() const;
 
   [[nodiscard]] const Storage& storage() const { return storage_; }
@@ -181,7 +181,7 @@ class TokenStream {
   void find_commonest_words(const Language& language, const Cleaning& cleaning, std::size_t most);
   template <class Make, class Take>
   void for_each_run(const std::function<Expansion(Expansion)>& adapt, Make make, Take take) const;
-  [[nodiscard]] SpeltDocument spelt(const Run& run, const Expansion& expansion, std::size_t document,
+  [[nodiscard]] SpeltDocument spelt(const Expansion& expansion, std::span<const std::uint32_t> pieces,
                                     SampledRow place) const;
   [[nodiscard]] bool loses_words(const Run& run, std::size_t document) const;
   void columns_in_order(const Run& run, const Expansion& expansion, std::size_t document,

@@ -78,3 +78,15 @@ def match(truth, learned):
     distances = np.abs(truth[:, None] - learned[None]).sum(axis=2)
     rows, order = linear_sum_assignment(distances)
     return order, distances[rows, order].mean()
+
+
+def nested_texts(families=3, documents=1500, seed=0):
+    """Texts of three subjects to a family, and each one's subject. A family shares half its words."""
+    random = np.random.default_rng(seed)
+    letters = np.array([*"abcdefghijklmnopqrstuvwx"])
+    leaves = random.integers(3 * families, size=documents)
+    texts = []
+    for leaf in leaves:
+        stems = random.choice([f"kin{letters[leaf // 3]}", f"own{letters[leaf]}"], 16)
+        texts.append(" ".join(map(str.__add__, stems, random.choice(letters[:15], 16))))
+    return texts, leaves

@@ -53,7 +53,7 @@ def test_text_and_its_counts_give_the_same_model(themed):
     assert np.array_equal(
         model.fit_transform(counts, vocabulary=by_column), themed.transform(texts)
     )
-    assert model.topics() == themed.topics()
+    assert [topic.words for topic in model.topics()] == [topic.words for topic in themed.topics()]
     assert np.array_equal(model.transform(texts), model.transform(counts))
 
 

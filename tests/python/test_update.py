@@ -57,6 +57,7 @@ def test_new_words_join_their_topic_and_a_new_subject_is_unexplained(as_counts):
     summary = model.update(themed_texts(90, 2) + tools)
     assert summary.unexplained == pytest.approx(0.25, abs=0.03)
     assert "drill" in summary.unexplained_words[:5]
+    assert summary.new_topics == [3] == [model.label(["drill"])[0].theme_id]
 
 
 def test_edits_seeds_and_stems_hold_through_an_update():
@@ -158,3 +159,67 @@ def test_words_too_rare_to_enter_are_unexplained_and_tokens_stay_tokens():
         model.update(["zzq qqz"])
     with pytest.raises(KillickError, match="give it lists of tokens"):
         TopicModel(3).fit([text.split()[1:] for text in texts]).update(texts)
+
+
+def with_new_subjects(seed, subjects=2):
+    """Documents of six planted topics, and a batch in which a tenth each is of some others."""
+    random = np.random.default_rng(seed)
+    topics = planted_topics(8, 2000, 0.03, seed)
+    topics[6, 1000:1200] *= 50
+    topics[7, 1200:1400] *= 50
+    topics[:6, 1000:] /= 50
+    topics /= topics.sum(axis=1, keepdims=True)
+    shares = np.array([*[(1 - subjects / 10) / 6] * 6, *[0.1] * subjects, *[0] * (2 - subjects)])
+    own = random.choice(8, 1500, p=shares)
+    return (
+        random.multinomial(30, topics[random.integers(6, size=3000)]),
+        random.multinomial(30, topics[own]),
+        own,
+    )
+
+
+@pytest.mark.parametrize("parents", [None, 2])
+def test_each_new_subject_gets_a_topic_with_an_unused_id(parents, tmp_path):
+    old, batch, truth = with_new_subjects(0)
+    model = TopicModel(6, n_parents=parents).fit(old).drop(5)
+    before = model.topics()
+    summary = model.update(batch)
+    first = 8 if parents else 6
+    assert summary.new_topics == [first, first + 1] == model.topic_ids_[5:]
+    assert [(one.id, one.name, one.parent) for one in before] == [
+        (one.id, one.name, one.parent) for one in model.topics()[:5]
+    ]
+    themes = np.array([label.theme_id for label in model.label(batch)])
+    for id_ in summary.new_topics:
+        subject = np.bincount(truth[themes == id_]).argmax()
+        assert subject >= 6
+        assert np.mean((themes == id_) == (truth == subject)) > 0.99
+    assert [one.share_of_new for one in summary.topics[5:]] == pytest.approx([0.115] * 2, abs=0.025)
+    model.save(tmp_path / "m")
+    assert killick.load(tmp_path / "m").topics() == model.topics()
+
+
+def test_more_of_the_same_adds_no_topic():
+    for seed in range(10):
+        old, batch, truth = with_new_subjects(seed, subjects=0)
+        assert TopicModel(6).fit(old).update(batch[truth <= seed % 6]).new_topics == []
+
+
+def test_the_number_of_topics_can_be_held():
+    old, batch, _ = with_new_subjects(1)
+    with pytest.warns(killick.KillickWarning, match="seems to have a new subject"):
+        assert len(TopicModel(6).fit(old).update(batch, new_topics=1).new_topics) == 1
+    with pytest.warns(killick.KillickWarning, match="seems to have a new subject"):
+        assert TopicModel(6).fit(old).partial_fit(batch).transform(batch).shape[1] == 6
+
+
+def test_a_half_life_lets_the_earlier_documents_fade():
+    fruit = themed_texts(900, 5)[::3]
+    shares = {}
+    for half_life in (None, 300, 30):
+        model = TopicModel(3).fit(themed_texts(300))
+        model.update(fruit, half_life=half_life)
+        shares[half_life] = model.shares_.max()
+    assert [*shares.values()] == pytest.approx([400 / 600, 350 / 450, 1], abs=0.02)
+    with pytest.raises(KillickError, match="half_life must be above 0"):
+        model.update(fruit, half_life=0)

@@ -153,7 +153,7 @@ class FittedModel:
         """Of a topic that is given by its id or its name."""
         id_ = self.id_at_either_level(topic)
         if id_ in self.core.parents:
-            raise KillickError(f"{topic!r} is a parent; `parent_level()` works with those")
+            raise KillickError(f"{topic!r} is a parent; choose that level with `parent_level()`")
         return id_
 
     def id_of_parent(self, parent: int | str) -> int:

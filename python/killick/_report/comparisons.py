@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -30,17 +30,16 @@ class Comparisons:
     methods: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
-    def add_subtopics(self, others: Comparisons) -> None:
+    def add_subtopics(self, others: Comparisons, only_children: Set[int]) -> None:
         """Their figures follow the parents', and their findings have headings of their own."""
         for ours, theirs in ((self.groups, others.groups), (self.trends, others.trends)):
             for key in ("figures", "changes"):
                 if ours and theirs and ours.get(key):
                     ours[key] += theirs[key]
-        self.findings += [
-            section | {"heading": f"{section['heading']}, in more detail"}
-            for section in others.findings
-            if section["findings"]
-        ]
+        for section in others.findings:
+            if own := [one for one in section["findings"] if one["topic"] not in only_children]:
+                heading = f"{section['heading']}, in more detail"
+                self.findings.append({"heading": heading, "findings": own, "note": ""})
 
 
 def _rounded(numbers: Iterable[float]) -> list[float | None]:

@@ -14,6 +14,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
+import numpy as np
+
 from killick._analysis import effects, trends
 from killick._analysis.collection import Collection, Column
 from killick._analysis.date_reading import read_dates
@@ -26,6 +28,8 @@ from killick._results import Label
 
 _MOST_OF_A_KIND = 5
 _HIGHEST_LEVEL = 0.05
+# Long documents seldom have one theme, and a count of those that do would mislead.
+_MOSTLY_MIXED = 1 / 3
 _LEAST_PART_OF_LARGEST = 0.05
 # The first and last periods are quoted only if they show this much of the line's change.
 _LEAST_PART_OF_CHANGE = 0.25
@@ -53,27 +57,33 @@ def largest(
     model: FittedModel,
     shares: Sequence[float],
     labels: Sequence[Label],
+    estimates: DocumentShares,
     are_parts: bool,
     weight: str,
 ) -> Section:
     unit = "part" if are_parts else "document"
     whole = "the words" if weight == "tokens" else "the average document"
     counts = Counter(label.theme_id for label in labels)
+    without = f", and {counts[None]:,} are unassigned" if counts[None] > 1 else ""
+    role = "the main theme of"
+    counting = f"each of the {len(labels):,} {unit}s to its one main theme{without}"
+    if sum(label.status == "too_mixed" for label in labels) > _MOSTLY_MIXED * len(labels):
+        places = estimates.values[estimates.tokens > 0].argmax(axis=1)
+        counts = Counter(np.array(model.core.ids)[places].tolist())
+        unit, role, counting = "document", "the largest topic in", "each document to one topic"
     pairs = sorted(zip(shares, model.core.ids, strict=True), key=lambda pair: -pair[0])
     findings = [
         _finding(
             id_,
-            f"makes up {_percent(share)} of {whole}, and is the main theme of "
-            f"{_count(counts[id_], unit)}.",
+            f"makes up {_percent(share)} of {whole}, and is {role} {_count(counts[id_], unit)}.",
             "topic",
         )
         for share, id_ in pairs[:_MOST_OF_A_KIND]
         if share >= pairs[0][0] * _LEAST_PART_OF_LARGEST
     ]
-    without = f", and {counts[None]:,} are unassigned" if counts[None] > 1 else ""
     note = (
-        f"A share includes every passage on a topic. A count gives each of the {len(labels):,} "
-        f"{unit}s to its one main theme{without}. So the two are not in proportion."
+        f"A share includes every passage on a topic. A count gives {counting}. So the two are not "
+        "in proportion."
     )
     if model.core.dropped_ids:
         note += " Some topics were dropped, and every share on this page is one of what remains."

@@ -6,6 +6,7 @@ import base64
 import hashlib
 import html
 import importlib.util
+from collections import Counter
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from string import Template
@@ -67,6 +68,11 @@ def _title(shown: Disclosure, given: str | None) -> str:
     return f"Topics in {files or 'these documents'}"[:_LONGEST_DEFAULT_TITLE]
 
 
+def _only_children(core: _core.Model) -> set[int]:
+    sizes = Counter(core.parent_ids)
+    return {id_ for id_, own in zip(core.ids, core.parent_ids, strict=True) if sizes[own] == 1}
+
+
 class _Level:
     """What the page says of a model's topics, or of its parents."""
 
@@ -86,13 +92,15 @@ class _Level:
         self.labels = labels.label(model, counted, _core.DEFAULT_MIN_EVIDENCE)
         self.quoted: set[int] = set()
 
-    def compare(self, drawn: Any = None) -> comparisons.Comparisons:
+    def compare(self, drawn: list[str] | None = None) -> comparisons.Comparisons:
         model, shown = self._model, self._shown
         return comparisons.of_documents(model, shown, self.estimates, self._comparison, drawn)
 
     def largest(self) -> findings.Section:
         are_parts, weight = bool(self._shown.documents.sources), self._comparison.weight
-        return findings.largest(self._model, self._shares, self.labels, are_parts, weight)
+        return findings.largest(
+            self._model, self._shares, self.labels, self.estimates, are_parts, weight
+        )
 
     def topics(self, most_quoted: int | None, stability: bool) -> list[dict[str, Any]]:
         model, shown, counted = self._model, self._shown, self._counted
@@ -115,7 +123,8 @@ def write(model: FittedModel, documents: Collection, settings: Settings, path: P
     topics = top.topics(settings.documents, stability and not unfolds)
     finest = _Level(model, shown, counted, comparison) if unfolds else top
     if unfolds:
-        compared.add_subtopics(finest.compare(compared.groups and compared.groups["labels"]))
+        drawn = compared.groups["labels"] if compared.groups else None
+        compared.add_subtopics(finest.compare(drawn), _only_children(model.core))
         topics += finest.topics(
             settings.documents and settings.documents - len(top.quoted), stability
         )

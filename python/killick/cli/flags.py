@@ -20,6 +20,7 @@ RENAMED = {
     "n_components": "-k",
     "n_parents": "--parents",
     "n_jobs": "--threads",
+    "parent_level()": "--level",
     "topics": "--topic",
     "vocabulary": "--vocab",
 }
@@ -29,7 +30,6 @@ COMMANDS = {
     "infer()": "`killick infer`",
     "merge()": "`killick edit`",
     "move()": "`killick edit --move`",
-    "parent_level()": "--level parents",
     "update()": "`killick update`",
     "topic_ids_": "`killick topics`",
     "topics()": "`killick topics`",

@@ -29,6 +29,9 @@ def topics(model_path: Path, top: int, level: str | None, as_json: bool) -> None
     if level == "parents":
         model = _core.parent_model(model)
     if as_json:
-        terminal.print_json([vars(topic) for topic in topics_of(model, top)])
+        listed = [vars(topic).copy() for topic in topics_of(model, top)]
+        for topic in listed if not model.parents else ():
+            del topic["parent"]
+        terminal.print_json(listed)
     else:
         terminal.print_topics(model, top=top, with_parents=level is None)

@@ -53,7 +53,7 @@ def _merged(batches: Iterator[Any]) -> Iterator[Any]:
 
 
 def sample(documents: DataFrame, vectorizer: _core.Vectorizer) -> _core.PhraseSample:
-    """The one that a local fit takes. At most about a million words reach the driver."""
+    """The one that a local fit takes. At most a few thousand long documents reach the driver."""
     schema = (
         f"document {documents.schema['document'].dataType.simpleString()}, key long, pieces long"
     )

@@ -28,11 +28,12 @@ void add_cosines(const Matrix& features, double weight, Table<double>& sum, Work
   }
 }
 
-Matrix departures_of_roots(Matrix topics, const WordTotals& totals) {
-  const double all = totals.all_tokens();
+Matrix departures_of_roots(Matrix topics, const std::vector<double>& shares) {
   for (std::size_t w = 0; w < topics.rows(); ++w) {
-    const auto root = static_cast<float>(std::sqrt(totals.tokens[w] / all));
-    for (float& chance : topics.row(w)) chance = std::sqrt(chance) - root;
+    const auto row = topics.row(w);
+    for (float& chance : row) chance = std::sqrt(chance);
+    const auto mean = static_cast<float>(std::inner_product(row.begin(), row.end(), shares.begin(), 0.0));
+    for (float& root : row) root -= mean;
   }
   return topics;
 }
@@ -57,19 +58,20 @@ class CoarseFits {
  public:
   CoarseFits(PassRunner& corpus, const FoldTotals& totals, FoldSet folds, FitOptions options,
              std::size_t most_topics, Workers& workers)
-      : options_(brief(std::move(options), most_topics)),
+      : options_(without_themes(std::move(options), most_topics)),
         subsample_(corpus, totals, folds, options_, workers) {}
 
-  Matrix counts(std::size_t topics) {
-    options_.topics = topics;
-    return subsample_.fit(options_, {}).counts;
+  Matrix counts(std::size_t topics, std::size_t most_epochs = SIZE_MAX) {
+    FitOptions own = options_;
+    own.topics = topics;
+    own.max_passes = static_cast<int>(std::min<std::size_t>(own.max_passes, most_epochs));
+    return subsample_.fit(own, {}).counts;
   }
 
  private:
-  static FitOptions brief(FitOptions options, std::size_t topics) {
+  static FitOptions without_themes(FitOptions options, std::size_t topics) {
     options.topics = topics;
     options.themes.clear();
-    options.max_passes = std::min(options.max_passes, static_cast<int>(options.tuning.coarse_epochs));
     return options;
   }
 
@@ -85,9 +87,9 @@ std::size_t readable_number(std::size_t topics, CoarseFits& whole, PassRunner& c
   std::pair<double, std::size_t> best{-1, kReadableNumbers.front()};
   for (const std::size_t number : kReadableNumbers) {
     if (number > most) break;
-    const Matrix counts = whole.counts(number);
+    const Matrix counts = whole.counts(number, options.tuning.coarse_epochs);
     if (counts.columns() < number) break;
-    const auto alike = pair_topics(counts, std::vector<std::size_t>(number, 1), half.counts(number),
+    const auto alike = pair_topics(counts, std::vector<std::size_t>(number, 1), half.counts(number, options.tuning.coarse_epochs),
                                    totals.all().tokens, options.tuning, workers)
                            .similarity;
     const double stability = std::reduce(alike.begin(), alike.end()) / static_cast<double>(number);
@@ -104,7 +106,7 @@ void group_topics(Model& model, PassRunner& corpus, const std::vector<std::uint3
   const Workers::Stage stage(workers, "grouping topics", 0);
   const std::size_t k = model.topic_count();
   const bool is_chosen = options.parents == FitOptions::kChooseParents;
-  const auto widest = [&](std::size_t parents) { return std::min(k, parents + (parents / 2)); };
+  const auto widest = [&](std::size_t parents) { return std::min(k, 2 * parents); };
   const FoldTotals totals(corpus);
   CoarseFits coarse(corpus, totals, kAllFolds, options,
                     widest(is_chosen ? kReadableNumbers.back() : options.parents), workers);
@@ -112,18 +114,18 @@ void group_topics(Model& model, PassRunner& corpus, const std::vector<std::uint3
       is_chosen ? readable_number(k, coarse, corpus, totals, options, workers) : options.parents;
 
   const Matrix topics = column_range(topics_over(model, columns), 0, k);
+  std::vector<double> shares(k);
+  std::ranges::transform(model.visible(), shares.begin(), &Topic::share);
   Table<double> likeness(k, k);
-  add_cosines(departures_of_roots(topics, totals.all()), options.tuning.weight_of_shared_words,
+  add_cosines(departures_of_roots(topics, shares), options.tuning.weight_of_shared_words,
               likeness, workers);
-  const std::set<std::size_t> sizes{std::max<std::size_t>(parents / 2, 1), parents, widest(parents)};
+  const std::set<std::size_t> sizes{std::max<std::size_t>(parents / 2, 1), parents, std::min(k, parents + (parents / 2)), widest(parents)};
   for (const std::size_t size : sizes) {
     Matrix counts = size > 1 ? coarse.counts(size) : Matrix();
     if (counts.columns() < 2) continue;
     add_cosines(places_among(std::move(counts), topics, workers),
                 1 / static_cast<double>(sizes.size()), likeness, workers);
   }
-  std::vector<double> shares = model.overall_shares();
-  shares.resize(k);
   const std::vector<std::size_t> groups = ward_groups(likeness, shares, parents, workers);
   const std::int64_t first_id = model.unused_id();
   for (std::size_t p = 0; p < parents; ++p) {

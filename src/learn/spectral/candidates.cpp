@@ -9,8 +9,11 @@ namespace killick {
 
 std::vector<std::size_t> anchor_candidates(const WordTotals& totals, std::size_t at_least,
                                            const Plan& plan, const Tuning& tuning) {
-  const double in_proportion =
-      totals.documents / (plan.clear_gap ? tuning.candidate_one_document_in_with_gap : tuning.candidate_one_document_in);
+  double in_proportion = totals.documents / tuning.candidate_one_document_in;
+  if (plan.clear_gap) {
+    const double rarest = totals.documents / tuning.candidate_one_document_in_with_gap;
+    in_proportion = std::min(in_proportion, std::max(rarest, 2 * tuning.candidate_min_documents));
+  }
   const double enough = std::max(tuning.candidate_min_documents,
                                  std::min(in_proportion, tuning.candidate_enough_documents));
   const auto& documents = totals.document_frequencies;

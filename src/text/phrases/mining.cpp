@@ -19,6 +19,9 @@ constexpr std::size_t kWordsInPassage = 60;
 // A particle belongs to the phrase before it if it follows this share of its occurrences.
 constexpr double kLeastWithParticle = 0.5;
 
+// The documents come in no order, so a spelling that is this many votes ahead has won.
+constexpr int kDecisiveLead = 8;
+
 enum class Role : std::uint8_t { kBarred, kContent, kFunction, kNegation, kParticle };
 
 Role role_of_function_word(std::string_view word) {
@@ -44,13 +47,17 @@ std::vector<Role> roles_as_function_words(const Interner& words, const Analyzer&
   return roles;
 }
 
-// The sample's documents end to end. A token that no phrase may hold has the word kAbsent.
+// The sample's stretches end to end. A token that no phrase may hold has the word kAbsent.
 struct Tokens {
   std::vector<std::uint32_t> words;
   std::vector<Role> roles;
   std::vector<std::uint32_t> columns;
+  std::vector<std::uint32_t> stretches;
+  // These two have an entry for each stretch.
+  std::vector<std::uint32_t> firsts;
   std::vector<std::uint32_t> documents;
-  std::vector<std::uint32_t> first_of_document;
+
+  [[nodiscard]] std::uint32_t document_of(std::size_t token) const { return documents[stretches[token]]; }
 };
 
 // The columns of a document's words. Both halves of a pair that is counted as one get its column.
@@ -77,18 +84,24 @@ Tokens tokens_of(const std::vector<SpeltDocument>& sample, const Interner& words
                  const Terms& terms, const Analyzer& analyzer) {
   const std::vector<Role> uncounted = roles_as_function_words(words, analyzer);
   Tokens tokens;
+  std::size_t size = 0;
+  for (const SpeltDocument& document : sample) size += document.words.size() + 1;
+  for (auto* list : {&tokens.words, &tokens.columns, &tokens.stretches}) list->reserve(size);
+  tokens.roles.reserve(size);
   std::vector<std::uint32_t> kept;
   for (std::uint32_t d = 0; d < sample.size(); ++d) {
     const SpeltDocument& document = sample[d];
     const std::size_t first = tokens.words.size();
-    tokens.first_of_document.push_back(static_cast<std::uint32_t>(first));
+    tokens.firsts.push_back(static_cast<std::uint32_t>(first));
+    const bool goes_on = d > 0 && sample[d - 1].document == document.document;
+    tokens.documents.push_back(goes_on ? tokens.documents.back() : d);
     if (terms.filter) document.apply(terms.filter, kept);
     append_columns(terms.filter ? kept : document.words, terms, tokens.columns);
     tokens.columns.push_back(kAbsent);
     const std::size_t end = tokens.columns.size();
     tokens.words.resize(end, kAbsent);
     tokens.roles.resize(end, Role::kBarred);
-    tokens.documents.resize(end, d);
+    tokens.stretches.resize(end, d);
     for (std::size_t i = 0; i < document.words.size(); ++i) {
       std::uint32_t word = document.words[i];
       if (word == kAbsent) continue;
@@ -168,9 +181,11 @@ class Miner {
         const std::vector<std::string>& vocabulary)
       : sample_(sample), tokens_(std::move(tokens)), grams_(distinct_words + kLetters) {
     cut_passages(vocabulary);
+    occurrences_.reserve(tokens_.words.size());
+    found_.reserve(tokens_.words.size());
     for (std::uint32_t i = 0; i < tokens_.words.size(); ++i) {
       if (tokens_.words[i] == kAbsent) continue;
-      grams_[tokens_.words[i]].add(tokens_.documents[i]);
+      grams_[tokens_.words[i]].add(tokens_.document_of(i));
       occurrences_.push_back({.start = i, .gram = tokens_.words[i], .prefix_occurrences = 0});
     }
   }
@@ -208,10 +223,10 @@ class Miner {
         passages.items.push_back(column);
       }
       if (tokens_.words[i] != kAbsent) continue;
-      const bool is_last = i + 1 == tokens_.words.size() || tokens_.documents[i + 1] != tokens_.documents[i];
+      const bool is_last = i + 1 == tokens_.words.size() || tokens_.stretches[i + 1] != tokens_.stretches[i];
       if (is_last || passages.items.size() - passages.starts.back() >= kWordsInPassage) {
         passages.end_list();
-        result_.documents.push_back(tokens_.documents[i]);
+        result_.documents.push_back(tokens_.document_of(i));
       }
     }
   }
@@ -235,18 +250,20 @@ class Miner {
       }
       result_.words_of_phrases.end_list();
     }
-    const std::uint32_t number = tokens_.documents[one.start];
+    found_.push_back({passage_of_[one.start], phrase});
+    if (spellings_[phrase].lead >= kDecisiveLead) return;
+    const std::uint32_t number = tokens_.stretches[one.start];
     const SpeltDocument& document = sample_[number];
-    const std::size_t first = one.start - tokens_.first_of_document[number];
+    const std::size_t first = one.start - tokens_.firsts[number];
     const std::size_t begin = document.spans[first][0];
     const std::size_t end = document.spans[first + length - 1][1];
     spellings_[phrase].vote_for(std::string_view(document.text).substr(begin, end - begin));
-    found_.push_back({passage_of_[one.start], phrase});
   }
 
   void lengthen(std::size_t length) {
     PairNumbers numbers(occurrences_.size());
     std::vector<Gram> longer;
+    longer.reserve(occurrences_.size());
     std::size_t kept = 0;
     for (std::size_t i = 0; i + 1 < occurrences_.size(); ++i) {
       const Occurrence one = occurrences_[i];
@@ -254,7 +271,7 @@ class Miner {
       const std::uint32_t gram =
           numbers.number_of(pair_of(one.gram, tokens_.words[one.start + length]));
       if (gram == longer.size()) longer.emplace_back();
-      longer[gram].add(tokens_.documents[one.start]);
+      longer[gram].add(tokens_.document_of(one.start));
       occurrences_[kept++] = {
           .start = one.start, .gram = gram, .prefix_occurrences = grams_[one.gram].occurrences};
     }

@@ -8,10 +8,10 @@ namespace killick {
 namespace {
 
 // A small corpus is taken whole. Of a large one, which may have many topics, the sample grows to
-// one document in 32. Keys are below 2⁶³.
-constexpr std::size_t kUsualPieces = 150'000;
+// a sixteenth. Keys are below 2⁶³.
+constexpr std::size_t kUsualPieces = 100'000;
 constexpr std::size_t kMostPieces = 1'000'000;
-constexpr std::uint64_t kKeysOfLargeSample = (std::uint64_t{1} << 63U) / 32;
+constexpr std::uint64_t kKeysOfLargeSample = (std::uint64_t{1} << 63U) / 16;
 
 void append_strings(std::string& bytes, const std::vector<std::string>& strings) {
   append_value<std::uint64_t>(bytes, strings.size());

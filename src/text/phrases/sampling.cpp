@@ -14,22 +14,30 @@ namespace {
 
 constexpr std::uint32_t kAbsent = Interner::kAbsent;
 // A piece that is longer than its word by more than this has more than an ending or an accent.
-constexpr std::size_t kLongestAffix = 3;
+constexpr std::size_t kLongestAffix = 4;
 
 bool is_letter(std::string_view piece) {
   return piece.size() == 1 && ascii_lower(piece[0]) >= 'a' && ascii_lower(piece[0]) <= 'z';
 }
 
-// Leaves the documents that the sample has room for, in order, and returns the key of the first
+std::uint64_t key_of(std::span<const std::uint32_t> pieces, const std::vector<std::uint64_t>& hashes) {
+  std::uint64_t key = 0;
+  for (const std::uint32_t piece : pieces) {
+    key = std::rotl(key, 5) + (hashes[piece & ~kAfterBreak] ^ (piece & kAfterBreak));
+  }
+  return mix(key) >> 1U;
+}
+
+// Leaves the stretches that the sample has room for, in order, and returns the key of the first
 // that it has none for.
 std::uint64_t trim(std::vector<SpeltDocument>& sample) {
   std::ranges::sort(sample, {},
-                    [](const SpeltDocument& one) { return std::tie(one.place.key, one.place.row); });
-  const auto key_of = [](const SpeltDocument& one) { return one.place.key; };
-  sample.erase(std::ranges::unique(sample, {}, key_of).begin(), sample.end());
+                    [](const SpeltDocument& one) { return std::tie(one.place.key, one.document, one.place.row); });
+  const auto own_key = [](const SpeltDocument& one) { return one.place.key; };
+  sample.erase(std::ranges::unique(sample, {}, own_key).begin(), sample.end());
   std::size_t pieces = 0;
   for (auto one = sample.begin(); one != sample.end(); ++one) {
-    if (const std::uint64_t key = key_of(*one); !PhraseSample::has_room(key, pieces)) {
+    if (const std::uint64_t key = one->place.key; !PhraseSample::has_room(key, pieces)) {
       sample.erase(one, sample.end());
       return key;
     }
@@ -67,14 +75,13 @@ void append_words(std::string_view piece, std::span<const std::uint32_t> words,
 
 }  // namespace
 
-SpeltDocument TokenStream::spelt(const Run& run, const Expansion& expansion, std::size_t document,
-                                 SampledRow place) const {
+SpeltDocument TokenStream::spelt(const Expansion& expansion, std::span<const std::uint32_t> pieces, SampledRow place) const {
   constexpr std::size_t kUsualBytes = 7;
   SpeltDocument result{.place = place};
   result.text.reserve(kUsualBytes * place.pieces);
   result.words.reserve(place.pieces + (place.pieces / 4) + 1);
   result.spans.reserve(result.words.capacity());
-  for (const std::uint32_t marked : run.pieces_of(document).first(place.pieces)) {
+  for (const std::uint32_t marked : pieces) {
     if ((marked & kAfterBreak) != 0) append_break(result);
     const std::uint32_t piece = marked & ~kAfterBreak;
     const std::string_view written = expansion.spellings[piece];
@@ -91,7 +98,6 @@ SpeltDocument TokenStream::spelt(const Run& run, const Expansion& expansion, std
       append_break(result);
     }
   }
-  if (loses_words(run, document)) result.apply(left_out_, result.words);
   return result;
 }
 
@@ -110,19 +116,24 @@ std::vector<SpeltDocument> TokenStream::sample_as_written() const {
   const auto make = [&](const Run& run, const Expansion& expansion, std::size_t) {
     std::vector<SpeltDocument> some;
     for (std::size_t d = 0; d + 1 < run.starts.size(); ++d) {
-      const std::size_t size =
-          std::min(run.pieces_of(d).size(), PhraseSample::kMostPiecesOfDocument);
-      std::uint64_t key = 0;
-      for (const std::uint32_t piece : run.pieces_of(d).first(size)) {
-        key = std::rotl(key, 5) + (expansion.sums[piece & ~kAfterBreak] ^ (piece & kAfterBreak));
+      const auto whole = run.pieces_of(d);
+      const std::uint64_t document = key_of(whole, expansion.sums);
+      // Boilerplate is known only in a whole document, so one that has some is not cut.
+      const bool loses = loses_words(run, d);
+      const std::size_t step = loses ? whole.size() : PhraseSample::kPiecesInStretch;
+      for (std::size_t first = 0; first < whole.size(); first += step) {
+        const auto pieces = whole.subspan(first, std::min(step, whole.size() - first));
+        const std::uint64_t key = step < whole.size() ? key_of(pieces, expansion.sums) : document;
+        if (key >= ceiling.load(std::memory_order_relaxed)) continue;
+        SpeltDocument& one = some.emplace_back(
+            spelt(expansion, pieces, {.row = d, .key = key, .pieces = pieces.size()}));
+        one.document = document;
+        if (loses) one.apply(left_out_, one.words);
       }
-      key = mix(key) >> 1U;
-      if (size == 0 || key >= ceiling.load(std::memory_order_relaxed)) continue;
-      some.push_back(spelt(run, expansion, d, {.row = d, .key = key, .pieces = size}));
     }
     return std::pair(std::move(some), run.starts.size() - 1);
   };
-  constexpr std::size_t kPiecesBetweenTrims = 300'000;
+  constexpr std::size_t kPiecesBetweenTrims = 150'000;
   std::vector<SpeltDocument> sample;
   std::size_t rows = 0;
   std::size_t untrimmed = 0;
@@ -139,6 +150,7 @@ std::vector<SpeltDocument> TokenStream::sample_as_written() const {
   });
   std::erase_if(sample, [&](const SpeltDocument& one) { return one.place.key >= ceiling; });
   trim(sample);
+  std::ranges::sort(sample, {}, [](const SpeltDocument& one) { return std::tie(one.document, one.place.key); });
   return sample;
 }
 

@@ -20,6 +20,7 @@ struct SpeltDocument {
 
   // NOLINTBEGIN(readability-redundant-member-init): callers may then leave them out unwarned.
   SampledRow place = {};
+  std::uint64_t document = 0;  // A hash of all its text, if this is only a stretch of it.
   std::string text = {};
   /// With Interner::kAbsent wherever two words are not side by side.
   std::vector<std::uint32_t> words = {};

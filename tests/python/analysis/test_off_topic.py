@@ -38,7 +38,7 @@ def model():
 def test_a_stray_known_word_gives_no_theme_but_a_name_and_a_typing_error_do_no_harm(model):
     drifted = f"{OWN} aplpe for Marta Kowalczyk, orders AB-204871, C7731, D7732 and E7733"
     labels = model.label([HOLIDAY, OWN, drifted, "pear", "sardines", " "])
-    assert labels[0] == ("Unassigned", None, None, [], "off_topic", None)
+    assert labels[0] == killick.Label("Unassigned", None, None, [], "off_topic", None)
     assert labels.summary == {"off_topic": 1, "ok": 3, "no_known_words": 1, "empty": 1}
     assert labels.summary.unexplained == 2 / 5
     assert "40.0% of the rows that have text (2 of 5)" in str(labels.summary)

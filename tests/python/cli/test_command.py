@@ -78,7 +78,7 @@ def test_a_count_matrix_with_its_vocabulary(run, folder, themed):
     sp.save_npz(folder / "counts.npz", counts)
     (folder / "words").write_text("\r\n".join(vocabulary) + "\r\n")
     run("fit", "counts.npz", "--vocab", "words", "-k", 3, "-o", "out")
-    assert killick.load(folder / "out").topics() == themed.topics()
+    assert (killick.load(folder / "out").components_ == themed.components_).all()
     assert run("infer", "out", "counts.npz").stdout == run("infer", "out", "lines.txt").stdout
     scores = json.loads(run("evaluate", "out", "counts.npz", "--json").stdout)
     assert scores["perplexity"] == pytest.approx(8, rel=0.05)

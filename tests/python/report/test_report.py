@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from killick._report import excerpts
 from killick._report import page as report_page
-from planted import THEMES, themed_texts
+from planted import THEMES, nested_texts, themed_texts
 from playwright.sync_api import expect, sync_playwright
 
 MARKUP = "</script><script>window.ran=1</script><img src=x onerror=window.ran=1><a href=//x>y</a>"
@@ -249,3 +249,38 @@ def test_a_small_group_that_differs_is_stated_and_drawn(visit, tmp_path):
     page = visit(tmp_path / "r.html")
     expect(page.locator("#findings")).to_contain_text("more common where the group is odd (100.0%)")
     expect(page.locator("#groups-chart")).to_contain_text("odd")
+
+
+@pytest.mark.parametrize("width", [1200, 340])
+def test_it_opens_on_the_parents_and_unfolds(visit, tmp_path, width):
+    texts, leaves = nested_texts()
+    model = killick.TopicModel(9, n_parents=3).fit(texts)
+    years = 2000 + np.arange(len(texts)) % 5 + (leaves == 0)
+    model.report(texts, tmp_path / "r.html", leaves % 2, years, stability=False)
+    page = visit(tmp_path / "r.html", width)
+    tabs, panel = page.get_by_role("tab"), page.get_by_role("tabpanel")
+    expect(tabs).to_have_count(3)
+    assert page.locator("#overview-chart .point").count() == 3
+    expect(page.locator("#findings")).to_contain_text("in more detail")
+    tabs.first.focus()
+    page.keyboard.press("ArrowRight")
+    expect(tabs).to_have_count(6)
+    expect(tabs.first).to_have_attribute("aria-expanded", "true")
+    shares = [float(text.split()[-1][:-1]) for text in tabs.all_inner_texts()]
+    assert shares[0] == pytest.approx(sum(shares[1:4]), abs=0.2)
+    page.keyboard.press("ArrowDown")
+    expect(tabs.nth(1)).to_be_focused()
+    expect(panel).to_contain_text("Part of")
+    assert panel.locator(".js-plotly-plot").count() == 3
+    assert page.evaluate("document.documentElement.scrollWidth") == width
+    for _ in range(2):
+        page.keyboard.press("ArrowLeft")
+    expect(tabs).to_have_count(3)
+    panel.get_by_role("button").first.click()
+    expect(tabs.nth(1)).to_have_attribute("aria-selected", "true")
+    page.locator("#theme").select_option("9")
+    count = sum(label.parent_id == 9 for label in model.label(texts))
+    expect(page.locator("#found")).to_have_text(f"{count} of 1,500 documents")
+
+    model.parent_level().report(texts, tmp_path / "r.html", stability=False)
+    assert visit(tmp_path / "r.html").locator("[role=tab]").count() == 3
