@@ -4,7 +4,7 @@ export PATH := $(CURDIR)/$(VENV)/bin:$(PATH)
 PIP := $(VENV)/bin/python -m pip install --quiet
 CPP_FILES = $(shell find include src bindings tests examples bench -name '*.cpp' -o -name '*.h')
 
-.PHONY: demo install test lint format docs sanitize sanitize-address sanitize-thread fuzz packages emulate bench bench-features bench-loops bench-inference bench-formats bench-answers bench-findings bench-scale bench-spark paper googletest chromium java qemu clean
+.PHONY: demo install test lint format docs sanitize sanitize-address sanitize-thread fuzz packages emulate bench bench-features bench-loops bench-inference bench-formats bench-answers bench-findings bench-themes bench-scale bench-spark paper googletest chromium java qemu clean
 
 demo: install
 	$(VENV)/bin/killick demo --report build/demo.html
@@ -113,6 +113,9 @@ bench-answers: install $(VENV)/.bench
 
 bench-findings: install $(VENV)/.bench
 	python bench/findings.py $(BENCH)
+
+bench-themes: install $(VENV)/.bench
+	python bench/themes.py $(DATA)
 
 bench-scale: install $(VENV)/.bench build/mallet
 	PATH="$$PATH:$(CURDIR)/build/mallet/bin" python bench/scale.py $(DATA) $(BENCH)

@@ -20,6 +20,7 @@ nav:
       - guides/cleaning.md
       - guides/words.md
       - guides/topics.md
+      - guides/levels.md
       - guides/label.md
       - guides/compare.md
       - guides/regress.md

@@ -74,6 +74,17 @@ FEATURES = {
     "fit-without-k": Feature(
         fit("lines", ""), lambda new, texts: new.set_params(n_components="auto").fit(texts)
     ),
+    "fit-parents": Feature(
+        fit("lines", f"-k {TOPICS} --parents 5"),
+        lambda new, texts: new.set_params(n_parents=5).fit(texts),
+    ),
+    "split": Feature(
+        use("split", "--topic 0 -k 2 -o {out}/model.killick"),
+        lambda model, texts: model.split(0, texts, 2),
+    ),
+    "examples": Feature(
+        use("examples", "--topic 0"), lambda model, texts: model.examples(texts, 0)
+    ),
     "choose-k": Feature(
         "choose-k {lines} --threads {threads}",
         lambda texts, threads: killick.choose_k(texts, n_jobs=threads),

@@ -78,8 +78,10 @@ void bind_labels(nb::module_& m) {
       .def_ro("evidence", &Label::evidence);
   m.def(
       "label",
-      [](const Model& model, const TextCorpus& corpus, double min_evidence, bool of_parents, Workers& workers) {
-        return label(model, corpus, {.min_evidence = min_evidence, .of_parents = of_parents}, workers);
+      [](const Model& model, const TextCorpus& corpus, double min_evidence, bool of_parents,
+         Workers& workers) {
+        return label(model, corpus, {.min_evidence = min_evidence, .of_parents = of_parents},
+                     workers);
       },
       "model"_a, "corpus"_a, "min_evidence"_a, "of_parents"_a, "workers"_a, Release());
   m.def(

@@ -20,8 +20,9 @@ void bind_phrases(nb::module_& m) {
       .def_ro("pieces", &SampledRow::pieces);
   nb::class_<PhraseSample>(m, "PhraseSample")
       .def_static("has_room", PhraseSample::has_room, "key"_a, "pieces_before"_a);
-  m.def("name_by_phrases", nb::overload_cast<Model&, const PhraseSample&, Workers&>(name_by_phrases),
-        "model"_a, "sample"_a, "workers"_a, Release());
+  m.def("name_by_phrases",
+        nb::overload_cast<Model&, const PhraseSample&, Workers&>(name_by_phrases), "model"_a,
+        "sample"_a, "workers"_a, Release());
 }
 
 }  // namespace

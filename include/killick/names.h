@@ -7,8 +7,9 @@
 //     (Σ relevance − a cost for each word) · (n / n₁)^a · (n / N)^b · n^d,
 //
 // where n₁ is the topic's passages with the commonest of its words. So a long phrase wins if its
-// words are the topic's own and often stand in that order. The best phrase begins the name. Up to
-// two more follow while the name is short, each scored on the words that are not in it yet.
+// words are the topic's own and often stand in that order. The name begins with the best phrase
+// that holds the most relevant word. While it is short, the best phrase for the next such word
+// follows.
 #pragma once
 
 #include <cstdint>

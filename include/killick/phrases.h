@@ -52,7 +52,8 @@ struct PhraseSample {
   static PhraseSample from_bytes(std::string_view bytes);
 };
 
-/// A stretch that a sample would take, with the position of its document among those that were given.
+/// A stretch that a sample would take, with the position of its document among those that were
+/// given.
 struct SampledRow {
   std::size_t row = 0;
   std::uint64_t key = 0;

@@ -93,7 +93,8 @@ struct StoredCorpus {
   /// Some blocks' documents, without the words.
   [[nodiscard]] TextCorpus read(std::size_t begin, std::size_t end) const;
 
-  /// Some documents, given in increasing order, with the same words and without passages or phrases.
+  /// Some documents, given in increasing order, with the same words and without passages or
+  /// phrases.
   [[nodiscard]] StoredCorpus select(std::span<const std::size_t> rows,
                                     const Storage& storage = {}) const;
 

@@ -364,7 +364,7 @@ struct Tuning {
 
   /// Without a gap, values count only if their topics have this mean similarity to a half's. Of
   /// those, the smallest wins that has this part of the best gain over word frequencies.
-  double sweep_min_stability = 0.65;
+  double sweep_min_stability = 0.6;
   double sweep_enough_gain = 0.95;
 
   bool operator==(const Tuning&) const = default;

@@ -486,15 +486,16 @@ class TopicModel:
     ) -> Self:
         """Name the topics and parents with a function of your own, such as a language model.
 
-        killick itself calls no service. Themes keep their names. If the function fails, no name
-        changes.
+        killick itself calls no service. Themes keep their names, and any other name is replaced. If
+        the function fails, no name changes.
 
         Parameters
         ----------
         function : callable
             It gets a list of a topic's 15 top words and a list of its examples, and returns a name,
-            or None to keep the present one. The examples are cut to 1,000 characters, and their
-            e-mail addresses and phone, card and account numbers are masked.
+            or None to keep the present one. Of long documents, the examples are passages. Their
+            e-mail addresses and phone, card and account numbers are masked, but people's names and
+            links are not.
         data : texts, lists of tokens, counts or data frame, optional
             The documents to take the examples from. A model holds none, so without these the list
             of examples is empty.

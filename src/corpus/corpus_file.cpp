@@ -128,7 +128,7 @@ void StoredCorpus::save(const fs::path& folder, Workers& workers) const {
                          {"settings", analyzer_fields(analyzer)},
                          {"blank", blank.empty() ? Json() : Json(blank_rows)},
                          {"unknown_tokens", save_beside(folder / kUnknownTokens, unknown)},
-{"phrases", save_beside(folder / kPhrases, sample)},
+                         {"phrases", save_beside(folder / kPhrases, sample)},
                          {"notes", notes},
                          {"has_passages", passages != nullptr},
                          {"shards", std::move(shards)}};

@@ -175,7 +175,8 @@ std::vector<Claim> claims_of(const Topics& topics, const Evidence& evidence,
 
 template <class Positions>
 std::size_t strongest(const std::vector<Claim>& claims, const Positions& among) {
-  std::size_t best = std::ranges::max(among, {}, [&](std::size_t j) { return claims[j].weighed_tokens(); });
+  std::size_t best =
+      std::ranges::max(among, {}, [&](std::size_t j) { return claims[j].weighed_tokens(); });
   const double most = claims[best].weighed_tokens();
   for (const std::size_t j : among) {
     const double own = claims[j].weighed_tokens();
@@ -189,7 +190,8 @@ std::size_t strongest(const std::vector<Claim>& claims, const Positions& among) 
 }
 
 // The user vouches for a theme's seeds, however rare they are, unless unknown words outweigh them.
-bool is_off_topic(const Calibration& calibration, const Familiarity& familiarity, const Claim& best) {
+bool is_off_topic(const Calibration& calibration, const Familiarity& familiarity,
+                  const Claim& best) {
   if (best.seeds > 0 && kWeightOfSeed * best.seeds >= familiarity.unknown) return false;
   return familiarity.score < calibration.cut(familiarity.tokens());
 }
@@ -280,7 +282,8 @@ class ParentLevel {
     for (std::size_t j = 0; j < places_.size(); ++j) children_[places_[j]].push_back(j);
   }
 
-  [[nodiscard]] Label label(const Reading& fine, std::size_t row, const LabelOptions& options) const {
+  [[nodiscard]] Label label(const Reading& fine, std::size_t row,
+                            const LabelOptions& options) const {
     const Reading coarse(topics_, counts_, found_, row);
     std::size_t best = fine.best();
     if (fine.claim(best).seeds > 0 || best >= places_.size()) {
@@ -355,7 +358,8 @@ std::vector<Label> label(const Model& model, const TextCorpus& corpus, const Lab
     const std::size_t best = reading.best();
     const double unknown = corpus.unknown_tokens.empty() ? 0 : corpus.unknown_tokens.at(d);
     if (model.calibration &&
-        is_off_topic(*model.calibration, scorer.of_new(corpus.counts, d, unknown), reading.claim(best))) {
+        is_off_topic(*model.calibration, scorer.of_new(corpus.counts, d, unknown),
+                     reading.claim(best))) {
       return without_theme(LabelStatus::kOffTopic);
     }
     if (parents) return parents->label(reading, d, options);

@@ -118,8 +118,8 @@ void recommend(Choice& choice, const std::set<std::size_t>& gaps, const HeldOutF
                     " eigenvalues, and no other number predicts held-out words clearly better";
     return;
   }
-  const double least_stability =
-      std::min(tuning.sweep_min_stability, std::ranges::max(all, {}, &Candidate::stability).stability);
+  const double least_stability = std::min(
+      tuning.sweep_min_stability, std::ranges::max(all, {}, &Candidate::stability).stability);
   std::vector<Candidate> stable;
   std::ranges::copy_if(all, std::back_inserter(stable),
                        [&](const Candidate& one) { return one.stability >= least_stability; });

@@ -75,7 +75,8 @@ const Parent* earlier_parent_of(const Parent& parent, const Model& model, const 
   for (const Parent& other : earlier.parents) {
     double of_ours = 0;
     double of_theirs = 0;
-    for (const Topic& topic : earlier.visible()) of_theirs -= topic.parent == other.id ? topic.share : 0;
+    for (const Topic& topic : earlier.visible())
+      of_theirs -= topic.parent == other.id ? topic.share : 0;
     for (std::size_t j = 0; j < forebears.size(); ++j) {
       if (model.records[j].parent != parent.id) continue;
       const bool is_shared = forebears[j] != nullptr && forebears[j]->parent == other.id;
@@ -93,10 +94,12 @@ void inherit_parents(Model& model, const Model& earlier, const std::vector<const
   std::vector<Parent> parents;
   for (const Parent& parent : model.parents) {
     const Parent* forebear = earlier_parent_of(parent, model, earlier, forebears);
-    Parent& heir = parents.emplace_back(forebear != nullptr ? *forebear : Parent{.id = ++largest_id});
+    Parent& heir =
+        parents.emplace_back(forebear != nullptr ? *forebear : Parent{.id = ++largest_id});
     const bool is_free = std::ranges::count(names, parent.name) == 0 &&
                          std::ranges::count(earlier.parents, parent.name, &Parent::name) == 0;
-    if (forebear == nullptr && is_free && model.children_of(parent.id).size() > 1) heir.name = parent.name;
+    if (forebear == nullptr && is_free && model.children_of(parent.id).size() > 1)
+      heir.name = parent.name;
     new_ids[parent.id] = heir.id;
   }
   for (Topic& topic : model.records) {

@@ -15,16 +15,51 @@ namespace killick {
 namespace {
 
 constexpr std::size_t kMostChosenParts = 10;
+// A word is common in more than this share of the documents. If there are many such, the documents
+// are long enough for the fit to cope.
+constexpr double kMostHolders = 0.4;
+constexpr int kMostCommonWords = 5;
+// Of the documents that each part is promised, it may end with this share.
+constexpr double kLeastFilled = 0.5;
 
 // An update's corpus has further columns, for words that the model lacks.
 Counts within(const Counts& counts, std::size_t columns) {
   Counts known(columns);
   for (std::size_t d = 0; d < counts.documents(); ++d) {
     const auto words = counts.words(d);
-    const auto size = static_cast<std::size_t>(std::ranges::lower_bound(words, columns) - words.begin());
+    const auto size =
+        static_cast<std::size_t>(std::ranges::lower_bound(words, columns) - words.begin());
     known.add_document(words.first(size), counts.counts(d).first(size));
   }
   return known;
+}
+
+// The words that most of the documents hold say what the parts have in common. Left in, they would
+// be one part's anchors, and that part would take nearly everything.
+StoredCounts without_common_words(const StoredCounts& counts, const Storage& storage) {
+  std::vector<double> holders(counts.vocabulary_size());
+  for (std::size_t block = 0; block < counts.blocks(); ++block) {
+    const Counts some = counts.read(block);
+    for (std::size_t d = 0; d < some.documents(); ++d) {
+      for (const std::uint32_t word : some.words(d)) ++holders[word];
+    }
+  }
+  const double most = kMostHolders * static_cast<double>(counts.documents());
+  const auto common = std::ranges::count_if(holders, [&](double count) { return count > most; });
+  StoredCounts fewer(counts.vocabulary_size(), storage);
+  for (std::size_t block = 0; block < counts.blocks(); ++block) {
+    const Counts some = counts.read(block);
+    Counts kept(some.vocabulary_size());
+    for (std::size_t d = 0; d < some.documents(); ++d) {
+      std::vector<float> times(some.counts(d).begin(), some.counts(d).end());
+      for (std::size_t i = 0; i < times.size() && common <= kMostCommonWords; ++i) {
+        if (holders[some.words(d)[i]] > most) times[i] = 0;
+      }
+      kept.add_document(some.words(d), times);
+    }
+    fewer.append(kept);
+  }
+  return fewer;
 }
 
 struct OwnDocuments {
@@ -67,7 +102,8 @@ OwnDocuments own_documents(const Model& model, std::size_t topic, const StoredCo
 std::vector<std::int64_t> split(Model& model, std::int64_t id, const StoredCorpus& corpus,
                                 std::size_t parts, Workers& workers, const Storage& storage) {
   const std::size_t topic = model.position_of(id);
-  if (parts == 1 || model.records.size() + std::max<std::size_t>(parts, 2) > Model::kMaxTopics + 1) {
+  if (parts == 1 ||
+      model.records.size() + std::max<std::size_t>(parts, 2) > Model::kMaxTopics + 1) {
     throw invalid_option("topics", "at least 2, and leave the model at most 5,000 topics");
   }
   if (model.vocabulary.empty() || corpus.counts.vocabulary_size() < model.word_count()) {
@@ -84,15 +120,24 @@ std::vector<std::int64_t> split(Model& model, std::int64_t id, const StoredCorpu
                 std::to_string(own.distinct) + " different documents, and each part needs " +
                 std::to_string(for_each_part) + "; give more documents, or ask for fewer parts");
   }
-  if (parts == 0) {
+  const StoredCounts counts = without_common_words(own.counts, storage);
+  const bool is_chosen = parts == 0;
+  if (is_chosen) {
     std::vector<std::size_t> values(std::min(most, kMostChosenParts) - 1);
     std::iota(values.begin(), values.end(), 2);
-    parts = choose_k(own.counts, {}, values, options, workers).recommended;
+    parts = choose_k(counts, {}, values, options, workers).recommended;
   }
-  options.topics = parts;
-  const std::vector<std::int64_t> ids = model.divide(id, fit(own.counts, options, workers));
-  name_by_phrases(model, corpus.phrases, ids, workers);
-  return ids;
+  const double least_share =
+      kLeastFilled * static_cast<double>(for_each_part) / static_cast<double>(own.distinct);
+  for (options.topics = parts; options.topics >= (is_chosen ? 2 : parts); --options.topics) {
+    const Model fitted = fit(counts, options, workers);
+    if (fitted.records.back().share < least_share) continue;
+    const std::vector<std::int64_t> ids = model.divide(id, fitted);
+    name_by_phrases(model, corpus.phrases, ids, workers);
+    return ids;
+  }
+  throw Error("the documents of topic " + std::to_string(id) +
+              " leave a part nearly empty; give more documents, or ask for fewer parts");
 }
 
 }  // namespace killick

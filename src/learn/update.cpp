@@ -60,10 +60,12 @@ class Updater {
     ExpectationResult result;
     corpus_.run(request, result);
     WordHistory history{.earlier = earlier_tokens(old_, columns_),
-                        .expected = std::vector<double>(columns_.size()), .topics = {}};
+                        .expected = std::vector<double>(columns_.size()),
+                        .topics = {}};
     for (std::size_t j = 0; j < k_; ++j) {
       const double now = result.topic_tokens[j].value();
-      history.usual_ratio += now / tokens() * now / ((old_.totals.tokens * old_.records[j].share) + 1);
+      history.usual_ratio +=
+          now / tokens() * now / ((old_.totals.tokens * old_.records[j].share) + 1);
     }
     for (std::size_t w = 0; w < columns_.size(); ++w) {
       for (std::size_t j = 0; j < k_; ++j) {
@@ -115,7 +117,8 @@ class Updater {
         corpus_, totals_.all(), diagonal_of(topics), topics, tuning_, workers_);
     corpus_.clear();
     const double of_tokens = totals_.all().all_tokens() / totals.tokens;
-    const auto of_documents = static_cast<float>(totals_.all().documents / (totals.documents - ((1 - weight) * old_.totals.documents)));
+    const auto of_documents = static_cast<float>(
+        totals_.all().documents / (totals.documents - ((1 - weight) * old_.totals.documents)));
     for (std::size_t i = 0; i < k; ++i) {
       Topic& topic = model.records[i];
       topic.share = topic_tokens[i] / totals.tokens;
@@ -143,9 +146,11 @@ class Updater {
     const std::size_t k = k_ + subjects.leaders.size();
     EarlierDocuments& earlier = *start.earlier;
     const double strength = std::reduce(earlier.prior.begin(), earlier.prior.end(), 0.0);
-    const auto sizes = column_sums(scale_rows(subjects.memberships, totals_.all().tokens, workers_));
+    const auto sizes =
+        column_sums(scale_rows(subjects.memberships, totals_.all().tokens, workers_));
     for (std::size_t s = 0; s < sizes.size(); ++s) {
-      earlier.prior.push_back(static_cast<float>(std::max(strength * sizes[s] / tokens(), tuning_.min_prior)));
+      earlier.prior.push_back(
+          static_cast<float>(std::max(strength * sizes[s] / tokens(), tuning_.min_prior)));
       model.records.push_back({.id = model.unused_id(),
                                .anchor = static_cast<std::int64_t>(rows[subjects.leaders[s]]),
                                .prior = Model::kLeastPrior});
@@ -160,7 +165,8 @@ class Updater {
     start.seeds.resize(k);
     start.largest_shares.resize(k, 1);
     Table<double> joint(k, k);
-    for (std::size_t j = 0; j < k_; ++j) std::ranges::copy(model.topic_cooccurrence.row(j), joint.data(j));
+    for (std::size_t j = 0; j < k_; ++j)
+      std::ranges::copy(model.topic_cooccurrence.row(j), joint.data(j));
     model.topic_cooccurrence = std::move(joint);
     model.diagnostics.anchor_separations.clear();
   }
@@ -340,7 +346,8 @@ Update grow(const Model& old, const StoredCorpus& corpus, const StoredCounts& co
 // For a model that learned from passages. Its prior and its numbers are for whole documents.
 Update grow_from_passages(const Model& old, const StoredCorpus& corpus, const FitOptions& options,
                           const UpdateOptions& growth, Workers& workers) {
-  Update result = grow(as_for_passages(old), corpus, corpus.learning_counts(), options, growth, workers);
+  Update result =
+      grow(as_for_passages(old), corpus, corpus.learning_counts(), options, growth, workers);
   Model& grown = result.model;
   const auto prior = grown.prior();
   grown.diagnostics.passage_prior_strength = std::accumulate(prior.begin(), prior.end(), 0.0);
@@ -365,8 +372,9 @@ Update update(const Model& model, const StoredCorpus& corpus, const FitOptions& 
   check_can_update(model, corpus);
   Model old = model;
   old.restore_hidden();
-  Update result = model.text.passages.used() ? grow_from_passages(old, corpus, options, growth, workers)
-                                             : grow(old, corpus, corpus.counts, options, growth, workers);
+  Update result = model.text.passages.used()
+                      ? grow_from_passages(old, corpus, options, growth, workers)
+                      : grow(old, corpus, corpus.counts, options, growth, workers);
   Model& grown = result.model;
   std::vector<std::int64_t> dropped;
   for (const Topic& topic : model.hidden()) dropped.push_back(topic.id);

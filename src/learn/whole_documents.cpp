@@ -106,7 +106,8 @@ void add_whole_documents(const Model& old, PassRunner& documents, const Preparat
   const auto counted = static_cast<float>(grown.diagnostics.documents - grown.diagnostics.copies);
   const float weight = static_cast<float>(preparation.counted) / counted;
   for (std::size_t j = 0; j < prior.size(); ++j) {
-    grown.records[j].prior = std::lerp(j < k ? old.records[j].prior : Model::kLeastPrior, prior[j], weight);
+    grown.records[j].prior =
+        std::lerp(j < k ? old.records[j].prior : Model::kLeastPrior, prior[j], weight);
   }
 }
 

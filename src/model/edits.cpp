@@ -125,7 +125,8 @@ void merge_parents(Model& model, const std::vector<std::int64_t>& ids) {
   std::string others;
   for (const std::int64_t id : std::span(ids).subspan(1)) {
     others += (others.empty() ? "" : ", ") + described(model, id);
-    for (const auto child : model.children_of(id)) model.records[model.position_of(child)].parent = ids[0];
+    for (const auto child : model.children_of(id))
+      model.records[model.position_of(child)].parent = ids[0];
   }
   model.edits.push_back("merged " + others + " into " + described(model, ids[0]));
   remove_childless_parents(model);
@@ -149,7 +150,8 @@ Matrix divided_words(const Model& model, std::size_t topic, const Model& parts) 
   for (std::size_t w = 0; w < divided.rows(); ++w) {
     const auto row = divided.row(w);
     for (std::size_t c = 0; c < count; ++c) {
-      row[c] = static_cast<float>(parts.records[c].share * (parts.knows(w) ? parts.topics(w, c) : 1));
+      row[c] =
+          static_cast<float>(parts.records[c].share * (parts.knows(w) ? parts.topics(w, c) : 1));
     }
     if (std::ranges::count(seeds, w) > 0) {
       const auto best = std::ranges::max_element(row);
@@ -211,6 +213,9 @@ void Model::rename(std::int64_t id, const std::string& name) {
   if (name == own) return;
   check_name_is_free(*this, id, name);
   edits.push_back("renamed " + std::to_string(id) + " (" + own + ") to " + name);
+  for (Parent& above : parents) {
+    if (above.name == own && children_of(above.id) == std::vector{id}) above.name = name;
+  }
   own = name;
 }
 
@@ -223,7 +228,8 @@ void Model::merge(const std::vector<std::int64_t>& topic_ids) {
   const Positions parts = positions_of(*this, topic_ids);
   const std::size_t first = parts.front();
   const Positions others(parts.begin() + 1, parts.end());
-  edits.push_back("merged " + described(*this, others) + " into " + described(*this, Positions{first}));
+  edits.push_back("merged " + described(*this, others) + " into " +
+                  described(*this, Positions{first}));
   mix_columns(topics, parts, records);
   mix_columns(variational_topics, parts, records);
   Topic& merged = records[first];
@@ -267,8 +273,8 @@ void Model::move(std::int64_t id, std::int64_t parent) {
   }
   const std::size_t j = position_of(id);
   if (!is_parent(parent)) {
-    throw Error(ErrorCode::kUnknownTopic, "a topic can go only under a parent, which " +
-                                              std::to_string(parent) + " is not");
+    throw Error(ErrorCode::kUnknownTopic,
+                "a topic can go only under a parent, which " + std::to_string(parent) + " is not");
   }
   if (records[j].parent == parent) return;
   if (children_of(records[j].parent).size() == 1) {
@@ -305,7 +311,8 @@ std::vector<std::int64_t> Model::divide(std::int64_t id, const Model& parts) {
                .parent = whole.parent};
     std::erase_if(part.seeds, [&](std::size_t w) { return divided(w, c) == 0; });
     records.insert(records.begin() + static_cast<std::ptrdiff_t>(k + c), std::move(part));
-    for (std::size_t i = 0; i < k; ++i) joint(i, k + c) = joint(k + c, i) = joint(i, topic) * sizes[c];
+    for (std::size_t i = 0; i < k; ++i)
+      joint(i, k + c) = joint(k + c, i) = joint(i, topic) * sizes[c];
     for (std::size_t d = 0; d < sizes.size(); ++d) {
       joint(k + c, k + d) = joint(topic, topic) * parts.topic_cooccurrence(c, d);
     }

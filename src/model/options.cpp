@@ -285,8 +285,9 @@ void FitOptions::check(std::size_t columns) const {
   }
   if (std::cmp_greater(parents, topics)) {
     throw Error(ErrorCode::kInvalidOption,
-                "each of the " + std::to_string(parents) + " parents needs a topic, but there are " +
-                    std::to_string(topics) + "; lower `parents`, or raise `topics`",
+                "each of the " + std::to_string(parents) +
+                    " parents needs a topic, but there are " + std::to_string(topics) +
+                    "; lower `parents`, or raise `topics`",
                 "parents");
   }
   if (themes.size() > topics) {

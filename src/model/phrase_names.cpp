@@ -22,15 +22,18 @@ constexpr double kPowerOfOwnership = 0.25;
 constexpr double kCostOfWord = 0.12;
 constexpr double kCostOfFunctionWord = 0.03;
 // A lone word says less than its relevance promises, and so does a phrase that barely qualifies.
-constexpr double kWorthOfLoneWord = 0.55;
+constexpr double kWorthOfLoneWord = 0.65;
 constexpr double kDoubtfulPassages = 3;
-// A further phrase needs this part of the first one's score, and must fit within so many letters.
-constexpr double kLeastForMore = 0.35;
-constexpr double kLeastAfterOneWord = 0.2;
+// A name tries to hold so many of the top words. Once it has enough words, a further one needs this
+// relevance, and before that a lower one.
+constexpr std::size_t kWantedWords = 5;
+constexpr double kLeastForMore = 0.6;
+constexpr double kLeastForEnough = 0.25;
+// A run of many words is nearer to a quotation, so each word past the second needs more documents.
+constexpr std::size_t kDocumentsForLongerPhrase = 2;
 constexpr std::size_t kMostLetters = 44;
 constexpr std::size_t kMostPhrases = 3;
 constexpr std::size_t kEnoughWords = 3;
-constexpr std::size_t kCandidatesKept = 60;
 constexpr std::size_t kPassagesInTask = 256;
 
 std::size_t letters_in(std::string_view text) {
@@ -43,8 +46,9 @@ bool share_a_root(std::string_view a, std::string_view b) {
   constexpr std::size_t kLongestEnding = 3;
   const auto common = static_cast<std::size_t>(std::ranges::mismatch(a, b).in1 - a.begin());
   const std::size_t shorter = std::min(a.size(), b.size());
-  return a == b || (common >= kShortestRoot && std::max(a.size(), b.size()) <= common + kLongestEnding &&
-                    (common == shorter || (common + 1 == shorter && common > kShortestRoot)));
+  return a == b ||
+         (common >= kShortestRoot && std::max(a.size(), b.size()) <= common + kLongestEnding &&
+          (common == shorter || (common + 1 == shorter && common > kShortestRoot)));
 }
 
 // "iPhone" stays as it is. Latin-1, Greek and Cyrillic have their capitals 32 code points lower.
@@ -65,7 +69,6 @@ std::string with_capital(std::string text) {
 
 struct Candidate {
   std::uint32_t phrase;
-  double support;  // All of its score but the worth of its words.
   double score;
 };
 
@@ -94,11 +97,11 @@ class Namer {
 
   // Empty if no phrase suits the topic, or all its names are taken.
   std::string name(std::size_t topic, const std::set<std::string>& taken) {
-    std::vector<Candidate> candidates = candidates_of(topic);
-    while (!candidates.empty()) {
-      std::string name = compose(candidates, taken);
+    const std::vector<Candidate> candidates = candidates_of(topic);
+    std::vector<std::uint32_t> wanted = most_relevant_words();
+    for (; !wanted.empty(); wanted.erase(wanted.begin())) {
+      std::string name = compose(wanted, candidates, taken);
       if (!taken.contains(name) && name != Model::kUnassigned) return name;
-      candidates.erase(candidates.begin());
     }
     return {};
   }
@@ -113,22 +116,23 @@ class Namer {
   void assign_passages(Workers& workers) {
     const Lists& passages = sample_.words_of_passages;
     std::vector<std::size_t> topics(passages.size());
-    workers.for_ranges(topics.size(), kPassagesInTask, [&](std::size_t begin, std::size_t end, std::size_t) {
-      std::vector<float> evidence(shares_.size());
-      for (std::size_t passage = begin; passage < end; ++passage) {
-        std::ranges::fill(evidence, 0.0F);
-        for (const std::uint32_t word : passages[passage]) {
-          const float scale = over_frequency_[word];
-          if (scale == 0) continue;
-          const float* chances = level_.topics.data(rows_[word]);
-          for (std::size_t j = 0; j < evidence.size(); ++j) {
-            const float membership = chances[j] * shares_[j] * scale;
-            evidence[j] += membership * membership;
-          }
-        }
-        topics[passage] = std::ranges::max_element(evidence) - evidence.begin();
-      }
-    });
+    workers.for_ranges(topics.size(), kPassagesInTask,
+                       [&](std::size_t begin, std::size_t end, std::size_t) {
+                         std::vector<float> evidence(shares_.size());
+                         for (std::size_t passage = begin; passage < end; ++passage) {
+                           std::ranges::fill(evidence, 0.0F);
+                           for (const std::uint32_t word : passages[passage]) {
+                             const float scale = over_frequency_[word];
+                             if (scale == 0) continue;
+                             const float* chances = level_.topics.data(rows_[word]);
+                             for (std::size_t j = 0; j < evidence.size(); ++j) {
+                               const float membership = chances[j] * shares_[j] * scale;
+                               evidence[j] += membership * membership;
+                             }
+                           }
+                           topics[passage] = std::ranges::max_element(evidence) - evidence.begin();
+                         }
+                       });
     passages_of_.resize(shares_.size());
     for (std::uint32_t passage = 0; passage < topics.size(); ++passage) {
       passages_of_[topics[passage]].push_back(passage);
@@ -163,7 +167,8 @@ class Namer {
     double largest = 0;
     for (std::size_t word = 0; word < rows_.size(); ++word) {
       if (of_words_[word].passages == 0 || over_frequency_[word] == 0) continue;
-      relevance_[word] = level_.topics(rows_[word], topic) * std::pow(over_frequency_[word], Model::kDistinctiveness);
+      relevance_[word] = level_.topics(rows_[word], topic) *
+                         std::pow(over_frequency_[word], Model::kDistinctiveness);
       largest = std::max(largest, relevance_[word]);
     }
     for (double& one : relevance_) one = one > 0 ? std::pow(one / largest, kPowerOfRelevance) : 0;
@@ -171,7 +176,8 @@ class Namer {
 
   [[nodiscard]] double worth_of(std::uint32_t phrase) const {
     const auto words = sample_.words_of_phrases[phrase];
-    const auto spaces = static_cast<std::size_t>(std::ranges::count(sample_.spellings[phrase], ' '));
+    const auto spaces =
+        static_cast<std::size_t>(std::ranges::count(sample_.spellings[phrase], ' '));
     const std::size_t function_words = std::max(spaces + 1, words.size()) - words.size();
     double worth = -kCostOfFunctionWord * static_cast<double>(function_words);
     for (auto word = words.begin(); word != words.end(); ++word) {
@@ -188,7 +194,10 @@ class Namer {
     std::vector<Candidate> candidates;
     for (const std::uint32_t phrase : phrases) {
       const Tally own = std::exchange(of_phrases_[phrase], {});
-      if (own.documents < PhraseSample::kLeastDocuments) continue;
+      const std::size_t further =
+          std::max<std::size_t>(sample_.words_of_phrases[phrase].size(), 2) - 2;
+      if (own.documents < PhraseSample::kLeastDocuments + (kDocumentsForLongerPhrase * further))
+        continue;
       const double worth = worth_of(phrase);
       if (worth <= 0 || letters_in(sample_.spellings[phrase]) > kMostLetters) continue;
       double commonest = own.passages;
@@ -197,17 +206,18 @@ class Namer {
       }
       const double passages = own.passages;
       const double support = std::pow(passages / commonest, kPowerOfOrder) *
-                             std::pow(passages / holders_[phrase], kPowerOfOwnership) * std::pow(passages, kPowerOfFrequency) * passages /
+                             std::pow(passages / holders_[phrase], kPowerOfOwnership) *
+                             std::pow(passages, kPowerOfFrequency) * passages /
                              (passages + kDoubtfulPassages);
-      candidates.push_back({.phrase = phrase, .support = support, .score = support * worth});
+      candidates.push_back({.phrase = phrase, .score = support * worth});
     }
     std::ranges::sort(candidates, {},
                       [](const Candidate& one) { return std::pair(-one.score, one.phrase); });
-    candidates.resize(std::min(candidates.size(), kCandidatesKept));
     return candidates;
   }
 
-  [[nodiscard]] bool repeats_any(std::uint32_t phrase, const std::vector<std::uint32_t>& used) const {
+  [[nodiscard]] bool repeats_any(std::uint32_t phrase,
+                                 const std::vector<std::uint32_t>& used) const {
     return std::ranges::any_of(sample_.words_of_phrases[phrase], [&](std::uint32_t word) {
       return std::ranges::any_of(used, [&](std::uint32_t other) {
         return share_a_root(sample_.words[word], sample_.words[other]);
@@ -215,21 +225,41 @@ class Namer {
     });
   }
 
-  // It begins with the first candidate. A name that is taken gets another phrase, however weak.
-  [[nodiscard]] std::string compose(const std::vector<Candidate>& candidates,
+  [[nodiscard]] std::vector<std::uint32_t> most_relevant_words() const {
+    std::vector<std::uint32_t> words;
+    for (std::uint32_t word = 0; word < of_words_.size(); ++word) {
+      if (of_words_[word].documents >= PhraseSample::kLeastDocuments) words.push_back(word);
+    }
+    const auto last =
+        words.begin() + static_cast<std::ptrdiff_t>(std::min(words.size(), kWantedWords));
+    std::ranges::partial_sort(words, last, {},
+                              [&](auto word) { return std::pair(-relevance_[word], word); });
+    words.erase(last, words.end());
+    return words;
+  }
+
+  // The best phrase for each wanted word in turn. A name that is taken goes on, however weakly.
+  [[nodiscard]] std::string compose(const std::vector<std::uint32_t>& wanted,
+                                    const std::vector<Candidate>& candidates,
                                     const std::set<std::string>& taken) const {
     std::string name;
     std::vector<std::uint32_t> used;
     std::size_t phrases = 0;
-    for (const Candidate& one : candidates) {
-      const bool is_enough = used.size() >= kEnoughWords || one.score < (used.size() > 1 ? kLeastForMore : kLeastAfterOneWord) * candidates[0].score;
-      if (phrases == kMostPhrases || (is_enough && !taken.contains(name))) break;
-      const std::string& spelling = sample_.spellings[one.phrase];
-      const std::string longer = name.empty() ? with_capital(spelling) : name + ", " + spelling;
-      if (letters_in(longer) > kMostLetters || repeats_any(one.phrase, used)) continue;
-      name = longer;
+    for (const std::uint32_t word : wanted) {
+      const double least = used.size() < kEnoughWords ? kLeastForEnough : kLeastForMore;
+      const bool is_done = relevance_[word] < least || used.size() > kEnoughWords;
+      if (phrases == kMostPhrases || (is_done && !name.empty() && !taken.contains(name))) break;
+      const auto best = std::ranges::find_if(candidates, [&](const Candidate& one) {
+        const std::size_t before = name.empty() ? 0 : letters_in(name) + 2;
+        return std::ranges::count(sample_.words_of_phrases[one.phrase], word) > 0 &&
+               before + letters_in(sample_.spellings[one.phrase]) <= kMostLetters &&
+               !repeats_any(one.phrase, used);
+      });
+      if (best == candidates.end()) continue;
+      const std::string& spelling = sample_.spellings[best->phrase];
+      name += name.empty() ? with_capital(spelling) : ", " + spelling;
       ++phrases;
-      std::ranges::copy(sample_.words_of_phrases[one.phrase], std::back_inserter(used));
+      std::ranges::copy(sample_.words_of_phrases[best->phrase], std::back_inserter(used));
     }
     return name;
   }
@@ -287,10 +317,12 @@ void name_by_phrases(Model& model, const PhraseSample& sample, std::span<const s
   if (!model.parents.empty()) {
     const Model parents = bare_parent_model(model, std::vector<bool>(model.word_count(), true));
     const auto has_one_child = [&](std::int64_t id) { return model.children_of(id).size() == 1; };
-    name_records(Namer(parents, sample, rows, workers), std::span(model.parents), has_one_child, taken);
+    name_records(Namer(parents, sample, rows, workers), std::span(model.parents), has_one_child,
+                 taken);
   }
-  name_records(Namer(model, sample, rows, workers), std::span(model.records),
-               [](std::int64_t) { return false; }, taken);
+  name_records(
+      Namer(model, sample, rows, workers), std::span(model.records),
+      [](std::int64_t) { return false; }, taken);
   model.name_topics();
 }
 

@@ -22,7 +22,7 @@ struct StoredRecords {
   Group hidden;
   std::vector<std::int64_t> anchors;                       // Of the visible topics.
   std::map<std::int64_t, std::vector<std::size_t>> seeds;  // By id.
-  std::map<std::int64_t, std::int64_t> parents;  // By id.
+  std::map<std::int64_t, std::int64_t> parents;            // By id.
 
   static StoredRecords from_records(const std::vector<Topic>& records);
 

@@ -23,13 +23,15 @@ void name_by_words(const Model& model, const Model& level, std::span<Record> rec
                    std::set<std::string>& taken) {
   if (std::ranges::none_of(records, lacks_name<Record>)) return;
   const bool is_of_counts = model.text.from_counts() && model.totals.tokens > 0;
-  const auto top =
-      level.top_words(kMostWords, is_of_counts ? kDistinctivenessOfColumns : Model::kDistinctiveness);
+  // Beside names of phrases, words that stood side by side would be taken for one.
+  const char* between = model.text.from_text() && model.totals.tokens > 0 ? ", " : " ";
+  const auto top = level.top_words(
+      kMostWords, is_of_counts ? kDistinctivenessOfColumns : Model::kDistinctiveness);
   for (std::size_t j = 0; j < records.size(); ++j) {
     std::string& name = records[j].name;
     if (!name.empty()) continue;
     for (std::size_t i = 0; i < top[j].size() && (i < kLeastWords || taken.contains(name)); ++i) {
-      name += (i == 0 ? "" : " ") + model.word(top[j][i]);
+      name += (i == 0 ? "" : between) + model.word(top[j][i]);
     }
     while (!taken.insert(name).second) name += " #" + std::to_string(records[j].id);
   }

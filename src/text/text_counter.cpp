@@ -164,7 +164,7 @@ TextCorpus in_memory(StoredCorpus stored) {
           .rare_words = std::move(stored.rare_words),
           .passages = std::move(passages),
           .unknown_tokens = std::move(stored.unknown_tokens),
- .phrases = std::move(stored.phrases)};
+          .phrases = std::move(stored.phrases)};
 }
 
 }  // namespace

@@ -181,8 +181,8 @@ class TokenStream {
   void find_commonest_words(const Language& language, const Cleaning& cleaning, std::size_t most);
   template <class Make, class Take>
   void for_each_run(const std::function<Expansion(Expansion)>& adapt, Make make, Take take) const;
-  [[nodiscard]] SpeltDocument spelt(const Expansion& expansion, std::span<const std::uint32_t> pieces,
-                                    SampledRow place) const;
+  [[nodiscard]] SpeltDocument spelt(const Expansion& expansion,
+                                    std::span<const std::uint32_t> pieces, SampledRow place) const;
   [[nodiscard]] bool loses_words(const Run& run, std::size_t document) const;
   void columns_in_order(const Run& run, const Expansion& expansion, std::size_t document,
                         const Terms& terms, std::vector<std::uint32_t>& columns) const;

@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Callable
 
 from killick import _core
-from killick._analysis import examples
+from killick._analysis import examples, wording
 from killick._analysis.collection import Collection
 from killick._analysis.fitted import FittedModel
 from killick._core import KillickError
@@ -29,7 +29,9 @@ def named_with(
     topics = [topic for level in levels for topic in topics_of(level.core, _WORDS)]
     topics = [topic for topic in topics if topic.id not in model.core.seeds]
     ids = [topic.id for topic in topics]
-    found = examples.of_topics(model, documents, ids, count) if documents else {}
+    found = (
+        examples.of_topics(model, wording.in_windows(documents), ids, count) if documents else {}
+    )
     edited, names = model.core.copy(), dict(model.names)
     for topic in topics:
         texts = [masking.mask(one.text)[:_LONGEST_EXAMPLE] for one in found.get(topic.id, [])]

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from killick._analysis.examples import of_topics
+from killick._analysis.wording import in_windows
 from killick.cli import arguments, comparing, loading, terminal
 from killick.cli.edit import topics_or_parents_in
 from killick.cli.inputs import Inputs, takes_inputs
@@ -36,8 +37,8 @@ def examples(
 ) -> None:
     """Print the documents that show each topic best.
 
-    They are varied, and none is a near copy of another. A long one is cut short, unless you ask for
-    JSON. With --split, the examples are paragraphs or windows.
+    They are varied, and none is a near copy of another. Of long documents it prints the best
+    passages, unless you ask for JSON. With --split, the examples are paragraphs or windows.
 
     Example:
 
@@ -47,6 +48,7 @@ def examples(
     with loading.model(model_path, n_jobs, level=level) as model:
         ids = [id_ for text in topic for id_ in topics_or_parents_in(model, text)]
         documents = comparing.read(inputs, {}, model)
+        documents = documents if as_json else in_windows(documents)
         found = of_topics(model, documents, ids or model.core.ids, count)
     if as_json:
         terminal.print_json(

@@ -32,7 +32,8 @@ Matrix departures_of_roots(Matrix topics, const std::vector<double>& shares) {
   for (std::size_t w = 0; w < topics.rows(); ++w) {
     const auto row = topics.row(w);
     for (float& chance : row) chance = std::sqrt(chance);
-    const auto mean = static_cast<float>(std::inner_product(row.begin(), row.end(), shares.begin(), 0.0));
+    const auto mean =
+        static_cast<float>(std::inner_product(row.begin(), row.end(), shares.begin(), 0.0));
     for (float& root : row) root -= mean;
   }
   return topics;
@@ -89,7 +90,8 @@ std::size_t readable_number(std::size_t topics, CoarseFits& whole, PassRunner& c
     if (number > most) break;
     const Matrix counts = whole.counts(number, options.tuning.coarse_epochs);
     if (counts.columns() < number) break;
-    const auto alike = pair_topics(counts, std::vector<std::size_t>(number, 1), half.counts(number, options.tuning.coarse_epochs),
+    const auto alike = pair_topics(counts, std::vector<std::size_t>(number, 1),
+                                   half.counts(number, options.tuning.coarse_epochs),
                                    totals.all().tokens, options.tuning, workers)
                            .similarity;
     const double stability = std::reduce(alike.begin(), alike.end()) / static_cast<double>(number);
@@ -117,9 +119,10 @@ void group_topics(Model& model, PassRunner& corpus, const std::vector<std::uint3
   std::vector<double> shares(k);
   std::ranges::transform(model.visible(), shares.begin(), &Topic::share);
   Table<double> likeness(k, k);
-  add_cosines(departures_of_roots(topics, shares), options.tuning.weight_of_shared_words,
-              likeness, workers);
-  const std::set<std::size_t> sizes{std::max<std::size_t>(parents / 2, 1), parents, std::min(k, parents + (parents / 2)), widest(parents)};
+  add_cosines(departures_of_roots(topics, shares), options.tuning.weight_of_shared_words, likeness,
+              workers);
+  const std::set<std::size_t> sizes{std::max<std::size_t>(parents / 2, 1), parents,
+                                    std::min(k, parents + (parents / 2)), widest(parents)};
   for (const std::size_t size : sizes) {
     Matrix counts = size > 1 ? coarse.counts(size) : Matrix();
     if (counts.columns() < 2) continue;

@@ -55,14 +55,19 @@ std::vector<std::size_t> merged(Table<double> means, std::vector<double> weights
 class Groups {
  public:
   Groups(const Table<double>& products, const std::vector<double>& weights, std::size_t groups)
-      : products_(products), weights_(weights), toward_(groups, weights.size()), weight_(groups), square_(groups) {}
+      : products_(products),
+        weights_(weights),
+        toward_(groups, weights.size()),
+        weight_(groups),
+        square_(groups) {}
 
   // With a sign of −1, the point leaves.
   void add(std::size_t point, std::size_t group, double sign) {
     const double weight = sign * weights_[point];
     square_[group] += weight * ((2 * toward_(group, point)) + (weight * products_(point, point)));
     weight_[group] += weight;
-    for (std::size_t i = 0; i < weights_.size(); ++i) toward_(group, i) += weight * products_(point, i);
+    for (std::size_t i = 0; i < weights_.size(); ++i)
+      toward_(group, i) += weight * products_(point, i);
   }
 
   [[nodiscard]] double cost(std::size_t point, std::size_t group) const {
@@ -106,7 +111,8 @@ std::vector<std::size_t> ward_groups(const Table<double>& products, std::vector<
   }
   std::vector<std::size_t> order(groups);
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, [&](std::size_t group) { return std::pair(-sums.weight(group), group); });
+  std::ranges::sort(order, {},
+                    [&](std::size_t group) { return std::pair(-sums.weight(group), group); });
   for (std::size_t& group : group_of) group = std::ranges::find(order, group) - order.begin();
   return group_of;
 }

@@ -57,7 +57,9 @@ struct Tokens {
   std::vector<std::uint32_t> firsts;
   std::vector<std::uint32_t> documents;
 
-  [[nodiscard]] std::uint32_t document_of(std::size_t token) const { return documents[stretches[token]]; }
+  [[nodiscard]] std::uint32_t document_of(std::size_t token) const {
+    return documents[stretches[token]];
+  }
 };
 
 // The columns of a document's words. Both halves of a pair that is counted as one get its column.
@@ -169,7 +171,8 @@ struct Spelling {
   int lead = 0;
 
   void vote_for(std::string_view other) {
-    const int votes = std::ranges::any_of(other, [](char c) { return c >= 'A' && c <= 'Z'; }) ? 1 : 2;
+    const int votes =
+        std::ranges::any_of(other, [](char c) { return c >= 'A' && c <= 'Z'; }) ? 1 : 2;
     lead += other == text ? votes : -votes;
     if (lead < 0) *this = {.text = other, .lead = -lead};
   }
@@ -223,7 +226,8 @@ class Miner {
         passages.items.push_back(column);
       }
       if (tokens_.words[i] != kAbsent) continue;
-      const bool is_last = i + 1 == tokens_.words.size() || tokens_.stretches[i + 1] != tokens_.stretches[i];
+      const bool is_last =
+          i + 1 == tokens_.words.size() || tokens_.stretches[i + 1] != tokens_.stretches[i];
       if (is_last || passages.items.size() - passages.starts.back() >= kWordsInPassage) {
         passages.end_list();
         result_.documents.push_back(tokens_.document_of(i));

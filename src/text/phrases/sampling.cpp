@@ -20,7 +20,8 @@ bool is_letter(std::string_view piece) {
   return piece.size() == 1 && ascii_lower(piece[0]) >= 'a' && ascii_lower(piece[0]) <= 'z';
 }
 
-std::uint64_t key_of(std::span<const std::uint32_t> pieces, const std::vector<std::uint64_t>& hashes) {
+std::uint64_t key_of(std::span<const std::uint32_t> pieces,
+                     const std::vector<std::uint64_t>& hashes) {
   std::uint64_t key = 0;
   for (const std::uint32_t piece : pieces) {
     key = std::rotl(key, 5) + (hashes[piece & ~kAfterBreak] ^ (piece & kAfterBreak));
@@ -31,8 +32,9 @@ std::uint64_t key_of(std::span<const std::uint32_t> pieces, const std::vector<st
 // Leaves the stretches that the sample has room for, in order, and returns the key of the first
 // that it has none for.
 std::uint64_t trim(std::vector<SpeltDocument>& sample) {
-  std::ranges::sort(sample, {},
-                    [](const SpeltDocument& one) { return std::tie(one.place.key, one.document, one.place.row); });
+  std::ranges::sort(sample, {}, [](const SpeltDocument& one) {
+    return std::tie(one.place.key, one.document, one.place.row);
+  });
   const auto own_key = [](const SpeltDocument& one) { return one.place.key; };
   sample.erase(std::ranges::unique(sample, {}, own_key).begin(), sample.end());
   std::size_t pieces = 0;
@@ -75,7 +77,8 @@ void append_words(std::string_view piece, std::span<const std::uint32_t> words,
 
 }  // namespace
 
-SpeltDocument TokenStream::spelt(const Expansion& expansion, std::span<const std::uint32_t> pieces, SampledRow place) const {
+SpeltDocument TokenStream::spelt(const Expansion& expansion, std::span<const std::uint32_t> pieces,
+                                 SampledRow place) const {
   constexpr std::size_t kUsualBytes = 7;
   SpeltDocument result{.place = place};
   result.text.reserve(kUsualBytes * place.pieces);
@@ -150,7 +153,8 @@ std::vector<SpeltDocument> TokenStream::sample_as_written() const {
   });
   std::erase_if(sample, [&](const SpeltDocument& one) { return one.place.key >= ceiling; });
   trim(sample);
-  std::ranges::sort(sample, {}, [](const SpeltDocument& one) { return std::tie(one.document, one.place.key); });
+  std::ranges::sort(sample, {},
+                    [](const SpeltDocument& one) { return std::tie(one.document, one.place.key); });
   return sample;
 }
 

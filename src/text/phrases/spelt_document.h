@@ -13,7 +13,8 @@
 
 namespace killick {
 
-/// A document's words in order, each with its place in a text that spells them as they were written.
+/// A document's words in order, each with its place in a text that spells them as they were
+/// written.
 struct SpeltDocument {
   /// A lone letter is no word, but may stand within a phrase. It has one of the ids from here on.
   static constexpr std::uint32_t kFirstLetter = Interner::kAbsent - 100;
