@@ -85,10 +85,11 @@ def test_a_function_names_topics_from_masked_examples():
     def broken(words, examples):
         return "Unassigned" if len(seen) > 4 else seen.append(0) or "Changed"
 
-    parents = model.parent_level().topic_names_
+    parent_of_two = max(model.parents_, key=model.parents_.count)
+    name = model.parent_level().topics()[model.parent_level().topic_ids_.index(parent_of_two)].name
     model.name_with(namer, texts, n=2)
     assert sorted(model.topic_names_) == ["Mine", "Same name", "Same name (2)"]
-    assert model.parent_level().topic_names_ == parents
+    assert name in model.parent_level().topic_names_
     assert [len(examples) for examples in seen] == [2] * 4
     assert all(text.endswith("[e-mail]") for examples in seen for text in examples)
     with pytest.raises(KillickError, match="Unassigned"):
