@@ -45,8 +45,14 @@ void bind_unbiased(nb::module_& m) {
       "unbiased_shares",
       [](const Model& model, const TextCorpus& corpus,
          const std::optional<std::vector<std::size_t>>& joined_rows, Workers& workers) {
-        if (!joined_rows) return unbiased_shares(model, corpus.counts, workers);
-        return unbiased_shares(model, join_parts(corpus.counts, *joined_rows), workers);
+        const auto& placement = corpus.placement;
+        if (!joined_rows) {
+          return unbiased_shares(model, corpus.counts, workers,
+                                 placement ? &placement->counts : nullptr);
+        }
+        const Counts extra = placement ? join_parts(placement->counts, *joined_rows) : Counts();
+        return unbiased_shares(model, join_parts(corpus.counts, *joined_rows), workers,
+                               placement ? &extra : nullptr);
       },
       "model"_a, "corpus"_a, "joined_rows"_a.none(), "workers"_a, Release());
 }

@@ -45,6 +45,7 @@ void bind_options(nb::module_& m) {
   nb::class_<InferOptions>(m, "InferOptions")
       .def(nb::init<>())
       .def("needs_inverse", &InferOptions::needs_inverse)
+      .def("takes_embeddings", &InferOptions::takes_embeddings)
       .def("check_given", &InferOptions::check_given, "names"_a)
       .def_rw("method", &InferOptions::method)
       .def_rw("threshold", &InferOptions::threshold)
@@ -102,7 +103,7 @@ void bind_shortcuts(nb::module_& m) {
         Inference found;
         {
           const nb::gil_scoped_release released;
-          found = infer(model, corpus.counts, workers);
+          found = infer(model, corpus, workers);
         }
         return to_numpy(found.proportions);
       },

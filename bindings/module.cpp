@@ -165,6 +165,9 @@ void bind_model(nb::module_& m) {
           "choice", [](const Model& self) { return self.diagnostics.choice; },
           [](Model& self, std::string reason) { self.diagnostics.choice = std::move(reason); })
       .def("diagnostics", diagnostics_of)
+      .def_prop_ro("has_landmarks", [](const Model& self) { return self.landmarks.has_value(); })
+      .def_prop_ro("encoder",
+                   [](const Model& self) { return self.landmarks ? self.landmarks->encoder : ""; })
       .def_prop_ro("word_count", &Model::word_count)
       .def_prop_ro("has_words", [](const Model& self) { return !self.vocabulary.empty(); })
       .def_ro("vocabulary", &Model::vocabulary)
@@ -190,7 +193,10 @@ void bind_work(nb::module_& m) {
       .def(nb::init<>())
       .def_rw("most_new_topics", &UpdateOptions::most_new_topics)
       .def_rw("half_life", &UpdateOptions::half_life);
-  m.def("update", update, "model"_a, "corpus"_a, "options"_a, "workers"_a, "growth"_a, Release());
+  m.def("update",
+        nb::overload_cast<const Model&, const StoredCorpus&, const FitOptions&, Workers&,
+                          const UpdateOptions&>(update),
+        "model"_a, "corpus"_a, "options"_a, "workers"_a, "growth"_a, Release());
   m.def("inherit", inherit, "model"_a, "earlier"_a, "workers"_a, Release());
 
   nb::class_<Evaluation>(m, "Evaluation")
@@ -229,6 +235,7 @@ NB_MODULE(_core, m) {
   bind_answers(m);
   bind_cluster(m);
   bind_levels(m);
+  bind_meaning(m);
   bind_simulation(m);
   m.def("simd_level", simd_level,
         "The name of the instruction set that the hot loops use on this processor, such as avx2.");

@@ -62,6 +62,10 @@ struct InferOptions {
   bool include_hidden = false;
 
   [[nodiscard]] bool needs_inverse() const;
+  /// Whether documents' embeddings count (meaning.h).
+  [[nodiscard]] bool takes_embeddings() const {
+    return method == Method::kAuto && confidence == 0 && !standard_errors;
+  }
 
   /// Throws Error if a value is out of range or contradicts the method.
   void check() const;

@@ -17,6 +17,7 @@
 #include "killick/inverse.h"
 #include "killick/label.h"
 #include "killick/language.h"
+#include "killick/meaning.h"
 #include "killick/model.h"
 #include "killick/names.h"
 #include "killick/near_copies.h"

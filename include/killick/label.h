@@ -20,6 +20,10 @@
 // theme is the strongest of that parent's children. A theme's seed overrules this.
 //
 // Before all that, a document that is too unlike the training text is off-topic (calibration.h).
+//
+// With embeddings (meaning.h), landmarks give evidence as words do, though only words are listed.
+// A document whose meaning is as close to its landmarks as most training documents' is neither
+// off-topic nor without a theme for lack of known words.
 #pragma once
 
 #include <cstddef>

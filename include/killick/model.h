@@ -13,6 +13,7 @@
 #include "killick/analyzer.h"
 #include "killick/calibration.h"
 #include "killick/inverse.h"
+#include "killick/landmarks.h"
 #include "killick/options.h"
 #include "killick/plan.h"
 #include "killick/table.h"
@@ -86,6 +87,10 @@ struct Model : TopicRecords {
   Matrix topics;
   /// For topics from variational Bayes, the exp E[log β] that its inference uses; otherwise empty.
   Matrix variational_topics;
+  /// For a model that was fitted with embeddings (meaning.h): how they become extra words, and a
+  /// row for each of those, with the columns of `topics`. Otherwise empty.
+  std::optional<Landmarks> landmarks;
+  Matrix landmark_topics;
   /// The word of each row, or empty if the words are unnamed.
   std::vector<std::string> vocabulary;
 

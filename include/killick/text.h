@@ -15,6 +15,7 @@
 #include "killick/analyzer.h"
 #include "killick/counts.h"
 #include "killick/filters.h"
+#include "killick/landmarks.h"
 #include "killick/language.h"
 #include "killick/phrases.h"
 #include "killick/storage.h"
@@ -84,6 +85,8 @@ struct TextCorpus {
   std::vector<UnknownTokens> unknown_tokens = {};
   /// For naming topics, if a vocabulary was chosen.
   PhraseSample phrases = {};  // NOLINT(readability-redundant-member-init)
+  /// Of the documents' embeddings, once `place` (meaning.h) has been called.
+  std::optional<Placement> placement = std::nullopt;
 };
 
 struct DocumentCensus;

@@ -367,6 +367,38 @@ struct Tuning {
   double sweep_min_stability = 0.6;
   double sweep_enough_gain = 0.95;
 
+  // Embeddings (landmarks.h).
+
+  /// Further axes hold little but noise. Each is scaled by its variance to minus this power, since
+  /// the first few would otherwise decide every distance.
+  std::size_t embedding_axes = 128;
+  double embedding_whitening = 0.1;
+
+  /// Embeddings are ignored unless documents that share a word have at least this mean cosine. Real
+  /// encoders give several times as much.
+  double least_embedding_agreement = 0.01;
+
+  /// The weights a and b of a document's words in its position. More helps where rare words decide,
+  /// and harms where one thing is said in many ways.
+  double weight_of_word_meanings = 0.4;
+  double weight_of_word_topics = 0.15;
+  /// The topics for b are refined for only so many epochs, since they only nudge a position.
+  std::size_t word_topic_epochs = 4;
+
+  /// Independent sets blur the borders that any one set draws by chance. Each has so many landmarks
+  /// for a topic, so that a document's nearest lie well within its own.
+  std::size_t landmark_sets = 3;
+  std::size_t landmarks_per_topic = 20;
+  std::size_t nearest_landmarks = 6;
+  /// Among longer documents a landmark counts several times, to give about so many tokens for each
+  /// word of the median document.
+  double landmark_tokens_per_word = 0.7;
+
+  /// A theme's description counts as so many landmarks, in the documents whose cosine with it is
+  /// that many standard deviations above the usual.
+  double description_tokens = 3;
+  double description_deviations = 2;
+
   bool operator==(const Tuning&) const = default;
 };
 

@@ -48,7 +48,10 @@ struct UnbiasedShares {
 /// Bᵀ, with a column for each dropped topic too. A word that the model does not know has zeros.
 Matrix unbiased_inverse(const Model& model, Workers& workers);
 
-/// Throws Error unless the counts have the model's columns.
-UnbiasedShares unbiased_shares(const Model& model, const Counts& counts, Workers& workers);
+/// Throws Error unless the counts have the model's columns. With the documents' extra words
+/// (meaning.h), each half gives such an estimate, and they are weighed by their tokens in the
+/// average training document. That weight is the same for all, so length still has no effect.
+UnbiasedShares unbiased_shares(const Model& model, const Counts& counts, Workers& workers,
+                               const Counts* extra_words = nullptr);
 
 }  // namespace killick

@@ -19,6 +19,8 @@ struct UpdateOptions {
   std::size_t most_new_topics = Model::kMaxTopics;
   /// Unless zero, the earlier documents lose half of their weight for every so many new ones.
   double half_life = 0;
+
+  [[nodiscard]] double weight_of_earlier(std::size_t new_documents) const;
 };
 
 struct Update {

@@ -12,10 +12,11 @@ from killick._analysis.choice import Choice, sweep
 from killick._analysis.fitted import FittedModel
 from killick._base import checks
 from killick._base.resources import PathName, Progress, Resources
-from killick._data import intake
+from killick._core import KillickError
+from killick._data import embedded, intake
 from killick._data.stored import Corpus
 from killick._results import Update, update_of, warn
-from killick._text import words
+from killick._text import themes, words
 from killick._text.themes import Themes
 
 Vocabulary = Iterable[str] | Mapping[str, int] | Mapping[int, str] | None
@@ -44,6 +45,7 @@ class Settings:
     n_components: int | Literal["auto"] = 20
     n_parents: Parents = "default"
     themes: Themes | None = None
+    encoder: Any = None
     refine: bool = True
     recovery: Literal["simplex", "algebraic"] = "simplex"
     tolerance: float = _core.DEFAULT_OPTIONS["tolerance"]
@@ -87,6 +89,14 @@ class Settings:
         return options
 
 
+def _recorded_encoder(core: _core.Model) -> str | None:
+    if not core.encoder:
+        return None
+    from killick._text.encoder import RecordedEncoder
+
+    return RecordedEncoder(core.encoder)
+
+
 def recorded_settings(core: _core.Model) -> dict[str, Any]:
     """The parameters of `TopicModel` with which a refit works as this model's fit did."""
     options = core.options()
@@ -96,16 +106,25 @@ def recorded_settings(core: _core.Model) -> dict[str, Any]:
             options.parents, options.parents
         ),
         "themes": dict(options.themes) or None,
+        "encoder": _recorded_encoder(core),
         **options.keywords(),
         **words.settings_of(core),
     }
 
 
 def add_themes(
-    options: _core.FitOptions, themes: Themes | None, documents: _core.StoredCorpus
+    options: _core.FitOptions,
+    given: Themes | None,
+    documents: _core.StoredCorpus,
+    encoder: Any = None,
 ) -> None:
     """Each seed becomes the words that it is counted as in these documents."""
-    for name, seeds in intake.seed_words(themes, documents):
+    if encoder is None and (names := themes.described(given)):
+        raise KillickError(
+            f'the theme {names[0]!r} has no seed words; a theme is written "Login=login,password" '
+            'or {"Login": ["login", "password"]}, unless an `encoder` is to find it by its meaning'
+        )
+    for name, seeds in intake.seed_words(given, documents):
         options.add_theme(name, seeds)
 
 
@@ -124,6 +143,11 @@ class Fit(NamedTuple):
     """Those of `TopicModel` that tell what the data were and how k was chosen."""
     removed_words: _core.RemovedWords | None
     """None unless the data were text."""
+    embeddings: embedded.Array | None = None
+
+    @property
+    def embedded_documents(self) -> Any:
+        return embedded.attach(self.documents, self.embeddings)
 
 
 def parents_asked_for(n_parents: Parents) -> int:
@@ -135,25 +159,55 @@ def parents_asked_for(n_parents: Parents) -> int:
     return 0 if n_parents is None else checks.whole("n_parents", n_parents, 1, _core.MAX_TOPICS)
 
 
+def _fit_embedded(
+    documents: _core.StoredCorpus,
+    array: embedded.Array,
+    options: _core.FitOptions,
+    settings: Settings,
+) -> _core.Model:
+    from killick._text.encoder import encode, name_of
+
+    encoder, resources = settings.encoder, settings.resources
+    names = themes.described(settings.themes)
+    vectors = embedded.as_array(encode(encoder, names, resources)).tolist() if names else []
+    descriptions = [*zip(names, vectors, strict=True)]
+    embeddings = _core.Embeddings(array)
+    return _core.fit_embedded(
+        documents, embeddings, name_of(encoder), descriptions, options, resources.workers()
+    )
+
+
 def fit(data: Any, vocabulary: Vocabulary, settings: Settings) -> Fit:
     """The caller gives the model's warnings, once it has kept the model."""
     options, workers = settings.fit_options(), settings.resources.workers()
     if settings.n_components != "auto":
         options.topics = settings.n_components
     options.parents = parents_asked_for(settings.n_parents)
+    data, source = embedded.detach(data)
+    source = settings.encoder if source is None else source
+    data, can_embed = embedded.to_read_twice(data, source)
+    if source is not None and not can_embed:
+        raise KillickError("an `encoder` reads text, and these are counts; give them `embeddings`")
     documents, attributes = count(data, vocabulary, settings)
-    add_themes(options, settings.themes, documents)
+    add_themes(options, settings.themes, documents, settings.encoder)
+    if can_embed and not embedded.is_array(source):
+        source = embedded.encoded(data, source, documents.analyzer, settings.resources)
     if settings.n_components == "auto":
         choice = sweep(documents, None, options, workers)
-        options.topics = max(choice.recommended, options.parents)
+        options.topics = max(choice.recommended, options.parents, len(settings.themes or ()))
         if settings.n_parents == "default" and options.topics > _READABLE_TOPICS:
             options.parents = _core.CHOOSE_PARENTS
         attributes["choice_"] = choice
-    core = _core.fit(documents, options, workers)
+    if can_embed:
+        core = _fit_embedded(documents, source, options, settings)
+    else:
+        core = _core.fit(documents, options, workers)
     if "choice_" in attributes:
         core.choice = attributes["choice_"].reason
     removed_words = documents.take_removed() if "languages_" in attributes else None
-    return Fit(core, Corpus(documents), attributes, removed_words)
+    return Fit(
+        core, Corpus(documents), attributes, removed_words, source if core.has_landmarks else None
+    )
 
 
 def give_warnings(core: _core.Model) -> None:
@@ -166,7 +220,7 @@ def choose(
 ) -> Choice:
     options = settings.fit_options()
     documents, _ = count(data, vocabulary, settings)
-    add_themes(options, settings.themes, documents)
+    add_themes(options, settings.themes, documents, settings.encoder)
     return sweep(documents, values, options, settings.resources.workers())
 
 
@@ -185,8 +239,15 @@ def update(
     if half_life is not None:
         growth.half_life = checks.positive("half_life", half_life)
     options, workers = settings.fit_options(), settings.resources.workers()
+    data, source = FittedModel(old).with_source(data)
     documents = intake.for_update(data, vocabulary, old, options.storage, workers)
-    found = _core.update(old, documents, options, workers, growth)
+    if source is not None and documents.documents:
+        embeddings = embedded.embeddings_of(data, source, old.analyzer, settings.resources)
+        found = _core.update_embedded(old, documents, embeddings, options, workers, growth)
+    else:
+        if old.has_landmarks:  # With no landmarks of its own, a new topic would get no documents.
+            growth.most_new_topics = 0
+        found = _core.update(old, documents, options, workers, growth)
     new = found.take_model()
     if not new.diagnostics()["converged"]:
         warn("the topics were still changing at the last pass allowed")

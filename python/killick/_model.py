@@ -27,8 +27,7 @@ from killick._base import checks
 from killick._base.public import public
 from killick._base.resources import PathName, Progress, Resources
 from killick._core import KillickError
-from killick._data import matrices
-from killick._data.stored import Corpus
+from killick._data import embedded, matrices
 from killick._interop import exports, imported, live, sklearn_protocol
 from killick._io import output, output_kinds
 from killick._learning import Parents, Settings, Vocabulary
@@ -83,7 +82,13 @@ class TopicModel:
     themes : mapping of str to str or list of str, optional
         Topics that you name and seed with words, such as `{"Login": ["login", "password"]}`. Each
         learns its other words from the documents that hold its seeds. Themes count among the k
-        topics.
+        topics. With an encoder, a theme whose seeds are None is found by what its name means, and a
+        list of such names will do.
+    encoder : str, path or object, optional
+        Makes an embedding of each text, so that topics go by meaning as well as by words. It is a
+        model's name on Hugging Face, such as "Xenova/all-MiniLM-L6-v2", or a folder with its files,
+        which both need the extra `killick[embeddings]`. Or it is any object whose `encode` turns a
+        list of texts into an array.
     refine : bool, default=True
         Whether to refine the topics that the anchors give. Leaving that out is faster, and worse on
         real text.
@@ -199,6 +204,7 @@ class TopicModel:
         *,
         n_parents: Parents = "default",
         themes: Themes | None = None,
+        encoder: Any = None,
         refine: bool = True,
         recovery: Literal["simplex", "algebraic"] = "simplex",
         tolerance: float = _core.DEFAULT_OPTIONS["tolerance"],
@@ -223,6 +229,7 @@ class TopicModel:
         self.n_components = n_components
         self.n_parents = n_parents
         self.themes = themes
+        self.encoder = encoder
         self.refine = refine
         self.recovery = recovery
         self.tolerance = tolerance
@@ -246,7 +253,9 @@ class TopicModel:
 
     # Learning
 
-    def fit(self, data: Any, y: object = None, *, vocabulary: Vocabulary = None) -> Self:
+    def fit(
+        self, data: Any, y: object = None, *, vocabulary: Vocabulary = None, embeddings: Any = None
+    ) -> Self:
         """Learn topics from documents, in place of any that the model had.
 
         Parameters
@@ -267,6 +276,8 @@ class TopicModel:
             The word of each column, when the data are counts. A mapping may lead from words to
             columns, as scikit-learn's `vocabulary_` does, or from columns to words. A model of
             counts can read text only if it has a vocabulary.
+        embeddings : array of shape (documents, dimensions), optional
+            A sentence embedding of each document, so that topics go by meaning as well as by words.
 
         Returns
         -------
@@ -280,11 +291,11 @@ class TopicModel:
         >>> killick.TopicModel(3).fit(counts).components_.shape
         (3, 50)
         """
-        self._fit(data, vocabulary)
+        self._fit(self._with(data, embeddings), vocabulary)
         return self
 
     def fit_transform(
-        self, data: Any, y: object = None, *, vocabulary: Vocabulary = None
+        self, data: Any, y: object = None, *, vocabulary: Vocabulary = None, embeddings: Any = None
     ) -> NDArray[np.float64]:
         """Learn topics, and estimate their proportions in the same documents.
 
@@ -299,14 +310,16 @@ class TopicModel:
         vocabulary : sequence of str or mapping, optional
             The word of each column, when the data are counts. A mapping may lead from words to
             columns, as scikit-learn's `vocabulary_` does, or from columns to words.
+        embeddings : array of shape (documents, dimensions), optional
+            A sentence embedding of each document, so that topics go by meaning as well as by words.
 
         Returns
         -------
         ndarray of shape (documents, topics)
             The proportions. Each row sums to 1.
         """
-        documents = self._fit(data, vocabulary)
-        return self._as_output(self.infer(documents).proportions, data)
+        documents = self._fit(self._with(data, embeddings), vocabulary)
+        return self._as_output(self._fitted.infer(documents).proportions, data)
 
     def update(
         self,
@@ -315,6 +328,7 @@ class TopicModel:
         vocabulary: Vocabulary = None,
         new_topics: int | Literal["auto"] = "auto",
         half_life: float | None = None,
+        embeddings: Any = None,
     ) -> Update:
         """Add documents to the model, without needing the old ones.
 
@@ -334,6 +348,8 @@ class TopicModel:
         half_life : float, optional
             Lets the earlier documents fade. They lose half of their weight for every so many
             documents that are added. By default nothing is forgotten.
+        embeddings : array of shape (documents, dimensions), optional
+            A row for each document, if the model was fitted with embeddings and has no encoder.
 
         Returns
         -------
@@ -349,7 +365,12 @@ class TopicModel:
         100
         """
         core, changes = _learning.update(
-            self._editable.core, data, vocabulary, self._settings(), new_topics, half_life
+            self._editable.core,
+            self._with(data, embeddings),
+            vocabulary,
+            self._settings(),
+            new_topics,
+            half_life,
         )
         self._adopt(core)
         if hasattr(self, "n_features_in_") and self.n_features_in_ != core.word_count:
@@ -357,7 +378,9 @@ class TopicModel:
             self._forget("feature_names_in_")
         return changes
 
-    def partial_fit(self, data: Any, y: object = None, *, vocabulary: Vocabulary = None) -> Self:
+    def partial_fit(
+        self, data: Any, y: object = None, *, vocabulary: Vocabulary = None, embeddings: Any = None
+    ) -> Self:
         """Call `fit` if the model has no topics yet, and otherwise `update` with no new topics.
 
         So the columns of `transform` stay the same. A warning says if there is a new subject.
@@ -371,6 +394,8 @@ class TopicModel:
         vocabulary : sequence of str or mapping, optional
             The word of each column, when the data are counts. A mapping may lead from words to
             columns, as scikit-learn's `vocabulary_` does, or from columns to words.
+        embeddings : array of shape (documents, dimensions), optional
+            A row for each document, if the model was fitted with embeddings and has no encoder.
 
         Returns
         -------
@@ -378,8 +403,8 @@ class TopicModel:
             This model.
         """
         if not self.__sklearn_is_fitted__():
-            return self.fit(data, vocabulary=vocabulary)
-        self.update(data, vocabulary=vocabulary, new_topics=0)
+            return self.fit(data, vocabulary=vocabulary, embeddings=embeddings)
+        self.update(data, vocabulary=vocabulary, embeddings=embeddings, new_topics=0)
         return self
 
     # The topics
@@ -439,6 +464,7 @@ class TopicModel:
         *,
         text: str | None = None,
         split: Split | None = None,
+        embeddings: Any = None,
     ) -> list[Example]:
         """Find the documents that show a topic best, varied and without near copies.
 
@@ -454,6 +480,8 @@ class TopicModel:
             The name of the column of text, when `data` is a data frame.
         split : "paragraphs" or int, optional
             Cuts each document into paragraphs, or into windows of this many words, and gives those.
+        embeddings : array of shape (documents, dimensions), optional
+            A row for each document, if the model was fitted with embeddings and has no encoder.
 
         Returns
         -------
@@ -471,7 +499,7 @@ class TopicModel:
         from killick._analysis import collection, examples
 
         id_ = self._fitted.id_at_either_level(topic)
-        documents = collection.gather(data, text=text, split=split)
+        documents = collection.gather(self._with(data, embeddings), text=text, split=split)
         found = examples.of_topics(self._fitted, documents, [id_], n)[id_]
         sources = documents.sources if split else None
         return [one._replace(index=sources[one.index]) for one in found] if sources else found
@@ -483,6 +511,7 @@ class TopicModel:
         n: int = 5,
         *,
         text: str | None = None,
+        embeddings: Any = None,
     ) -> Self:
         """Name the topics and parents with a function of your own, such as a language model.
 
@@ -503,6 +532,8 @@ class TopicModel:
             The most examples for each topic.
         text : str, optional
             The name of the column of text, when `data` is a data frame.
+        embeddings : array of shape (documents, dimensions), optional
+            A row for each document, if the model was fitted with embeddings and has no encoder.
 
         Returns
         -------
@@ -520,7 +551,9 @@ class TopicModel:
         from killick._analysis import collection
         from killick._report import naming
 
-        documents = None if data is None else collection.gather(data, text=text)
+        documents = (
+            None if data is None else collection.gather(self._with(data, embeddings), text=text)
+        )
         return self._adopt(naming.named_with(self._editable, function, documents, n))
 
     def rename(self, topic: int | str, name: str) -> Self:
@@ -660,7 +693,7 @@ class TopicModel:
     # The topics of documents
 
     def transform(
-        self, data: Any, method: str = "auto", **options: Unpack[Options]
+        self, data: Any, method: str = "auto", *, embeddings: Any = None, **options: Unpack[Options]
     ) -> NDArray[np.float64]:
         """Estimate how much of each topic is in each document.
 
@@ -670,6 +703,8 @@ class TopicModel:
             The documents, in any form that `fit` takes. Counts must have the model's columns.
         method : str, default="auto"
             The estimator. `infer` describes each.
+        embeddings : array of shape (documents, dimensions), optional
+            A row for each document, if the model was fitted with embeddings and has no encoder.
         **options
             The estimator's options, which `infer` lists.
 
@@ -689,8 +724,10 @@ class TopicModel:
         [[0.67, 0.33], [0.0, 1.0]]
         """
         if method == "auto" and not options:
-            return self._as_output(self._fitted.proportions(data), data)
-        return self._as_output(self.infer(data, method, **options).proportions, data)
+            return self._as_output(self._fitted.proportions(self._with(data, embeddings)), data)
+        return self._as_output(
+            self.infer(data, method, embeddings=embeddings, **options).proportions, data
+        )
 
     def infer(
         self,
@@ -699,6 +736,7 @@ class TopicModel:
         *,
         confidence: float | None = None,
         standard_errors: bool = False,
+        embeddings: Any = None,
         **options: Unpack[Options],
     ) -> Inference:
         """Estimate topic proportions, with each document's status and optional intervals.
@@ -727,6 +765,8 @@ class TopicModel:
             Whether to add standard errors. They assume that a document's words are independent
             draws from these topics, so they are too small for short documents and for real text
             that repeats its words. They are slow, and are refused for the three linear methods.
+        embeddings : array of shape (documents, dimensions), optional
+            A row for each document, if the model was fitted with embeddings and has no encoder.
         **options
             Giving an option to a method that has no use for it is an error.
 
@@ -759,7 +799,7 @@ class TopicModel:
         ['ok', 'empty', 'no_known_words']
         """
         request = Request(method, confidence, standard_errors, **options)
-        return self._fitted.infer(data, request)
+        return self._fitted.infer(self._with(data, embeddings), request)
 
     def bounds(
         self, data: Any, confidence: float = 0.95, *, delta: float = 0.0, bound: Bound = "repeats"
@@ -805,7 +845,9 @@ class TopicModel:
         assert result.high is not None
         return result.low, result.high
 
-    def label(self, data: Any, *, min_evidence: float = _core.DEFAULT_MIN_EVIDENCE) -> Labels:
+    def label(
+        self, data: Any, *, min_evidence: float = _core.DEFAULT_MIN_EVIDENCE, embeddings: Any = None
+    ) -> Labels:
         """Give each document one theme, with the words that show it.
 
         A document's theme is the topic that it is mainly about. Among topics whose shares are too
@@ -820,6 +862,8 @@ class TopicModel:
         min_evidence : float, default=0.35
             A document is `too_mixed` if its theme has less than this share of its evidence, and no
             more than half of its words.
+        embeddings : array of shape (documents, dimensions), optional
+            A row for each document, if the model was fitted with embeddings and has no encoder.
 
         Returns
         -------
@@ -838,7 +882,7 @@ class TopicModel:
         """
         from killick._analysis import labels
 
-        return labels.label(self._fitted, data, min_evidence)
+        return labels.label(self._fitted, self._with(data, embeddings), min_evidence)
 
     def label_table(
         self,
@@ -854,6 +898,7 @@ class TopicModel:
         quote: str | None = None,
         sheet: str | None = None,
         split: Split | None = None,
+        embeddings: Any = None,
     ) -> LabelSummary:
         """Write a copy of a table, with each row's theme in five more columns.
 
@@ -881,6 +926,8 @@ class TopicModel:
             How the table is laid out, as in `read_documents`. By default each is detected.
         split : "paragraphs" or int, optional
             Writes a row for each paragraph, or for each window of this many words.
+        embeddings : array of shape (documents, dimensions), optional
+            A row for each document, if the model was fitted with embeddings and has no encoder.
 
         Returns
         -------
@@ -903,7 +950,13 @@ class TopicModel:
             note=log,
         )
         statuses, _ = labels.label_table(
-            self._fitted, options, Path(path), Path(destination), min_evidence, split=split
+            self._fitted,
+            options,
+            Path(path),
+            Path(destination),
+            min_evidence,
+            split=split,
+            embeddings=embedded.source_of(embeddings, self.encoder),
         )
         return statuses
 
@@ -919,6 +972,7 @@ class TopicModel:
         split: Split | None = None,
         topics: Iterable[int | str] | None = None,
         refits: int = 0,
+        embeddings: Any = None,
         **options: Any,
     ) -> Effects:
         """Compare topic shares between groups, over time or both, with intervals.
@@ -954,6 +1008,8 @@ class TopicModel:
         refits : int, default=0
             How many times, up to 14, to repeat the analysis with topics that are fitted again to
             half of the documents. Each row's `same_sign` then says how often its sign held.
+        embeddings : array of shape (documents, dimensions), optional
+            A row for each document, if the model was fitted with embeddings and has no encoder.
         **options
             How to compare.
 
@@ -988,7 +1044,7 @@ class TopicModel:
             options["only"] = collection.several(options["only"])
         settings = effects.Settings(**options)
         documents = collection.gather(
-            data,
+            self._with(data, embeddings),
             text=text,
             split=split,
             by=by,
@@ -1014,6 +1070,7 @@ class TopicModel:
         date_order: str | None = None,
         confidence: float = 0.95,
         refits: int = 0,
+        embeddings: Any = None,
     ) -> Trends:
         """Find the topics that rise and fall over time, with intervals.
 
@@ -1042,6 +1099,8 @@ class TopicModel:
             That of the intervals.
         refits : int, default=0
             How many times to repeat the analysis with refitted topics, as in `effects`.
+        embeddings : array of shape (documents, dimensions), optional
+            A row for each document, if the model was fitted with embeddings and has no encoder.
 
         Returns
         -------
@@ -1063,7 +1122,12 @@ class TopicModel:
         settings = effects.Settings(weight=weight, date_order=date_order, confidence=confidence)
         covariates = collection.as_covariates(controls)
         documents = collection.gather(
-            data, text=text, split=split, date=date, cluster=cluster, covariates=covariates
+            self._with(data, embeddings),
+            text=text,
+            split=split,
+            date=date,
+            cluster=cluster,
+            covariates=covariates,
         )
         result = trends.of_model(self._fitted, documents, settings, topics, refits)
         statements.give_warnings(result.warnings, result.left_out, documents)
@@ -1083,6 +1147,7 @@ class TopicModel:
         weight: str = "documents",
         confidence: float = 0.95,
         refits: int = 0,
+        embeddings: Any = None,
     ) -> Regression:
         """Regress every topic's share on a formula, with clustered intervals.
 
@@ -1114,6 +1179,8 @@ class TopicModel:
             That of the intervals.
         refits : int, default=0
             How many times to repeat the analysis with refitted topics, as in `effects`.
+        embeddings : array of shape (documents, dimensions), optional
+            A row for each document, if the model was fitted with embeddings and has no encoder.
 
         Returns
         -------
@@ -1139,7 +1206,11 @@ class TopicModel:
             for name in parsed.columns
         }
         documents = collection.gather(
-            data, text=text, split=split, cluster=cluster, covariates=columns
+            self._with(data, embeddings),
+            text=text,
+            split=split,
+            cluster=cluster,
+            covariates=columns,
         )
         result = regression.of_model(
             self._fitted, documents, parsed, settings, topics, along, refits
@@ -1163,6 +1234,7 @@ class TopicModel:
         date_order: str | None = None,
         confidence: float = 0.95,
         refits: int = 0,
+        embeddings: Any = None,
     ) -> Wording:
         """Compare the words that groups or periods use for one topic.
 
@@ -1197,6 +1269,8 @@ class TopicModel:
             That of the intervals.
         refits : int, default=0
             How many times to repeat the analysis with refitted topics, as in `effects`.
+        embeddings : array of shape (documents, dimensions), optional
+            A row for each document, if the model was fitted with embeddings and has no encoder.
 
         Returns
         -------
@@ -1211,7 +1285,13 @@ class TopicModel:
             per=per, date_order=date_order, only=only, confidence=confidence
         )
         documents = collection.gather(
-            data, text=text, split=split, by=by, date=date, cluster=cluster, ids=ids
+            self._with(data, embeddings),
+            text=text,
+            split=split,
+            by=by,
+            date=date,
+            cluster=cluster,
+            ids=ids,
         )
         result = quoted_wording.of_model(self._fitted, documents, settings, topic, refits)
         statements.give_warnings(result.warnings, result.left_out, documents)
@@ -1233,6 +1313,7 @@ class TopicModel:
         documents: int | None = None,
         stability: bool = True,
         mask: bool = True,
+        embeddings: Any = None,
         **options: Any,
     ) -> None:
         """Write one HTML file that shows the topics of these documents, and works offline.
@@ -1275,6 +1356,8 @@ class TopicModel:
         mask : bool, default=True
             Whether to mask e-mail addresses and phone, card and account numbers. Names and postal
             addresses are never masked.
+        embeddings : array of shape (documents, dimensions), optional
+            A row for each document, if the model was fitted with embeddings and has no encoder.
         **options
             `weight`, `per`, `date_order`, `only`, `reference` and `confidence`, as in `effects`.
             With `only`, the page holds nothing of the other groups.
@@ -1285,7 +1368,7 @@ class TopicModel:
         output.check_destination(Path(path), [], output_kinds.REPORT)
         settings = page.Settings(title, documents, stability, effects.Settings(**options), mask)
         gathered = collection.gather(
-            data,
+            self._with(data, embeddings),
             text=text,
             split=split,
             by=by,
@@ -1344,7 +1427,7 @@ class TopicModel:
         return -float(np.log(self.evaluate(data, top=2).perplexity))
 
     def stability(
-        self, data: Any, resamples: int = _core.DEFAULT_RESAMPLES
+        self, data: Any, resamples: int = _core.DEFAULT_RESAMPLES, *, embeddings: Any = None
     ) -> list[TopicStability]:
         """Measure how reliably each topic returns when halves of the documents are fitted afresh.
 
@@ -1357,6 +1440,8 @@ class TopicModel:
             The documents that the model learned from. With far fewer, sound topics look fragile.
         resamples : int, default=8
             The number of halves. Each costs about half a fit.
+        embeddings : array of shape (documents, dimensions), optional
+            A row for each document, if the model was fitted with embeddings and has no encoder.
 
         Returns
         -------
@@ -1371,7 +1456,7 @@ class TopicModel:
         >>> [topic.verdict for topic in model.stability(counts, resamples=2)]
         ['stable', 'stable', 'stable']
         """
-        return quality.stability(self._fitted, data, resamples)
+        return quality.stability(self._fitted, self._with(data, embeddings), resamples)
 
     def diagnose(
         self,
@@ -1466,6 +1551,8 @@ class TopicModel:
         format: str | None = None,
         data: Any = None,
         ids: Sequence[str] | None = None,
+        *,
+        embeddings: Any = None,
     ) -> None:
         """Write the topics, or the proportions of some documents, for another tool.
 
@@ -1485,6 +1572,8 @@ class TopicModel:
             The documents whose proportions are written.
         ids : sequence of str, optional
             A name for each document. By default they are numbered from 1.
+        embeddings : array of shape (documents, dimensions), optional
+            A row for each document, if the model was fitted with embeddings and has no encoder.
         """
         target = None if path is None else Path(path)
         format = exports.format_for(target, format)
@@ -1492,22 +1581,30 @@ class TopicModel:
             output.check_destination(
                 target, [], exports.kind_of(format, of_documents=data is not None)
             )
-        exports.write(self._fitted, target, format, data, ids)
+        exports.write(
+            self._fitted,
+            target,
+            format,
+            None if data is None else self._with(data, embeddings),
+            ids,
+        )
 
-    def to_pyldavis(self, data: Any) -> dict[str, Any]:
+    def to_pyldavis(self, data: Any, *, embeddings: Any = None) -> dict[str, Any]:
         """Make the arguments of `pyLDAvis.prepare`, which then shows the topics under their ids.
 
         Parameters
         ----------
         data : texts, lists of tokens or counts
             The documents, in any form that `fit` takes. Counts must have the model's columns.
+        embeddings : array of shape (documents, dimensions), optional
+            A row for each document, if the model was fitted with embeddings and has no encoder.
 
         Returns
         -------
         dict
             The keyword arguments. An id that a merge or a drop took away is a topic of no size.
         """
-        return exports.pyldavis_inputs(self._fitted, self.infer(data))
+        return exports.pyldavis_inputs(self._fitted, self.infer(data, embeddings=embeddings))
 
     @classmethod
     def from_topics(
@@ -1798,6 +1895,11 @@ class TopicModel:
 
     # The values that the layers below take
 
+    def _with(self, data: Any, embeddings: Any) -> Any:
+        if embeddings is None and self.encoder is None:
+            return data
+        return embedded.attach(data, embedded.source_of(embeddings, self.encoder))
+
     def _settings(self) -> Settings:
         # By these names and not by get_params, to which a subclass may add.
         return Settings(**{field.name: getattr(self, field.name) for field in fields(Settings)})
@@ -1834,7 +1936,7 @@ class TopicModel:
             with suppress(AttributeError):
                 delattr(self, name)
 
-    def _fit(self, data: Any, vocabulary: Vocabulary) -> Corpus:
+    def _fit(self, data: Any, vocabulary: Vocabulary) -> Any:
         """Returns the counts, since the data may be readable only once."""
         fit = _learning.fit(data, vocabulary, self._settings())
         self._adopt(fit.core)
@@ -1843,7 +1945,7 @@ class TopicModel:
         for name, value in fit.attributes.items():
             setattr(self, name, value)
         _learning.give_warnings(fit.core)
-        return fit.documents
+        return fit.embedded_documents
 
     def _as_output(self, proportions: NDArray[np.float64], data: Any) -> NDArray[np.float64]:
         kind = getattr(self, "_sklearn_output_config", {}).get("transform")

@@ -17,6 +17,7 @@
 #include "infer/variational.h"
 #include "kernels/views.h"
 #include "killick/error.h"
+#include "killick/meaning.h"
 
 namespace killick {
 namespace {
@@ -90,6 +91,18 @@ void leave_out_hidden(const Model& model, const InferOptions& options, Inference
   for (auto* table : {&result.proportions, &result.low, &result.high, &result.standard_errors}) {
     *table = first_columns(*table);
   }
+}
+
+Inference infer_from_both(const Model& model, const Counts& words, const Counts& extra_words,
+                          const InferOptions& options, Workers& workers) {
+  Inference result = infer(joint_model(model), joined(words, extra_words), workers, options);
+  for (std::size_t d = 0; d < words.documents(); ++d) {
+    result.tokens[d] = 0;
+    for (std::size_t i = 0; i < words.words(d).size(); ++i) {
+      if (model.knows(words.words(d)[i])) result.tokens[d] += words.counts(d)[i];
+    }
+  }
+  return result;
 }
 
 }  // namespace
@@ -290,7 +303,11 @@ Inference Inferrer::infer(const Counts& counts, Workers& workers) const {
 }
 
 Inference Inferrer::infer(const TextCorpus& corpus, Workers& workers) const {
-  Inference result = infer(corpus.counts, workers);
+  const InferOptions& options = plan_->options;
+  Inference result =
+      corpus.placement && options.takes_embeddings()
+          ? infer_from_both(plan_->model, corpus.counts, corpus.placement->counts, options, workers)
+          : infer(corpus.counts, workers);
   for (std::size_t d = 0; d < result.status.size(); ++d) {
     if (result.status[d] == Status::kEmpty && !corpus.blank.at(d)) {
       result.status[d] = Status::kNoKnownWords;

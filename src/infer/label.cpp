@@ -11,6 +11,7 @@
 #include "infer/familiarity.h"
 #include "killick/error.h"
 #include "killick/infer.h"
+#include "killick/meaning.h"
 #include "killick/parents.h"
 
 namespace killick {
@@ -46,7 +47,8 @@ constexpr double kTinyProbability = 1e-40;
 
 // What labelling reads from a model for every document, gathered once.
 struct Topics {
-  explicit Topics(const Model& source) : model(source), shares(source.overall_shares()) {
+  Topics(const Model& source, std::size_t real_words)
+      : model(source), words(real_words), shares(source.overall_shares()) {
     for (std::size_t j = 0; j < shares.size(); ++j) {
       strength += source.records[j].prior;
       if (source.records[j].seeds.empty()) continue;
@@ -55,7 +57,10 @@ struct Topics {
     }
   }
 
+  [[nodiscard]] bool is_joint() const { return words < model.word_count(); }
+
   const Model& model;
+  std::size_t words;  // The rows after these are a joint model's extra words (meaning.h).
   std::vector<double> shares;
   double strength = 0;  // Of the prior.
   bool has_themes = false;
@@ -103,13 +108,16 @@ class Evidence {
   [[nodiscard]] std::vector<std::uint32_t> words_for(std::size_t topic, std::size_t count) const {
     std::vector<std::pair<double, std::uint32_t>> ranked;
     ranked.reserve(words_.size());
-    for (const Word& word : words_) {
+    const std::span real(words_.begin(),
+                         std::ranges::lower_bound(words_, topics_.words, {}, &Word::row));
+    for (const Word& word : real) {
       const double probability = topics_.model.topics(word.row, topic);
       const bool telling =
           2 * probability * proportions_[topic] >= word.here && probability > word.overall;
       if (telling) ranked.emplace_back(-of(word, topic), word.row);
     }
-    if (ranked.empty() && !words_.empty()) {
+    // With landmarks, the theme may owe nothing to any word.
+    if (ranked.empty() && !words_.empty() && !topics_.is_joint()) {
       const auto strength = [&](const Word& word) { return of(word, topic); };
       ranked.emplace_back(0, std::ranges::max(words_, {}, strength).row);
     }
@@ -229,7 +237,8 @@ class Reading {
       const bool yields = claims_[best].seeds > 0 && !claim.is_seeded;
       rivals.push_back(yields ? claim.evidence / kWeightOfSeed : claim.evidence);
     }
-    const bool is_short = topics_.model.calibration && tokens_ <= kMostTokensInShortText;
+    const bool is_short =
+        topics_.is_joint() || (topics_.model.calibration && tokens_ <= kMostTokensInShortText);
     if (is_short && rivals.size() > kRivalsInShortText) {
       std::ranges::partial_sort(rivals, rivals.begin() + kRivalsInShortText, std::greater{});
       rivals.resize(kRivalsInShortText);
@@ -272,13 +281,13 @@ Label without_theme(LabelStatus status) { return {.status = status, .evidence = 
 // The parents of a model, and what they make of some documents.
 class ParentLevel {
  public:
-  ParentLevel(const Model& model, const TextCorpus& corpus, Workers& workers)
-      : counts_(corpus.counts),
-        places_(parent_positions(model)),
-        children_(model.parents.size()),
-        level_(level_for(model, counts_)),
-        topics_(level_),
-        found_(infer(level_, corpus, workers, {.include_hidden = true})) {
+  ParentLevel(const Topics& fine, const Counts& counts, Workers& workers)
+      : counts_(counts),
+        places_(parent_positions(fine.model)),
+        children_(fine.model.parents.size()),
+        level_(level_for(fine.model, counts_)),
+        topics_(level_, fine.words),
+        found_(infer(level_, counts, workers, {.include_hidden = true})) {
     for (std::size_t j = 0; j < places_.size(); ++j) children_[places_[j]].push_back(j);
   }
 
@@ -347,17 +356,27 @@ std::vector<Label> label(const Model& model, const TextCorpus& corpus, const Lab
                          Workers& workers) {
   const bool in_range = options.min_evidence >= 0 && options.min_evidence <= 1;
   if (!in_range) throw invalid_option("min_evidence", "from 0 to 1");
-  const Topics topics(model);
-  const Inference found = infer(model, corpus, workers, {.include_hidden = true});
+  const std::optional<Placement>& placement = corpus.placement;
+  const Model joint = placement ? joint_model(model) : Model();
+  const Counts both = placement ? joined(corpus.counts, placement->counts) : Counts();
+  const Counts& counts = placement ? both : corpus.counts;
+  const Topics topics(placement ? joint : model, model.word_count());
+  const Inference found = infer(topics.model, counts, workers, {.include_hidden = true});
   std::optional<ParentLevel> parents;
-  if (!model.parents.empty() || options.of_parents) parents.emplace(model, corpus, workers);
+  if (!model.parents.empty() || options.of_parents) parents.emplace(topics, counts, workers);
   const auto label_of = [&](std::size_t d, FamiliarityScorer& scorer) {
-    if (found.status[d] == Status::kEmpty) return without_theme(LabelStatus::kEmpty);
-    if (found.status[d] != Status::kOk) return without_theme(LabelStatus::kNoKnownWords);
-    const Reading reading(topics, corpus.counts, found, d);
+    if (found.status[d] == Status::kEmpty && corpus.blank.at(d))
+      return without_theme(LabelStatus::kEmpty);
+    const bool is_close = placement && model.landmarks && !placement->counts.words(d).empty() &&
+                          placement->closeness[d] >= model.landmarks->low_closeness;
+    const auto is_known = [&](std::uint32_t word) { return model.knows(word); };
+    if (!is_close && std::ranges::none_of(corpus.counts.words(d), is_known)) {
+      return without_theme(LabelStatus::kNoKnownWords);
+    }
+    const Reading reading(topics, counts, found, d);
     const std::size_t best = reading.best();
     const double unknown = corpus.unknown_tokens.empty() ? 0 : corpus.unknown_tokens.at(d);
-    if (model.calibration &&
+    if (!is_close && model.calibration &&
         is_off_topic(*model.calibration, scorer.of_new(corpus.counts, d, unknown),
                      reading.claim(best))) {
       return without_theme(LabelStatus::kOffTopic);
@@ -379,7 +398,7 @@ std::vector<std::vector<std::uint32_t>> evidence_for(const Model& model, const C
                                                      std::span<const std::int64_t> topic_ids,
                                                      std::size_t count, Workers& workers) {
   if (topic_ids.size() != counts.documents()) throw Error("each document needs one topic");
-  const Topics topics(model);
+  const Topics topics(model, model.word_count());
   const Inference found = infer(model, counts, workers, {.include_hidden = true});
   std::vector<std::vector<std::uint32_t>> words(topic_ids.size());
   workers.for_each(words.size(), [&](std::size_t d, std::size_t) {

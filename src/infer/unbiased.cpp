@@ -13,6 +13,7 @@
 #include "kernels/dense.h"
 #include "kernels/dispatch.h"
 #include "kernels/views.h"
+#include "killick/error.h"
 #include "killick/near_copies.h"
 
 namespace killick {
@@ -142,6 +143,27 @@ class Estimator {
   Matrix inverse_;  // Bᵀ
 };
 
+void add_extra_words(const Model& model, const Counts& extra_words, UnbiasedShares& result,
+                     Workers& workers) {
+  if (!model.landmarks) throw Error("this model was fitted to words alone");
+  Model half;
+  half.records = model.records;
+  half.topics = model.landmark_topics;
+  const UnbiasedShares other = unbiased_shares(half, extra_words, workers);
+  const Landmarks& landmarks = *model.landmarks;
+  const double tokens = static_cast<double>(landmarks.sets * landmarks.nearest) * landmarks.tokens;
+  const double weight =
+      tokens / (tokens + (model.totals.tokens / std::max(model.totals.documents, 1.0)));
+  const auto mix = [&](double of_words, double of_extra) {
+    return std::lerp(of_words, of_extra, weight);
+  };
+  for (std::size_t d = 0; d < result.tokens.size(); ++d) {
+    if (result.tokens[d] == 0 || other.tokens.at(d) == 0) continue;
+    std::ranges::transform(result.shares.row(d), other.shares.row(d), result.shares.data(d), mix);
+  }
+  std::ranges::transform(result.resolution, other.resolution, result.resolution.begin(), mix);
+}
+
 }  // namespace
 
 Matrix unbiased_inverse(const Model& model, Workers& workers) {
@@ -149,7 +171,8 @@ Matrix unbiased_inverse(const Model& model, Workers& workers) {
   return Estimator(model, workers).inverse();
 }
 
-UnbiasedShares unbiased_shares(const Model& model, const Counts& counts, Workers& workers) {
+UnbiasedShares unbiased_shares(const Model& model, const Counts& counts, Workers& workers,
+                               const Counts* extra_words) {
   model.check_columns(counts.vocabulary_size());
   check_few_enough_to_invert(model.topics.columns(), "effects and reports");
   workers.report(kStage, 0);
@@ -172,6 +195,7 @@ UnbiasedShares unbiased_shares(const Model& model, const Counts& counts, Workers
         }
         estimator.estimate(counts, begin, end, result);
       });
+  if (extra_words != nullptr) add_extra_words(model, *extra_words, result, workers);
   return result;
 }
 

@@ -1,6 +1,7 @@
 #include "killick/fit.h"
 
 #include <algorithm>
+#include <iterator>
 #include <numeric>
 #include <string>
 #include <utility>
@@ -9,6 +10,7 @@
 #include "killick/names.h"
 #include "killick/near_copies.h"
 #include "killick/runners.h"
+#include "learn/drift.h"
 #include "learn/learner.h"
 #include "learn/memory_demand.h"
 #include "learn/parents/grouping.h"
@@ -54,18 +56,6 @@ void arrange(Model& model, const std::vector<std::uint32_t>& columns, std::size_
   reorder(model.diagnostics.anchor_separations, order);
 }
 
-void warn_of_drift(const Model& model, std::vector<std::string>& warnings) {
-  const std::vector<Topic> themes = model.themes();
-  if (themes.empty()) return;
-  const auto top = model.top_words(model.options.tuning.theme_leading_words);
-  for (const Topic& theme : themes) {
-    const auto& leading = top[model.position_of(theme.id)];
-    if (std::ranges::find_first_of(leading, theme.seeds) != leading.end()) continue;
-    warnings.push_back("the theme " + theme.name +
-                       " is led by other words than its seeds; read it before you rely on it");
-  }
-}
-
 Model fit_stored(const StoredCounts& counts, const std::vector<std::string>& vocabulary,
                  bool merge_near_copies, const FitOptions& options, Workers& workers) {
   options.check(counts.vocabulary_size());
@@ -77,6 +67,20 @@ Model fit_stored(const StoredCounts& counts, const std::vector<std::string>& voc
 }
 
 }  // namespace
+
+std::vector<std::string> drift_warnings(const Model& model) {
+  std::vector<std::string> warnings;
+  const std::vector<Topic> themes = model.themes();
+  if (themes.empty()) return warnings;
+  const auto top = model.top_words(model.options.tuning.theme_leading_words);
+  for (const Topic& theme : themes) {
+    const auto& leading = top[model.position_of(theme.id)];
+    if (std::ranges::find_first_of(leading, theme.seeds) != leading.end()) continue;
+    warnings.push_back("the theme " + theme.name +
+                       " is led by other words than its seeds; read it before you rely on it");
+  }
+  return warnings;
+}
 
 Model fit_prepared(PassRunner& runner, const Preparation& preparation,
                    const std::vector<std::string>& vocabulary, const FitOptions& options,
@@ -90,7 +94,7 @@ Model fit_prepared(PassRunner& runner, const Preparation& preparation,
   model.vocabulary = vocabulary;
   model.name_topics();
   model.measure_theorem_constants(workers);
-  warn_of_drift(model, warnings);
+  std::ranges::copy(drift_warnings(model), std::back_inserter(warnings));
   if (model.topic_count() > options.topics) {
     const auto is_free = [](const Topic& topic) { return topic.seeds.empty(); };
     drop_as_spare(std::ranges::find_if(model.records, is_free)->id, model);

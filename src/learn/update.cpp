@@ -162,6 +162,13 @@ class Updater {
     }
     start.memberships = side_by_side(start.memberships, subjects.memberships);
     earlier.counts = side_by_side(earlier.counts, Matrix(rows.size(), sizes.size()));
+    if (model.landmarks) {
+      Matrix even(model.landmark_topics.rows(), sizes.size());
+      for (std::size_t l = 0; l < even.rows(); ++l) {
+        std::ranges::fill(even.row(l), 1 / static_cast<float>(even.rows()));
+      }
+      model.landmark_topics = side_by_side(model.landmark_topics, even);
+    }
     start.seeds.resize(k);
     start.largest_shares.resize(k, 1);
     Table<double> joint(k, k);
@@ -264,15 +271,6 @@ void compare(const Model& before, double weight, Update& result) {
   }
 }
 
-// Far below this, the old topics would be no start at all.
-constexpr double kLeastWeight = 1e-6;
-
-double weight_of_old(const StoredCorpus& corpus, const UpdateOptions& growth) {
-  if (growth.half_life == 0) return 1;
-  const auto documents = static_cast<double>(corpus.counts.documents());
-  return std::max(std::exp2(-documents / growth.half_life), kLeastWeight);
-}
-
 void name_new_topics(const PhraseSample& phrases, Update& result, Workers& workers) {
   Model& grown = result.model;
   std::vector<std::int64_t> unnamed = result.new_topics;
@@ -335,7 +333,7 @@ Update grow(const Model& old, const StoredCorpus& corpus, const StoredCounts& co
   const NewSubjects subjects = updater.new_subjects(history, room);
   history = {};  // Refinement needs the memory.
   result.subjects_left_out = subjects.left_out;
-  updater.refine(rows, subjects, weight_of_old(corpus, growth), grown);
+  updater.refine(rows, subjects, growth.weight_of_earlier(corpus.counts.documents()), grown);
   for (const Topic& topic : grown.visible().subspan(old.records.size())) {
     result.new_topics.push_back(topic.id);
   }
@@ -365,6 +363,12 @@ Update grow_from_passages(const Model& old, const StoredCorpus& corpus, const Fi
 
 }  // namespace
 
+double UpdateOptions::weight_of_earlier(std::size_t new_documents) const {
+  constexpr double kLeastWeight = 1e-6;  // Far below this, the old topics would be no start at all.
+  if (half_life == 0) return 1;
+  return std::max(std::exp2(-static_cast<double>(new_documents) / half_life), kLeastWeight);
+}
+
 Update update(const Model& model, const StoredCorpus& corpus, const FitOptions& options,
               Workers& workers, const UpdateOptions& growth) {
   const bool is_sound = growth.half_life >= 0 && std::isfinite(growth.half_life);
@@ -386,7 +390,7 @@ Update update(const Model& model, const StoredCorpus& corpus, const FitOptions& 
   name_new_topics(corpus.phrases, result, workers);
   grown.text.common_words.add(corpus.analyzer.common_words);
   renew_calibration(model, corpus, grown, workers);
-  compare(model, weight_of_old(corpus, growth), result);
+  compare(model, growth.weight_of_earlier(corpus.counts.documents()), result);
   return result;
 }
 

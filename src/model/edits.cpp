@@ -69,6 +69,7 @@ void rearrange(Model& model, const Positions& visible, const Positions& to_hide)
   model.records = select_entries(model.records, order);
   model.topics = select_columns(model.topics, order);
   model.variational_topics = select_columns(model.variational_topics, order);
+  model.landmark_topics = select_columns(model.landmark_topics, order);
   model.inverse.reset();
   remove_childless_parents(model);
 }
@@ -232,6 +233,7 @@ void Model::merge(const std::vector<std::int64_t>& topic_ids) {
                   described(*this, Positions{first}));
   mix_columns(topics, parts, records);
   mix_columns(variational_topics, parts, records);
+  mix_columns(landmark_topics, parts, records);
   Topic& merged = records[first];
   Table<double>& joint = topic_cooccurrence;
   for (const auto j : others) {
@@ -320,6 +322,11 @@ std::vector<std::int64_t> Model::divide(std::int64_t id, const Model& parts) {
   }
   topics = side_by_side(side_by_side(column_range(topics, 0, k), divided),
                         column_range(topics, k, topics.columns()));
+  // The parts have the whole's landmarks, so their words tell them apart.
+  Positions sources(records.size() - sizes.size());
+  std::iota(sources.begin(), sources.end(), 0);
+  sources.insert(sources.begin() + static_cast<std::ptrdiff_t>(k), sizes.size(), topic);
+  landmark_topics = select_columns(landmark_topics, sources);
   topic_cooccurrence = std::move(joint);
   variational_topics = {};
   diagnostics.anchor_separations.clear();

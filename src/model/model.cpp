@@ -283,6 +283,13 @@ void Model::check() const {
                 variational_topics.rows() == word_count(),
             "the variational topics do not have the shape of the topics");
   }
+  if (landmarks) {
+    landmarks->check();
+    require(landmark_topics.rows() == landmarks->size() &&
+                landmark_topics.columns() == records.size() &&
+                std::ranges::all_of(checked_topic_sums(landmark_topics), near_one),
+            "the topics' landmarks do not fit the model");
+  }
   require(rare_words.hashes.size() == rare_words.documents.size() &&
               std::ranges::is_sorted(rare_words.hashes),
           "the rare words are malformed");

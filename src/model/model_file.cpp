@@ -25,6 +25,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Diagnostics, documents, copies, 
                                                 converged, held_out_perplexity, unigram_perplexity,
                                                 warnings)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parent, id, name)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Landmarks, encoder, weight_of_meanings, weight_of_topics, sets,
+                                   nearest, tokens, least_cosines, sure_cosines, description_tokens,
+                                   usual_agreement, low_closeness)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Calibration, low, median, unknown_share, short_length)
 
 namespace {
@@ -152,6 +155,16 @@ void for_each_array(AnyModel& model, Records& records, Visit visit) {
   visit("prior", records.visible.prior);
   visit("dropped_prior", records.hidden.prior);
   visit("rare_word_documents", model.rare_words.documents);
+  if (model.landmarks) {
+    visit("embedding_mean", model.landmarks->mean);
+    visit("embedding_axes", model.landmarks->axes);
+    visit("word_meanings", model.landmarks->word_meanings);
+    visit("word_topics", model.landmarks->word_topics);
+    visit("usual_word_topics", model.landmarks->usual_topics);
+    visit("landmark_points", model.landmarks->points);
+    visit("descriptions", model.landmarks->descriptions);
+    visit("landmark_topics", model.landmark_topics);
+  }
 }
 
 // The file holds the visible and the hidden columns as two arrays, so that another program that
@@ -194,6 +207,7 @@ void for_each_field(AnyModel& model, Records& records, Visit visit) {
   visit("tokens", model.totals.tokens);
   visit("smoothing", model.totals.smoothing);
   visit("diagnostics", model.diagnostics);
+  if (model.landmarks) visit("landmarks", *model.landmarks);
   if (model.calibration) visit("off_topic_calibration", *model.calibration);
   if (model.inverse) {
     visit("inverse_delta", model.inverse->delta);
@@ -256,6 +270,7 @@ Model parse(std::string_view bytes) {
   }
   Model model;
   if (header.contains("inverse")) model.inverse.emplace();
+  if (metadata.contains("landmarks")) model.landmarks.emplace();
   if (metadata.contains("off_topic_calibration")) model.calibration.emplace();
   const ArrayReader arrays(header, bytes.substr(kLengthBytes + header_size));
   // What a file lacks keeps its default, and the checks then find whatever cannot.

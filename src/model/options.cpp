@@ -145,6 +145,18 @@ constexpr auto kTuningFields = std::to_array<Field<Tuning>>({
     {"sweep_clear_gain", &Tuning::sweep_clear_gain, 0, 10},
     {"sweep_min_stability", &Tuning::sweep_min_stability, 0, 1},
     {"sweep_enough_gain", &Tuning::sweep_enough_gain, 0, 1},
+    {"embedding_axes", &Tuning::embedding_axes, 2, 1024},
+    {"embedding_whitening", &Tuning::embedding_whitening, 0, 0.5},
+    {"least_embedding_agreement", &Tuning::least_embedding_agreement, 0, 1},
+    {"weight_of_word_meanings", &Tuning::weight_of_word_meanings, 0, 100},
+    {"weight_of_word_topics", &Tuning::weight_of_word_topics, 0, 100},
+    {"word_topic_epochs", &Tuning::word_topic_epochs, 1, 1000},
+    {"landmark_sets", &Tuning::landmark_sets, 1, 16},
+    {"landmarks_per_topic", &Tuning::landmarks_per_topic, 1, 1000},
+    {"nearest_landmarks", &Tuning::nearest_landmarks, 1, 32},
+    {"landmark_tokens_per_word", &Tuning::landmark_tokens_per_word, 0, 100},
+    {"description_tokens", &Tuning::description_tokens, 1, 100},
+    {"description_deviations", &Tuning::description_deviations, 0, 10},
 });
 // NOLINTEND(modernize-use-designated-initializers)
 static_assert(kTuningFields.size() * sizeof(double) == sizeof(Tuning),

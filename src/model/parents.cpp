@@ -76,6 +76,14 @@ Model parent_model(const Model& model) {
   Model level = model;
   level.records = std::move(bare.records);
   level.topics = std::move(bare.topics);
+  if (model.landmarks) {
+    Model half;
+    half.records = model.records;
+    half.parents = model.parents;
+    half.topics = model.landmark_topics;
+    level.landmark_topics =
+        bare_parent_model(half, std::vector<bool>(half.word_count(), true)).topics;
+  }
   level.parents.clear();
   level.inverse.reset();
   level.diagnostics.anchor_separations.clear();

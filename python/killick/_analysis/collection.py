@@ -11,10 +11,11 @@ from typing import Any
 
 import numpy as np
 
+from killick import _core
 from killick._analysis.fitted import FittedModel
 from killick._analysis.listing import largest_groups
 from killick._core import KillickError
-from killick._data import containers, matrices, splitting
+from killick._data import containers, embedded, matrices, splitting
 from killick._data.containers import CountFile
 from killick._data.stored import Corpus
 from killick._io.cells import sample_text
@@ -51,6 +52,13 @@ class Collection:
     """The SHA-256 of each file that it was read from."""
     has_own_ids: bool = False
     """Whether the user named the ids. If not, they may be the numbers of rows."""
+    embeddings: Any = None
+    """An array with a row for each document or part, or an encoder."""
+
+    @property
+    def embedded(self) -> Any:
+        """The data, as a model is to read them."""
+        return embedded.attach(self.data, self.embeddings)
 
 
 def category(value: Any) -> str:
@@ -115,8 +123,12 @@ def keep_rows(documents: Collection, rows: list[int], model: FittedModel) -> Col
     if isinstance(documents.data, list):
         data = [documents.data[row] for row in rows]
     else:
-        counted = model.count(documents.data)
+        counted = model.count_words(documents.data)
         data = matrices.to_matrix(counted, counted.columns)[rows]
+    embeddings = documents.embeddings
+    if embedded.is_array(embeddings):
+        _core.Embeddings(embeddings).check_rows(len(documents.ids))
+        embeddings = embeddings[rows]
     sources = None
     if documents.sources is not None:
         places: dict[int, int] = {}
@@ -124,6 +136,7 @@ def keep_rows(documents: Collection, rows: list[int], model: FittedModel) -> Col
     return replace(
         documents,
         data=data,
+        embeddings=embeddings,
         ids=_kept_ids(documents, rows),
         sources=sources,
         group=kept(documents.group),
@@ -192,6 +205,7 @@ def gather(
     ids: Any = None,
     covariates: Mapping[str, Any] | None = None,
 ) -> Collection:
+    data, embeddings = embedded.detach(data)
     frame, sources, numbers = data, None, None
     covariates = covariates or {}
     has_own_ids = ids is not None
@@ -266,4 +280,5 @@ def gather(
         cluster=column("cluster", cluster),
         covariates=[replace(column_of(name, one), name=name) for name, one in covariates.items()],
         has_own_ids=has_own_ids,
+        embeddings=embeddings,
     )

@@ -421,4 +421,4 @@ def of_model(
         return compare(own, kept, shares.estimate(own, kept), settings, ids)
 
     chosen = keep_groups(documents, settings.only, model)
-    return refits.with_refits(analyse, model, chosen, refit_count, documents.data)
+    return refits.with_refits(analyse, model, chosen, refit_count, documents.embedded)

@@ -60,7 +60,7 @@ def of_topics(
 ) -> dict[int, list[Example]]:
     """The ids may be those of topics and of parents."""
     count = checks.whole("n", count, 1)
-    counted = model.count(documents.data)
+    counted = model.count(documents.embedded)
     text_of = text_reader(documents, counted, model.vocabulary)
     found = {}
     for level in [model, model.parent_level()] if model.core.parents else [model]:

@@ -15,8 +15,8 @@ from killick._analysis.inference import Prepared, Request
 from killick._base import checks
 from killick._base.resources import Resources
 from killick._core import KillickError
-from killick._data import intake
-from killick._results import Inference
+from killick._data import embedded, intake
+from killick._results import Inference, warn
 
 
 class _ReadOnlyList(list[str]):
@@ -103,19 +103,49 @@ class FittedModel:
         return self.resources.workers()
 
     def count(self, data: Any) -> _core.CountBatch:
-        """The data as counts of the model's words, in memory."""
-        return intake.for_model(data, self.core, self.workers())
+        """The data as counts of the model's words, in memory, placed by any embeddings."""
+        data, source = self.with_source(data)
+        workers = self.workers()
+        counted = intake.for_model(data, self.core, workers)
+        if source is not None and (counted.documents or embedded.is_array(source)):
+            embeddings = embedded.embeddings_of(data, source, self.core.analyzer, self.resources)
+            _core.place(self.core, embeddings, counted, workers)
+        return counted
+
+    def count_words(self, data: Any) -> _core.CountBatch:
+        """The same for work that goes by words alone."""
+        return intake.for_model(embedded.detach(data)[0], self.core, self.workers())
+
+    def with_source(self, data: Any) -> tuple[Any, Any]:
+        """The data, and where their embeddings come from, or None if there are none to use."""
+        data, source = embedded.detach(data)
+        if isinstance(data, _core.CountBatch) or not self.core.has_landmarks:
+            if embedded.is_array(source) and not self.core.has_landmarks:
+                warn("this model was learned from words alone, so it makes no use of embeddings")
+            return data, None
+        if source is None and self.core.encoder:
+            from killick._text.encoder import RecordedEncoder
+
+            source = RecordedEncoder(self.core.encoder)
+        data, can_embed = embedded.to_read_twice(data, source)
+        if not can_embed:
+            warn(
+                "this model was learned with embeddings, but these documents have none, so the "
+                "answer is from their words alone; give `embeddings`, or text and an `encoder`"
+            )
+        return data, source if can_embed else None
 
     def store(self, data: Any) -> _core.StoredCorpus:
-        """The same within the memory budget."""
+        """Counts of the model's words, within the memory budget."""
+        data = embedded.detach(data)[0]
         return intake.stored_for_model(data, self.core, self.resources.storage(), self.workers())
 
     def infer(self, data: Any, request: Request | None = None) -> Inference:
         if self.children:
             return self._summed(self.children, data, request or Request())
-        workers = self.workers()
-        documents = intake.for_model(data, self.core, workers)
-        return self.prepared.infer(request or Request(), documents, workers)
+        request = request or Request()
+        count = self.count if request.options.takes_embeddings() else self.count_words
+        return self.prepared.infer(request, count(data), self.workers())
 
     @staticmethod
     def _summed(children: FittedModel, data: Any, request: Request) -> Inference:
@@ -133,7 +163,7 @@ class FittedModel:
 
     def proportions(self, data: Any) -> NDArray[np.float64]:
         """Those of `infer` with no request, for less overhead."""
-        if self.children:
+        if self.children or self.core.has_landmarks or isinstance(data, embedded.Embedded):
             return self.infer(data).proportions
         workers = self.workers()
         return _core.proportions(self.core, intake.for_model(data, self.core, workers), workers)

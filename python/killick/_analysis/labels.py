@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import tempfile
 from collections import Counter
 from pathlib import Path
 from typing import Any
@@ -9,8 +10,9 @@ from typing import Any
 from killick import _core
 from killick._analysis.fitted import FittedModel
 from killick._base import checks
-from killick._data import intake
+from killick._data import embedded
 from killick._data.splitting import Split
+from killick._io import output, output_kinds
 from killick._io.annotating import write_annotated
 from killick._io.metadata.describing import Metadata
 from killick._io.options import ReadOptions
@@ -24,7 +26,7 @@ def label(model: FittedModel, data: Any, min_evidence: float) -> Labels:
     workers, words, of_parents = model.workers(), model.vocabulary, model.children is not None
     core = (model.children or model).core
     least = checks.number("min_evidence", min_evidence)
-    names, documents = model.names, intake.for_model(data, core, workers)
+    names, documents = model.names, model.count(data)
     return Labels(
         Label(
             names[found.theme],
@@ -50,14 +52,16 @@ def label_table(
     min_evidence: float,
     metadata: Metadata | None = None,
     split: Split | None = None,
+    embeddings: Any = None,
 ) -> tuple[LabelSummary, Counter[str]]:
     """The number of rows with each status, and with each theme."""
     columns = _COLUMNS | ({"parent": str} if model.core.parents else {})
     statuses = LabelSummary()
     themes: Counter[str] = Counter()
+    batches = embedded.Batches(embeddings)
 
     def cells_for(texts: Any) -> list[Added]:
-        found = label(model, texts, min_evidence)
+        found = label(model, batches.attach(texts), min_evidence)
         statuses.update(one.status for one in found)
         themes.update(one.theme for one in found)
         return [
@@ -68,5 +72,15 @@ def label_table(
         ]
 
     annotator = Annotator([*columns], [*columns.values()], cells_for)
-    write_annotated(path, destination, options, metadata or Metadata(), split, annotator)
+    metadata = metadata or Metadata()
+    if embedded.is_array(embeddings):
+        # Only the table's end shows that its rows and the array's pair up.
+        output.check_destination(destination, [path, metadata.metadata], output_kinds.LABELS)
+        with tempfile.TemporaryDirectory(dir=destination.parent) as folder:
+            draft = Path(folder, destination.name)
+            write_annotated(path, draft, options, metadata, split, annotator)
+            batches.finish()
+            draft.replace(destination)
+    else:
+        write_annotated(path, destination, options, metadata, split, annotator)
     return statuses, themes

@@ -8,7 +8,7 @@ from killick import _core
 from killick._analysis.fitted import FittedModel
 from killick._base import checks
 from killick._core import KillickError
-from killick._data import intake
+from killick._data import embedded, intake
 from killick._results import Evaluation, TopicStability, warn
 
 # Refits on a smaller share of the training documents than this make sound topics look fragile.
@@ -46,20 +46,27 @@ def _passages_of(data: Any, model: FittedModel) -> _core.StoredCorpus:
     return passages
 
 
-def documents_to_refit(model: FittedModel, data: Any) -> _core.StoredCorpus:
-    """The data as the fit saw its own."""
-    found_in_fit = model.core.diagnostics()
-    documents = _passages_of(data, model) if found_in_fit["passages"] else model.store(data)
+def to_refit(model: FittedModel, data: Any) -> tuple[_core.Model, _core.StoredCorpus]:
+    """The model and the data as the fit saw its own, with any landmarks among the words."""
+    core, found_in_fit = model.core, model.core.diagnostics()
+    if core.has_landmarks:
+        data = model.count(data)
+        if both := _core.joint_counts(data):
+            core, data = _core.joint_model(core), both
+    if found_in_fit["passages"]:
+        documents = _passages_of(embedded.detach(data)[0], model)
+    else:
+        documents = FittedModel(core, model.resources).store(data)
     learned_from = found_in_fit["passages"] or found_in_fit["documents"]
     if documents.documents < _LEAST_SHARE_FOR_STABILITY * learned_from:
         warn("the fit had more documents than these, so sound topics may look fragile")
-    return documents
+    return core, documents
 
 
 def stability(
     model: FittedModel, data: Any, resamples: int = _core.DEFAULT_RESAMPLES
 ) -> list[TopicStability]:
     resamples = checks.whole("resamples", resamples, 2, _core.MAX_RESAMPLES)
-    core, documents = model.core, documents_to_refit(model, data)
+    core, documents = to_refit(model, data)
     found = _core.stability(core, documents, resamples, model.resources.storage(), model.workers())
     return list(map(TopicStability, core.ids, core.names, found.returned, found.similarity))

@@ -46,13 +46,16 @@ Result = TypeVar("Result", bound=Repeatable)
 
 def _refitted(model: FittedModel, data: Any, count: int) -> Iterator[tuple[FittedModel, set[int]]]:
     """Each model, and the ids of the topics that it has a counterpart of."""
-    documents = quality.documents_to_refit(model, data)
-    refits = _core.Refits(model.core, documents, model.resources.storage(), model.workers())
+    core, documents = quality.to_refit(model, data)
+    refits = _core.Refits(core, documents, model.resources.storage(), model.workers())
     for number in range(count):
         refit = refits.of_half(number)
         similarities = zip(model.core.ids, refit.similarity, strict=False)
         found = {id_ for id_, alike in similarities if alike >= _core.LEAST_PARTNER_SIMILARITY}
-        yield FittedModel(refit.take_model(), model.resources), found
+        refitted = refit.take_model()
+        if core is not model.core:
+            refitted = _core.with_joint_topics(model.core, refitted)
+        yield FittedModel(refitted, model.resources), found
 
 
 def with_refits(
@@ -65,7 +68,7 @@ def with_refits(
     """The analysis, with each row's `same_sign`. The refits are made from the last argument."""
     if checks.whole("refits", count, 0, _core.MAX_RESAMPLES) == 0:
         return analyse(model, documents)
-    documents = replace(documents, data=model.count(documents.data))
+    documents = replace(documents, data=model.count(documents.embedded))
     result = analyse(model, documents)
     claims = [*result._claims()]
     if all(math.isnan(claim.estimate) for claim in claims):

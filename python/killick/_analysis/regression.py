@@ -245,4 +245,4 @@ def of_model(
     def analyse(own: FittedModel, counted: Collection) -> Regression:
         return _regress(own, counted, formula, settings, ids, along if own is model else None)
 
-    return refits.with_refits(analyse, model, documents, refit_count, documents.data)
+    return refits.with_refits(analyse, model, documents, refit_count, documents.embedded)

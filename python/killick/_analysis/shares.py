@@ -69,7 +69,7 @@ def estimate(
     if not documents.ids:
         raise KillickError("there are no documents")
     if counted is None:
-        counted = model.count(documents.data)
+        counted = model.count(documents.embedded)
     rows = sources = np.arange(counted.documents)
     entries = None
     if documents.sources:

@@ -267,4 +267,4 @@ def of_model(
     def analyse(own: FittedModel, counted: Collection) -> Trends:
         return measure(own, counted, shares.estimate(own, counted), settings, ids)
 
-    return refits.with_refits(analyse, model, documents, refit_count, documents.data)
+    return refits.with_refits(analyse, model, documents, refit_count, documents.embedded)

@@ -17,7 +17,7 @@ from killick._analysis.refits import Claim
 from killick._analysis.sample import Sample
 from killick._base.public import public
 from killick._core import KillickError
-from killick._data import splitting
+from killick._data import embedded, splitting
 from killick._io import output_kinds
 
 if TYPE_CHECKING:
@@ -208,6 +208,7 @@ def in_windows(documents: Collection) -> Collection:
         data=[part for _, part in pairs],
         ids=[documents.ids[source] for source in sources],
         sources=sources,
+        embeddings=None if embedded.is_array(documents.embeddings) else documents.embeddings,
         group=repeated(documents.group),
         date=repeated(documents.date),
         cluster=repeated(documents.cluster),
@@ -219,7 +220,7 @@ def compare(
 ) -> Wording:
     effects.check_something_to_compare(documents, settings)
     [place] = model.places_of([topic])
-    counted = model.count(documents.data)
+    counted = model.count_words(documents.data)
     sample = Sample.of(shares.estimate(model, documents, counted, join_parts=False), documents)
     layout = effects.Effects(warnings=sample.warnings)
     cells, cell_numbers = effects.cells_of(documents, sample, settings, layout)

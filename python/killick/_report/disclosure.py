@@ -154,7 +154,7 @@ class Disclosure:
         if not texts:
             return 0.0
         with_them, without = (
-            _word_totals(self._model.count(some))
+            _word_totals(self._model.count_words(some))
             for some in (texts, [*map(masking.without_addresses, texts)])
         )
         return np.maximum(with_them - without, 0)

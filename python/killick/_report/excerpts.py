@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import bisect
 from collections.abc import Callable, Sequence
-from itertools import chain, islice
 from typing import Any
 
 import regex
@@ -13,7 +12,7 @@ from killick import _core
 from killick._analysis.examples import Examples
 from killick._analysis.fitted import FittedModel
 from killick._report import masking
-from killick._text import libraries
+from killick._text import counted_text, libraries
 
 _LENGTH = 520
 # An excerpt begins a little before its first mark, and its marks are counted short of its end.
@@ -29,8 +28,6 @@ _SPACES = regex.compile(r"[\s\x1c-\x1f]+")
 _RUN = regex.compile(rf"(?V1){_LETTER}+")
 # Such as U.S.A, or a word with a soft hyphen in it.
 _JOINED_RUNS = regex.compile(rf"(?V1){_LETTER}+(?:['’‘\"״׳.·\-\p{{Cf}}]+{_LETTER}+)*")
-# Punctuation of any script ends one, since a footer may follow unspaced text at once.
-_PIECE = regex.compile(r"[\p{L}\p{M}\p{N}\p{Cf}'’&+#_.\-]+")
 
 
 def _written_as(wanted: set[str], text: str, stemmer: str, analyzer: _core.Analyzer) -> set[str]:
@@ -62,21 +59,6 @@ def _written_as(wanted: set[str], text: str, stemmer: str, analyzer: _core.Analy
     return runs | joined | inflected
 
 
-def _boilerplate_in(text: str, analyzer: _core.Analyzer) -> list[tuple[int, int]]:
-    """The spans, in order, of the pieces of the text that lie wholly in boilerplate."""
-    passages = analyzer.boilerplate
-    if not passages:
-        return []
-    pieces = [*_PIECE.finditer(text)]
-    answers = [answer.split() for answer in analyzer.words_of([piece[0] for piece in pieces])]
-    taken = iter(_core.words_in_boilerplate(passages, [*chain.from_iterable(answers)]))
-    return [
-        piece.span()
-        for piece, words in zip(pieces, answers, strict=True)
-        if words and sum(islice(taken, len(words))) == len(words)
-    ]
-
-
 def _spans(
     text: str, evidence: Sequence[str], stemmer: str, analyzer: _core.Analyzer
 ) -> list[tuple[int, int]]:
@@ -88,7 +70,7 @@ def _spans(
     pattern = rf"(?V1i)\L<masks>(*SKIP)(*FAIL)|{edge}\L<words>{edge}"
     masks = masking.ADDRESS, masking.NUMBER
     found = regex.finditer(pattern, text, words=wanted, masks=masks) if wanted else ()
-    unread = {at for span in _boilerplate_in(text, analyzer) for at in range(*span)}
+    unread = {at for span in counted_text.boilerplate_in(text, analyzer) for at in range(*span)}
     return [match.span() for match in found if match.start() not in unread]
 
 
@@ -169,7 +151,7 @@ def best_documents(
     chosen = _of_at_most(candidates, shares, most)
     evidence: list[list[int]] = [[] for _ in chosen]
     if chosen and core.has_words:
-        counted = model.count([text for *_, text in chosen])
+        counted = model.count_words([text for *_, text in chosen])
         ids = [core.ids[topic] for topic, *_ in chosen]
         evidence = _core.evidence_for(core, counted, ids, _EVIDENCE_WORDS, workers)
     analyzer = core.analyzer

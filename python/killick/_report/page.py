@@ -114,7 +114,7 @@ def write(model: FittedModel, documents: Collection, settings: Settings, path: P
     """Returns what the page says of its contents and limits. The caller has checked the path."""
     documents = keep_groups(documents, settings.comparison.only, model)
     comparison = replace(settings.comparison, only=None)
-    counted = model.count(documents.data)
+    counted = model.count(documents.embedded)
     shown = Disclosure(model, documents, counted, settings.mask)
     stability = settings.stability and quality.can_judge_stability(model.core, len(documents.ids))
     unfolds = settings.unfolds and bool(model.core.parents)

@@ -30,7 +30,7 @@ def of_model(
         return wording.compare(own, counted, settings, topic)
 
     documents = wording.in_windows(keep_groups(given, settings.only, model))
-    result = refits.with_refits(analyse, model, documents, refit_count, given.data)
+    result = refits.with_refits(analyse, model, documents, refit_count, given.embedded)
     if not isinstance(documents.data, list):
         return result
     analyzer = model.core.analyzer

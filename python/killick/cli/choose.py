@@ -28,7 +28,7 @@ def _values(_context: click.Context, _option: click.Parameter, given: str | None
 
 
 @click.command("choose-k")
-@takes_inputs()
+@takes_inputs(meaning=False)
 @click.option(
     "-k",
     "--range",

@@ -161,6 +161,7 @@ def read(inputs: Inputs, given: dict[str, Any], model: FittedModel) -> Collectio
         date=by_option.get("date"),
         cluster=by_option.get("cluster"),
         covariates=columns[len(named) :],
+        embeddings=inputs.source_of_embeddings(),
     )
 
 

@@ -14,7 +14,7 @@ from killick.cli.inputs import Inputs, takes_inputs
 
 
 @click.command()
-@takes_inputs(ids=True)
+@takes_inputs(ids=True, meaning=False)
 @arguments.destination("A new or empty folder for the corpus.", type=click.Path(path_type=Path))
 @click.option(
     "--keep",

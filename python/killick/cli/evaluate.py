@@ -15,7 +15,7 @@ _MEMORY = "600M"
 
 @click.command()
 @arguments.model
-@takes_inputs()
+@takes_inputs(meaning=False)
 @arguments.top
 @arguments.as_json
 @arguments.threads

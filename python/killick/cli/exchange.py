@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from killick._data import embedded
 from killick._data.stored import Corpus
 from killick._interop import exports, model_files
 from killick._io import output, output_kinds
@@ -102,4 +103,5 @@ def export(
     with loading.model_and_documents(model_path, inputs, n_jobs, level=level) as (model, opened):
         batches = [*batches_of(opened)]
         data = opened if isinstance(opened, Corpus) else [t for _, texts in batches for t in texts]
+        data = embedded.attach(data, inputs.source_of_embeddings())
         exports.write(model, destination, to, data, [id_ for ids, _ in batches for id_ in ids])

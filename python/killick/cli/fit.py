@@ -17,7 +17,7 @@ from killick._io import output, output_kinds
 from killick._learning import Settings
 from killick._results import KillickWarning, RemovedWord, boilerplate_of, topics_of
 from killick.cli import arguments, settings, terminal
-from killick.cli.inputs import Inputs, data_of, takes_inputs
+from killick.cli.inputs import Inputs, takes_inputs
 from killick.cli.resuming import resumable
 
 
@@ -32,6 +32,8 @@ def fit_and_report(data: Any, chosen: Settings) -> tuple[_learning.Fit, list[str
         f"Learned {len(learned.core.ids)} topics from {found['documents']:,} documents and "
         f"{learned.core.word_count:,} words in {time.perf_counter() - start:.1f} s."
     ]
+    if learned.core.has_landmarks:
+        report.append("They go by the documents' meaning as well as by their words.")
     if parents := len(learned.core.parents):
         report.append(f"They are grouped under {parents} parents, which --level parents selects.")
     if found["passages"] > found["documents"]:
@@ -147,19 +149,20 @@ def fit(
     )
     earlier = _core.Model.load(like) if like else None
     given["n_components"] = "auto" if topics is None else topics
+    given["encoder"] = inputs.encoder
     with settings.with_documents(given, inputs, destination) as (chosen, opened):
         if removed_words and isinstance(opened, Corpus):
             raise KillickError("the columns of counts are kept as given, so none is removed")
         if earlier and not earlier.has_words and not isinstance(opened, Corpus):
             raise KillickError(f"--like {like}: that model has no words to compare with text")
         with resumable(chosen, checkpoints, destination) as resuming:
-            learned, report = fit_and_report(data_of(opened), resuming)
+            learned, report = fit_and_report(inputs.embedded(opened), resuming)
             model = FittedModel(learned.core, chosen.resources)
             removal = _removal_report(learned, removed_words)
             if earlier:
                 report.append(_inherit(model, earlier))
             model.core.save(destination)
-        returns = quality.stability(model, learned.documents) if stability else None
+        returns = quality.stability(model, learned.embedded_documents) if stability else None
     terminal.print_topics(model.core, returns)
     terminal.note(
         *terminal.boilerplate_summary(boilerplate_of(model.core.analyzer)), *removal, *report

@@ -9,10 +9,11 @@ import re
 # Each of these has a flag of the same name. Other words between backticks are the user's own.
 KEYWORDS = {
     "along", "alpha", "beta", "by", "clean", "cluster", "date", "date_order", "delimiter",
-    "encoding", "format", "half_life", "header", "id",
+    "embeddings", "encoder", "encoding", "format", "half_life", "header", "id",
     "join", "keep", "language", "max_document_share",
     "max_words", "memory", "metadata", "method", "min_documents", "name_pattern", "only", "per",
-    "phrases", "quote", "reference", "refits", "rows", "sheet", "stem", "stop_words", "text",
+    "phrases", "quote", "reference", "refits", "rows", "sheet",
+    "split", "stem", "stop_words", "text",
     "token_pattern", "vocab", "weight", "where", "work_dir",
 }  # fmt: skip
 

@@ -8,6 +8,7 @@ import click
 
 from killick._analysis.inference import BOUNDS, LIKELIHOOD_METHODS, METHODS, THRESHOLDS, Request
 from killick._core import KillickError
+from killick._data import embedded
 from killick._data.stored import Corpus
 from killick._io import output, output_kinds
 from killick.cli import arguments, loading, terminal
@@ -148,12 +149,13 @@ def infer(
     request = Request(method, confidence, standard_errors, **options)
     statuses: Counter[str] = Counter()
     misfits = 0
+    batches = embedded.Batches(inputs.source_of_embeddings())
     with (
         loading.model_and_documents(model_path, inputs, n_jobs, level=level) as (model, opened),
         output.table_writer(destination) as write,
     ):
         for ids, documents in batches_of(opened):
-            inference = model.infer(documents, request)
+            inference = model.infer(batches.attach(documents), request)
             columns = output.proportion_columns(
                 inference, model.core.ids, method in LIKELIHOOD_METHODS
             )
@@ -162,6 +164,7 @@ def infer(
             write({"id": ids} | columns)
             misfits += sum(columns.get("misfit", []))
             statuses.update(inference.status)
+        batches.finish()
         if not statuses:
             raise KillickError(f"{inputs.paths[0]}: there are no documents")
     terminal.note_rows(statuses)

@@ -16,10 +16,11 @@ import click
 from killick import _core
 from killick._base.resources import Progress
 from killick._core import KillickError
-from killick._data import containers, splitting
+from killick._data import containers, embedded, splitting
 from killick._data.stored import Corpus, is_corpus, open_corpus
 from killick._io import counts, formats
 from killick._io.documents import Record, read_records
+from killick._io.embeddings import read_embeddings
 from killick._io.metadata.describing import Describer, Metadata, describe_counts
 from killick._io.options import ReadOptions
 from killick._io.readers import folders
@@ -143,6 +144,20 @@ _METADATA_OPTIONS = [
         "Repeat it for each. Several values that one column may equal are alternatives.",
     ),
 ]
+_MEANING_OPTIONS = [
+    click.option(
+        "--encoder",
+        metavar="NAME|FOLDER",
+        help="Go by meaning as well as by words, with this sentence encoder from Hugging Face, "
+        "such as Xenova/all-MiniLM-L6-v2. A model remembers its encoder.",
+    ),
+    click.option(
+        "--embeddings",
+        metavar="FILE|COLUMN",
+        help="Your own embeddings, with a row for each document that is used: a .npy file, a "
+        ".parquet file with a column of lists, or such a column of a Parquet input.",
+    ),
+]
 
 
 @dataclass
@@ -153,13 +168,25 @@ class Inputs:
     vocab: Path | None = None
     rows: str | None = None
     described_by: Metadata = field(default_factory=Metadata)
+    encoder: str | None = None
+    embeddings: str | None = None
 
     def __post_init__(self) -> None:
         self._notes = Counter[bool]()
 
     @property
     def files(self) -> list[Path | None]:
-        return [*self.paths, self.vocab, self.described_by.metadata]
+        embeddings = Path(self.embeddings) if self.embeddings else None
+        return [*self.paths, self.vocab, self.described_by.metadata, embeddings]
+
+    def source_of_embeddings(self) -> Any:
+        """An array, an encoder or None."""
+        if self.embeddings is None:
+            return self.encoder
+        return read_embeddings(self.embeddings, self.paths[0] if len(self.paths) == 1 else None)
+
+    def embedded(self, opened: Opened) -> Any:
+        return embedded.attach(data_of(opened), self.source_of_embeddings())
 
     def _note(self, message: str) -> None:
         # Warnings are counted apart, so that many notes cannot hide them.
@@ -215,7 +242,7 @@ class Inputs:
         plain = replace(self.options, further=(), skip_hidden_rows=False)
         if any(map(is_corpus, self.paths)):
             bare = Inputs(self.paths[:1], ReadOptions(), described_by=self.described_by)
-            if replace(self, options=plain) != bare:
+            if replace(self, options=plain, encoder=None, embeddings=None) != bare:
                 raise KillickError(
                     "a corpus must be the only input, and takes no options for reading"
                 )
@@ -272,11 +299,11 @@ def batches_of(opened: Opened) -> Iterator[tuple[list[str], Any]]:
 
 
 def takes_inputs(
-    ids: bool = False, required: bool = True, table: bool = False
+    ids: bool = False, required: bool = True, table: bool = False, meaning: bool = True
 ) -> Callable[[Any], Any]:
     """Adds INPUT... and its options to a command, which gets them as one `inputs`.
 
-    A `table` is never a file of counts.
+    A `table` is never a file of counts. Without `meaning`, the command goes by words alone.
     """
 
     paths = click.argument(
@@ -290,6 +317,7 @@ def takes_inputs(
     if ids:
         parameters.append(_ID_OPTION)
     parameters += [*_FILE_OPTIONS, *([] if table else _COUNT_OPTIONS), *_METADATA_OPTIONS]
+    parameters += _MEANING_OPTIONS if meaning else []
 
     def decorate(command: Callable[..., None]) -> Any:
         @functools.wraps(command)

@@ -51,7 +51,7 @@ def label(
     """
     if len(inputs.paths) > 1:
         raise KillickError("label writes one table back, so it takes one at a time")
-    output.check_destination(destination, [model_path])
+    output.check_destination(destination, [model_path, *inputs.files[len(inputs.paths) :]])
     # The bar follows the reading alone, which labelling each batch would keep interrupting.
     model = loading.at_level(model_path, level).using(Resources(n_jobs))
     with terminal.progress_bar() as progress:
@@ -64,6 +64,7 @@ def label(
             min_evidence,
             inputs.described_by,
             inputs.split,
+            inputs.source_of_embeddings(),
         )
     ids = dict(zip(model.core.names, map(str, model.core.ids), strict=True))
     rows = [

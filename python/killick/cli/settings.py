@@ -23,8 +23,8 @@ takes_word_settings = arguments.together(
         "--theme",
         multiple=True,
         metavar="NAME=WORD,...",
-        help="Name a topic and seed it with words, as in Login=login,password. Repeat it for "
-        "each theme.",
+        help="Name a topic and seed it with words, as in Login=login,password. With --encoder, "
+        "a description such as 'Late delivery' needs no words. Repeat it for each theme.",
     ),
     click.option(
         "--language",

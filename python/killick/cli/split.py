@@ -15,7 +15,7 @@ from killick.cli.locking import changing
 
 @click.command()
 @arguments.model
-@takes_inputs()
+@takes_inputs(meaning=False)
 @click.option("--topic", required=True, help="The id or name of the topic to divide.")
 @click.option(
     "-k",

@@ -7,7 +7,7 @@ import click
 from killick import _core
 from killick._analysis import quality
 from killick.cli import arguments, loading, terminal
-from killick.cli.inputs import Inputs, data_of, takes_inputs
+from killick.cli.inputs import Inputs, takes_inputs
 
 
 @click.command()
@@ -42,7 +42,7 @@ def stability(
         killick stability reviews.killick reviews.csv
     """
     with loading.model_and_documents(model_path, inputs, n_jobs, memory) as (model, opened):
-        found = quality.stability(model, data_of(opened), resamples)
+        found = quality.stability(model, inputs.embedded(opened), resamples)
     if as_json:
         terminal.print_json([vars(one) | {"verdict": one.verdict} for one in found])
     else:

@@ -11,7 +11,7 @@ from killick._io import output, output_kinds
 from killick._learning import Settings
 from killick._results import Update, boilerplate_of
 from killick.cli import arguments, terminal
-from killick.cli.inputs import Inputs, data_of, takes_inputs
+from killick.cli.inputs import Inputs, takes_inputs
 from killick.cli.locking import changing
 from killick.cli.resuming import resumable
 
@@ -96,7 +96,9 @@ def update(
             resumable(chosen, checkpoints, destination) as resuming,
         ):
             most: Any = "auto" if new_topics is None else new_topics
-            new, summary = _learning.update(old, data_of(opened), None, resuming, most, half_life)
+            new, summary = _learning.update(
+                old, inputs.embedded(opened), None, resuming, most, half_life
+            )
             new.save(destination)
     if learned := boilerplate_of(new.analyzer)[len(old.analyzer.boilerplate) :]:
         terminal.note(*terminal.boilerplate_summary(learned))

@@ -1,0 +1,271 @@
+#include "meaning/survey.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "kernels/dense.h"
+#include "killick/error.h"
+#include "learn/spectral/subspace.h"
+#include "meaning/positions.h"
+
+namespace killick {
+namespace {
+
+constexpr std::size_t kLeastDocuments = 16;
+constexpr double kStandardErrorsOfChance = 4;
+// The principal axes and the usual closeness are as good from so many documents as from all.
+constexpr std::size_t kAmpleDocuments = 4096;
+// A word's mean is shrunk as if so many more documents of no particular meaning held it.
+constexpr double kDocumentsOfDoubt = 5;
+constexpr std::size_t kMostWordTopics = 100;
+constexpr std::size_t kDocumentsForEachLandmark = 4;
+constexpr std::size_t kLeastInSet = 500;
+constexpr std::size_t kRowsInTask = 96;
+constexpr double kLowQuantile = 0.05;
+// So many of the sample's nearest documents are surely a described theme's.
+constexpr std::size_t kSureDocuments = 3;
+
+std::vector<float> mean_of(const EmbeddedSample& sample) {
+  std::vector<double> sums(sample.dimensions);
+  for (std::size_t d = 0; d < sample.counts.documents(); ++d) {
+    for (std::size_t i = 0; i < sums.size(); ++i) {
+      sums[i] += sample.directions[(d * sums.size()) + i];
+    }
+  }
+  std::vector<float> mean(sums.size());
+  const auto count = static_cast<double>(sample.counts.documents());
+  std::ranges::transform(sums, mean.begin(),
+                         [&](double x) { return static_cast<float>(x / count); });
+  return mean;
+}
+
+// Each is scaled by a low power of its variance, so that the first few do not decide everything.
+Matrix principal_axes(const Matrix& centred, const Tuning& tuning, Workers& workers) {
+  constexpr float kLeastPartOfVariance = 1e-4F;
+  // With more dimensions than documents, the documents' own products are the smaller problem.
+  const bool is_wide = centred.columns() > centred.rows();
+  const Matrix transposed = is_wide ? centred.transposed() : Matrix();
+  const Matrix& tall = is_wide ? transposed : centred;
+  auto eigen =
+      symmetric_eigen(inner_products(view(tall), view(tall), workers).cast<float>(), workers);
+  const std::size_t count = std::min(tuning.embedding_axes, eigen.values.size());
+  Matrix axes = corner(eigen.vectors, eigen.vectors.rows(), count);
+  for (std::size_t j = 0; j < count; ++j) {
+    const float value = eigen.values[j];
+    const bool is_real = value > kLeastPartOfVariance * eigen.values[0];
+    const double scale = std::pow(value / eigen.values[0], -tuning.embedding_whitening) /
+                         (is_wide ? std::sqrt(value) : 1);
+    for (std::size_t i = 0; i < axes.rows(); ++i)
+      axes(i, j) *= is_real ? static_cast<float>(scale) : 0;
+  }
+  return is_wide ? product(view(transposed), axes, workers) : axes;
+}
+
+// For each word, the sum of e over its documents, and their number.
+struct SumsByWord {
+  Matrix sums;
+  std::vector<double> holders;
+
+  SumsByWord(const Counts& counts, const Matrix& projected)
+      : sums(counts.vocabulary_size(), projected.columns()), holders(counts.vocabulary_size()) {
+    for (std::size_t d = 0; d < counts.documents(); ++d) {
+      for (const std::uint32_t word : counts.words(d)) {
+        std::ranges::transform(sums.row(word), projected.row(d), sums.data(word), std::plus{});
+        ++holders[word];
+      }
+    }
+  }
+
+  [[nodiscard]] double squared_length(std::size_t word) const {
+    return std::inner_product(sums.data(word), sums.data(word + 1), sums.data(word), 0.0);
+  }
+
+  [[nodiscard]] bool agree_beyond_chance(double documents, const Tuning& tuning) const {
+    double cosines = 0;
+    double variance = 0;
+    double words = 0;
+    for (std::size_t w = 0; w < holders.size(); ++w) {
+      const double pairs = holders[w] * (holders[w] - 1);
+      if (pairs == 0) continue;
+      cosines += (squared_length(w) - holders[w]) / pairs;
+      variance += 2 / pairs;
+      ++words;
+    }
+    if (words == 0) return false;
+    // The second term is for the pairs of documents that many words have in common.
+    const double error = std::sqrt(((variance / (words * words)) + (2 / (documents * documents))) /
+                                   static_cast<double>(sums.columns()));
+    return cosines / words >
+           std::max(tuning.least_embedding_agreement, kStandardErrorsOfChance * error);
+  }
+
+  Matrix take_meanings() {
+    for (std::size_t w = 0; w < holders.size(); ++w) {
+      const double count = holders[w] + kDocumentsOfDoubt;
+      const auto scale = static_cast<float>(std::sqrt(squared_length(w)) / (count * count));
+      for (float& x : sums.row(w)) x *= scale;
+    }
+    return std::move(sums);
+  }
+};
+
+Matrix word_topics_of(const Counts& counts, const FitOptions& asked, Workers& workers) {
+  FitOptions options = asked.saved_part();
+  options.topics = std::min(asked.topics, kMostWordTopics);
+  options.parents = 0;
+  options.max_passes = static_cast<int>(options.tuning.word_topic_epochs);
+  Model model;
+  try {
+    model = fit(counts, options, workers);
+  } catch (const TooManyTopics&) {
+    return {counts.vocabulary_size(), 1};  // The embeddings may still give that many.
+  }
+  for (std::size_t w = 0; w < model.word_count(); ++w) {
+    const auto row = model.topics.row(w);
+    for (std::size_t j = 0; j < row.size(); ++j)
+      row[j] *= static_cast<float>(model.records[j].share);
+    const float sum = std::reduce(row.begin(), row.end());
+    for (float& x : row) {
+      const float membership = sum > 0 ? x / sum : 0;
+      // The least of them would slow the sums, as subnormal numbers, and add nothing.
+      x = membership > 1e-4F ? membership * membership * membership : 0;
+    }
+  }
+  return std::move(model.topics);
+}
+
+std::vector<float> usual_topics_of(const Landmarks& landmarks, const Counts& counts) {
+  std::vector<float> roots(landmarks.word_topics.columns());
+  std::vector<float> mean(roots.size());
+  for (std::size_t d = 0; d < counts.documents(); ++d) {
+    topics_by_words(landmarks, counts, d, roots);
+    std::ranges::transform(mean, roots, mean.begin(), std::plus{});
+  }
+  for (float& x : mean) x /= static_cast<float>(counts.documents());
+  return mean;
+}
+
+// Each set starts from other documents of the sample, and takes one step of k-means.
+Matrix landmark_points(const Matrix& positions, std::size_t sets, std::size_t in_set,
+                       Workers& workers) {
+  Matrix starts(sets * in_set, positions.columns());
+  for (std::size_t l = 0; l < starts.rows(); ++l) {
+    std::ranges::copy(positions.row(l % positions.rows()), starts.data(l));
+  }
+  const Matrix columns = starts.transposed();
+  std::vector<std::size_t> nearest(positions.rows() * sets);
+  workers.for_ranges(positions.rows(), kRowsInTask,
+                     [&](std::size_t first, std::size_t last, std::size_t) {
+                       Workers alone(1);
+                       Columns<const float> run = view(positions);
+                       run.data += first * run.stride;
+                       run.rows = last - first;
+                       const Matrix scores = product(run, columns, alone);
+                       for (std::size_t d = first; d < last; ++d) {
+                         for (std::size_t set = 0; set < sets; ++set) {
+                           const auto own = scores.row(d - first).subspan(set * in_set, in_set);
+                           nearest[(d * sets) + set] =
+                               (set * in_set) + (std::ranges::max_element(own) - own.begin());
+                         }
+                       }
+                     });
+  Matrix means(starts.rows(), starts.columns());
+  for (std::size_t i = 0; i < nearest.size(); ++i) {
+    const auto mean = means.row(nearest[i]);
+    std::ranges::transform(mean, positions.row(i / sets), mean.begin(), std::plus{});
+  }
+  for (std::size_t l = 0; l < means.rows(); ++l) make_unit(means.row(l));
+  return means.transposed();
+}
+
+void add_descriptions(const std::vector<DescribedTheme>& described, const Matrix& centred,
+                      const Tuning& tuning, Landmarks& landmarks, Workers& workers) {
+  if (described.empty()) return;
+  Matrix rows(described.size(), centred.columns());
+  for (std::size_t t = 0; t < described.size(); ++t) {
+    const std::vector<float>& own = described[t].embedding;
+    if (own.size() != rows.columns() ||
+        !Embeddings(own.data(), 1, own.size()).read(0, rows.row(t))) {
+      throw Error("the description of " + described[t].name +
+                  " must be embedded by the encoder that the documents were");
+    }
+    std::ranges::transform(rows.row(t), landmarks.mean, rows.data(t), std::minus{});
+    make_unit(rows.row(t));
+  }
+  landmarks.descriptions = rows.transposed();
+  landmarks.description_tokens = static_cast<float>(tuning.description_tokens) * landmarks.tokens;
+  Matrix cosines = product(view(centred), landmarks.descriptions, workers).transposed();
+  for (std::size_t t = 0; t < described.size(); ++t) {
+    const auto own = cosines.row(t);
+    const double squares = std::inner_product(own.begin(), own.end(), own.begin(), 0.0);
+    const double deviation = std::sqrt(squares / static_cast<double>(own.size()));
+    std::ranges::nth_element(own, own.begin() + kSureDocuments, std::greater{});
+    landmarks.sure_cosines.push_back(own[kSureDocuments]);
+    landmarks.least_cosines.push_back(std::min(
+        own[kSureDocuments], static_cast<float>(tuning.description_deviations * deviation)));
+  }
+}
+
+// From the sample's last documents, which are not those that the landmarks started from.
+void measure_usual_figures(const EmbeddedSample& sample, Landmarks& landmarks, Workers& workers) {
+  const std::size_t documents = sample.counts.documents();
+  const std::size_t begin =
+      documents - std::min(documents / kDocumentsForEachLandmark, kAmpleDocuments);
+  Counts last(sample.counts.vocabulary_size());
+  for (std::size_t d = begin; d < documents; ++d) {
+    last.add_document(sample.counts.words(d), sample.counts.counts(d));
+  }
+  Placed placed = find_nearest(
+      landmarks, {.counts = last, .embeddings = sample.embeddings(), .begin = begin}, workers);
+  std::vector<float>& closeness = placed.placement.closeness;
+  std::ranges::sort(closeness);
+  landmarks.low_closeness =
+      closeness[static_cast<std::size_t>(kLowQuantile * static_cast<double>(closeness.size()))];
+  std::erase_if(placed.agreement, [](float cosine) { return std::isnan(cosine); });
+  landmarks.usual_agreement =
+      std::reduce(placed.agreement.begin(), placed.agreement.end(), 0.0) /
+      static_cast<double>(std::max<std::size_t>(placed.agreement.size(), 1));
+}
+
+}  // namespace
+
+std::optional<Landmarks> survey(const EmbeddedSample& sample,
+                                const std::vector<DescribedTheme>& described,
+                                const FitOptions& options, Workers& workers) {
+  const std::size_t documents = sample.counts.documents();
+  if (documents < kLeastDocuments) return std::nullopt;
+  const Tuning& tuning = options.tuning;
+  const Embeddings embeddings = sample.embeddings();
+  const EmbeddedCounts all{.counts = sample.counts, .embeddings = embeddings};
+  Landmarks landmarks;
+  landmarks.mean = mean_of(sample);
+  landmarks.axes = principal_axes(
+      directions_of(landmarks, all, 0, std::min(documents, kAmpleDocuments), workers).centred,
+      tuning, workers);
+  const Directions directions = directions_of(landmarks, all, 0, documents, workers);
+  SumsByWord words(sample.counts, directions.projected);
+  if (!words.agree_beyond_chance(static_cast<double>(documents), tuning)) return std::nullopt;
+
+  landmarks.word_meanings = words.take_meanings();
+  landmarks.word_topics = word_topics_of(sample.counts, options, workers);
+  landmarks.usual_topics = usual_topics_of(landmarks, sample.counts);
+  landmarks.weight_of_meanings = tuning.weight_of_word_meanings;
+  landmarks.weight_of_topics = tuning.weight_of_word_topics;
+
+  const std::size_t in_set =
+      std::min(documents / kDocumentsForEachLandmark,
+               std::max(tuning.landmarks_per_topic * options.topics, kLeastInSet));
+  landmarks.sets = tuning.landmark_sets;
+  landmarks.nearest = std::clamp<std::size_t>(in_set / options.topics, 1, tuning.nearest_landmarks);
+  const double tokens = tuning.landmark_tokens_per_word * sample.median_length() /
+                        static_cast<double>(landmarks.sets * landmarks.nearest);
+  landmarks.tokens = static_cast<float>(std::max(1.0, std::round(tokens)));
+  landmarks.points = landmark_points(positions_of(landmarks, directions, sample.counts, 0).points,
+                                     landmarks.sets, in_set, workers);
+  add_descriptions(described, directions.centred, tuning, landmarks, workers);
+  measure_usual_figures(sample, landmarks, workers);
+  return landmarks;
+}
+
+}  // namespace killick

@@ -1,0 +1,22 @@
+// Learns all that killick/landmarks.h describes, from a sample.
+//
+// Embeddings are used only if they have to do with the words. For each word, take the mean cosine
+// between the centred embeddings of two different documents that hold it. The mean of that over the
+// words is about zero for embeddings that are random or out of order, and must be clearly above.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "killick/landmarks.h"
+#include "killick/meaning.h"
+#include "meaning/sample.h"
+
+namespace killick {
+
+/// Nothing if the embeddings fail that test.
+std::optional<Landmarks> survey(const EmbeddedSample& sample,
+                                const std::vector<DescribedTheme>& described,
+                                const FitOptions& options, Workers& workers);
+
+}  // namespace killick
