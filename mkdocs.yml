@@ -21,6 +21,7 @@ nav:
       - guides/words.md
       - guides/topics.md
       - guides/levels.md
+      - guides/meaning.md
       - guides/label.md
       - guides/compare.md
       - guides/regress.md

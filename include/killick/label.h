@@ -23,7 +23,8 @@
 //
 // With embeddings (meaning.h), landmarks give evidence as words do, though only words are listed.
 // A document whose meaning is as close to its landmarks as most training documents' is neither
-// off-topic nor without a theme for lack of known words.
+// off-topic nor without a theme for lack of known words. One that is further from them than nearly
+// all is off-topic, whatever its words are, unless it holds a seed.
 #pragma once
 
 #include <cstddef>

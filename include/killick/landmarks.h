@@ -49,9 +49,11 @@ struct Landmarks {
   std::vector<float> sure_cosines;
   float description_tokens = 0;
 
-  /// Of the training documents: the mean cosine between e and Σ m, and a low quantile of closeness.
+  /// Of the training documents: the mean cosine between e and Σ m.
   double usual_agreement = 0;
+  /// Most of them have the low closeness or more, and hardly any has less than the least.
   double low_closeness = 0;
+  double least_closeness = 0;
 
   /// The number of extra words.
   [[nodiscard]] std::size_t size() const { return points.columns() + descriptions.columns(); }

@@ -380,24 +380,25 @@ struct Tuning {
 
   /// The weights a and b of a document's words in its position. More helps where rare words decide,
   /// and harms where one thing is said in many ways.
-  double weight_of_word_meanings = 0.4;
-  double weight_of_word_topics = 0.15;
+  double weight_of_word_meanings = 0.2;
+  double weight_of_word_topics = 0.13;
   /// The topics for b are refined for only so many epochs, since they only nudge a position.
   std::size_t word_topic_epochs = 4;
 
   /// Independent sets blur the borders that any one set draws by chance. Each has so many landmarks
-  /// for a topic, so that a document's nearest lie well within its own.
+  /// for a topic, so that a document's nearest lie well within its own. With few topics, it has
+  /// fewer than the most.
   std::size_t landmark_sets = 3;
   std::size_t landmarks_per_topic = 20;
-  std::size_t nearest_landmarks = 6;
+  std::size_t nearest_landmarks = 9;
   /// Among longer documents a landmark counts several times, to give about so many tokens for each
   /// word of the median document.
-  double landmark_tokens_per_word = 0.7;
+  double landmark_tokens_per_word = 1;
 
   /// A theme's description counts as so many landmarks, in the documents whose cosine with it is
   /// that many standard deviations above the usual.
-  double description_tokens = 3;
-  double description_deviations = 2;
+  double description_tokens = 6;
+  double description_deviations = 2.5;
 
   bool operator==(const Tuning&) const = default;
 };

@@ -204,6 +204,19 @@ bool is_off_topic(const Calibration& calibration, const Familiarity& familiarity
   return familiarity.score < calibration.cut(familiarity.tokens());
 }
 
+enum class Closeness : std::uint8_t { kClose, kUnsure, kFar };
+
+Closeness closeness_of(const Model& model, const TextCorpus& corpus, std::size_t row) {
+  if (!model.landmarks || !corpus.placement || corpus.placement->counts.words(row).empty()) {
+    return Closeness::kUnsure;
+  }
+  const double closeness = corpus.placement->closeness[row];
+  if (closeness >= model.landmarks->low_closeness) return Closeness::kClose;
+  // As with words, only a model of cleaned text calls anything off-topic.
+  const bool is_far = model.calibration && closeness < model.landmarks->least_closeness;
+  return is_far ? Closeness::kFar : Closeness::kUnsure;
+}
+
 // One document, as the topics of one level explain it.
 class Reading {
  public:
@@ -367,8 +380,8 @@ std::vector<Label> label(const Model& model, const TextCorpus& corpus, const Lab
   const auto label_of = [&](std::size_t d, FamiliarityScorer& scorer) {
     if (found.status[d] == Status::kEmpty && corpus.blank.at(d))
       return without_theme(LabelStatus::kEmpty);
-    const bool is_close = placement && model.landmarks && !placement->counts.words(d).empty() &&
-                          placement->closeness[d] >= model.landmarks->low_closeness;
+    const Closeness closeness = closeness_of(model, corpus, d);
+    const bool is_close = closeness == Closeness::kClose;
     const auto is_known = [&](std::uint32_t word) { return model.knows(word); };
     if (!is_close && std::ranges::none_of(corpus.counts.words(d), is_known)) {
       return without_theme(LabelStatus::kNoKnownWords);
@@ -376,6 +389,9 @@ std::vector<Label> label(const Model& model, const TextCorpus& corpus, const Lab
     const Reading reading(topics, counts, found, d);
     const std::size_t best = reading.best();
     const double unknown = corpus.unknown_tokens.empty() ? 0 : corpus.unknown_tokens.at(d);
+    if (closeness == Closeness::kFar && reading.claim(best).seeds == 0) {
+      return without_theme(LabelStatus::kOffTopic);
+    }
     if (!is_close && model.calibration &&
         is_off_topic(*model.calibration, scorer.of_new(corpus.counts, d, unknown),
                      reading.claim(best))) {

@@ -16,15 +16,17 @@ namespace {
 constexpr double kLeastEarlier = 1;
 
 // The placements of the new documents are small beside their embeddings, so all are kept.
-std::vector<Placement> placements_of(const Landmarks& landmarks, const StoredCounts& stored,
+std::vector<Placement> placements_of(const Landmarks& landmarks, const StoredCorpus& corpus,
                                      const Embeddings& embeddings, Workers& workers) {
+  const StoredCounts& stored = corpus.counts;
   std::vector<Placement> placements;
   placements.reserve(stored.blocks());
   for (std::size_t block = 0; block < stored.blocks(); ++block) {
-    const Counts words = stored.read(block);
+    const TextCorpus some = corpus.read(block, block + 1);
     placements.push_back(place_checked(
-        landmarks, {.counts = words, .embeddings = embeddings, .begin = stored.first_row(block)},
-        workers));
+        landmarks,
+        {.counts = some.counts, .embeddings = embeddings, .begin = stored.first_row(block)},
+        some.unknown_tokens, workers));
   }
   return placements;
 }
@@ -44,6 +46,13 @@ class Absorber {
   // `earlier` has the documents that each topic's landmarks stand for.
   void step(const std::vector<double>& earlier, Model& model) {
     add(model, expected_tokens(model, /*by_words_alone=*/false), earlier);
+  }
+
+  [[nodiscard]] double least_closeness() const {
+    std::vector<float> all;
+    for (const Placement& some : placements_)
+      all.insert(all.end(), some.closeness.begin(), some.closeness.end());
+    return least_closeness_of(all);
   }
 
  private:
@@ -137,11 +146,14 @@ Update update(const Model& model, const StoredCorpus& corpus, const Embeddings& 
   if (!model.landmarks)
     throw Error("this model was fitted to words alone, and takes no embeddings");
   embeddings.check_rows(corpus.counts.documents());
-  Absorber absorber(corpus, placements_of(*model.landmarks, corpus.counts, embeddings, workers),
-                    workers);
+  Absorber absorber(corpus, placements_of(*model.landmarks, corpus, embeddings, workers), workers);
   Update result = update(model, corpus, options, workers, growth);
   Model& grown = result.model;
   absorber.start_topics(result.new_topics, grown);
+  if (grown.landmarks && !result.new_topics.empty()) {  // No landmark is near a new subject.
+    double& least = grown.landmarks->least_closeness;
+    least = std::min(least, absorber.least_closeness());
+  }
 
   const double documents =
       growth.weight_of_earlier(corpus.counts.documents()) * model.totals.documents;

@@ -21,6 +21,8 @@ constexpr std::size_t kLanes = 32;
 // the same. The standard errors spare a few odd documents.
 constexpr double kLeastPartOfAgreement = 0.1;
 constexpr double kStandardErrors = 3;
+constexpr double kSquaresOfDoubt = 0.25;  // As if one more document were far off.
+constexpr double kLeastKnownPart = 0.7;
 
 float dot(std::span<const float> a, const float* b) {
   return std::transform_reduce(a.begin(), a.end(), b, 0.0F);
@@ -113,7 +115,7 @@ void check_agreement(const Landmarks& landmarks, std::vector<float> agreement) {
   if (agreement.empty()) return;
   const auto count = static_cast<double>(agreement.size());
   const double mean = std::reduce(agreement.begin(), agreement.end(), 0.0) / count;
-  double squares = 1;  // As if one more document were far off, for a batch of a few.
+  double squares = kSquaresOfDoubt;
   for (const float cosine : agreement) squares += (cosine - mean) * (cosine - mean);
   const double most = mean + (kStandardErrors * std::sqrt(squares) / count);
   if (most >= kLeastPartOfAgreement * landmarks.usual_agreement) return;
@@ -209,14 +211,41 @@ Placed find_nearest(const Landmarks& landmarks, const EmbeddedCounts& documents,
   return result;
 }
 
+double quantile_of(std::vector<float> closeness, double share) {
+  std::erase(closeness, 0.0F);  // Those have no embedding.
+  if (closeness.empty()) return 0;
+  const auto place = closeness.begin() +
+                     static_cast<std::ptrdiff_t>(share * static_cast<double>(closeness.size()));
+  std::ranges::nth_element(closeness, place);
+  return *place;
+}
+
+double least_closeness_of(const std::vector<float>& closeness) {
+  // A training document is a part of its own landmarks, and so is closer than a new one. The more
+  // so, the fewer there are.
+  constexpr double kQuantile = 0.01;
+  constexpr double kPartOfQuantile = 0.85;
+  constexpr double kDocumentsOfDoubt = 50;
+  const auto count = static_cast<double>(closeness.size());
+  return kPartOfQuantile * quantile_of(closeness, kQuantile) * count / (count + kDocumentsOfDoubt);
+}
+
 Placement place_checked(const Landmarks& landmarks, const EmbeddedCounts& documents,
-                        Workers& workers) {
+                        std::span<const UnknownTokens> unknown, Workers& workers) {
   if (documents.embeddings.dimensions() != landmarks.mean.size()) {
     throw Error("these embeddings have " + std::to_string(documents.embeddings.dimensions()) +
                 " dimensions, but the model's have " + std::to_string(landmarks.mean.size()) +
                 remedy_for(landmarks));
   }
   Placed placed = find_nearest(landmarks, documents, workers);
+  // In text of another kind, the few familiar words mean other things.
+  for (std::size_t d = 0; d < placed.agreement.size(); ++d) {
+    const auto words = documents.counts.words(d);
+    const auto old = static_cast<double>(
+        std::ranges::lower_bound(words, landmarks.word_meanings.rows()) - words.begin());
+    const double all = static_cast<double>(words.size()) + (unknown.empty() ? 0 : unknown[d]);
+    if (old < kLeastKnownPart * all) placed.agreement[d] = std::numeric_limits<float>::quiet_NaN();
+  }
   check_agreement(landmarks, std::move(placed.agreement));
   return std::move(placed.placement);
 }
@@ -229,7 +258,8 @@ void place(const Model& model, const Embeddings& embeddings, TextCorpus& corpus,
   embeddings.check_rows(documents);
   workers.report("placing", 0);
   Placement found =
-      place_checked(*model.landmarks, {.counts = corpus.counts, .embeddings = embeddings}, workers);
+      place_checked(*model.landmarks, {.counts = corpus.counts, .embeddings = embeddings},
+                    corpus.unknown_tokens, workers);
   // An encoder gives even a blank text some embedding.
   Counts kept(found.counts.vocabulary_size());
   for (std::size_t d = 0; d < documents; ++d) {

@@ -8,6 +8,7 @@
 
 #include "killick/embeddings.h"
 #include "killick/landmarks.h"
+#include "killick/text.h"
 #include "killick/workers.h"
 
 namespace killick {
@@ -53,8 +54,13 @@ struct Placed {
 /// The counts may have further columns, for words that the landmarks do not know.
 Placed find_nearest(const Landmarks& landmarks, const EmbeddedCounts& documents, Workers& workers);
 
-/// The same for new documents. Throws Error if their embeddings cannot be of the same kind.
+double quantile_of(std::vector<float> closeness, double share);
+/// What further documents of the same kind seldom fall below.
+double least_closeness_of(const std::vector<float>& closeness);
+
+/// The same for new documents, which may have had further, `unknown` tokens. Throws Error if their
+/// embeddings cannot be of the same kind.
 Placement place_checked(const Landmarks& landmarks, const EmbeddedCounts& documents,
-                        Workers& workers);
+                        std::span<const UnknownTokens> unknown, Workers& workers);
 
 }  // namespace killick

@@ -1,6 +1,7 @@
 #include "meaning/survey.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numeric>
 
@@ -18,11 +19,12 @@ constexpr double kStandardErrorsOfChance = 4;
 constexpr std::size_t kAmpleDocuments = 4096;
 // A word's mean is shrunk as if so many more documents of no particular meaning held it.
 constexpr double kDocumentsOfDoubt = 5;
+constexpr std::size_t kLeastWordTopics = 20;
 constexpr std::size_t kMostWordTopics = 100;
 constexpr std::size_t kDocumentsForEachLandmark = 4;
 constexpr std::size_t kLeastInSet = 500;
 constexpr std::size_t kRowsInTask = 96;
-constexpr double kLowQuantile = 0.05;
+constexpr double kLowQuantile = 0.1;
 // So many of the sample's nearest documents are surely a described theme's.
 constexpr std::size_t kSureDocuments = 3;
 
@@ -112,7 +114,8 @@ struct SumsByWord {
 
 Matrix word_topics_of(const Counts& counts, const FitOptions& asked, Workers& workers) {
   FitOptions options = asked.saved_part();
-  options.topics = std::min(asked.topics, kMostWordTopics);
+  // With just as many as are asked for, the positions would repeat the faults of that fit.
+  options.topics = std::clamp(asked.topics + (asked.topics / 2), kLeastWordTopics, kMostWordTopics);
   options.parents = 0;
   options.max_passes = static_cast<int>(options.tuning.word_topic_epochs);
   Model model;
@@ -146,14 +149,28 @@ std::vector<float> usual_topics_of(const Landmarks& landmarks, const Counts& cou
   return mean;
 }
 
+// Makes each row a landmark of its set, in which the words' topics have from none to twice their
+// usual weight. The first set thus joins documents that say one thing in wholly different words.
+Matrix as_landmarks(Matrix rows, std::size_t axes, std::size_t sets) {
+  for (std::size_t l = 0; l < rows.rows(); ++l) {
+    const std::size_t set = l / (rows.rows() / sets);
+    const float weight = sets == 1 ? 1 : 2 * static_cast<float>(set) / static_cast<float>(sets - 1);
+    const auto topics = rows.row(l).subspan(axes);
+    for (float& x : topics) x *= std::sqrt(weight);
+    make_unit(rows.row(l));
+    for (float& x : topics) x *= std::sqrt(weight);
+  }
+  return rows.transposed();
+}
+
 // Each set starts from other documents of the sample, and takes one step of k-means.
-Matrix landmark_points(const Matrix& positions, std::size_t sets, std::size_t in_set,
+Matrix landmark_points(const Matrix& positions, std::size_t axes, std::size_t sets, std::size_t in_set,
                        Workers& workers) {
   Matrix starts(sets * in_set, positions.columns());
   for (std::size_t l = 0; l < starts.rows(); ++l) {
     std::ranges::copy(positions.row(l % positions.rows()), starts.data(l));
   }
-  const Matrix columns = starts.transposed();
+  const Matrix columns = as_landmarks(starts, axes, sets);
   std::vector<std::size_t> nearest(positions.rows() * sets);
   workers.for_ranges(positions.rows(), kRowsInTask,
                      [&](std::size_t first, std::size_t last, std::size_t) {
@@ -175,8 +192,7 @@ Matrix landmark_points(const Matrix& positions, std::size_t sets, std::size_t in
     const auto mean = means.row(nearest[i]);
     std::ranges::transform(mean, positions.row(i / sets), mean.begin(), std::plus{});
   }
-  for (std::size_t l = 0; l < means.rows(); ++l) make_unit(means.row(l));
-  return means.transposed();
+  return as_landmarks(std::move(means), axes, sets);
 }
 
 void add_descriptions(const std::vector<DescribedTheme>& described, const Matrix& centred,
@@ -218,10 +234,8 @@ void measure_usual_figures(const EmbeddedSample& sample, Landmarks& landmarks, W
   }
   Placed placed = find_nearest(
       landmarks, {.counts = last, .embeddings = sample.embeddings(), .begin = begin}, workers);
-  std::vector<float>& closeness = placed.placement.closeness;
-  std::ranges::sort(closeness);
-  landmarks.low_closeness =
-      closeness[static_cast<std::size_t>(kLowQuantile * static_cast<double>(closeness.size()))];
+  landmarks.low_closeness = quantile_of(placed.placement.closeness, kLowQuantile);
+  landmarks.least_closeness = least_closeness_of(placed.placement.closeness);
   std::erase_if(placed.agreement, [](float cosine) { return std::isnan(cosine); });
   landmarks.usual_agreement =
       std::reduce(placed.agreement.begin(), placed.agreement.end(), 0.0) /
@@ -257,12 +271,15 @@ std::optional<Landmarks> survey(const EmbeddedSample& sample,
       std::min(documents / kDocumentsForEachLandmark,
                std::max(tuning.landmarks_per_topic * options.topics, kLeastInSet));
   landmarks.sets = tuning.landmark_sets;
-  landmarks.nearest = std::clamp<std::size_t>(in_set / options.topics, 1, tuning.nearest_landmarks);
+  // Few topics need few tokens to tell them apart, and more would split them at any tight cluster.
+  const std::size_t needed = 2 * static_cast<std::size_t>(std::bit_width(options.topics - 1));
+  landmarks.nearest = std::clamp<std::size_t>(std::min(in_set / options.topics, needed), 1,
+                                              tuning.nearest_landmarks);
   const double tokens = tuning.landmark_tokens_per_word * sample.median_length() /
                         static_cast<double>(landmarks.sets * landmarks.nearest);
-  landmarks.tokens = static_cast<float>(std::max(1.0, std::round(tokens)));
+  landmarks.tokens = static_cast<float>(std::max(1.0, std::floor(tokens)));
   landmarks.points = landmark_points(positions_of(landmarks, directions, sample.counts, 0).points,
-                                     landmarks.sets, in_set, workers);
+                                     landmarks.axes.columns(), landmarks.sets, in_set, workers);
   add_descriptions(described, directions.centred, tuning, landmarks, workers);
   measure_usual_figures(sample, landmarks, workers);
   return landmarks;

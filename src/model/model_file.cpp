@@ -27,7 +27,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Diagnostics, documents, copies, 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parent, id, name)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Landmarks, encoder, weight_of_meanings, weight_of_topics, sets,
                                    nearest, tokens, least_cosines, sure_cosines, description_tokens,
-                                   usual_agreement, low_closeness)
+                                   usual_agreement, low_closeness, least_closeness)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Calibration, low, median, unknown_share, short_length)
 
 namespace {

@@ -1,9 +1,15 @@
+import os
 import subprocess
 import sys
 
 import killick
 import pytest
 from planted import themed_texts
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_cache_of_embeddings(tmp_path_factory):
+    os.environ["HF_ASSETS_CACHE"] = str(tmp_path_factory.mktemp("embeddings"))
 
 
 @pytest.fixture(scope="session")

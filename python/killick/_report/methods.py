@@ -169,6 +169,8 @@ def paragraphs(
             "returned in at most 40%."
         )
     learning = shown.masked(_learning(core, shown) + _edits(core, shown))
+    if core.has_landmarks:
+        learning += " The topics were learned from sentence embeddings as well as from words."
     if shown.has_foreign_model:
         learning += f" {FOREIGN_MODEL}"
     return [described, learning, quality]

@@ -20,10 +20,10 @@ from killick._text.embedding_cache import EmbeddingCache
 
 Vectors = NDArray[np.float32]
 
-# Quantised networks come last, since they give a text other numbers in each batch.
-_NETWORKS = ("onnx/model.onnx", "model.onnx", "onnx/model_quantized.onnx", "model_quantized.onnx")
+# A quantised network would give a text other numbers in each batch.
+_NETWORKS = ("onnx/model.onnx", "model.onnx")
 _POOLING = "1_Pooling/config.json"
-_DOWNLOADED = ["onnx/model.onnx", "onnx/model.onnx_data", "model.onnx", "tokenizer.json", _POOLING]
+_DOWNLOADED = [*_NETWORKS, "onnx/model.onnx_data", "tokenizer.json", _POOLING]
 # Sentence encoders are trained on passages of about this many pieces, whatever they can take.
 _MOST_PIECES = 256
 _PIECES_IN_BATCH = 2048
