@@ -46,11 +46,14 @@ def by_bertopic(texts: Any, k: int, vectors: Any) -> Any:
     return model.fit_transform([*texts], vectors)[0]
 
 
-def rows(folder: Path, names: list[str]) -> Iterator[list[object]]:
-    paths = [folder / "labelled" / f"{name}.csv.gz" for name in names]
-    for number, path in enumerate(paths or sorted(folder.glob("labelled/*.csv.gz"))):
+def rows(folder: Path, stored: Path | None) -> Iterator[list[object]]:
+    for number, path in enumerate(sorted(folder.glob("labelled/*.csv.gz"))):
+        name = path.name.removesuffix(".csv.gz")
         texts, labels = read(path)
-        k, vectors = len({*labels}), encode(ENCODER, [*texts], Resources())
+        k = len({*labels})
+        vectors = (
+            np.load(stored / f"{name}.npy") if stored else encode(ENCODER, [*texts], Resources())
+        )
         if number == 0:  # UMAP compiles its loops on first use, and has others for small inputs.
             by_bertopic(texts[:4200], k, vectors[:4200])
         found, seconds = [], []
@@ -60,18 +63,17 @@ def rows(folder: Path, names: list[str]) -> Iterator[list[object]]:
             seconds.append(time.perf_counter() - start)
         random = np.random.default_rng(0).normal(size=vectors.shape)
         found += [by_killick(texts, k), by_killick(texts, k, random)]
-        name = path.name.removesuffix(".csv.gz")
         yield [name, *(scores(labels, one) for one in found), f"{seconds[1] / seconds[0]:.0f}×"]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, metavar="FOLDER")
-    parser.add_argument("names", nargs="*", metavar="NAME")
+    parser.add_argument("--embeddings", type=Path, help="a folder with NAME.npy, to spare encoding")
     arguments = parser.parse_args()
     warnings.simplefilter("ignore")
     header = ["corpus", "killick", "BERTopic", "words alone", "random embeddings", "speed"]
-    print_table(header, [*rows(arguments.folder, arguments.names)])
+    print_table(header, [*rows(arguments.folder, arguments.embeddings)])
 
 
 if __name__ == "__main__":

@@ -36,7 +36,7 @@ Model fit(const StoredCorpus& corpus, const Embeddings& embeddings, const FitOpt
 /// have another shape or plainly come from another encoder.
 void place(const Model& model, const Embeddings& embeddings, TextCorpus& corpus, Workers& workers);
 
-/// As `update` in update.h. The landmarks stay where they are, and the topics' use of them changes.
+/// As `update` in update.h. The landmarks stay where they are, and a new subject gets its own.
 Update update(const Model& model, const StoredCorpus& corpus, const Embeddings& embeddings,
               const FitOptions& options, Workers& workers, const UpdateOptions& growth = {});
 

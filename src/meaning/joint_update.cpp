@@ -1,5 +1,7 @@
-// After an update by words, each topic's landmarks take one step of EM on the new documents. A new
-// topic first gets the landmarks of the documents whose words give it the largest share.
+// After an update by words, each topic's landmarks take one step of EM on the new documents.
+//
+// No landmark lies in a new subject, so its documents, as their words tell them, first give it
+// some. Every topic then gets the landmarks of the documents in which its words are the most.
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -8,136 +10,133 @@
 #include "killick/infer.h"
 #include "killick/meaning.h"
 #include "meaning/positions.h"
+#include "meaning/survey.h"
 
 namespace killick {
 namespace {
 
 // In documents. It keeps every landmark possible under a topic that has few.
 constexpr double kLeastEarlier = 1;
+constexpr std::size_t kMostDocumentsOfSubject = 1000;
+constexpr float kChanceOfNewLandmark = 1e-8F;
 
-// The placements of the new documents are small beside their embeddings, so all are kept.
-std::vector<Placement> placements_of(const Landmarks& landmarks, const StoredCorpus& corpus,
-                                     const Embeddings& embeddings, Workers& workers) {
-  const StoredCounts& stored = corpus.counts;
-  std::vector<Placement> placements;
-  placements.reserve(stored.blocks());
-  for (std::size_t block = 0; block < stored.blocks(); ++block) {
-    const TextCorpus some = corpus.read(block, block + 1);
-    placements.push_back(place_checked(
-        landmarks,
-        {.counts = some.counts, .embeddings = embeddings, .begin = stored.first_row(block)},
-        some.unknown_tokens, workers));
+// The counts of the words that entered the model, which keep their order.
+Counts known_words(const Model& model, const StoredCorpus& corpus) {
+  constexpr std::uint32_t kNoRow = UINT32_MAX;
+  std::vector<std::uint32_t> rows(corpus.counts.vocabulary_size());
+  std::uint32_t row = 0;
+  for (std::size_t column = 0; column < rows.size(); ++column) {
+    const bool entered =
+        row < model.word_count() &&
+        (model.vocabulary.empty() || model.vocabulary[row] == corpus.vocabulary[column]);
+    rows[column] = entered ? row++ : kNoRow;
   }
-  return placements;
-}
-
-class Absorber {
- public:
-  Absorber(const StoredCorpus& corpus, std::vector<Placement> placements, Workers& workers)
-      : corpus_(corpus), placements_(std::move(placements)), workers_(workers) {}
-
-  void start_topics(const std::vector<std::int64_t>& ids, Model& model) {
-    if (ids.empty()) return;
-    std::vector<double> earlier(model.records.size(), HUGE_VAL);
-    for (const std::int64_t id : ids) earlier[model.position_of(id)] = 0;
-    add(model, expected_tokens(model, /*by_words_alone=*/true), earlier);
-  }
-
-  // `earlier` has the documents that each topic's landmarks stand for.
-  void step(const std::vector<double>& earlier, Model& model) {
-    add(model, expected_tokens(model, /*by_words_alone=*/false), earlier);
-  }
-
-  [[nodiscard]] double least_closeness() const {
-    std::vector<float> all;
-    for (const Placement& some : placements_)
-      all.insert(all.end(), some.closeness.begin(), some.closeness.end());
-    return least_closeness_of(all);
-  }
-
- private:
-  // The update's columns that entered the model have the model's words.
-  [[nodiscard]] Counts words_of(const Model& model, std::size_t block) {
-    if (rows_.empty()) {
-      rows_.resize(corpus_.counts.vocabulary_size());
-      std::uint32_t row = 0;
-      for (std::size_t column = 0; column < rows_.size(); ++column) {
-        const bool entered =
-            row < model.word_count() &&
-            (model.vocabulary.empty() || model.vocabulary[row] == corpus_.vocabulary[column]);
-        rows_[column] = entered ? row++ : kNoRow;
-      }
-    }
-    const Counts all = corpus_.counts.read(block);
-    Counts known(model.word_count());
+  Counts known(model.word_count());
+  for (std::size_t block = 0; block < corpus.counts.blocks(); ++block) {
+    const Counts all = corpus.counts.read(block);
     for (std::size_t d = 0; d < all.documents(); ++d) {
       std::vector<std::uint32_t> words;
       std::vector<float> counts;
       for (std::size_t i = 0; i < all.words(d).size(); ++i) {
-        if (rows_[all.words(d)[i]] == kNoRow) continue;
-        words.push_back(rows_[all.words(d)[i]]);
+        if (rows[all.words(d)[i]] == kNoRow) continue;
+        words.push_back(rows[all.words(d)[i]]);
         counts.push_back(all.counts(d)[i]);
       }
       known.add_document(words, counts);
     }
-    return known;
   }
+  return known;
+}
 
-  // In documents, so that each adds 1 in all.
-  Table<double> expected_tokens(const Model& model, bool by_words_alone) {
-    const Model joint = joint_model(model);
-    const Inferrer inferrer(by_words_alone ? model : joint, {.include_hidden = true}, workers_);
-    Table<double> sums(model.landmark_topics.rows(), model.records.size());
-    for (std::size_t block = 0; block < placements_.size(); ++block) {
-      const Counts words = words_of(model, block);
-      const Counts& extra = placements_[block].counts;
-      const Inference found =
-          inferrer.infer(by_words_alone ? words : joined(words, extra), workers_);
-      for (std::size_t d = 0; d < extra.documents(); ++d) {
-        if (words.words(d).empty()) continue;
-        const auto shares = found.proportions.row(d);
-        const auto largest = std::ranges::max_element(shares) - shares.begin();
-        const double part = 1 / static_cast<double>(extra.words(d).size() + 1);
-        for (const std::uint32_t landmark : extra.words(d)) {
-          if (by_words_alone) {
-            sums(landmark, largest) += part;
-          } else {
-            share_out(part, shares, model.landmark_topics.row(landmark), sums.row(landmark));
-          }
-        }
+// The documents that have words, in an order that depends on their content alone.
+std::vector<std::size_t> in_fixed_order(const Counts& words, const std::vector<float>& closeness) {
+  std::vector<std::pair<std::uint64_t, float>> keys(words.documents());
+  std::vector<std::size_t> rows;
+  for (std::size_t d = 0; d < keys.size(); ++d) {
+    keys[d] = {words.fingerprint(d), closeness[d]};
+    if (!words.words(d).empty() && closeness[d] != 0) rows.push_back(d);
+  }
+  std::ranges::sort(rows, {}, [&](std::size_t d) { return keys[d]; });
+  return rows;
+}
+
+std::size_t largest_of(std::span<const double> shares) {
+  return std::ranges::max_element(shares) - shares.begin();
+}
+
+// Puts more landmarks at the end of each set.
+void extend_sets(const Matrix& more, Landmarks& landmarks, Matrix& topics) {
+  const std::size_t before = landmarks.points.columns() / landmarks.sets;
+  const std::size_t added = more.columns() / landmarks.sets;
+  Matrix points(more.rows(), landmarks.points.columns() + more.columns());
+  Matrix longer(topics.rows() + more.columns(), topics.columns());
+  for (std::size_t l = 0; l < longer.rows(); ++l) {
+    const std::size_t set = std::min(l / (before + added), landmarks.sets);
+    const std::size_t place = l - (set * (before + added));
+    const bool is_new = set < landmarks.sets && place >= before;
+    if (is_new) {
+      std::ranges::fill(longer.row(l), kChanceOfNewLandmark);
+    } else {
+      std::ranges::copy(topics.row((set * before) + place), longer.data(l));
+    }
+    for (std::size_t i = 0; i < points.rows() && set < landmarks.sets; ++i) {
+      points(i, l) = is_new ? more(i, (set * added) + place - before)
+                            : landmarks.points(i, (set * before) + place);
+    }
+  }
+  landmarks.points = std::move(points);
+  topics = std::move(longer);
+}
+
+Matrix landmarks_among(const std::vector<std::size_t>& rows, const EmbeddedCounts& documents,
+                       const Landmarks& landmarks, const Tuning& tuning, Workers& workers) {
+  Matrix positions(rows.size(), landmarks.points.rows());
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const Directions own = directions_of(landmarks, documents, rows[i], rows[i] + 1, workers);
+    std::ranges::copy(positions_of(landmarks, own, documents.counts, rows[i]).points.row(0),
+                      positions.data(i));
+  }
+  const std::size_t in_set =
+      std::clamp<std::size_t>(rows.size() / 4, 1, tuning.landmarks_per_topic);
+  return landmark_points(positions, landmarks.axes.columns(), landmarks.sets, in_set, workers);
+}
+
+// Mixes the documents' landmarks into each topic's, which stand for `earlier` documents. A document
+// goes wholly to its largest topic, or else each of its tokens is shared out as EM does.
+void absorb(const Counts& extra, const std::vector<std::size_t>& rows, const Table<double>& shares,
+            bool to_largest, const std::vector<double>& earlier, Matrix& topics) {
+  Table<double> sums(topics.rows(), topics.columns());
+  for (const std::size_t d : rows) {
+    const auto own = shares.row(d);
+    const std::size_t largest = largest_of(own);
+    const double part = 1 / static_cast<double>(extra.words(d).size());
+    for (const std::uint32_t l : extra.words(d)) {
+      if (to_largest) sums(l, largest) += part;
+      const double all = std::inner_product(own.begin(), own.end(), topics.data(l), 0.0);
+      for (std::size_t j = 0; j < own.size() && !to_largest && all > 0; ++j) {
+        sums(l, j) += part * own[j] * topics(l, j) / all;
       }
     }
-    return sums;
   }
-
-  static void share_out(double tokens, std::span<const double> shares,
-                        std::span<const float> chances, std::span<double> sums) {
-    const double all = std::inner_product(shares.begin(), shares.end(), chances.begin(), 0.0);
-    for (std::size_t j = 0; j < sums.size() && all > 0; ++j) {
-      sums[j] += tokens * shares[j] * chances[j] / all;
+  for (std::size_t j = 0; j < topics.columns(); ++j) {
+    double all = 0;
+    for (std::size_t l = 0; l < topics.rows(); ++l) {
+      all += sums(l, j) += std::max(earlier[j], kLeastEarlier) * topics(l, j);
     }
+    for (std::size_t l = 0; l < topics.rows(); ++l)
+      topics(l, j) = static_cast<float>(sums(l, j) / all);
   }
+}
 
-  static void add(Model& model, const Table<double>& tokens, const std::vector<double>& earlier) {
-    Matrix& topics = model.landmark_topics;
-    for (std::size_t j = 0; j < topics.columns(); ++j) {
-      if (std::isinf(earlier[j])) continue;
-      const double kept = std::max(earlier[j], kLeastEarlier);
-      double all = kept;
-      for (std::size_t l = 0; l < topics.rows(); ++l) all += tokens(l, j);
-      for (std::size_t l = 0; l < topics.rows(); ++l) {
-        topics(l, j) = static_cast<float>(((kept * topics(l, j)) + tokens(l, j)) / all);
-      }
-    }
+std::vector<double> earlier_documents(const Model& old, const Model& grown, double weight) {
+  const std::vector<double> shares = old.overall_shares();
+  std::vector<double> earlier(grown.records.size());
+  for (std::size_t j = 0; j < shares.size(); ++j) {
+    const auto now = std::ranges::find(grown.records, old.records[j].id, &Topic::id);
+    earlier[now - grown.records.begin()] = weight * old.totals.documents * shares[j];
   }
-
-  static constexpr std::uint32_t kNoRow = UINT32_MAX;
-
-  const StoredCorpus& corpus_;
-  std::vector<Placement> placements_;
-  Workers& workers_;
-  std::vector<std::uint32_t> rows_;
-};
+  return earlier;
+}
 
 }  // namespace
 
@@ -146,24 +145,37 @@ Update update(const Model& model, const StoredCorpus& corpus, const Embeddings& 
   if (!model.landmarks)
     throw Error("this model was fitted to words alone, and takes no embeddings");
   embeddings.check_rows(corpus.counts.documents());
-  Absorber absorber(corpus, placements_of(*model.landmarks, corpus, embeddings, workers), workers);
+  Landmarks landmarks = *model.landmarks;
   Update result = update(model, corpus, options, workers, growth);
   Model& grown = result.model;
-  absorber.start_topics(result.new_topics, grown);
-  if (grown.landmarks && !result.new_topics.empty()) {  // No landmark is near a new subject.
-    double& least = grown.landmarks->least_closeness;
-    least = std::min(least, absorber.least_closeness());
-  }
+  const Counts words = known_words(grown, corpus);
+  const EmbeddedCounts documents{.counts = words, .embeddings = embeddings};
+  Placement placed = place_checked(landmarks, documents, corpus.unknown_tokens, workers);
+  const std::vector<std::size_t> rows = in_fixed_order(words, placed.closeness);
+  const auto earlier = earlier_documents(model, grown, growth.weight_of_earlier(words.documents()));
+  const InferOptions with_hidden{.include_hidden = true};
 
-  const double documents =
-      growth.weight_of_earlier(corpus.counts.documents()) * model.totals.documents;
-  const std::vector<double> shares = model.overall_shares();
-  std::vector<double> earlier(grown.records.size());
-  for (std::size_t j = 0; j < shares.size(); ++j) {
-    const auto now = std::ranges::find(grown.records, model.records[j].id, &Topic::id);
-    earlier[now - grown.records.begin()] = documents * shares[j];
+  if (!result.new_topics.empty()) {
+    const Table<double> shares = infer(grown, words, workers, with_hidden).proportions;
+    for (const std::int64_t id : result.new_topics) {
+      std::vector<std::size_t> own = rows;
+      const std::size_t topic = grown.position_of(id);
+      std::erase_if(own, [&](std::size_t d) { return largest_of(shares.row(d)) != topic; });
+      own.resize(std::min(own.size(), kMostDocumentsOfSubject));
+      if (own.empty()) continue;
+      extend_sets(landmarks_among(own, documents, landmarks, options.tuning, workers), landmarks,
+                  grown.landmark_topics);
+    }
+    placed = find_nearest(landmarks, documents, workers).placement;
+    landmarks.least_closeness =
+        std::min(landmarks.least_closeness, least_closeness_of(placed.closeness));
+    absorb(placed.counts, rows, shares, /*to_largest=*/true, earlier, grown.landmark_topics);
   }
-  absorber.step(earlier, grown);
+  grown.landmarks = std::move(landmarks);
+  const Inference found =
+      infer(joint_model(grown), joined(words, placed.counts), workers, with_hidden);
+  absorb(placed.counts, rows, found.proportions, /*to_largest=*/false, earlier,
+         grown.landmark_topics);
   return result;
 }
 

@@ -163,38 +163,6 @@ Matrix as_landmarks(Matrix rows, std::size_t axes, std::size_t sets) {
   return rows.transposed();
 }
 
-// Each set starts from other documents of the sample, and takes one step of k-means.
-Matrix landmark_points(const Matrix& positions, std::size_t axes, std::size_t sets, std::size_t in_set,
-                       Workers& workers) {
-  Matrix starts(sets * in_set, positions.columns());
-  for (std::size_t l = 0; l < starts.rows(); ++l) {
-    std::ranges::copy(positions.row(l % positions.rows()), starts.data(l));
-  }
-  const Matrix columns = as_landmarks(starts, axes, sets);
-  std::vector<std::size_t> nearest(positions.rows() * sets);
-  workers.for_ranges(positions.rows(), kRowsInTask,
-                     [&](std::size_t first, std::size_t last, std::size_t) {
-                       Workers alone(1);
-                       Columns<const float> run = view(positions);
-                       run.data += first * run.stride;
-                       run.rows = last - first;
-                       const Matrix scores = product(run, columns, alone);
-                       for (std::size_t d = first; d < last; ++d) {
-                         for (std::size_t set = 0; set < sets; ++set) {
-                           const auto own = scores.row(d - first).subspan(set * in_set, in_set);
-                           nearest[(d * sets) + set] =
-                               (set * in_set) + (std::ranges::max_element(own) - own.begin());
-                         }
-                       }
-                     });
-  Matrix means(starts.rows(), starts.columns());
-  for (std::size_t i = 0; i < nearest.size(); ++i) {
-    const auto mean = means.row(nearest[i]);
-    std::ranges::transform(mean, positions.row(i / sets), mean.begin(), std::plus{});
-  }
-  return as_landmarks(std::move(means), axes, sets);
-}
-
 void add_descriptions(const std::vector<DescribedTheme>& described, const Matrix& centred,
                       const Tuning& tuning, Landmarks& landmarks, Workers& workers) {
   if (described.empty()) return;
@@ -243,6 +211,38 @@ void measure_usual_figures(const EmbeddedSample& sample, Landmarks& landmarks, W
 }
 
 }  // namespace
+
+// Each set starts from other documents of the sample, and takes one step of k-means.
+Matrix landmark_points(const Matrix& positions, std::size_t axes, std::size_t sets,
+                       std::size_t in_set, Workers& workers) {
+  Matrix starts(sets * in_set, positions.columns());
+  for (std::size_t l = 0; l < starts.rows(); ++l) {
+    std::ranges::copy(positions.row(l % positions.rows()), starts.data(l));
+  }
+  const Matrix columns = as_landmarks(starts, axes, sets);
+  std::vector<std::size_t> nearest(positions.rows() * sets);
+  workers.for_ranges(positions.rows(), kRowsInTask,
+                     [&](std::size_t first, std::size_t last, std::size_t) {
+                       Workers alone(1);
+                       Columns<const float> run = view(positions);
+                       run.data += first * run.stride;
+                       run.rows = last - first;
+                       const Matrix scores = product(run, columns, alone);
+                       for (std::size_t d = first; d < last; ++d) {
+                         for (std::size_t set = 0; set < sets; ++set) {
+                           const auto own = scores.row(d - first).subspan(set * in_set, in_set);
+                           nearest[(d * sets) + set] =
+                               (set * in_set) + (std::ranges::max_element(own) - own.begin());
+                         }
+                       }
+                     });
+  Matrix means(starts.rows(), starts.columns());
+  for (std::size_t i = 0; i < nearest.size(); ++i) {
+    const auto mean = means.row(nearest[i]);
+    std::ranges::transform(mean, positions.row(i / sets), mean.begin(), std::plus{});
+  }
+  return as_landmarks(std::move(means), axes, sets);
+}
 
 std::optional<Landmarks> survey(const EmbeddedSample& sample,
                                 const std::vector<DescribedTheme>& described,

@@ -19,4 +19,8 @@ std::optional<Landmarks> survey(const EmbeddedSample& sample,
                                 const std::vector<DescribedTheme>& described,
                                 const FitOptions& options, Workers& workers);
 
+/// `in_set` landmarks for each set, as columns, among documents whose positions are the rows.
+Matrix landmark_points(const Matrix& positions, std::size_t axes, std::size_t sets,
+                       std::size_t in_set, Workers& workers);
+
 }  // namespace killick

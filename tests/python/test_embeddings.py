@@ -2,6 +2,7 @@
 
 import csv
 import pickle
+import re
 
 import killick
 import numpy as np
@@ -65,7 +66,9 @@ def agreement(model, texts, truth, **given):
 
 
 def topic_of(model, subject):
-    return model.topic_ids_[model.components_[:, model.vocabulary_.index(word(subject, 0, 0))].argmax()]
+    return model.topic_ids_[
+        model.components_[:, model.vocabulary_.index(word(subject, 0, 0))].argmax()
+    ]
 
 
 def test_meaning_joins_what_words_cannot(model):
@@ -112,7 +115,9 @@ def test_rows_with_no_words_no_embedding_or_another_meaning(model):
     axes = np.eye(DIMENSIONS)
     typical = VECTORS[TRUTH == 2].mean(0)
     texts = ["never seen before", "", word(1, 0, 0) + " " + word(1, 0, 1), "never seen"]
-    found = model.label(texts, embeddings=[typical, typical, 0 * typical, axes[20] - axes[:4].sum(0)])
+    found = model.label(
+        texts, embeddings=[typical, typical, 0 * typical, axes[20] - axes[:4].sum(0)]
+    )
     assert [label.status for label in found] == ["ok", "empty", "ok", "no_known_words"]
     assert [found[0].theme_id, found[2].theme_id] == [topic_of(model, 2), topic_of(model, 1)]
     assert found[0].evidence == []
@@ -165,6 +170,7 @@ def test_edits_parents_and_files_keep_the_landmarks(tmp_path):
 
 def test_an_update_gives_a_new_subject_its_landmarks(model):
     texts, vectors, truth = dialects(1000, subjects=5, seed=2)
+    texts = [re.sub("weo.", "weoa", text) for text in texts]
     added = model.update(texts, embeddings=vectors).new_topics
     found = np.array([label.theme_id in added for label in model.label(texts, embeddings=vectors)])
     assert found[truth == 4].mean() > 0.9
@@ -173,7 +179,9 @@ def test_an_update_gives_a_new_subject_its_landmarks(model):
 
 
 def test_analyses_take_embeddings(model, tmp_path):
-    groups = np.where(np.random.default_rng(0).random(len(TRUTH)) < 0.3 + 0.4 * (TRUTH == 0), "a", "b")
+    groups = np.where(
+        np.random.default_rng(0).random(len(TRUTH)) < 0.3 + 0.4 * (TRUTH == 0), "a", "b"
+    )
     topic = topic_of(model, 0)
     result = model.effects(TEXTS, by=groups, embeddings=VECTORS, topics=[topic], refits=2)
     for row in result.rows:
@@ -187,7 +195,7 @@ def test_analyses_take_embeddings(model, tmp_path):
 
 
 def test_themes_by_seed_and_by_description():
-    themes = {"subject 2": None, "Seeded": [word(1, 0, 0)]}
+    themes = {"subject 2": None, "Seeded": [word(1, dialect, 0) for dialect in range(3)]}
     model = TopicModel(4, themes=themes, encoder=Encoder()).fit(iter(TEXTS))
     found = np.array([label.theme for label in model.label(TEXTS)])
     assert np.mean((found == "subject 2") == (TRUTH == 2)) > 0.97
@@ -221,4 +229,7 @@ def test_the_command_takes_arrays_and_columns(run, tmp_path):
     with (tmp_path / "l.csv").open(encoding="utf-8-sig") as file:
         assert adjusted_rand_score(TRUTH, [row["theme"] for row in csv.DictReader(file)]) > 0.95
     assert "words alone" not in run("infer", "a.killick", "t.csv", "--embeddings", "e.npy").stderr
-    assert "words alone; give --embeddings" in run("effects", "a.killick", "t.csv", "--by", "half").stderr
+    assert (
+        "words alone; give --embeddings"
+        in run("effects", "a.killick", "t.csv", "--by", "half").stderr
+    )

@@ -13,7 +13,10 @@ from killick._text import encoder
 NAME = "Xenova/all-MiniLM-L6-v2"
 SUBJECTS = [
     (["parcel", "package", "order", "shipment"], ["never arrived", "is delayed", "came late"]),
-    (["password", "username", "login", "passcode"], ["is rejected", "was forgotten", "needs a reset"]),
+    (
+        ["password", "username", "login", "passcode"],
+        ["is rejected", "was forgotten", "needs a reset"],
+    ),
 ]
 ENDINGS = ["again", "this morning", "on Monday", "as usual", "somehow", "today", "sadly", "twice"]
 TEXTS = [
@@ -28,7 +31,9 @@ def encode(texts, name=NAME):
 
 
 def test_paraphrases_are_near_whatever_shares_their_batch():
-    card, delivery, other = encode(["my card never came", "the card is not delivered", "lunar dust"])
+    card, delivery, other = encode(
+        ["my card never came", "the card is not delivered", "lunar dust"]
+    )
     assert card @ delivery > 0.6 > 0.2 > card @ other
     folder = encoder._downloaded(NAME)
     network = encoder.OnnxEncoder(folder, folder / "onnx/model.onnx", 1)

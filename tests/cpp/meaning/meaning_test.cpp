@@ -31,7 +31,8 @@ class Meaning : public testing::Test {
       corpus.counts.add_document(words, std::vector<float>(words.size(), 1));
       corpus.blank.push_back(false);
       for (std::size_t i = 0; i < kDimensions; ++i) {
-        values.push_back((i == d % kSubjects ? 1.0F : 0.0F) + (static_cast<float>(random() % 100) / 200));
+        values.push_back((i == d % kSubjects ? 1.0F : 0.0F) +
+                         (static_cast<float>(random() % 100) / 200));
       }
     }
   }
@@ -49,7 +50,8 @@ TEST_F(Meaning, JoinsDialectsAndSurvivesItsFile) {
   place(model, embeddings(), corpus, workers);
   const std::vector<Label> labels = label(model, corpus, {}, workers);
   EXPECT_EQ((std::set{labels[0].theme, labels[1].theme, labels[2].theme}).size(), kSubjects);
-  for (std::size_t d = 0; d < kDocuments; ++d) EXPECT_EQ(labels[d].theme, labels[d % kSubjects].theme);
+  for (std::size_t d = 0; d < kDocuments; ++d)
+    EXPECT_EQ(labels[d].theme, labels[d % kSubjects].theme);
 
   const Update grown = update(model, corpus, embeddings(), {}, workers);
   EXPECT_NO_THROW(grown.model.check());
