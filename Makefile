@@ -4,7 +4,7 @@ export PATH := $(CURDIR)/$(VENV)/bin:$(PATH)
 PIP := $(VENV)/bin/python -m pip install --quiet
 CPP_FILES = $(shell find include src bindings tests examples bench -name '*.cpp' -o -name '*.h')
 
-.PHONY: demo install test lint format docs sanitize sanitize-address sanitize-thread fuzz packages emulate bench bench-features bench-loops bench-inference bench-formats bench-answers bench-findings bench-themes bench-meaning bench-scale bench-spark paper googletest chromium java qemu clean
+.PHONY: demo install test lint format docs sanitize sanitize-address sanitize-thread fuzz packages emulate bench bench-features bench-loops bench-inference bench-formats bench-answers bench-findings bench-themes bench-meaning bench-cells bench-scale bench-spark paper googletest chromium java qemu clean
 
 demo: install
 	$(VENV)/bin/killick demo --report build/demo.html
@@ -122,6 +122,9 @@ bench-meaning: install $(VENV)/.bench
 	$(PIP) hdbscan huggingface_hub onnxruntime tokenizers tqdm umap-learn
 	$(PIP) --no-deps bertopic
 	python bench/meaning.py $(DATA)
+
+bench-cells: install $(VENV)/.bench build/mallet
+	python bench/cells.py
 
 bench-scale: install $(VENV)/.bench build/mallet
 	PATH="$$PATH:$(CURDIR)/build/mallet/bin" python bench/scale.py $(DATA) $(BENCH)

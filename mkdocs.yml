@@ -27,6 +27,8 @@ nav:
       - guides/regress.md
       - guides/wording.md
       - guides/report.md
+      - guides/notebooks.md
+      - guides/cells.md
       - guides/update.md
       - guides/scale.md
       - guides/other-tools.md

@@ -73,7 +73,7 @@ def main() -> None:
     arguments = parser.parse_args()
     warnings.simplefilter("ignore")
     header = ["corpus", "killick", "BERTopic", "words alone", "random embeddings", "speed"]
-    print_table(header, [*rows(arguments.folder, arguments.embeddings)])
+    print_table("NMI and accuracy", header, [*rows(arguments.folder, arguments.embeddings)])
 
 
 if __name__ == "__main__":

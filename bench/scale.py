@@ -85,18 +85,20 @@ def sweep_of_tomotopy(counts: sp.csr_matrix) -> float:
     return least_seconds(lambda: model.train(TIMED, workers=THREADS)) / TIMED
 
 
-def sweep_of_mallet(counts: sp.csr_matrix, scratch: Path) -> float:
+def sweep_of_mallet(
+    counts: sp.csr_matrix, scratch: Path, k: int = 100, timed: int = TIMED
+) -> float:
     """It logs every tenth sweep, and the clock is read as those lines come."""
     os.environ["_JAVA_OPTIONS"] = "-Xmx12g"  # Its script asks for 1 GB.
     training = mallet(
-        *("train-topics", "--input", mallet_instances(counts, scratch), "--num-topics", 100),
-        *("--num-threads", THREADS, "--num-iterations", WARM_UP + TIMED, "--random-seed", SEED),
+        *("train-topics", "--input", mallet_instances(counts, scratch), "--num-topics", k),
+        *("--num-threads", THREADS, "--num-iterations", WARM_UP + timed, "--random-seed", SEED),
         *("--optimize-interval", 10, "--show-topics-interval", 0),
     )
     seen = {
         int(m[1]): time.perf_counter() for line in training if (m := re.match(r"<(\d+)>", line))
     }
-    return (seen[WARM_UP + TIMED] - seen[WARM_UP]) / TIMED
+    return (seen[WARM_UP + timed] - seen[WARM_UP]) / timed
 
 
 def sizes(scratch: Path, peers: bool) -> Rows:

@@ -235,6 +235,7 @@ NB_MODULE(_core, m) {
   bind_answers(m);
   bind_cluster(m);
   bind_levels(m);
+  bind_markers(m);
   bind_meaning(m);
   bind_simulation(m);
   m.def("simd_level", simd_level,

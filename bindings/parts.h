@@ -15,6 +15,7 @@ void bind_corpus(nanobind::module_& m);
 void bind_inference(nanobind::module_& m);
 void bind_fit_options(nanobind::module_& m);
 void bind_levels(nanobind::module_& m);
+void bind_markers(nanobind::module_& m);
 void bind_meaning(nanobind::module_& m);
 void bind_paragraphs(nanobind::module_& m);
 void bind_simulation(nanobind::module_& m);

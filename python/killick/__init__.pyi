@@ -4,6 +4,7 @@ from killick._analysis.choice import Candidate, Choice
 from killick._analysis.curves import CurvePoint
 from killick._analysis.diagnosis import Diagnosis, TopicCondition
 from killick._analysis.effects import Effect, Effects
+from killick._analysis.markers import Marker, Markers
 from killick._analysis.regression import Coefficient, Regression
 from killick._analysis.trends import Trend, Trends
 from killick._analysis.wording import Quote, WordContrast, Wording
@@ -27,6 +28,7 @@ from killick._results import (
     Labels,
     LabelSummary,
     RemovedWord,
+    Rows,
     Topic,
     TopicChange,
     TopicStability,
@@ -56,10 +58,13 @@ __all__ = [
     "Label",
     "LabelSummary",
     "Labels",
+    "Marker",
+    "Markers",
     "Part",
     "Quote",
     "Regression",
     "RemovedWord",
+    "Rows",
     "Simulation",
     "Topic",
     "TopicChange",

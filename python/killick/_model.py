@@ -26,8 +26,9 @@ from killick._analysis.inference import INVERSE_DEFAULTS, Bound, Options, Reques
 from killick._base import checks
 from killick._base.public import public
 from killick._base.resources import PathName, Progress, Resources
+from killick._base.tabular import html_table
 from killick._core import KillickError
-from killick._data import embedded, matrices
+from killick._data import embedded, matrices, single_cells
 from killick._interop import exports, imported, live, sklearn_protocol
 from killick._io import output, output_kinds
 from killick._learning import Parents, Settings, Vocabulary
@@ -40,6 +41,7 @@ from killick._results import (
     Labels,
     LabelSummary,
     RemovedWord,
+    Rows,
     Topic,
     TopicStability,
     Update,
@@ -50,7 +52,10 @@ from killick._text import words
 from killick._text.themes import Themes
 
 if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
     from killick._analysis.effects import Effects
+    from killick._analysis.markers import Markers
     from killick._analysis.regression import Regression
     from killick._analysis.trends import Trends
     from killick._analysis.wording import Wording
@@ -254,7 +259,13 @@ class TopicModel:
     # Learning
 
     def fit(
-        self, data: Any, y: object = None, *, vocabulary: Vocabulary = None, embeddings: Any = None
+        self,
+        data: Any,
+        y: object = None,
+        *,
+        vocabulary: Vocabulary = None,
+        layer: str | None = None,
+        embeddings: Any = None,
     ) -> Self:
         """Learn topics from documents, in place of any that the model had.
 
@@ -269,6 +280,7 @@ class TopicModel:
             - A documents × words matrix of counts from SciPy, NumPy or pandas, or gensim's bags of
               words. The columns are kept as they are given, and one that no document uses gets
               probability 0.
+            - An AnnData of raw counts, in memory or backed.
             - A `Corpus`, or what `read_documents`, `read_counts` or `split_documents` returns.
         y : None
             Ignored. It is there for scikit-learn's pipelines.
@@ -276,6 +288,8 @@ class TopicModel:
             The word of each column, when the data are counts. A mapping may lead from words to
             columns, as scikit-learn's `vocabulary_` does, or from columns to words. A model of
             counts can read text only if it has a vocabulary.
+        layer : str, optional
+            For an AnnData, the layer that has the raw counts, or "raw". The default is X.
         embeddings : array of shape (documents, dimensions), optional
             A sentence embedding of each document, so that topics go by meaning as well as by words.
 
@@ -291,11 +305,17 @@ class TopicModel:
         >>> killick.TopicModel(3).fit(counts).components_.shape
         (3, 50)
         """
-        self._fit(self._with(data, embeddings), vocabulary)
+        self._fit(self._with(data, embeddings, layer), vocabulary)
         return self
 
     def fit_transform(
-        self, data: Any, y: object = None, *, vocabulary: Vocabulary = None, embeddings: Any = None
+        self,
+        data: Any,
+        y: object = None,
+        *,
+        vocabulary: Vocabulary = None,
+        layer: str | None = None,
+        embeddings: Any = None,
     ) -> NDArray[np.float64]:
         """Learn topics, and estimate their proportions in the same documents.
 
@@ -310,6 +330,8 @@ class TopicModel:
         vocabulary : sequence of str or mapping, optional
             The word of each column, when the data are counts. A mapping may lead from words to
             columns, as scikit-learn's `vocabulary_` does, or from columns to words.
+        layer : str, optional
+            For an AnnData, the layer that has the raw counts, or "raw". The default is X.
         embeddings : array of shape (documents, dimensions), optional
             A sentence embedding of each document, so that topics go by meaning as well as by words.
 
@@ -318,7 +340,7 @@ class TopicModel:
         ndarray of shape (documents, topics)
             The proportions. Each row sums to 1.
         """
-        documents = self._fit(self._with(data, embeddings), vocabulary)
+        documents = self._fit(self._with(data, embeddings, layer), vocabulary)
         return self._as_output(self._fitted.infer(documents).proportions, data)
 
     def update(
@@ -328,6 +350,7 @@ class TopicModel:
         vocabulary: Vocabulary = None,
         new_topics: int | Literal["auto"] = "auto",
         half_life: float | None = None,
+        layer: str | None = None,
         embeddings: Any = None,
     ) -> Update:
         """Add documents to the model, without needing the old ones.
@@ -348,6 +371,8 @@ class TopicModel:
         half_life : float, optional
             Lets the earlier documents fade. They lose half of their weight for every so many
             documents that are added. By default nothing is forgotten.
+        layer : str, optional
+            For an AnnData, the layer that has the raw counts, or "raw". The default is X.
         embeddings : array of shape (documents, dimensions), optional
             A row for each document, if the model was fitted with embeddings and has no encoder.
 
@@ -366,7 +391,7 @@ class TopicModel:
         """
         core, changes = _learning.update(
             self._editable.core,
-            self._with(data, embeddings),
+            self._with(data, embeddings, layer),
             vocabulary,
             self._settings(),
             new_topics,
@@ -409,7 +434,7 @@ class TopicModel:
 
     # The topics
 
-    def topics(self, top: int = 10) -> list[Topic]:
+    def topics(self, top: int = 10) -> Rows[Topic]:
         """List the topics, with their best words.
 
         Parameters
@@ -430,7 +455,7 @@ class TopicModel:
         >>> [(topic.id, topic.words) for topic in model.topics(top=2)]
         [(0, ['apple', 'pear']), (1, ['bus', 'train'])]
         """
-        return topics_of(self._model, checks.whole("top", top, 1))
+        return Rows(Topic, topics_of(self._model, checks.whole("top", top, 1)))
 
     def parent_level(self) -> TopicModel:
         """Get a view of the model whose topics are its parents.
@@ -465,7 +490,7 @@ class TopicModel:
         text: str | None = None,
         split: Split | None = None,
         embeddings: Any = None,
-    ) -> list[Example]:
+    ) -> Rows[Example]:
         """Find the documents that show a topic best, varied and without near copies.
 
         Parameters
@@ -502,7 +527,9 @@ class TopicModel:
         documents = collection.gather(self._with(data, embeddings), text=text, split=split)
         found = examples.of_topics(self._fitted, documents, [id_], n)[id_]
         sources = documents.sources if split else None
-        return [one._replace(index=sources[one.index]) for one in found] if sources else found
+        if sources:
+            found = [one._replace(index=sources[one.index]) for one in found]
+        return Rows(Example, found)
 
     def name_with(
         self,
@@ -693,7 +720,13 @@ class TopicModel:
     # The topics of documents
 
     def transform(
-        self, data: Any, method: str = "auto", *, embeddings: Any = None, **options: Unpack[Options]
+        self,
+        data: Any,
+        method: str = "auto",
+        *,
+        layer: str | None = None,
+        embeddings: Any = None,
+        **options: Unpack[Options],
     ) -> NDArray[np.float64]:
         """Estimate how much of each topic is in each document.
 
@@ -703,6 +736,8 @@ class TopicModel:
             The documents, in any form that `fit` takes. Counts must have the model's columns.
         method : str, default="auto"
             The estimator. `infer` describes each.
+        layer : str, optional
+            For an AnnData, the layer that has the raw counts, or "raw". The default is X.
         embeddings : array of shape (documents, dimensions), optional
             A row for each document, if the model was fitted with embeddings and has no encoder.
         **options
@@ -724,9 +759,12 @@ class TopicModel:
         [[0.67, 0.33], [0.0, 1.0]]
         """
         if method == "auto" and not options:
-            return self._as_output(self._fitted.proportions(self._with(data, embeddings)), data)
+            return self._as_output(
+                self._fitted.proportions(self._with(data, embeddings, layer)), data
+            )
         return self._as_output(
-            self.infer(data, method, embeddings=embeddings, **options).proportions, data
+            self.infer(data, method, layer=layer, embeddings=embeddings, **options).proportions,
+            data,
         )
 
     def infer(
@@ -736,6 +774,7 @@ class TopicModel:
         *,
         confidence: float | None = None,
         standard_errors: bool = False,
+        layer: str | None = None,
         embeddings: Any = None,
         **options: Unpack[Options],
     ) -> Inference:
@@ -765,6 +804,8 @@ class TopicModel:
             Whether to add standard errors. They assume that a document's words are independent
             draws from these topics, so they are too small for short documents and for real text
             that repeats its words. They are slow, and are refused for the three linear methods.
+        layer : str, optional
+            For an AnnData, the layer that has the raw counts, or "raw". The default is X.
         embeddings : array of shape (documents, dimensions), optional
             A row for each document, if the model was fitted with embeddings and has no encoder.
         **options
@@ -799,7 +840,7 @@ class TopicModel:
         ['ok', 'empty', 'no_known_words']
         """
         request = Request(method, confidence, standard_errors, **options)
-        return self._fitted.infer(self._with(data, embeddings), request)
+        return self._fitted.infer(self._with(data, embeddings, layer), request)
 
     def bounds(
         self, data: Any, confidence: float = 0.95, *, delta: float = 0.0, bound: Bound = "repeats"
@@ -846,7 +887,12 @@ class TopicModel:
         return result.low, result.high
 
     def label(
-        self, data: Any, *, min_evidence: float = _core.DEFAULT_MIN_EVIDENCE, embeddings: Any = None
+        self,
+        data: Any,
+        *,
+        min_evidence: float = _core.DEFAULT_MIN_EVIDENCE,
+        layer: str | None = None,
+        embeddings: Any = None,
     ) -> Labels:
         """Give each document one theme, with the words that show it.
 
@@ -862,6 +908,8 @@ class TopicModel:
         min_evidence : float, default=0.35
             A document is `too_mixed` if its theme has less than this share of its evidence, and no
             more than half of its words.
+        layer : str, optional
+            For an AnnData, the layer that has the raw counts, or "raw". The default is X.
         embeddings : array of shape (documents, dimensions), optional
             A row for each document, if the model was fitted with embeddings and has no encoder.
 
@@ -882,7 +930,50 @@ class TopicModel:
         """
         from killick._analysis import labels
 
-        return labels.label(self._fitted, self._with(data, embeddings), min_evidence)
+        found = labels.label(self._fitted, self._with(data, embeddings, layer), min_evidence)
+        if hasattr(data, "iloc"):
+            found._index = data.index
+        return found
+
+    def annotate(
+        self,
+        frame: Any,
+        text: str | None = None,
+        *,
+        min_evidence: float | None = None,
+        layer: str | None = None,
+        embeddings: Any = None,
+    ) -> Any:
+        """Add each row's theme to a data frame or an AnnData.
+
+        Parameters
+        ----------
+        frame : data frame or AnnData
+            A data frame of pandas or Polars, an Arrow table, or an AnnData.
+        text : str, optional
+            The frame's column of text. The default is the one named text.
+        min_evidence : float, optional
+            As in `label`. For an AnnData the default is 0, since nearly every cell is a mixture.
+        layer : str, optional
+            For an AnnData, the layer that has the raw counts, or "raw". The default is X.
+        embeddings : array of shape (documents, dimensions), optional
+            A row for each document, if the model was fitted with embeddings and has no encoder.
+
+        Returns
+        -------
+        data frame or AnnData
+            A new frame of the same kind and with the same index, which also has the columns that
+            `label_table` adds. An AnnData is changed in place, as scanpy's tools change it. It gets
+            ``obs["theme"]``, the proportions in ``obsm["X_killick"]`` and the topics in
+            ``varm["killick_topics"]``. If a column's name is taken, ours begins with ``killick_``.
+        """
+        from killick._analysis import annotation
+
+        source = embedded.source_of(embeddings, self.encoder)
+        if cells := single_cells.cells_in(single_cells.in_layer(frame, layer)):
+            return annotation.of_cells(self._fitted, cells, source, min_evidence or 0)
+        least = _core.DEFAULT_MIN_EVIDENCE if min_evidence is None else min_evidence
+        return annotation.of_frame(self._fitted, frame, text, source, least)
 
     def label_table(
         self,
@@ -972,6 +1063,7 @@ class TopicModel:
         split: Split | None = None,
         topics: Iterable[int | str] | None = None,
         refits: int = 0,
+        layer: str | None = None,
         embeddings: Any = None,
         **options: Any,
     ) -> Effects:
@@ -1008,6 +1100,8 @@ class TopicModel:
         refits : int, default=0
             How many times, up to 14, to repeat the analysis with topics that are fitted again to
             half of the documents. Each row's `same_sign` then says how often its sign held.
+        layer : str, optional
+            For an AnnData, the layer that has the raw counts, or "raw". The default is X.
         embeddings : array of shape (documents, dimensions), optional
             A row for each document, if the model was fitted with embeddings and has no encoder.
         **options
@@ -1044,7 +1138,7 @@ class TopicModel:
             options["only"] = collection.several(options["only"])
         settings = effects.Settings(**options)
         documents = collection.gather(
-            self._with(data, embeddings),
+            self._with(data, embeddings, layer),
             text=text,
             split=split,
             by=by,
@@ -1070,6 +1164,7 @@ class TopicModel:
         date_order: str | None = None,
         confidence: float = 0.95,
         refits: int = 0,
+        layer: str | None = None,
         embeddings: Any = None,
     ) -> Trends:
         """Find the topics that rise and fall over time, with intervals.
@@ -1099,6 +1194,8 @@ class TopicModel:
             That of the intervals.
         refits : int, default=0
             How many times to repeat the analysis with refitted topics, as in `effects`.
+        layer : str, optional
+            For an AnnData, the layer that has the raw counts, or "raw". The default is X.
         embeddings : array of shape (documents, dimensions), optional
             A row for each document, if the model was fitted with embeddings and has no encoder.
 
@@ -1122,7 +1219,7 @@ class TopicModel:
         settings = effects.Settings(weight=weight, date_order=date_order, confidence=confidence)
         covariates = collection.as_covariates(controls)
         documents = collection.gather(
-            self._with(data, embeddings),
+            self._with(data, embeddings, layer),
             text=text,
             split=split,
             date=date,
@@ -1147,6 +1244,7 @@ class TopicModel:
         weight: str = "documents",
         confidence: float = 0.95,
         refits: int = 0,
+        layer: str | None = None,
         embeddings: Any = None,
     ) -> Regression:
         """Regress every topic's share on a formula, with clustered intervals.
@@ -1179,6 +1277,8 @@ class TopicModel:
             That of the intervals.
         refits : int, default=0
             How many times to repeat the analysis with refitted topics, as in `effects`.
+        layer : str, optional
+            For an AnnData, the layer that has the raw counts, or "raw". The default is X.
         embeddings : array of shape (documents, dimensions), optional
             A row for each document, if the model was fitted with embeddings and has no encoder.
 
@@ -1206,7 +1306,7 @@ class TopicModel:
             for name in parsed.columns
         }
         documents = collection.gather(
-            self._with(data, embeddings),
+            self._with(data, embeddings, layer),
             text=text,
             split=split,
             cluster=cluster,
@@ -1313,6 +1413,7 @@ class TopicModel:
         documents: int | None = None,
         stability: bool = True,
         mask: bool = True,
+        layer: str | None = None,
         embeddings: Any = None,
         **options: Any,
     ) -> None:
@@ -1356,6 +1457,8 @@ class TopicModel:
         mask : bool, default=True
             Whether to mask e-mail addresses and phone, card and account numbers. Names and postal
             addresses are never masked.
+        layer : str, optional
+            For an AnnData, the layer that has the raw counts, or "raw". The default is X.
         embeddings : array of shape (documents, dimensions), optional
             A row for each document, if the model was fitted with embeddings and has no encoder.
         **options
@@ -1368,7 +1471,7 @@ class TopicModel:
         output.check_destination(Path(path), [], output_kinds.REPORT)
         settings = page.Settings(title, documents, stability, effects.Settings(**options), mask)
         gathered = collection.gather(
-            self._with(data, embeddings),
+            self._with(data, embeddings, layer),
             text=text,
             split=split,
             by=by,
@@ -1378,6 +1481,125 @@ class TopicModel:
             covariates=collection.as_covariates(controls),
         )
         page.write(self._fitted, gathered, settings, Path(path))
+
+    def markers(
+        self,
+        data: Any,
+        *,
+        topics: Iterable[int | str] | None = None,
+        confidence: float = 0.95,
+        layer: str | None = None,
+    ) -> Markers:
+        """Find the genes, peaks or words that set each topic apart.
+
+        The tests allow for counts that vary more than independent draws would. They take the
+        documents as independent, so they speak of these cells and not of other donors'.
+
+        Parameters
+        ----------
+        data : texts, lists of tokens or counts
+            The documents, in any form that `fit` takes.
+        topics : list of int or str, optional
+            The topics to show, by id or name. The default is all of them.
+        confidence : float, default=0.95
+            The confidence level of the intervals.
+        layer : str, optional
+            For an AnnData, the layer that has the raw counts, or "raw". The default is X.
+
+        Returns
+        -------
+        Markers
+            A log ratio for each topic and column. Its `plot` draws a volcano for each topic.
+        """
+        from killick._analysis import markers
+
+        return markers.of_model(
+            self._fitted, single_cells.in_layer(data, layer), topics, confidence
+        )
+
+    # Figures
+
+    def plot_topics(self, topics: Iterable[int | str] | None = None, top: int = 8) -> Figure:
+        """Draw each topic's top words as bars.
+
+        Parameters
+        ----------
+        topics : list of int or str, optional
+            The topics to draw, by id or name. The default is all of them.
+        top : int, default=8
+            The number of words for each.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+            A notebook shows it, and its `savefig` writes it.
+        """
+        from killick._analysis import figures, model_figures
+
+        places, top = self._fitted.places_of(topics), checks.whole("top", top, 1, 100)
+        return figures.drawn(lambda: model_figures.of_topics(self._fitted, places, top))
+
+    def plot_map(self) -> Figure:
+        """Draw the topics, with lines between those that occur together.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+            A notebook shows it, and its `savefig` writes it.
+        """
+        from killick._analysis import figures, model_figures
+
+        return figures.drawn(lambda: model_figures.of_map(self._fitted))
+
+    def plot_levels(self) -> Figure:
+        """Draw each parent's share, and under it those of its topics.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+            A notebook shows it, and its `savefig` writes it.
+        """
+        from killick._analysis import figures, model_figures
+
+        return figures.drawn(lambda: model_figures.of_levels(self._fitted.children or self._fitted))
+
+    def plot_structure(
+        self,
+        data: Any,
+        by: Any = None,
+        *,
+        text: str | None = None,
+        layer: str | None = None,
+        embeddings: Any = None,
+    ) -> Figure:
+        """Draw every document's proportions as a stacked bar.
+
+        The bars are in order of their largest topic. Beyond 1,500 documents, a bar is the mean of a
+        few neighbours, and beyond 20 topics the smallest are drawn as one.
+
+        Parameters
+        ----------
+        data : texts, lists of tokens, counts or data frame
+            The documents, in any form that `fit` takes, or a data frame with `text`.
+        by : str or sequence, optional
+            A column of the frame or of an AnnData's `obs`, or each document's group.
+        text : str, optional
+            The frame's column of text.
+        layer : str, optional
+            For an AnnData, the layer that has the raw counts, or "raw". The default is X.
+        embeddings : array of shape (documents, dimensions), optional
+            A row for each document, if the model was fitted with embeddings and has no encoder.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+            A notebook shows it, and its `savefig` writes it.
+        """
+        from killick._analysis import collection, figures, model_figures, structure
+
+        documents = collection.gather(self._with(data, embeddings, layer), text=text, by=by)
+        found = structure.of_model(self._fitted, documents)
+        return figures.drawn(lambda: model_figures.of_structure(found))
 
     # How good the model is
 
@@ -1427,8 +1649,13 @@ class TopicModel:
         return -float(np.log(self.evaluate(data, top=2).perplexity))
 
     def stability(
-        self, data: Any, resamples: int = _core.DEFAULT_RESAMPLES, *, embeddings: Any = None
-    ) -> list[TopicStability]:
+        self,
+        data: Any,
+        resamples: int = _core.DEFAULT_RESAMPLES,
+        *,
+        layer: str | None = None,
+        embeddings: Any = None,
+    ) -> Rows[TopicStability]:
         """Measure how reliably each topic returns when halves of the documents are fitted afresh.
 
         A fit gives the same topics every time, but that does not make them real. A topic that
@@ -1440,6 +1667,8 @@ class TopicModel:
             The documents that the model learned from. With far fewer, sound topics look fragile.
         resamples : int, default=8
             The number of halves. Each costs about half a fit.
+        layer : str, optional
+            For an AnnData, the layer that has the raw counts, or "raw". The default is X.
         embeddings : array of shape (documents, dimensions), optional
             A row for each document, if the model was fitted with embeddings and has no encoder.
 
@@ -1456,7 +1685,8 @@ class TopicModel:
         >>> [topic.verdict for topic in model.stability(counts, resamples=2)]
         ['stable', 'stable', 'stable']
         """
-        return quality.stability(self._fitted, self._with(data, embeddings), resamples)
+        documents = self._with(data, embeddings, layer)
+        return Rows(TopicStability, quality.stability(self._fitted, documents, resamples))
 
     def diagnose(
         self,
@@ -1772,12 +2002,12 @@ class TopicModel:
         return self._model.diagnostics()
 
     @property
-    def boilerplate_(self) -> list[Boilerplate]:
+    def boilerplate_(self) -> Rows[Boilerplate]:
         """The footers and other repeated passages that this model leaves out of any text."""
-        return boilerplate_of(self._model.analyzer)
+        return Rows(Boilerplate, boilerplate_of(self._model.analyzer))
 
     @property
-    def removed_words_(self) -> list[RemovedWord]:
+    def removed_words_(self) -> Rows[RemovedWord]:
         """The words of the fitted text that are not in the vocabulary, most frequent first.
 
         Rare words can be private, so the list is neither saved nor pickled. Only a model that was
@@ -1787,7 +2017,7 @@ class TopicModel:
             raise AttributeError(
                 "only a model that was just fitted to text knows its removed words"
             )
-        return [RemovedWord(*row) for row in self._removed_words.rows()]
+        return Rows(RemovedWord, map(RemovedWord._make, self._removed_words.rows()))
 
     # What scikit-learn, pickle and notebooks ask for
 
@@ -1889,13 +2119,15 @@ class TopicModel:
         return f"{type(self).__name__}({', '.join(changed)})"
 
     def _repr_html_(self) -> str | None:
-        from killick._report import notebook
-
-        return notebook.table_of(self.topics()) if self.__sklearn_is_fitted__() else None
+        if not self.__sklearn_is_fitted__():
+            return None
+        rows = ((t.id, t.name, f"{t.share:.1%}", t.anchor, t.words) for t in self.topics())
+        return html_table(("id", "name", "share", "anchor", "words"), rows)
 
     # The values that the layers below take
 
-    def _with(self, data: Any, embeddings: Any) -> Any:
+    def _with(self, data: Any, embeddings: Any, layer: str | None = None) -> Any:
+        data = single_cells.in_layer(data, layer)
         if embeddings is None and self.encoder is None:
             return data
         return embedded.attach(data, embedded.source_of(embeddings, self.encoder))

@@ -5,11 +5,13 @@ from __future__ import annotations
 import sys
 import warnings
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from killick._base.public import public
+from killick._base.tabular import Tabular, columns_of_records
 
 if TYPE_CHECKING:
     from types import FrameType
@@ -32,6 +34,21 @@ def warn(message: str) -> None:
     while frame and Path(frame.f_code.co_filename).is_relative_to(Path(__file__).parent):
         level, frame = level + 1, frame.f_back
     warnings.warn(message, KillickWarning, stacklevel=level)
+
+
+Row = TypeVar("Row")
+
+
+@public
+class Rows(list[Row], Tabular):
+    """A list of results, which also has `to_frame` and shows as a table in a notebook."""
+
+    def __init__(self, kind: type[Row], rows: Iterable[Row]) -> None:
+        super().__init__(rows)
+        self._kind = kind
+
+    def _columns(self) -> dict[str, Any]:
+        return columns_of_records(self, self._kind)
 
 
 @public
@@ -133,7 +150,7 @@ class RemovedWord(NamedTuple):
 
 @public
 @dataclass(frozen=True, eq=False)
-class Inference:
+class Inference(Tabular):
     """What `TopicModel.infer` found, with an entry for each document in the order given.
 
     Attributes
@@ -169,6 +186,15 @@ class Inference:
     high: NDArray[np.float64] | None = None
     misfit: NDArray[np.bool_] | None = None
     standard_errors: NDArray[np.float64] | None = None
+    _ids: Sequence[int] = field(default=(), repr=False)
+
+    def _columns(self) -> dict[str, Any]:
+        columns: dict[str, Any] = {"tokens": self.tokens, "status": self.status}
+        tables = {"topic": self.proportions, "low": self.low, "high": self.high}
+        for name, table in (tables | {"error": self.standard_errors}).items():
+            if table is not None:
+                columns |= {f"{name}_{id_}": table[:, j] for j, id_ in enumerate(self._ids)}
+        return columns
 
     @property
     def certain(self) -> NDArray[np.bool_] | None:
@@ -374,13 +400,30 @@ class LabelSummary(Counter[str]):
 
 
 @public
-class Labels(list[Label]):
+class Labels(list[Label], Tabular):
     """The list that `TopicModel.label` returns, with a `Label` for each document."""
+
+    _index: Any = None
 
     @property
     def summary(self) -> LabelSummary:
         """The number of documents with each status, and the share that is not explained."""
         return LabelSummary(label.status for label in self)
+
+    def _columns(self) -> dict[str, Any]:
+        return columns_of_records(self, Label)
+
+    def to_frame(self) -> Any:
+        """Give the labels as a table.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each document. If they came from pandas, it has their index.
+        """
+        frame = super().to_frame().astype({"theme_id": "Int64", "parent_id": "Int64"})
+        index = self._index
+        return frame.set_axis(index) if index is not None and len(index) == len(self) else frame
 
 
 @public
@@ -417,7 +460,7 @@ class TopicChange:
 
 @public
 @dataclass(frozen=True)
-class Update:
+class Update(Tabular):
     """What `TopicModel.update` changed.
 
     Attributes
@@ -443,6 +486,9 @@ class Update:
     unexplained: float
     unexplained_words: list[str]
     new_topics: list[int]
+
+    def _columns(self) -> dict[str, Any]:
+        return columns_of_records(self.topics, TopicChange)
 
 
 def update_of(old: _core.Model, new: _core.Model, found: _core.Update, documents: int) -> Update:

@@ -95,14 +95,19 @@ class ColumnMap {
   ColumnMap(const std::vector<std::string>& words, const std::vector<std::string>& vocabulary)
       : columns_(vocabulary.size()), column_of_(words.size(), Interner::kAbsent) {
     std::unordered_map<std::string_view, std::uint32_t> first_columns(vocabulary.size());
-    for (std::uint32_t column = 0; column < vocabulary.size(); ++column) {
-      first_columns.emplace(vocabulary[column], column);
+    // Genes may share a symbol, and are then matched in their order.
+    std::vector<std::uint32_t> next_columns(vocabulary.size());
+    for (auto column = static_cast<std::uint32_t>(vocabulary.size()); column-- > 0;) {
+      std::uint32_t& first = first_columns.try_emplace(vocabulary[column], column).first->second;
+      next_columns[column] = first;
+      first = column;
     }
     bool any = false;
     for (std::size_t i = 0; i < words.size(); ++i) {
       const auto found = first_columns.find(words[i]);
       if (found == first_columns.end()) continue;
       column_of_[i] = found->second;
+      found->second = next_columns[found->second];
       any = true;
     }
     if (!any) throw Error("none of the counts' words is in the model's vocabulary");

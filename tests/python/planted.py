@@ -81,7 +81,7 @@ def match(truth, learned):
 
 
 def nested_texts(families=3, documents=1500, seed=0):
-    """Texts of three subjects to a family, and each one's subject. A family shares half its words."""
+    """Texts of three subjects to a family, and each one's subject. Kin share half their words."""
     random = np.random.default_rng(seed)
     letters = np.array([*"abcdefghijklmnopqrstuvwx"])
     leaves = random.integers(3 * families, size=documents)

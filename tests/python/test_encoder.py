@@ -76,7 +76,7 @@ def test_a_name_from_a_file_downloads_nothing(monkeypatch):
     with pytest.raises(KillickError, match="not on this machine; name it"):
         encode(["text"], encoder.RecordedEncoder("someone/something"))
     assert asked == [True]
-    with pytest.raises(KillickError, match="could not be fetched.*give its folder"):
+    with pytest.raises(KillickError, match=r"could not be fetched.*give its folder"):
         encode(["text"], "someone/something")
 
 

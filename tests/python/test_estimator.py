@@ -233,7 +233,6 @@ def test_what_a_model_hands_out_cannot_change_it(themed):
 def test_a_container_that_is_no_array_is_refused_before_it_is_read():
     class Annotated:
         shape = (1000, 1000)
-        var_names = ()
 
         def __len__(self):
             return 1000
@@ -241,7 +240,7 @@ def test_a_container_that_is_no_array_is_refused_before_it_is_read():
         def __getitem__(self, row):
             raise AssertionError("it was read")
 
-    with pytest.raises(killick.KillickError, match=r"adata\.X"):
+    with pytest.raises(killick.KillickError, match="not a Annotated"):
         killick.TopicModel(2).fit(Annotated())
 
 

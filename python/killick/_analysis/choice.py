@@ -7,14 +7,18 @@ import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from killick import _core
 from killick._base import checks
 from killick._base.public import public
+from killick._base.tabular import Tabular, columns_of_records
 from killick._core import KillickError
 from killick._io import output, output_kinds
 from killick._results import warn
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 SUFFIXES = output.FIGURES + output.TABLES
 
@@ -46,7 +50,7 @@ class Candidate(NamedTuple):
 
 @public
 @dataclass(frozen=True)
-class Choice:
+class Choice(Tabular):
     """The number of topics that `choose_k` recommends, and why.
 
     Attributes
@@ -65,6 +69,21 @@ class Choice:
     reason: str
     candidates: list[Candidate]
     unigram_log_likelihood: float
+
+    def _columns(self) -> dict[str, Any]:
+        return columns_of_records(self.candidates, Candidate)
+
+    def plot(self) -> Figure:
+        """Draw the scores against the number of topics.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+            The figure that `save` writes.
+        """
+        from killick._analysis import figures
+
+        return figures.drawn(lambda: figures.of_choice(self))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the scores as a figure or a table.

@@ -15,7 +15,7 @@ from killick import _core
 from killick._analysis.fitted import FittedModel
 from killick._analysis.listing import largest_groups
 from killick._core import KillickError
-from killick._data import containers, embedded, matrices, splitting
+from killick._data import containers, embedded, matrices, single_cells, splitting
 from killick._data.containers import CountFile
 from killick._data.stored import Corpus
 from killick._io.cells import sample_text
@@ -146,7 +146,15 @@ def keep_rows(documents: Collection, rows: list[int], model: FittedModel) -> Col
     )
 
 
+def _description_of(data: Any) -> Any:
+    """The frame that describes single cells, or None."""
+    cells = single_cells.cells_in(data)
+    return cells.adata.obs if cells else data.obs if isinstance(data, CountFile) else None
+
+
 def named_column(frame: Any, name: str) -> Any:
+    if (described := _description_of(frame)) is not None:
+        frame = described
     if isinstance(frame, Corpus):
         return frame.cells(name)
     if isinstance(frame, Mapping):
@@ -212,16 +220,20 @@ def gather(
     names_columns = any(
         isinstance(column, str) for column in (by, date, cluster, ids, *covariates.values())
     )
-    if names_columns and text is None and not isinstance(data, Corpus):
+    has_columns = isinstance(data, Corpus) or _description_of(data) is not None
+    if names_columns and text is None and not has_columns:
         raise KillickError("to name the columns of a table, name its text too, with text=")
     data = containers.as_columns(data if text is None else named_column(frame, text))
-    is_counts = isinstance(data, Corpus | CountFile) or containers.is_matrix(data)
+    cells = single_cells.cells_in(data)
+    is_counts = cells or isinstance(data, Corpus | CountFile) or containers.is_matrix(data)
     if is_counts and split is not None:
         raise KillickError("counts cannot be split")
     if isinstance(data, Corpus):
         size, sources = len(data), data.sources()
         if ids is None:
             ids = [id_ for some, _ in data.batches() for id_ in some]
+    elif cells:
+        size, ids = len(cells.ids), cells.ids if ids is None else ids
     elif isinstance(data, CountFile):
         size = data.counts.shape[0]
         if ids is None:
@@ -251,7 +263,7 @@ def gather(
         source = named_column(frame, given) if isinstance(given, str) else given
         if isinstance(source, Mapping | Set) or not isinstance(source, Iterable):
             raise KillickError(f"{argument} must be a column's name, or a value for each document")
-        _check_same_order(argument, source, frame)
+        _check_same_order(argument, source, cells.adata.obs if cells else frame)
         values = _as_list(source)
         if sources and len(values) > max(sources) and (split is not None or len(values) != size):
             values = [values[place] for place in sources]

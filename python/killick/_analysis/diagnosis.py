@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 from killick import _core
 from killick._analysis.fitted import FittedModel
 from killick._base import checks
 from killick._base.public import public
+from killick._base.tabular import Tabular, columns_of_records
 from killick._core import KillickError
 
 
@@ -41,7 +43,7 @@ class TopicCondition:
 
 @public
 @dataclass(frozen=True)
-class Diagnosis:
+class Diagnosis(Tabular):
     """How well a model's topics can be told apart, as `TopicModel.diagnose` finds it.
 
     Here A is the words × topics matrix of the topics. For every condition number, 1 is best.
@@ -99,6 +101,9 @@ class Diagnosis:
     guaranteed_words: float
     typical_words: float
     topics: list[TopicCondition]
+
+    def _columns(self) -> dict[str, Any]:
+        return columns_of_records(self.topics, TopicCondition)
 
 
 def diagnose(

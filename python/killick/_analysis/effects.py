@@ -128,7 +128,7 @@ class Effect(NamedTuple):
 
 @public
 @dataclass
-class Effects:
+class Effects(saving.Drawable):
     """Topic shares by group and period, as `TopicModel.effects` gives them.
 
     Attributes

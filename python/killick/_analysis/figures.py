@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import datetime
+import io
 import math
 import textwrap
 import warnings
@@ -11,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from matplotlib import dates, style, ticker
-from matplotlib.figure import Figure
+from matplotlib.figure import Figure as PlainFigure
 
 from killick._analysis.effects import CLUSTERS_TO_SET_A_SCALE
 from killick._analysis.listing import groups_not_drawn
@@ -46,7 +47,25 @@ _STYLE = {
 }
 
 
-def save(draw: Callable[[], Figure], path: Path, command: str) -> None:
+class Figure(PlainFigure):
+    """It keeps its style whenever it is drawn, and a notebook shows it without pyplot."""
+
+    def savefig(self, *arguments: Any, **options: Any) -> None:
+        with style.context(_STYLE):
+            super().savefig(*arguments, **options)
+
+    def _repr_png_(self) -> bytes:
+        image = io.BytesIO()
+        self.savefig(image, format="png", dpi=100)
+        return image.getvalue()
+
+
+def drawn(draw: Callable[[], PlainFigure]) -> PlainFigure:
+    with style.context(["default", _STYLE]):
+        return draw()
+
+
+def save(draw: Callable[[], PlainFigure], path: Path, command: str) -> None:
     """The file names the command that draws such figures, so that it may be replaced by another."""
     kind = output.kind_of(path, output.FIGURES)[1:]
     metadata: dict[str, str | None]
@@ -62,13 +81,20 @@ def save(draw: Callable[[], Figure], path: Path, command: str) -> None:
         warn(f"the font of {path} lacks some of its characters; an .svg file will show them")
 
 
-def _short(text: str, length: int = 36) -> str:
+def short(text: str, length: int = 36) -> str:
     text = "".join(mark if mark.isprintable() else " " for mark in text)
     return text if len(text) <= length else text[: length - 1] + "…"
 
 
 def _title(row: Effect | CurvePoint | Coefficient) -> str:
-    return _short(f"{row.topic} · {row.name}")
+    return short(f"{row.topic} · {row.name}")
+
+
+def check_few_topics(count: int) -> None:
+    if count > _MOST_TOPICS:
+        raise KillickError(
+            f"a figure holds at most {_MOST_TOPICS} topics; choose some with `topics`"
+        )
 
 
 def _by_topic(rows: list[Row]) -> list[list[Row]]:
@@ -76,16 +102,13 @@ def _by_topic(rows: list[Row]) -> list[list[Row]]:
     for row in rows:
         of_topic.setdefault(row.topic, []).append(row)
     topics = [*of_topic.values()]
-    if len(topics) > _MOST_TOPICS:
-        raise KillickError(
-            f"a figure holds at most {_MOST_TOPICS} topics; choose some with `topics`"
-        )
+    check_few_topics(len(topics))
     return topics
 
 
-def _add_caption(figure: Figure, caption: str) -> None:
+def add_caption(figure: Figure, caption: str) -> None:
     width = round(16 * figure.get_figwidth())
-    figure.supxlabel(textwrap.fill(_short(caption, 900), width), fontsize=7.5, color="#555555")
+    figure.supxlabel(textwrap.fill(short(caption, 900), width), fontsize=7.5, color="#555555")
 
 
 def _panels(topics: list[list[Row]], figure: Figure, along: str) -> Iterator[tuple[Any, list[Row]]]:
@@ -94,12 +117,12 @@ def _panels(topics: list[list[Row]], figure: Figure, along: str) -> Iterator[tup
     lines = math.ceil(len(topics) / columns)
     figure.set_size_inches(max(7, 2.9 * columns), 1.3 + (1.9 if lines > 1 else 3) * lines)
     for place, rows in enumerate(topics):
-        axes = figure.add_subplot(lines, columns, place + 1, title=_short(_title(rows[0]), 30))
+        axes = figure.add_subplot(lines, columns, place + 1, title=short(_title(rows[0]), 30))
         axes.yaxis.set_major_formatter(ticker.PercentFormatter(1))
         if place % columns == 0:
-            axes.set_ylabel("share of the text")
+            axes.set_ylabel("mean share")
         if place + columns >= len(topics):
-            axes.set_xlabel(_short(along))
+            axes.set_xlabel(short(along))
         yield axes, rows
 
 
@@ -135,7 +158,7 @@ def _trends(effects: Effects, topics: list[list[Effect]], groups: list[Any], fig
 
 def _comparison(topics: list[list[Effect]], groups: list[Any], figure: Figure) -> Any:
     figure.set_size_inches(8, 1.8 + len(topics) * (0.16 + 0.09 * len(groups)))
-    axes = figure.add_subplot(xlabel="share of the text")
+    axes = figure.add_subplot(xlabel="mean share")
     handles = {}
     for number, (group, colour) in enumerate(zip(groups, COLOURS, strict=False)):
         rows = [row for rows in topics for row in rows if row.group == group]
@@ -159,11 +182,11 @@ def of_effects(effects: Effects) -> Figure:
         else _comparison(topics, groups, figure)
     )
     if effects.by:
-        names = [_short(group, 24) for group in handles]
+        names = [short(group, 24) for group in handles]
         figure.legend(handles.values(), names, loc="outside upper center", ncols=min(4, len(names)))
     # A figure draws no differences.
     caption = effects.method.replace(f" Differences are from {effects.reference}.", "")
-    _add_caption(figure, caption + groups_not_drawn(effects.groups, groups))
+    add_caption(figure, caption + groups_not_drawn(effects.groups, groups))
     return figure
 
 
@@ -179,7 +202,7 @@ def of_curves(points: list[CurvePoint], along: str, caption: str) -> Figure:
         if are_dates:
             _mark_dates(axes)
         _limit_height(axes, shares)
-    _add_caption(figure, caption)
+    add_caption(figure, caption)
     return figure
 
 
@@ -195,7 +218,7 @@ def of_coefficients(regression: Regression) -> Figure:
     heights = range(len(topics))
     for number, place in enumerate(drawn):
         rows = [own[place] for own in topics]
-        axes = figure.add_subplot(lines, columns, number + 1, title=_short(rows[0].term))
+        axes = figure.add_subplot(lines, columns, number + 1, title=short(rows[0].term))
         axes.axvline(0, color="#999999", linewidth=0.8)
         low, high = [100 * row.low for row in rows], [100 * row.high for row in rows]
         axes.hlines(heights, low, high, COLOURS[0], linewidth=1.4)
@@ -203,7 +226,7 @@ def of_coefficients(regression: Regression) -> Figure:
         axes.set_yticks(heights, [_title(row) if number % columns == 0 else "" for row in rows])
         axes.set(ylim=(len(topics) - 0.5, -0.5), xlabel="percentage points")
     rest = f" Of the {len(terms):,} terms, the first {len(drawn)} are drawn."
-    _add_caption(figure, regression.method + (rest if len(drawn) < len(terms) else ""))
+    add_caption(figure, regression.method + (rest if len(drawn) < len(terms) else ""))
     return figure
 
 
@@ -212,7 +235,7 @@ def of_wording(wording: Wording) -> Figure:
     groups = len({row.group for row in wording.favoured()})
     rows = wording.favoured(min(10, max(1, _MOST_WORDS // max(groups, 1))))
     figure = Figure(figsize=(8, 2.2 + 0.2 * len(rows)), layout="constrained")
-    axes = figure.add_subplot(title=_short(f"{wording.topic} · {wording.name}"), xscale="log")
+    axes = figure.add_subplot(title=short(f"{wording.topic} · {wording.name}"), xscale="log")
     axes.axvline(1, color="#999999", linewidth=0.8)
     places = {group: place for place, group in enumerate(dict.fromkeys(r.group for r in rows))}
     for height, row in enumerate(rows):
@@ -220,15 +243,13 @@ def of_wording(wording: Wording) -> Figure:
         low, ratio, high = (math.exp(min(x, 50)) for x in (row.low, row.log_ratio, row.high))
         axes.hlines(height, low, high, colour, linewidth=1.4)
         axes.plot(ratio, height, "o", color=colour, ms=4)
-    axes.set_yticks(
-        range(len(rows)), [f"{_short(r.group, 20)}: {_short(r.word, 24)}" for r in rows]
-    )
+    axes.set_yticks(range(len(rows)), [f"{short(r.group, 20)}: {short(r.word, 24)}" for r in rows])
     axes.set(ylim=(max(len(rows), 1) - 0.5, -0.5), xlabel="times as likely as in the other groups")
     largest = math.exp(max((row.log_ratio for row in rows), default=0))
     axes.set_xlim(0.8, min(max(axes.get_xlim()[1], 2), 4 * largest))
     axes.xaxis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5)))
     axes.xaxis.set(major_formatter="{x:g}", minor_formatter=ticker.NullFormatter())
-    _add_caption(figure, ("" if rows else "No group surely favours any word. ") + wording.method)
+    add_caption(figure, ("" if rows else "No group surely favours any word. ") + wording.method)
     return figure
 
 

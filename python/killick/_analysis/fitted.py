@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, NoReturn
 
@@ -15,7 +15,7 @@ from killick._analysis.inference import Prepared, Request
 from killick._base import checks
 from killick._base.resources import Resources
 from killick._core import KillickError
-from killick._data import embedded, intake
+from killick._data import embedded, intake, single_cells
 from killick._results import Inference, warn
 
 
@@ -112,6 +112,13 @@ class FittedModel:
             _core.place(self.core, embeddings, counted, workers)
         return counted
 
+    def in_batches(self, data: Any) -> Iterator[_core.CountBatch]:
+        """The same, but an AnnData, which may be far larger than memory, comes in parts."""
+        plain, source = embedded.detach(data)
+        if source is None and not self.core.has_landmarks and single_cells.cells_in(plain):
+            return intake.batches_for_model(plain, self.core, self.workers())
+        return iter([self.count(data)])
+
     def count_words(self, data: Any) -> _core.CountBatch:
         """The same for work that goes by words alone."""
         return intake.for_model(embedded.detach(data)[0], self.core, self.workers())
@@ -156,6 +163,7 @@ class FittedModel:
         summed = functools.partial(_core.sum_by_parent, children.core)
         return replace(
             found,
+            _ids=[*children.core.parents],
             proportions=summed(found.proportions),
             low=None if found.low is None else summed(found.low),
             high=None if found.high is None else np.minimum(summed(found.high), 1),
@@ -163,6 +171,8 @@ class FittedModel:
 
     def proportions(self, data: Any) -> NDArray[np.float64]:
         """Those of `infer` with no request, for less overhead."""
+        if single_cells.cells_in(data):
+            return np.concatenate([*map(self.proportions, self.in_batches(data))])
         if self.children or self.core.has_landmarks or isinstance(data, embedded.Embedded):
             return self.infer(data).proportions
         workers = self.workers()

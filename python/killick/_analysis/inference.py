@@ -96,7 +96,7 @@ class Prepared:
     """One model's latest inverses and estimator. What it keeps never changes an answer."""
 
     def __init__(self, model: _core.Model) -> None:
-        self._model = model
+        self._model, self._ids = model, model.ids
         self._inverses: dict[tuple[float, float, int], _core.Inverse] = {}
         self._latest: tuple[object, _core.Inferrer] | None = None
 
@@ -150,6 +150,7 @@ class Prepared:
         bounded = options.confidence > 0
         return Inference(
             proportions=result.proportions(),
+            _ids=self._ids,
             tokens=result.tokens(),
             status=result.status(),
             dropped=result.dropped(),

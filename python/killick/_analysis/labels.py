@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import tempfile
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -18,8 +19,6 @@ from killick._io.metadata.describing import Metadata
 from killick._io.options import ReadOptions
 from killick._io.table import Added, Annotator
 from killick._results import Label, Labels, LabelSummary
-
-_COLUMNS = {"theme": str, "share": float, "theme_2": str, "evidence": str, "status": str}
 
 
 def label(model: FittedModel, data: Any, min_evidence: float) -> Labels:
@@ -44,6 +43,20 @@ def label(model: FittedModel, data: Any, min_evidence: float) -> Labels:
     )
 
 
+def columns_of(model: FittedModel, found: Sequence[Label]) -> dict[str, tuple[type, Sequence[Any]]]:
+    """The type and the cells of each column that a user's table gains."""
+    theme, share, second, words, status, _, parent, _ = (
+        zip(*found, strict=True) if found else [()] * len(Label._fields)
+    )
+    return {
+        "theme": (str, theme),
+        "share": (float, share),
+        "theme_2": (str, second),
+        "evidence": (str, [", ".join(own) or None for own in words]),
+        "status": (str, status),
+    } | ({"parent": (str, parent)} if model.core.parents else {})
+
+
 def label_table(
     model: FittedModel,
     options: ReadOptions,
@@ -55,7 +68,7 @@ def label_table(
     embeddings: Any = None,
 ) -> tuple[LabelSummary, Counter[str]]:
     """The number of rows with each status, and with each theme."""
-    columns = _COLUMNS | ({"parent": str} if model.core.parents else {})
+    columns = columns_of(model, [])
     statuses = LabelSummary()
     themes: Counter[str] = Counter()
     batches = embedded.Batches(embeddings)
@@ -64,14 +77,11 @@ def label_table(
         found = label(model, batches.attach(texts), min_evidence)
         statuses.update(one.status for one in found)
         themes.update(one.theme for one in found)
-        return [
-            (theme, share and round(share, 4), second, ", ".join(words) or None, status, parent)[
-                : len(columns)
-            ]
-            for theme, share, second, words, status, _, parent, _ in found
-        ]
+        added = {name: cells for name, (_, cells) in columns_of(model, found).items()}
+        added["share"] = [share and round(share, 4) for share in added["share"]]
+        return [*zip(*added.values(), strict=True)]
 
-    annotator = Annotator([*columns], [*columns.values()], cells_for)
+    annotator = Annotator([*columns], [kind for kind, _ in columns.values()], cells_for)
     metadata = metadata or Metadata()
     if embedded.is_array(embeddings):
         # Only the table's end shows that its rows and the array's pair up.

@@ -74,7 +74,7 @@ class Coefficient(NamedTuple):
 
 @public
 @dataclass
-class Regression:
+class Regression(saving.Drawable):
     """The topics' shares regressed on a formula, as `TopicModel.regress` gives them.
 
     Attributes

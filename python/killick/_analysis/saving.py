@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol
 
 from killick._analysis import tables
+from killick._base.tabular import Tabular
 from killick._io import output
 from killick._io.output_kinds import Kind
 
@@ -25,6 +26,25 @@ class Result(Protocol):
     def columns(self) -> dict[str, Any]: ...
     def _table(self) -> tables.Table: ...
     def _figure(self) -> Figure: ...
+
+
+class Drawable(Tabular):
+    """A result that is both a table and a figure."""
+
+    def _figure(self) -> Figure:
+        raise NotImplementedError
+
+    def plot(self) -> Figure:
+        """Draw the result.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+            The figure that `save` writes. A notebook shows it, and you may change it.
+        """
+        from killick._analysis import figures
+
+        return figures.drawn(self._figure)
 
 
 def save(result: Result, path: str | os.PathLike[str]) -> None:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     from killick._analysis.effects import Effects
+    from killick._analysis.markers import Markers
     from killick._analysis.regression import Regression
     from killick._analysis.trends import Trends
     from killick._analysis.wording import Wording
@@ -136,6 +137,18 @@ def of_wording(wording: Wording) -> Table:
         rows.append([str(wording.topic), row.group, row.word, *figures])
     table = Table(f"Wording of the topic {wording.name}", rows, 3)
     return _with_refits(table, wording.favoured(), wording.refits)
+
+
+def of_markers(markers: Markers) -> Table:
+    """The clearest alone, with ratios in place of their logarithms."""
+    rows = [["id", "topic", "marker", "times as likely", _interval(markers.confidence), "q"]]
+    last = None
+    for row in markers.top():
+        ratio, low, high = map(_ratio, (row.log_ratio, row.low, row.high))
+        topic = ["", ""] if row.topic == last else [str(row.topic), row.name]
+        rows.append([*topic, row.word, ratio, f"[{low}, {high}]", _chance(row.q)])
+        last = row.topic
+    return Table("Markers of each topic", rows, 3)
 
 
 def _escaped(text: str) -> str:

@@ -83,7 +83,7 @@ class Trend(NamedTuple):
 
 @public
 @dataclass
-class Trends:
+class Trends(saving.Drawable):
     """The topics' changes over time, as `TopicModel.trends` gives them.
 
     Attributes

@@ -16,6 +16,7 @@ from killick._analysis.listing import first_few
 from killick._analysis.refits import Claim
 from killick._analysis.sample import Sample
 from killick._base.public import public
+from killick._base.tabular import columns_of_records
 from killick._core import KillickError
 from killick._data import embedded, splitting
 from killick._io import output_kinds
@@ -87,7 +88,7 @@ class Quote(NamedTuple):
 
 @public
 @dataclass
-class Wording:
+class Wording(saving.Drawable):
     """How groups or periods word one topic, as `TopicModel.wording` gives it.
 
     Attributes
@@ -145,6 +146,10 @@ class Wording:
             if row.log_ratio > 0 and row.q < 1 - self.confidence:
                 of_group.setdefault(row.group, []).append(row)
         return [row for rows in of_group.values() for row in rows[:n]]
+
+    def _shown_columns(self) -> dict[str, Any]:
+        columns = columns_of_records(self.favoured(), WordContrast)
+        return {name: columns[name] for name in columns if self.refits or name != "same_sign"}
 
     def columns(self) -> dict[str, Any]:
         """Arrange the rows as columns.

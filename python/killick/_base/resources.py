@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from killick import _core
-from killick._base import budget, checks
+from killick._base import budget, checks, notebook_progress
 
 PathName = str | os.PathLike[str]
 Progress = Callable[[str, float], None]
@@ -19,8 +19,12 @@ class Resources(NamedTuple):
     memory: int | str | None = None
     work_dir: PathName | None = None
 
+    @property
+    def listener(self) -> Progress | None:
+        return self.progress or notebook_progress.in_notebook()
+
     def workers(self) -> _core.Workers:
-        return _core.Workers(checks.threads(self.n_jobs), self.progress)
+        return _core.Workers(checks.threads(self.n_jobs), self.listener)
 
     def storage(self) -> _core.Storage:
         return budget.storage(self.memory, self.work_dir)

@@ -11,7 +11,7 @@ import numpy as np
 from killick._base.public import public
 from killick._base.surrogates import with_whole_characters
 from killick._core import KillickError
-from killick._data import bags
+from killick._data import bags, single_cells
 from killick._data.matrices import EXPECTED
 from killick._data.stored import Corpus
 
@@ -38,11 +38,14 @@ class CountFile:
         The word of each column, if the file came with them.
     ids : list of str or None
         The name of each document, if it has one: the barcodes of a 10x matrix.
+    obs : pandas.DataFrame or None
+        What an .h5ad file says of each cell. Analyses take the names of its columns.
     """
 
     counts: Any
     vocabulary: list[str] | None
     ids: list[str] | None
+    obs: Any = None
 
 
 @dataclass(frozen=True)
@@ -67,6 +70,8 @@ def classify(data: Any, columns: int | None = None) -> Texts | Matrices | Corpus
         return data
     if isinstance(data, CountFile):
         return Matrices([data.counts], vocabulary=data.vocabulary or [])
+    if cells := single_cells.cells_in(data):
+        return Matrices(cells.parts(), vocabulary=cells.vocabulary)
     data = bags.as_counts(as_columns(data), columns)
     if is_matrix(data) or _is_one_row_of_counts(data):
         return Matrices([data], column_names=_column_names(data))

@@ -174,6 +174,12 @@ def _batches(
             yield _matched(matrices.from_matrix(matrix), source, model)
 
 
+def batches_for_model(
+    data: Any, model: _core.Model, workers: _core.Workers
+) -> Iterator[_core.CountBatch]:
+    return _batches(containers.classify(data, model.word_count), model, workers)
+
+
 def for_model(data: Any, model: _core.Model, workers: _core.Workers) -> _core.CountBatch:
     """Counts with the model's columns, in memory."""
     if isinstance(data, _core.CountBatch):

@@ -35,11 +35,6 @@ def words_by_column(vocabulary: Iterable[str] | Mapping[Any, Any] | None) -> lis
 
 
 def _as_array(data: Any) -> Any:
-    if hasattr(data, "var_names") and not hasattr(data, "__array__"):
-        raise KillickError(
-            "an AnnData cannot be read whole; pass its raw counts, such as adata.X, and when "
-            "fitting name the columns with vocabulary=adata.var_names"
-        )
     # NumPy would take any other container apart cell by cell, which may never end.
     if not isinstance(data, list | tuple) and not hasattr(data, "__array__"):
         raise KillickError(f"{EXPECTED}, not a {type(data).__name__}")

@@ -49,6 +49,8 @@ class Corpus:
     _blocks: tuple[int, int] | None = None
     _rows: frozenset[int] | None = None
     """Which of the folder's documents it has, if not all."""
+    _described: Any = None
+    """A data frame with a row for each document, for counts that came with one."""
 
     def __len__(self) -> int:
         first, last = self._span
@@ -88,6 +90,8 @@ class Corpus:
     @property
     def kept(self) -> list[str]:
         """The names of the columns that `killick corpus --keep` stored."""
+        if self._described is not None:
+            return [*map(str, self._described.columns)]
         return [*self._notes.get("kept", [])]
 
     def cells(self, name: str) -> Iterator[str]:
@@ -104,9 +108,12 @@ class Corpus:
             The column's cell for each document.
         """
         if name not in self.kept:
-            raise KillickError(
-                f"these counts have no column {name!r}; `killick corpus --keep` stores one"
-            )
+            listed = f"they have {', '.join(map(repr, self.kept))}"
+            remedy = listed if self.kept else "`killick corpus --keep` stores one"
+            raise KillickError(f"these counts have no column {name!r}; {remedy}")
+        if self._described is not None:
+            column = self._described.iloc[:, self.kept.index(name)]
+            return iter(column.astype(str).where(column.notna(), ""))
         return self._each_cell(f"kept_{self.kept.index(name)}")
 
     def sources(self) -> list[int] | None:
@@ -146,7 +153,9 @@ class Corpus:
         chosen = frozenset(rows)
         ids = itertools.islice(self._each_id(), len(self))
         kept_ids = [id_ for row, id_ in enumerate(ids) if row in chosen]
-        return Corpus(self._stored.select(rows, storage), self._folder, kept_ids, _rows=chosen)
+        described = None if self._described is None else self._described.iloc[[*rows]]
+        selected = self._stored.select(rows, storage)
+        return Corpus(selected, self._folder, kept_ids, _rows=chosen, _described=described)
 
     def _read(self) -> _core.CountBatch:
         return self._stored.read(*self._span)

@@ -47,7 +47,7 @@ class _StoredTable(Table):
             yield zip(zip(*columns, strict=True), annotator.cells_for(part), strict=True)
 
 
-def _free_name(usual: str, taken: Sequence[str]) -> str:
+def free_name(usual: str, taken: Sequence[str]) -> str:
     """A name that the table has already, in any case, gets killick_ in front."""
     used = {name.strip().casefold() for name in taken}
     numbered = (f"killick{number}_{usual}" for number in itertools.count(2))
@@ -70,7 +70,7 @@ def _opened(
         return
     with open_input(path, replace(options, for_labelling=True)) as table:
         chosen = ChosenRows(table, path, metadata, options) if metadata else table
-        yield PartsOfRows(chosen, split, _free_name("part", chosen.names)) if split else chosen
+        yield PartsOfRows(chosen, split, free_name("part", chosen.names)) if split else chosen
 
 
 def write_annotated(
@@ -85,7 +85,7 @@ def write_annotated(
     output.check_destination(destination, [path, metadata.metadata], output_kinds.LABELS)
     suffix = output.kind_of(destination, [*_WRITERS, ".xlsm"])
     with _opened(path, options, metadata, split) as table:
-        names = [_free_name(usual, table.names) for usual in annotator.names]
+        names = [free_name(usual, table.names) for usual in annotator.names]
         for usual, name in zip(annotator.names, names, strict=True):
             if name != usual:
                 options.note(f"{path} has a column {usual!r} already, so ours is {name!r}")

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal
@@ -15,7 +14,7 @@ from killick._core import KillickError
 from killick._data import matrices
 from killick._data.containers import CountFile
 from killick._data.stored import Corpus
-from killick._io import formats
+from killick._io import cell_files, formats
 from killick._io.streams import (
     Note,
     Source,
@@ -28,7 +27,6 @@ from killick._io.streams import (
 
 _GENSIM_ENTRY = re.compile(r"(\d{1,9})\t(.*)\t\d+")
 _HEADERS = ("word", "words", "term", "terms", "token", "tokens", "vocab", "vocabulary", "gene")
-_GENES = "Gene Expression"
 _COMPRESSIONS = ("", ".gz", ".bz2", ".xz", ".zst")
 
 
@@ -36,7 +34,7 @@ def _are_ids_and_symbols(rows: list[list[str]]) -> bool:
     """As in a 10x list of features, where a few symbols may be numbers, or all of them."""
     if any(len(row) < 2 for row in rows):
         return False
-    if any(row[2:3] == [_GENES] for row in rows):
+    if any(row[2:3] == [cell_files.GENES] for row in rows):
         return True
     if all(len(row) == 2 and row[0].isdecimal() for row in rows):
         return False  # The numbers give the words' order.
@@ -151,15 +149,11 @@ def _parse(
 def _genes_alone(
     counts: _core.StoredCorpus, features: Path, note: Note, storage: _core.Storage
 ) -> _core.StoredCorpus:
-    """Cell Ranger puts antibodies, guides, cell tags and peaks in the same matrix as the genes."""
     rows = [line.strip().split("\t") for line in read_lines(features) if line.strip()]
     kinds = [row[2] for row in rows if len(row) > 2]
-    if len(kinds) != counts.columns or _GENES not in kinds or set(kinds) == {_GENES}:
+    genes = cell_files.genes_among(kinds, features, note) if len(kinds) == counts.columns else None
+    if genes is None:
         return counts
-    others = Counter(kind for kind in kinds if kind != _GENES)
-    listed = ", ".join(f"{number:,} {kind}" for kind, number in others.items())
-    note(f"{features}: only the genes are read; these features are left out: {listed}")
-    genes = [column for column, kind in enumerate(kinds) if kind == _GENES]
     kept = matrices.store((part.counts()[:, genes] for part in Corpus(counts)._parts()), storage)
     words = counts.vocabulary
     kept.vocabulary = [words[column] for column in genes]
@@ -174,8 +168,15 @@ def read_count_source(
     note: Note,
     columns: int = 0,
     storage: _core.Storage | None = None,
+    layer: str | None = None,
 ) -> Corpus:
     """`columns` is a model's, for when the file has no vocabulary."""
+    if kind == "h5":
+        if vocabulary or rows:
+            raise KillickError(f"{source.name} names its own rows and columns")
+        return cell_files.read_cells(source, layer, note, storage or budget.for_streaming())
+    if layer is not None:
+        raise KillickError(f"{source.name} is no .h5ad file, so it has no `layer`")
     path = Path(source.name)
     found = vocabulary or _find_vocabulary(path, kind)
     words = read_vocabulary(found) if found else None
@@ -226,8 +227,9 @@ def read_counts(
     *,
     rows: Literal["documents", "words"] | None = None,
     format: str | None = None,
+    layer: str | None = None,
 ) -> CountFile:
-    """Read a file of word counts in the UCI, LDA-C, Matrix Market or SciPy's npz format.
+    """Read a file of counts: UCI, LDA-C, Matrix Market, SciPy's npz, AnnData's h5ad or 10x's h5.
 
     The choices that are made for you are logged to the logger ``killick`` at level INFO.
 
@@ -241,8 +243,10 @@ def read_counts(
     rows : {"documents", "words"}, optional
         What the rows of a Matrix Market or npz file stand for, if the size of the vocabulary does
         not tell.
-    format : {"uci", "lda-c", "mtx", "npz"}, optional
+    format : {"uci", "lda-c", "mtx", "npz", "h5"}, optional
         What kind of file it is, if its name and first bytes do not tell.
+    layer : str, optional
+        The layer of an .h5ad file that has the raw counts, or "raw". The default is X.
 
     Returns
     -------
@@ -262,7 +266,6 @@ def read_counts(
         if rows is not None:
             checks.one_of("rows", rows, ("documents", "words"))
         words = None if vocabulary is None else Path(vocabulary)
-        found = read_count_source(source, kind, words, rows, log)
-    return CountFile(
-        found.counts(), found.vocabulary or None, [*found._ids] if found._ids else None
-    )
+        found = read_count_source(source, kind, words, rows, log, layer=layer)
+    ids = [*found._ids] if found._ids else None
+    return CountFile(found.counts(), found.vocabulary or None, ids, found._described)

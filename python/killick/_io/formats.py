@@ -62,6 +62,7 @@ FORMATS = {
     "html": Format("readers.files:open_file", (".html", ".htm", ".xhtml"), _HTML_START),
     "eml": Format("readers.files:open_file", (".eml",)),
     "mbox": Format("readers.files:open_file", (".mbox", ".mbx"), MBOX_START),
+    "h5": Format(None, (".h5ad", ".h5"), rb"\x89HDF\r\n"),
     "mtx": Format(None, (".mtx", ".mm"), rb"(?i)%%MatrixMarket"),
     "uci": Format(None, (".uci",), _UCI_START),
     "lda-c": Format(None, (".lda-c", ".ldac"), _LDA_C_START),

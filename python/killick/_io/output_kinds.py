@@ -79,6 +79,7 @@ EFFECTS = _comparison("effects", "Topic shares", "documents", "clusters", "share
 TRENDS = _comparison("trends", "Changes in topic shares", "topic", "name", "slope")
 REGRESSION = _comparison("regress", "Regressions of topic shares", "topic", "name", "term")
 WORDING = _comparison("wording", "Wording of the topic", "word", "group", "log_ratio")
+MARKERS = _comparison("markers", "Markers of each topic", "word", "column", "log_ratio")
 CHOICE = Kind(
     "a table or figure from choose-k", _header("k", "log_likelihood") + b"|" + _figure("choose-k")
 )

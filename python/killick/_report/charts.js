@@ -71,11 +71,11 @@ function drawWords(target, words) {
     orientation: "h",
     x: words.map(([, chance]) => chance),
     y: words.map((_, i) => i),
-    hovertext: words.map(([, chance]) => `${percent(chance)} of the topic's words`),
+    hovertext: words.map(([, chance]) => `${percent(chance)} of the topic's ${say("words")}`),
     marker: { color: COLOURS[0] },
   };
   const yaxis = rowAxis(words.map(([word]) => word), 20);
-  const xaxis = { tickformat: ".1~%", ...titled("Share of the topic's words") };
+  const xaxis = { tickformat: ".1~%", ...titled(say("Share of the topic's words")) };
   draw(target, [bars], { height: 60 + 21 * words.length, xaxis, yaxis });
 }
 
@@ -125,6 +125,36 @@ function drawMap(target, onClick) {
     yaxis: { visible: false },
   };
   draw(target, named ? [lines, names, circles] : [lines, circles], layout, onClick);
+}
+
+function drawStructure(target) {
+  const { names, colours, layers, edges, groups } = report.structure;
+  const traces = layers.map((shares, j) => ({
+    x: edges,
+    y: [...shares, shares.at(-1)],
+    name: label(names[j], 30),
+    stackgroup: "all",
+    mode: "lines",
+    line: { shape: "hv", width: 0 },
+    fillcolor: colours[j],
+    hoveron: "fills",
+    text: label(names[j], 60),
+  }));
+  const border = ([, x]) => ({ type: "line", x0: x, x1: x, y0: 0, y1: 1, line: { color: "#fff", width: 2 } });
+  const layout = {
+    height: 380 + 21 * Math.ceil(names.length / (isNarrow() ? 1 : 3)),
+    showlegend: true,
+    legend: { orientation: "h", y: 1.02, yanchor: "bottom", traceorder: "normal", itemclick: false, itemdoubleclick: false },
+    shapes: groups.slice(1).map(border),
+    xaxis: {
+      range: [0, edges.at(-1)],
+      showgrid: false,
+      tickvals: groups.map(([, start, end]) => (start + end) / 2),
+      ticktext: groups.map(([name]) => `${label(name, 22)} `),
+    },
+    yaxis: { range: [0, 1], tickformat: ".0%", ...titled("Proportion") },
+  };
+  draw(target, traces, layout);
 }
 
 function drawTrend(target, j, height) {

@@ -11,14 +11,16 @@ import numpy as np
 from killick import _core
 from killick._analysis import quality
 from killick._analysis.fitted import FittedModel
+from killick._analysis.structure import of_proportions
 from killick._core import KillickError
 from killick._report.disclosure import Disclosure
-from killick._results import Label, TopicStability
+from killick._results import Inference, Label, TopicStability
 
 _WORDS, _LEADING_WORDS = 12, 8
 # Distinctive words are ranked by their probability over this power of their overall frequency.
 _DISTINCTION = 0.75
 _SAMPLED_CHARACTERS = 1500
+_BARS = 500
 
 
 def as_json(value: Any) -> str:
@@ -82,6 +84,22 @@ def topics(
         }
         for j, (id_, anchor) in enumerate(zip(core.ids, core.anchors, strict=True))
     ]
+
+
+def structure(
+    shown: Disclosure, inference: Inference, topics: list[dict[str, Any]]
+) -> dict[str, Any]:
+    """The inference is at the level of the first topics."""
+    titles = [f"{topic['id']} · {topic['name']}" for topic in topics]
+    usable = np.array(inference.status) == "ok"
+    found = of_proportions(shown.documents, inference.proportions, usable, titles, _BARS)
+    return {
+        "names": found.names,
+        "colours": found.colours,
+        "layers": found.bars.T.round(3).tolist(),
+        "edges": found.edges.tolist(),
+        "groups": [(shown.masked(name), start, end) for name, start, end in found.groups],
+    }
 
 
 def searchable(

@@ -11,6 +11,8 @@ const byShare = positions.filter((j) => report.topics[j].parent === null);
 const percent = (share) => `${(100 * share).toFixed(1)}%`;
 const whole = (count) => count.toLocaleString("en-US");
 const titleOf = (topic) => `${topic.id} · ${topic.name}`;
+// For our own words, which a report on counts changes.
+const say = (text) => Object.entries(report.terms).reduce((own, [old, now]) => own.replaceAll(old, now), text);
 
 function element(tag, attributes, ...children) {
   const made = document.createElement(tag);
@@ -25,7 +27,7 @@ function element(tag, attributes, ...children) {
 const chip = (text, click) => element("button", { type: "button", class: "chip", click }, text);
 
 const figure = (name, value, kind = "") =>
-  element("div", {}, element("dt", {}, name), element("dd", { class: kind }, value));
+  element("div", {}, element("dt", {}, say(name)), element("dd", { class: kind }, value));
 
 // The pieces are plain and marked in turn.
 function quotation(about, aside, pieces) {

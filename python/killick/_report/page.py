@@ -6,6 +6,7 @@ import base64
 import hashlib
 import html
 import importlib.util
+import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -14,13 +15,13 @@ from typing import Any
 
 from killick import _core
 from killick._analysis import effects, labels, quality, shares
-from killick._analysis.collection import Collection, keep_groups
-from killick._analysis.examples import Examples
+from killick._analysis.collection import Collection, categories, keep_groups
+from killick._analysis.examples import Examples, has_text
 from killick._analysis.fitted import FittedModel
 from killick._base import checks
 from killick._core import KillickError
 from killick._io import output
-from killick._report import comparisons, content, excerpts, findings, methods
+from killick._report import comparisons, content, excerpts, findings, methods, terms
 from killick._report.disclosure import Disclosure
 
 _BYTES = 14_000_000
@@ -61,11 +62,23 @@ def _allowed(script: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}'"
 
 
-def _title(shown: Disclosure, given: str | None) -> str:
+def _title(shown: Disclosure, given: str | None, wording: terms.Terms) -> str:
     if given:
         return shown.masked(given)
     files = ", ".join(map(shown.masked, shown.documents.hashes))
-    return f"Topics in {files or 'these documents'}"[:_LONGEST_DEFAULT_TITLE]
+    return f"Topics in {files or wording.applied('these documents')}"[:_LONGEST_DEFAULT_TITLE]
+
+
+def _terms_for(model: FittedModel, shown: Disclosure, topics: list[dict[str, Any]]) -> terms.Terms:
+    documents = shown.documents
+    if has_text(documents) or not model.core.analyzer.from_counts:
+        return terms.Terms(False, ())
+    columns = filter(
+        None, (documents.group, documents.date, documents.cluster, *documents.covariates)
+    )
+    names = [*(topic["name"] for topic in topics), *(column.name for column in columns)]
+    groups = {*categories(documents.group.values)} if documents.group else ()
+    return terms.Terms(True, [*names, *groups, *documents.hashes, *model.core.edits])
 
 
 def _only_children(core: _core.Model) -> set[int]:
@@ -105,6 +118,7 @@ class _Level:
     def topics(self, most_quoted: int | None, stability: bool) -> list[dict[str, Any]]:
         model, shown, counted = self._model, self._shown, self._counted
         examples = Examples(model, counted, self.labels)
+        self.inference = examples.inference
         best = excerpts.best_documents(model, examples, shown.text, self._shares, most_quoted)
         self.quoted = {one["row"] for some in best for one in some}
         return content.topics(model, shown, counted, self._shares, best, stability)
@@ -151,9 +165,15 @@ def write(model: FittedModel, documents: Collection, settings: Settings, path: P
         data["methods"].append(methods.of_findings(findings.level_of(comparison.confidence)))
     data["methods"] += compared.methods
 
+    data["structure"] = content.structure(shown, top.inference, topics)
+    wording = _terms_for(model, shown, topics)
+    for key in ("groups", "trends", "findings", "methods"):
+        data[key] = wording.applied(data[key])
+    data["terms"] = wording.changes
+
     library, script = _plotly(), "\n".join(map(_own, _SCRIPTS))
     parts = {
-        "title": html.escape(_title(shown, settings.title)),
+        "title": html.escape(_title(shown, settings.title, wording)),
         "style": _own("report.css"),
         "allowed": f"{_allowed(library)} {_allowed(script)}",
         "library": library,
@@ -163,11 +183,15 @@ def write(model: FittedModel, documents: Collection, settings: Settings, path: P
     room = _BYTES - sum(len(part.encode(errors="replace")) for part in parts.values())
     quoted = top.quoted | finest.quoted
     rows, notice = content.searchable(shown, labelled, quoted, settings.documents, room)
-    holdings = methods.holdings(shown, len(quoted | rows.keys()))
+    holdings, notice = wording.applied([methods.holdings(shown, len(quoted | rows.keys())), notice])
     parts["holdings"] = html.escape(f"{holdings} {shown.masked(settings.selection)}".strip())
     parts["search"] = content.as_json({"rows": [rows[r] for r in sorted(rows)], "notice": notice})
     with output.replacing(path) as file:
-        file.write(Template(_own("page.html")).substitute(parts))
+        file.write(
+            Template(
+                re.sub(r">[^<>$]+<", lambda text: wording.applied(text[0]), _own("page.html"))
+            ).substitute(parts)
+        )
 
     lines = [f"Wrote {path}. {holdings} {notice}".strip()]
     if labelled.summary["off_topic"]:

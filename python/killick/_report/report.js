@@ -43,7 +43,7 @@ function showTopic(j) {
   }
   for (const chart of panel.querySelectorAll(".js-plotly-plot")) Plotly.purge(chart);
   const chart = (text) => element("div", { role: "img", "aria-label": text });
-  const words = chart(`Most frequent words: ${topic.frequent.map(([word]) => word).join(", ")}`);
+  const words = chart(`${say("Most frequent words")}: ${topic.frequent.map(([word]) => word).join(", ")}`);
   const [trend, byGroup] = [chart("Share over time"), chart("Share in each group")];
   const neighbours = topic.neighbours.map((id) => topicChip(placeOf.get(id)));
   const subtopics = childrenOf(j).map((child) => topicChip(child, ` · ${percent(topics[child].share)}`));
@@ -52,7 +52,7 @@ function showTopic(j) {
   const quotations = topic.documents.map(({ about, share, pieces }) =>
     quotation(about, `${percent(share)} this topic`, pieces),
   );
-  const caution = "This topic seldom returns when the documents are resampled. Do not build on it.";
+  const caution = say("This topic seldom returns when the documents are resampled. Do not build on it.");
   const content = element(
     "div",
     {},
@@ -64,11 +64,11 @@ function showTopic(j) {
     element(
       "div",
       { class: "pair" },
-      element("div", {}, heading("Frequent words"), words),
+      element("div", {}, heading(say("Frequent words")), words),
       element(
         "div",
         {},
-        heading("Distinctive words"),
+        heading(say("Distinctive words")),
         wordChips(topic.distinctive),
         topic.seeds.length > 0 && [heading("Seeded with"), wordChips(topic.seeds)],
         neighbours.length > 0 && [heading("Occurs with"), element("div", { class: "chips" }, neighbours)],
@@ -76,7 +76,7 @@ function showTopic(j) {
     ),
     trends && [heading("Over time", "topic-trend"), trend, tableOf(trends, "Period")],
     groups && [heading(`By ${groups.by}`, "topic-groups"), byGroup, tableOf(groups, groups.by)],
-    quotations.length > 0 && [heading("Best documents"), element("ol", { class: "documents" }, quotations)],
+    quotations.length > 0 && [heading(say("Best documents")), element("ol", { class: "documents" }, quotations)],
   );
   panel.replaceChildren(content);
   panel.setAttribute("aria-labelledby", tabs.get(j).id);
@@ -152,7 +152,7 @@ const caveats = ({ footnote, warnings }) => [
 ];
 
 const adjustment = ({ controls }) =>
-  controls.length ? ` The shares are those that documents alike in ${controls.join(" and ")} would have.` : "";
+  controls.length ? ` The shares are those that ${say("documents")} alike in ${controls.join(" and ")} would have.` : "";
 
 function showTrends() {
   // What the intervals leave of the range, so that noise is not put on show.
@@ -213,6 +213,7 @@ showTopic(byShare[0]);
 drawOverview(byId("overview-chart"), byShare, openTopic);
 if (byShare.length > 2) drawMap(byId("map-chart"), openTopic);
 else removeSection("map");
+drawStructure(byId("structure-chart"));
 if (trends) showTrends();
 else removeSection("trends");
 if (groups) showGroups();

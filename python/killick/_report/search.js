@@ -47,7 +47,7 @@ function startSearch(openTopic) {
         terms.every((term) => lowered[i].includes(term)),
     );
     const among = rows.length < (report.parts ?? report.documents) ? " in the sample" : "";
-    byId("found").textContent = `${whole(matches.length)} of ${whole(rows.length)} documents${among}`;
+    byId("found").textContent = `${whole(matches.length)} of ${whole(rows.length)} ${say("documents")}${among}`;
     results.replaceChildren();
     showMore();
   }

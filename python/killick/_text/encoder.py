@@ -166,8 +166,8 @@ def _encode_by_name(name: str, texts: Sequence[str], resources: Resources) -> Ve
     threads = checks.threads(resources.n_jobs) or usable_processors()
 
     def report(first: int, count: int, part: float) -> None:
-        if resources.progress:
-            resources.progress("encoding", (first + count * part) / len(texts))
+        if listener := resources.listener:
+            listener("encoding", (first + count * part) / len(texts))
 
     vectors = np.zeros((0, 2), np.float32)
     with EmbeddingCache(identity) as cache:

@@ -31,6 +31,7 @@ _COMMANDS = {
     "trends": "trends.trends",
     "regress": "regress.regress",
     "wording": "wording.wording",
+    "markers": "markers.markers",
     "report": "report.report",
     "infer": "infer.infer",
     "evaluate": "evaluate.evaluate",
@@ -80,8 +81,8 @@ def killick() -> None:
 
     An INPUT is text with one document a line, a table (CSV, TSV, xlsx, JSON or Parquet), a PDF,
     Word, HTML, eml or mbox file, a folder, a zip or tar archive, - for standard input, or counts
-    (UCI, LDA-C, Matrix Market or npz). It may be compressed with gzip, bzip2, xz or zstd. It may
-    also be a folder that `killick corpus` wrote.
+    (UCI, LDA-C, Matrix Market, npz, h5ad or 10x). It may be compressed with gzip, bzip2, xz or
+    zstd. It may also be a folder that `killick corpus` wrote.
 
     Try `killick demo` first. `killick COMMAND --help` explains each command, with an example.
     """

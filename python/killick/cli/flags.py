@@ -10,7 +10,7 @@ import re
 KEYWORDS = {
     "along", "alpha", "beta", "by", "clean", "cluster", "date", "date_order", "delimiter",
     "embeddings", "encoder", "encoding", "format", "half_life", "header", "id",
-    "join", "keep", "language", "max_document_share",
+    "join", "keep", "language", "layer", "max_document_share",
     "max_words", "memory", "metadata", "method", "min_documents", "name_pattern", "only", "per",
     "phrases", "quote", "reference", "refits", "rows", "sheet",
     "split", "stem", "stop_words", "text",

@@ -116,6 +116,11 @@ _COUNT_OPTIONS = [
         type=click.Choice(["documents", "words"]),
         help="For a matrix of counts, what its rows stand for, if its vocabulary does not tell.",
     ),
+    click.option(
+        "--layer",
+        metavar="NAME",
+        help="For an .h5ad file, the layer that has the raw counts, or raw. The default is X.",
+    ),
 ]
 
 _METADATA_OPTIONS = [
@@ -168,6 +173,7 @@ class Inputs:
     vocab: Path | None = None
     rows: str | None = None
     described_by: Metadata = field(default_factory=Metadata)
+    layer: str | None = None
     encoder: str | None = None
     embeddings: str | None = None
 
@@ -262,12 +268,20 @@ class Inputs:
                             f"{source.name} holds counts, so it has no columns or paragraphs"
                         )
                     yield counts.read_count_source(
-                        source, kind, self.vocab, self.rows, self._note, columns, storage
+                        source,
+                        kind,
+                        self.vocab,
+                        self.rows,
+                        self._note,
+                        columns,
+                        storage,
+                        self.layer,
                     )
                     return
-            if self.vocab or self.rows:
+            if self.vocab or self.rows or self.layer:
                 raise KillickError(
-                    "--vocab and --rows are for one file of counts; text makes its own words"
+                    "--layer, --vocab and --rows are for one file of counts; text makes its own "
+                    "words"
                 )
             yield self._in_parts(self._records(sources, options))
 
