@@ -1,6 +1,7 @@
 """Embeddings from a .npy file or a list column of Parquet."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -8,9 +9,22 @@ from killick._core import KillickError
 from killick._data.embedded import Array, as_array
 
 
+def from_lists(column: Any) -> Array:
+    """From an Arrow column, in which a null is a document with no embedding."""
+    import pyarrow.compute as pc
+
+    lengths = pc.list_value_length(column).fill_null(0).to_numpy(zero_copy_only=False)
+    dimensions = lengths.max(initial=0)
+    if not np.isin(lengths, [0, dimensions]).all():
+        raise KillickError("the embeddings differ in length; use one encoder for all")
+    array = np.zeros((len(column), dimensions), np.float32)
+    values = pc.list_flatten(column).to_numpy(zero_copy_only=False)
+    array[lengths > 0] = values.reshape(np.count_nonzero(lengths), dimensions)
+    return array
+
+
 def _from_parquet(path: Path, name: str | None) -> Array:
     import pyarrow as pa
-    import pyarrow.compute as pc
     import pyarrow.dataset as ds
 
     try:
@@ -29,15 +43,7 @@ def _from_parquet(path: Path, name: str | None) -> Array:
             f"`embeddings` needs one column with a list of numbers in each row, and {path} has "
             f"{', '.join(map(repr, lists)) or 'none'}"
         )
-    column = table.to_table(columns=chosen).column(0)
-    lengths = pc.list_value_length(column).fill_null(0).to_numpy()
-    dimensions = lengths.max(initial=0)
-    if not np.isin(lengths, [0, dimensions]).all():
-        raise KillickError(f"the lists in {chosen[0]!r} differ in length; use one encoder for all")
-    array = np.zeros((len(column), dimensions), np.float32)
-    values = pc.list_flatten(column).to_numpy()
-    array[lengths > 0] = values.reshape(np.count_nonzero(lengths), dimensions)
-    return array
+    return from_lists(table.to_table(columns=chosen).column(0))
 
 
 def read_embeddings(where: str, table: Path | None) -> Array:

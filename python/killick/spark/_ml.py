@@ -29,8 +29,10 @@ from killick._analysis.fitted import FittedModel
 from killick._base import checks
 from killick._base.resources import Resources
 from killick._core import KillickError
+from killick._io.embeddings import from_lists
 from killick._learning import Settings
 from killick._model import TopicModel
+from killick._results import warn
 from killick._text import words
 from killick.spark import _columns as columns
 from killick.spark import _passes as passes
@@ -222,6 +224,8 @@ class TopicTransformer(_Columns, Model, MLReadable["TopicTransformer"], MLWritab
         that follow the model's ``vocabulary_``. A null gets the corpus's shares of the topics.
     outputCol : str, default "topicDistribution"
         The column to add. The DataFrame must not have it already.
+    embeddingsCol : str, optional
+        For a model that was fitted with embeddings, the column that has them, as arrays of numbers.
 
     Attributes
     ----------
@@ -238,28 +242,42 @@ class TopicTransformer(_Columns, Model, MLReadable["TopicTransformer"], MLWritab
     """
 
     rounds = 0
+    embeddingsCol = _param("embeddingsCol", "the column of embeddings", TypeConverters.toString)
 
     def __init__(
-        self, model: TopicModel, inputCol: str = "text", outputCol: str = "topicDistribution"
+        self,
+        model: TopicModel,
+        inputCol: str = "text",
+        outputCol: str = "topicDistribution",
+        embeddingsCol: str = "",
     ) -> None:
         super().__init__()
         self.model = model
-        self._set(inputCol=inputCol, outputCol=outputCol)
+        self._set(inputCol=inputCol, outputCol=outputCol, embeddingsCol=embeddingsCol)
 
     def _transform(self, dataset: DataFrame) -> DataFrame:
         if self.getOutputCol() in dataset.columns:
             raise KillickError(f"there is a column {self.getOutputCol()!r} already; set outputCol")
         column, _ = columns.documents_in(dataset, self.getInputCol())
         core = self.model._model
+        given = [column.alias("document")]
+        if name := self.getOrDefault(self.embeddingsCol):
+            given.append(dataset[name].cast("array<float>").alias("embedding"))
+        elif core.has_landmarks:
+            warn("with no embeddingsCol, this model answers from the documents' words alone")
 
         def proportions(batches: Iterator[pa.Array]) -> Iterator[pa.Array]:
             model = FittedModel(core, Resources(n_jobs=1))
-            for documents in batches:
-                found = model.infer(columns.counts_of(documents, core)).proportions
+            for batch in batches:
+                documents, *lists = batch.flatten()
+                counted = columns.counts_of(documents, core)
+                if lists and (array := from_lists(lists[0])).size:
+                    _core.place(core, _core.Embeddings(array), counted, model.workers())
+                found = model.infer(counted).proportions
                 starts = np.arange(0, found.size + 1, found.shape[1], dtype=np.int32)
                 yield pa.ListArray.from_arrays(starts, found.ravel())
 
-        inferred = functions.arrow_udf(proportions, "array<double>")(column)
+        inferred = functions.arrow_udf(proportions, "array<double>")(functions.struct(*given))
         return dataset.withColumn(self.getOutputCol(), array_to_vector(inferred))
 
     def write(self) -> MLWriter:

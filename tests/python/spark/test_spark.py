@@ -170,3 +170,20 @@ def test_tokens_and_mistakes(spark, themed):
             estimator.fit(frame)
     with pytest.raises(KillickError, match="no words"):
         TopicEstimator(inputCol="words").fit(frame.where("n = 2"))
+
+
+def test_a_column_of_embeddings_gives_the_local_proportions(spark):
+    texts = themed_texts(300)
+    vectors = np.eye(8)[np.arange(300) % 3] + np.random.default_rng(0).normal(0, 0.2, (300, 8))
+    vectors = vectors.astype(np.float32)
+    model = TopicModel(3).fit(texts, embeddings=vectors)
+    vectors[5] = 0
+    rows = [
+        (text, own if any(own) else None) for text, own in zip(texts, vectors.tolist(), strict=True)
+    ]
+    frame = spark.createDataFrame(rows, "text string, meaning array<double>")
+    found = TopicTransformer(model, embeddingsCol="meaning").transform(frame).collect()
+    expected = model.transform(texts, embeddings=vectors)
+    assert np.array_equal([row.topicDistribution.toArray() for row in found], expected)
+    with pytest.warns(killick.KillickWarning, match="words alone"):
+        TopicTransformer(model).transform(frame)
