@@ -124,7 +124,7 @@ bench-meaning: install $(VENV)/.bench
 	python bench/meaning.py $(DATA)
 
 bench-cells: install $(VENV)/.bench build/mallet
-	PATH=$(CURDIR)/build/mallet/bin:$$PATH python bench/cells.py
+	PATH="$$PATH:$(CURDIR)/build/mallet/bin" python bench/cells.py
 
 bench-scale: install $(VENV)/.bench build/mallet
 	PATH="$$PATH:$(CURDIR)/build/mallet/bin" python bench/scale.py $(DATA) $(BENCH)

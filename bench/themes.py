@@ -56,7 +56,7 @@ def names(corpora: Corpora) -> Rows:
             for own in [plain[themes == theme]]
         ]
         fits = partial(killick.TopicModel(k).fit, texts), partial(fit_without_names, texts, k)
-        named, unnamed = np.min([[*map(least_seconds, fits)] for _ in range(7)], axis=0)
+        named, unnamed = np.min([[least_seconds(fit) for fit in fits] for _ in range(7)], axis=0)
         yield [name, f"{np.mean(found):.0%}", f"{named / unnamed - 1:.0%}"]
 
 

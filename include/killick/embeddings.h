@@ -21,7 +21,7 @@ class Embeddings {
 
   /// Writes the row at unit length, and returns whether it is other than zero. Throws Error if an
   /// entry is not finite.
-  bool read(std::size_t row, std::span<float> direction) const;
+  [[nodiscard]] bool read(std::size_t row, std::span<float> direction) const;
 
   /// Throws Error unless there is one row for each of so many documents.
   void check_rows(std::size_t documents) const;

@@ -133,7 +133,8 @@ struct Design {
       }
     }
     for (std::size_t j = 0; j < k; ++j) {
-      freedom[j] = freedom[j] > 0 ? std::max(by_length[j] * by_length[j] / freedom[j] - 1, 1.0) : 1;
+      freedom[j] =
+          freedom[j] > 0 ? std::max((by_length[j] * by_length[j] / freedom[j]) - 1, 1.0) : 1;
     }
   }
 };

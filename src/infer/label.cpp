@@ -197,13 +197,6 @@ std::size_t strongest(const std::vector<Claim>& claims, const Positions& among) 
   return best;
 }
 
-// The user vouches for a theme's seeds, however rare they are, unless unknown words outweigh them.
-bool is_off_topic(const Calibration& calibration, const Familiarity& familiarity,
-                  const Claim& best) {
-  if (best.seeds > 0 && kWeightOfSeed * best.seeds >= familiarity.unknown) return false;
-  return familiarity.score < calibration.cut(familiarity.tokens());
-}
-
 enum class Closeness : std::uint8_t { kClose, kUnsure, kFar };
 
 Closeness closeness_of(const Model& model, const TextCorpus& corpus, std::size_t row) {
@@ -212,9 +205,19 @@ Closeness closeness_of(const Model& model, const TextCorpus& corpus, std::size_t
   }
   const double closeness = corpus.placement->closeness[row];
   if (closeness >= model.landmarks->low_closeness) return Closeness::kClose;
-  // As with words, only a model of cleaned text calls anything off-topic.
-  const bool is_far = model.calibration && closeness < model.landmarks->least_closeness;
-  return is_far ? Closeness::kFar : Closeness::kUnsure;
+  return closeness < model.landmarks->least_closeness ? Closeness::kFar : Closeness::kUnsure;
+}
+
+// The user vouches for a theme's seeds, however rare they are, unless unknown words outweigh them.
+bool is_off_topic(const Model& model, const TextCorpus& corpus, std::size_t row, const Claim& best,
+                  FamiliarityScorer& scorer) {
+  const Closeness closeness = closeness_of(model, corpus, row);
+  if (!model.calibration || closeness == Closeness::kClose) return false;
+  if (closeness == Closeness::kFar && best.seeds == 0) return true;
+  const double unknown = corpus.unknown_tokens.empty() ? 0 : corpus.unknown_tokens.at(row);
+  const Familiarity familiarity = scorer.of_new(corpus.counts, row, unknown);
+  if (best.seeds > 0 && kWeightOfSeed * best.seeds >= familiarity.unknown) return false;
+  return familiarity.score < model.calibration->cut(familiarity.tokens());
 }
 
 // One document, as the topics of one level explain it.
@@ -378,23 +381,17 @@ std::vector<Label> label(const Model& model, const TextCorpus& corpus, const Lab
   std::optional<ParentLevel> parents;
   if (!model.parents.empty() || options.of_parents) parents.emplace(topics, counts, workers);
   const auto label_of = [&](std::size_t d, FamiliarityScorer& scorer) {
-    if (found.status[d] == Status::kEmpty && corpus.blank.at(d))
+    if (found.status[d] == Status::kEmpty && corpus.blank.at(d)) {
       return without_theme(LabelStatus::kEmpty);
-    const Closeness closeness = closeness_of(model, corpus, d);
-    const bool is_close = closeness == Closeness::kClose;
+    }
+    const bool is_close = closeness_of(model, corpus, d) == Closeness::kClose;
     const auto is_known = [&](std::uint32_t word) { return model.knows(word); };
     if (!is_close && std::ranges::none_of(corpus.counts.words(d), is_known)) {
       return without_theme(LabelStatus::kNoKnownWords);
     }
     const Reading reading(topics, counts, found, d);
     const std::size_t best = reading.best();
-    const double unknown = corpus.unknown_tokens.empty() ? 0 : corpus.unknown_tokens.at(d);
-    if (closeness == Closeness::kFar && reading.claim(best).seeds == 0) {
-      return without_theme(LabelStatus::kOffTopic);
-    }
-    if (!is_close && model.calibration &&
-        is_off_topic(*model.calibration, scorer.of_new(corpus.counts, d, unknown),
-                     reading.claim(best))) {
+    if (is_off_topic(model, corpus, d, reading.claim(best), scorer)) {
       return without_theme(LabelStatus::kOffTopic);
     }
     if (parents) return parents->label(reading, d, options);

@@ -112,8 +112,8 @@ EmbeddedSample sample_of(const StoredCorpus& corpus, const Embeddings& embedding
   for (std::size_t d = 0; d < chosen.size(); ++d) {
     const std::size_t place = std::ranges::lower_bound(in_order, chosen[d]) - in_order.begin();
     sample.counts.add_document(counts.words(place), counts.counts(place));
-    embeddings.read(chosen[d],
-                    std::span(sample.directions).subspan(d * sample.dimensions, sample.dimensions));
+    std::ignore = embeddings.read(
+        chosen[d], std::span(sample.directions).subspan(d * sample.dimensions, sample.dimensions));
   }
   return sample;
 }

@@ -164,7 +164,8 @@ def test_a_missing_seed_is_named_and_an_empty_theme_is_an_error():
         ({"Fruit": ""}, "no seed word left"),
         ({"Unassigned": "pear"}, "no theme"),
         (dict(zip("abcd", THEMES[0], strict=False)), "4 themes count among"),
-        (["pear"], "must map names"),
+        ("pear", "must map names"),
+        (["pear"], "unless an `encoder`"),
     ]:
         with pytest.raises(KillickError, match=message):
             TopicModel(3, themes=themes).fit(texts)

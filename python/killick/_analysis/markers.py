@@ -76,6 +76,8 @@ class Markers(saving.Drawable):
         That of the intervals.
     method : str
         How the figures were found, in sentences for a paper.
+    warnings : list of str
+        Reasons for caution, as other results have. At present there are none.
     """
 
     _COMMAND: ClassVar[str] = "markers"

@@ -56,7 +56,7 @@ def of_map(model: FittedModel) -> Figure:
         for other in others:
             axes.plot(*points[[j, other]].T, color=_GREY, linewidth=1, zorder=1)
     areas = np.maximum(200, 1100 * shares / shares.max())
-    axes.scatter(*points.T, areas, COLOURS[0], edgecolors="white", zorder=2)
+    axes.scatter(points[:, 0], points[:, 1], s=areas, c=COLOURS[0], edgecolors="white", zorder=2)
     for id_, point, area in zip(core.ids, points, areas, strict=True):
         axes.annotate(str(id_), point, color="white", ha="center", va="center", fontsize=8)
         if len(points) <= _MOST_NAMED_ON_MAP:

@@ -35,7 +35,9 @@ def as_array(embeddings: Any) -> Array:
             array = np.stack([*array])
         if array.ndim != 2 or array.dtype.kind in "USc":
             raise ValueError
-        return np.ascontiguousarray(array, np.float64 if array.dtype == np.float64 else np.float32)
+        if array.dtype == np.float64:
+            return np.ascontiguousarray(array, np.float64)
+        return np.ascontiguousarray(array, np.float32)
     except (TypeError, ValueError):
         raise KillickError(
             "`embeddings` must be numbers, with a row of one length for each document; give a "

@@ -109,11 +109,11 @@ class Corpus:
         """
         if name not in self.kept:
             listed = f"they have {', '.join(map(repr, self.kept))}"
-            remedy = listed if self.kept else "`killick corpus --keep` stores one"
+            remedy = listed if self._described is not None else "`killick corpus --keep` stores one"
             raise KillickError(f"these counts have no column {name!r}; {remedy}")
         if self._described is not None:
             column = self._described.iloc[:, self.kept.index(name)]
-            return iter(column.astype(str).where(column.notna(), ""))
+            return map(str, column.astype(str).where(column.notna(), ""))
         return self._each_cell(f"kept_{self.kept.index(name)}")
 
     def sources(self) -> list[int] | None:

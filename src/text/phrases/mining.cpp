@@ -107,11 +107,12 @@ Tokens tokens_of(const std::vector<SpeltDocument>& sample, const Interner& words
     for (std::size_t i = 0; i < document.words.size(); ++i) {
       std::uint32_t word = document.words[i];
       if (word == kAbsent) continue;
-      Role role = Role::kFunction;
+      Role role = Role::kContent;
       if (SpeltDocument::is_letter(word)) {
+        role = Role::kFunction;
         word = static_cast<std::uint32_t>(words.size()) + (word - SpeltDocument::kFirstLetter);
-      } else {
-        role = tokens.columns[first + i] != kAbsent ? Role::kContent : uncounted[word];
+      } else if (tokens.columns[first + i] == kAbsent) {
+        role = uncounted[word];
       }
       tokens.roles[first + i] = role;
       if (role != Role::kBarred) tokens.words[first + i] = word;

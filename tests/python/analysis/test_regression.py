@@ -329,7 +329,7 @@ def test_the_commands_give_what_python_gives(model, run, tmp_path):
             written = [float(row[field]) for row in csv.DictReader(file)]
         assert written == pytest.approx([getattr(row, field) for row in result.rows])
         labels = "".join(ElementTree.parse(tmp_path / f"{command}.svg").getroot().itertext())
-        assert "share of the text" in labels or "percentage points" in labels
+        assert "mean share" in labels or "percentage points" in labels
         for suffix in ".csv", ".svg", ".tex":
             result.save(tmp_path / f"{command}{suffix}")
     with pytest.raises(KillickError, match="is not a table or figure from regress"):
