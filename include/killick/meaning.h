@@ -40,6 +40,9 @@ void place(const Model& model, const Embeddings& embeddings, TextCorpus& corpus,
 Update update(const Model& model, const StoredCorpus& corpus, const Embeddings& embeddings,
               const FitOptions& options, Workers& workers, const UpdateOptions& growth = {});
 
+/// The part of the average training document's tokens that are extra words, or zero.
+double part_of_extra_words(const Model& model);
+
 /// A model with no landmarks, whose words are this one's and then its extra words. With `joined`
 /// counts, it lets anything that works on words, such as stability.h, work on both.
 Model joint_model(const Model& model);

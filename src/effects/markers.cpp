@@ -191,12 +191,14 @@ void test_part(std::uint32_t part, const Margins& margins, const Design& design,
     for (std::size_t j = 0; j < k; ++j) {
       const double share = std::min(design.shares[j], 1 - half_token);
       const auto log_ratio = [&](double departure, double least_of_others) {
-        const double own = std::clamp(rate + departure, 0.0, rate / std::max(share, half_token));
+        const double own = std::max(rate + departure, 0.0);
         const double others = std::max((rate - (share * own)) / (1 - share), least_of_others);
         const double doubt = half_token / std::max(share, half_token);
         return std::log((own + doubt) / (others + doubt));
       };
-      const double departure = sums.departures(w / kParts, j);
+      // Neither side's rate can be below zero.
+      const double departure = std::clamp(sums.departures(w / kParts, j), -rate,
+                                          rate * (1 - share) / std::max(share, half_token));
       const double error = std::sqrt(
           std::max(sums.squares(w / kParts, j) + (rate * rate * design.by_squared_length[j]),
                    std::max(dispersion, rate) * design.by_length[j]));

@@ -14,6 +14,7 @@
 #include "kernels/dispatch.h"
 #include "kernels/views.h"
 #include "killick/error.h"
+#include "killick/meaning.h"
 #include "killick/near_copies.h"
 
 namespace killick {
@@ -150,10 +151,7 @@ void add_extra_words(const Model& model, const Counts& extra_words, UnbiasedShar
   half.records = model.records;
   half.topics = model.landmark_topics;
   const UnbiasedShares other = unbiased_shares(half, extra_words, workers);
-  const Landmarks& landmarks = *model.landmarks;
-  const double tokens = static_cast<double>(landmarks.sets * landmarks.nearest) * landmarks.tokens;
-  const double weight =
-      tokens / (tokens + (model.totals.tokens / std::max(model.totals.documents, 1.0)));
+  const double weight = part_of_extra_words(model);
   const auto mix = [&](double of_words, double of_extra) {
     return std::lerp(of_words, of_extra, weight);
   };

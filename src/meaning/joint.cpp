@@ -59,14 +59,24 @@ void Landmarks::check() const {
   }
 }
 
+double part_of_extra_words(const Model& model) {
+  if (!model.landmarks) return 0;
+  const Landmarks& landmarks = *model.landmarks;
+  const double tokens = static_cast<double>(landmarks.sets * landmarks.nearest) * landmarks.tokens;
+  const double words = model.totals.tokens / std::max(model.totals.documents, 1.0);
+  return tokens / (tokens + std::max(words, 1.0));
+}
+
 Model joint_model(const Model& model) {
   if (!model.landmarks) throw Error("this model was fitted to words alone");
   const std::size_t words = model.word_count();
+  const auto extra = static_cast<float>(part_of_extra_words(model));
   Model joint;
   joint.topics = Matrix(words + model.landmark_topics.rows(), model.records.size());
   for (std::size_t w = 0; w < joint.word_count(); ++w) {
     const auto row = w < words ? model.topics.row(w) : model.landmark_topics.row(w - words);
-    std::ranges::transform(row, joint.topics.data(w), [](float chance) { return chance / 2; });
+    const float part = w < words ? 1 - extra : extra;
+    std::ranges::transform(row, joint.topics.data(w), [&](float chance) { return part * chance; });
   }
   joint.records = model.records;
   joint.topic_cooccurrence = model.topic_cooccurrence;

@@ -108,9 +108,11 @@ Model fit(const StoredCorpus& corpus, const Embeddings& embeddings, const FitOpt
     landmarks = survey(sample, described, options, workers);
   }
   if (!landmarks) {
-    const std::string reason =
-        "documents that share words have no more alike embeddings than chance would give; check "
-        "that the rows are in the documents' order, or add documents";
+    const std::string reason = sample.counts.documents() == 0
+                                   ? "no document has an embedding"
+                                   : "documents that share words have no more alike embeddings "
+                                     "than chance would give; check "
+                                     "that the rows are in the documents' order, or add documents";
     if (!described.empty()) throw Error("a theme cannot be described, because " + reason);
     return by_words_alone(corpus, options, workers, reason);
   }

@@ -18,8 +18,10 @@ constexpr std::size_t kDocumentsInTask = 96;  // Their scores stay in the cache.
 constexpr std::size_t kLanes = 32;
 
 // Text of a wholly different kind keeps more of the usual agreement than this, if the encoder is
-// the same. The standard errors spare a few odd documents.
-constexpr double kLeastPartOfAgreement = 0.1;
+// the same, and text that means what the training text did keeps far more. The standard errors
+// spare a few odd documents.
+constexpr double kLeastPartIfForeign = 0.1;
+constexpr double kLeastPartIfFamiliar = 0.3;
 constexpr double kStandardErrors = 3;
 constexpr double kSquaresOfDoubt = 0.25;  // As if one more document were far off.
 constexpr double kLeastKnownPart = 0.7;
@@ -110,7 +112,7 @@ std::string remedy_for(const Landmarks& landmarks) {
                                    : "; encode them with " + landmarks.encoder;
 }
 
-void check_agreement(const Landmarks& landmarks, std::vector<float> agreement) {
+void check_agreement(const Landmarks& landmarks, std::vector<float> agreement, bool is_familiar) {
   std::erase_if(agreement, [](float cosine) { return std::isnan(cosine); });
   if (agreement.empty()) return;
   const auto count = static_cast<double>(agreement.size());
@@ -118,7 +120,8 @@ void check_agreement(const Landmarks& landmarks, std::vector<float> agreement) {
   double squares = kSquaresOfDoubt;
   for (const float cosine : agreement) squares += (cosine - mean) * (cosine - mean);
   const double most = mean + (kStandardErrors * std::sqrt(squares) / count);
-  if (most >= kLeastPartOfAgreement * landmarks.usual_agreement) return;
+  const double least_part = is_familiar ? kLeastPartIfFamiliar : kLeastPartIfForeign;
+  if (most >= least_part * landmarks.usual_agreement) return;
   throw Error(
       "these embeddings have nothing to do with their documents' words, so they are in another "
       "order or from another encoder" +
@@ -246,7 +249,8 @@ Placement place_checked(const Landmarks& landmarks, const EmbeddedCounts& docume
     const double all = static_cast<double>(words.size()) + (unknown.empty() ? 0 : unknown[d]);
     if (old < kLeastKnownPart * all) placed.agreement[d] = std::numeric_limits<float>::quiet_NaN();
   }
-  check_agreement(landmarks, std::move(placed.agreement));
+  check_agreement(landmarks, std::move(placed.agreement),
+                  quantile_of(placed.placement.closeness, 0.5) >= landmarks.low_closeness);
   return std::move(placed.placement);
 }
 

@@ -187,7 +187,7 @@ def test_analyses_take_embeddings(model, tmp_path):
     for row in result.rows:
         assert row.share == pytest.approx(np.mean(TRUTH[groups == row.group] == 0), abs=0.02)
     assert max(row.same_sign or 0 for row in result.rows if row.same_sign == row.same_sign) == 1
-    assert min(one.returned for one in model.stability(TEXTS, embeddings=VECTORS)) == 1
+    assert min(one.similarity for one in model.stability(TEXTS, embeddings=VECTORS)) > 0.85
     assert {TRUTH[one.index] for one in model.examples(TEXTS, topic, embeddings=VECTORS)} == {0}
     thirds = np.arange(len(TEXTS)) % 3
     model.report(TEXTS, tmp_path / "r.html", by=thirds, only=[0, 1], embeddings=VECTORS)
@@ -233,3 +233,21 @@ def test_the_command_takes_arrays_and_columns(run, tmp_path):
         "words alone; give --embeddings"
         in run("effects", "a.killick", "t.csv", "--by", "half").stderr
     )
+
+
+def test_one_array_serves_every_command_despite_blank_rows_and_filters(run, tmp_path):
+    lines = [f"{text},{row % 2}" for row, text in enumerate(TEXTS)]
+    lines[5] = ",1"
+    (tmp_path / "t.csv").write_text("\n".join(["text,half", *lines[:9], ",", *lines[9:], ","]))
+    np.save(tmp_path / "e.npy", VECTORS)
+    for chosen, truth in ([], TRUTH), (["--where=half=0"], TRUTH[::2]):
+        given = "t.csv", "--embeddings", "e.npy", *chosen
+        run("fit", *given, "-k", 4, "-o", "m")
+        run("label", "m", *given, "-o", "l.csv")
+        found = pd.read_csv(tmp_path / "l.csv").dropna(subset="half")
+        assert adjusted_rand_score(truth, found.theme) > 0.95
+
+
+def test_a_hundred_rows_out_of_order_are_refused(model):
+    with pytest.raises(KillickError, match="another order"):
+        model.label(TEXTS[:100], embeddings=VECTORS[100:200])

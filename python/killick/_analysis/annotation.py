@@ -88,6 +88,10 @@ def of_cells(
     import pandas
 
     adata = cells.adata
+    if adata.isbacked and adata.is_view:
+        raise KillickError(
+            "part of a backed AnnData cannot be changed; use to_memory() on it first"
+        )
     shares, themes, parents = [], [], []
     for counted in model.in_batches(embedded.attach(cells, source)):
         shares.append(model.proportions(counted))
@@ -97,14 +101,20 @@ def of_cells(
     added = {"theme": themes} | ({"parent": parents} if model.core.parents else {})
     topics = _topics_by_feature(model, [*map(str, adata.var_names)])
 
-    ours = [*adata.uns.get(_NOTES, {}).get("columns", ())]
+    notes = adata.uns.get(_NOTES, {})
+    written = [*notes.get("names", ()), *notes.get("parents", ()), _core.UNASSIGNED]
+    # A column that holds other names has been edited, and is the user's now.
+    columns = (name for name in notes.get("columns", ()) if name in adata.obs)
+    ours = [name for name in columns if adata.obs[name].isin(written).all()]
     theirs = [name for name in _names_in(adata.obs) if name not in ours]
     names = [free_name(name, theirs) for name in added]
     adata.obsm[PROPORTIONS] = np.concatenate(shares)
     adata.varm[TOPICS] = topics
-    for stale in {*ours} - {*names} & {*adata.obs.columns}:
+    for stale in {*ours} - {*names}:
         del adata.obs[stale]
     for name, values in zip(names, added.values(), strict=True):
         adata.obs[name] = pandas.Categorical(values)
     adata.uns[_NOTES] = {"columns": names, "ids": model.core.ids, "names": model.core.names}
+    if model.core.parents:
+        adata.uns[_NOTES]["parents"] = [*model.core.parents.values()]
     return adata

@@ -5,8 +5,11 @@ from __future__ import annotations
 import tempfile
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from killick import _core
 from killick._analysis.fitted import FittedModel
@@ -15,8 +18,10 @@ from killick._data import embedded
 from killick._data.splitting import Split
 from killick._io import output, output_kinds
 from killick._io.annotating import write_annotated
-from killick._io.metadata.describing import Metadata
+from killick._io.embeddings import can_read_again
+from killick._io.metadata.describing import Describer, Metadata
 from killick._io.options import ReadOptions
+from killick._io.streams import ignore
 from killick._io.table import Added, Annotator
 from killick._results import Label, Labels, LabelSummary
 
@@ -71,7 +76,14 @@ def label_table(
     columns = columns_of(model, [])
     statuses = LabelSummary()
     themes: Counter[str] = Counter()
+    metadata = metadata or Metadata()
     batches = embedded.Batches(embeddings)
+    if embedded.is_array(embeddings) and not split and can_read_again(path):
+        # A table that is written back keeps its blank rows, which are no documents to a fit.
+        records = Describer(metadata, (), ignore).read([path], replace(options, note=ignore))
+        has_text = np.array([bool(record.text.strip()) for record in records], bool)
+        _core.Embeddings(embeddings).check_rows(len(has_text))
+        batches = embedded.Batches(embeddings[has_text], for_text_alone=True)
 
     def cells_for(texts: Any) -> list[Added]:
         found = label(model, batches.attach(texts), min_evidence)
@@ -82,7 +94,6 @@ def label_table(
         return [*zip(*added.values(), strict=True)]
 
     annotator = Annotator([*columns], [kind for kind, _ in columns.values()], cells_for)
-    metadata = metadata or Metadata()
     if embedded.is_array(embeddings):
         # Only the table's end shows that its rows and the array's pair up.
         output.check_destination(destination, [path, metadata.metadata], output_kinds.LABELS)

@@ -62,6 +62,7 @@ class Matrices:
     """Words that are matched to a model's."""
     column_names: list[str] = field(default_factory=list)
     """Those of a data frame, which must be a model's words exactly."""
+    of_cells: bool = False
 
 
 def classify(data: Any, columns: int | None = None) -> Texts | Matrices | Corpus:
@@ -71,7 +72,7 @@ def classify(data: Any, columns: int | None = None) -> Texts | Matrices | Corpus
     if isinstance(data, CountFile):
         return Matrices([data.counts], vocabulary=data.vocabulary or [])
     if cells := single_cells.cells_in(data):
-        return Matrices(cells.parts(), vocabulary=cells.vocabulary)
+        return Matrices(cells.parts(), vocabulary=cells.vocabulary, of_cells=True)
     data = bags.as_counts(as_columns(data), columns)
     if is_matrix(data) or _is_one_row_of_counts(data):
         return Matrices([data], column_names=_column_names(data))

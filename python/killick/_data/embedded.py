@@ -88,21 +88,29 @@ def embeddings_of(
 
 
 class Batches:
-    """Deals an array's rows out to documents that come a batch at a time."""
+    """Deals an array's rows out to documents that come a batch at a time.
 
-    def __init__(self, source: Any) -> None:
-        self._source, self._documents = source, 0
+    If the array has rows `for_text_alone`, a blank text takes none.
+    """
+
+    def __init__(self, source: Any, for_text_alone: bool = False) -> None:
+        self._source, self._for_text_alone, self._documents = source, for_text_alone, 0
 
     def attach(self, batch: Any) -> Any:
         if not is_array(self._source):
             return attach(batch, self._source)
-        first, self._documents = self._documents, self._documents + len(batch)
+        takes = np.ones(len(batch), bool)
+        if self._for_text_alone:
+            takes[:] = [bool(text.strip()) for text in containers.each_text(batch)]
+        first, self._documents = self._documents, self._documents + int(takes.sum())
         if self._documents > len(self._source):
             raise KillickError(
                 f"the embeddings have only {len(self._source):,} rows, and there are more "
                 "documents; give one row for each, in the same order"
             )
-        return Embedded(batch, self._source[first : self._documents])
+        rows = np.zeros((len(batch), self._source.shape[1]), self._source.dtype)
+        rows[takes] = self._source[first : self._documents]
+        return Embedded(batch, rows)
 
     def finish(self) -> None:
         if is_array(self._source):

@@ -19,6 +19,7 @@ from killick._results import warn
 from killick._text import themes, words
 
 _OWN_VOCABULARY = "the corpus has its own vocabulary, and lacks any word that it left out as rare"
+_LEAST_SHARED_FEATURES = 0.25
 
 # A model's words never change, since an update makes a new model.
 _VECTORIZERS: WeakKeyDictionary[_core.Model, _core.Vectorizer] = WeakKeyDictionary()
@@ -155,6 +156,13 @@ def _matched(
         return batch
     if isinstance(source, Corpus) and source._is_start_of_text():
         warn(_OWN_VOCABULARY)
+    if isinstance(source, Matrices) and source.of_cells:
+        shared = len({*vocabulary} & {*model.vocabulary})
+        if 0 < shared < _LEAST_SHARED_FEATURES * model.word_count:
+            warn(
+                f"these cells have only {shared:,} of the model's {model.word_count:,} features; "
+                "check that both are named in the same way"
+            )
     return _core.match_columns(batch, vocabulary, model)
 
 

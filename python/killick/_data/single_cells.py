@@ -15,7 +15,7 @@ _FIRST_CELLS = 256
 
 
 def is_anndata(data: Any) -> bool:
-    return hasattr(data, "var_names") and hasattr(data, "obs_names")
+    return hasattr(data, "var_names") and hasattr(data, "obsm")
 
 
 def where_counts_may_be(layers: Iterable[Any], has_raw: bool) -> str:

@@ -7,6 +7,8 @@ import numpy as np
 
 from killick._core import KillickError
 from killick._data.embedded import Array, as_array
+from killick._io import formats
+from killick._io.streams import open_source
 
 
 def from_lists(column: Any) -> Array:
@@ -44,6 +46,14 @@ def _from_parquet(path: Path, name: str | None) -> Array:
             f"{', '.join(map(repr, lists)) or 'none'}"
         )
     return from_lists(table.to_table(columns=chosen).column(0))
+
+
+def can_read_again(path: Path) -> bool:
+    """Whether it is a file of text, which can be read once more to pair its rows with others."""
+    if not path.is_file():
+        return False
+    with open_source(path) as source:
+        return formats.format_of(source) not in formats.COUNT_FORMATS
 
 
 def read_embeddings(where: str, table: Path | None) -> Array:

@@ -161,6 +161,11 @@ def fit(
             removal = _removal_report(learned, removed_words)
             if earlier:
                 report.append(_inherit(model, earlier))
+                if earlier.has_landmarks and not model.core.has_landmarks:
+                    report.append(
+                        "warning: the earlier model used embeddings, and this one does not; give "
+                        "--encoder or --embeddings if it should"
+                    )
             model.core.save(destination)
         returns = quality.stability(model, learned.embedded_documents) if stability else None
     terminal.print_topics(model.core, returns)

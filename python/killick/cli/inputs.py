@@ -20,7 +20,7 @@ from killick._data import containers, embedded, splitting
 from killick._data.stored import Corpus, is_corpus, open_corpus
 from killick._io import counts, formats
 from killick._io.documents import Record, read_records
-from killick._io.embeddings import read_embeddings
+from killick._io.embeddings import can_read_again, read_embeddings
 from killick._io.metadata.describing import Describer, Metadata, describe_counts
 from killick._io.options import ReadOptions
 from killick._io.readers import folders
@@ -159,7 +159,7 @@ _MEANING_OPTIONS = [
     click.option(
         "--embeddings",
         metavar="FILE|COLUMN",
-        help="Your own embeddings, with a row for each document that is used: a .npy file, a "
+        help="Your own embeddings, with a row for each document: a .npy file, a "
         ".parquet file with a column of lists, or such a column of a Parquet input.",
     ),
 ]
@@ -189,7 +189,12 @@ class Inputs:
         """An array, an encoder or None."""
         if self.embeddings is None:
             return self.encoder
-        return read_embeddings(self.embeddings, self.paths[0] if len(self.paths) == 1 else None)
+        array = read_embeddings(self.embeddings, self.paths[0] if len(self.paths) == 1 else None)
+        if self.described_by.where and not self.split and all(map(can_read_again, self.paths)):
+            describer = Describer(self.described_by, (), ignore)
+            kept, documents = describer.positions_kept(self.paths, self.options)
+            return array[kept] if len(array) == documents else array
+        return array
 
     def embedded(self, opened: Opened) -> Any:
         return embedded.attach(data_of(opened), self.source_of_embeddings())

@@ -13,6 +13,7 @@ def test_false_discoveries_power_and_coverage(dispersion, mixing):
         model = TopicModel(4).fit(adata)
         order, _ = match(truth, model.components_)
         frame = model.markers(adata).to_frame()
+        assert (frame.low < frame.high).all()
         is_null, found = frame.column >= 4 * MARKERS_EACH, frame.q < 0.05
         false.append(np.mean(is_null[found]))
         covered.append(np.mean(((frame.low <= 0) & (frame.high >= 0))[is_null]))

@@ -119,3 +119,15 @@ def test_a_report_speaks_of_rows_and_features_but_keeps_names(tmp_path):
     methods = re.search(r'"methods":(\[.*?"\])', page)[1].replace("My documents", "")
     assert not re.findall(r"\b(?:[dD]ocument|[wW]ord|text)s?\b", shown + methods)
     assert "My rows" not in page
+
+
+def test_edited_themes_stay_and_unmatched_genes_are_noticed():
+    adata = MODEL.annotate(ADATA.copy())
+    adata.obs["theme"] = "curated"
+    assert {*MODEL.annotate(adata).obs.theme} == {"curated"}
+    assert "killick_theme" in adata.obs
+    adata.var_names = [*ADATA.var_names[:8], *(f"ENSG{w}" for w in range(8, 400))]
+    with pytest.warns(killick.KillickWarning, match="only 8 of the model's 400"):
+        MODEL.transform(adata)
+    with pytest.raises(KillickError, match="not a Raw"):
+        MODEL.transform(normalised().raw)

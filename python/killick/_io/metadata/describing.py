@@ -158,6 +158,14 @@ class Describer:
         kept = self.described(records)
         return (record._replace(source=place) for place, record in enumerate(kept))
 
+    def positions_kept(self, inputs: Sequence[Path], options: ReadOptions) -> tuple[list[int], int]:
+        """The places of those that `read` gives among all the documents, and the number of all."""
+        options = replace(options, further=tuple(self.own))
+        records = read_records(inputs, options, self.check_row_numbers, self.begin_input)
+        places = itertools.count()
+        placed = (record._replace(source=next(places)) for record in records)
+        return [record.source for record in self.described(placed)], next(places)
+
     def described(self, records: Iterable[Record]) -> Iterator[Record]:
         """Those that meet the conditions, with the wanted cells. They keep their `source`."""
         unmatched, unjoined = _Failures(), _Failures()
