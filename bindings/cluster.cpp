@@ -66,16 +66,16 @@ nb::tuple pack_documents(const TextCorpus& documents) {
                         to_numpy(std::move(unknown_tokens)), to_numpy(std::move(keys)));
 }
 
+TextCorpus unpacked(const BytesList& documents, std::size_t columns) {
+  TextCorpus corpus;
+  corpus.counts = unpack_documents(from_list<std::string_view>(documents), columns);
+  return corpus;
+}
+
 void calibrate_with_packed(Model& model, const BytesList& documents,
                            std::vector<UnknownTokens> unknown_tokens, Workers& workers) {
-  TextCorpus sample;
-  sample.counts = Counts(model.word_count());
+  TextCorpus sample = unpacked(documents, model.word_count());
   sample.unknown_tokens = std::move(unknown_tokens);
-  Counts one(model.word_count());
-  for (const nb::bytes& document : documents) {
-    one.unpack(view_of(document));
-    sample.counts.append(one);
-  }
   const nb::gil_scoped_release release;
   calibrate(model, sample, workers);
 }
@@ -124,6 +124,7 @@ void bind_tasks(nb::module_& m) {
   m.def("near_copy_keys", keys_of, "documents"_a, "columns"_a);
   m.def("are_near_copies", compare_with_leaders, "documents"_a, "leaders"_a, "columns"_a);
   m.def("pack_documents", pack_documents, "documents"_a);
+  m.def("unpack_documents", unpacked, "documents"_a, "columns"_a);
   m.def(
       "add_slices",
       [](const nb::bytes& first, const nb::bytes& second) {

@@ -112,6 +112,12 @@ void bind_model(nb::module_& m) {
       .def("__getstate__", bytes_of)
       .def("__setstate__",
            [](Model* self, const nb::bytes& bytes) { new (self) Model(model_from(bytes)); })
+      .def(
+          "add_warning",
+          [](Model& self, const std::string& message) {
+            self.diagnostics.warnings.push_back(message);
+          },
+          "message"_a)
       .def("components", components_of)
       .def("topic_cooccurrence",
            [](const Model& self) { return to_numpy(self.topic_cooccurrence); })
@@ -237,6 +243,7 @@ NB_MODULE(_core, m) {
   bind_levels(m);
   bind_markers(m);
   bind_meaning(m);
+  bind_joint_fit(m);
   bind_simulation(m);
   m.def("simd_level", simd_level,
         "The name of the instruction set that the hot loops use on this processor, such as avx2.");

@@ -14,6 +14,7 @@ void bind_cluster(nanobind::module_& m);
 void bind_corpus(nanobind::module_& m);
 void bind_inference(nanobind::module_& m);
 void bind_fit_options(nanobind::module_& m);
+void bind_joint_fit(nanobind::module_& m);
 void bind_levels(nanobind::module_& m);
 void bind_markers(nanobind::module_& m);
 void bind_meaning(nanobind::module_& m);

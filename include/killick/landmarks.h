@@ -17,6 +17,7 @@
 
 #include <cstddef>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "killick/counts.h"
@@ -60,6 +61,10 @@ struct Landmarks {
 
   /// Throws Error unless the parts fit together and every number is finite.
   void check() const;
+
+  /// For machines that run the same release; it is no storage format.
+  [[nodiscard]] std::string to_bytes() const;
+  static Landmarks from_bytes(std::string_view bytes);
 };
 
 /// Where some documents lie among a model's landmarks.

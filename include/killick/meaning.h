@@ -28,7 +28,7 @@ struct DescribedTheme {
 
 /// As `fit` in fit.h, with the same bytes in any order and on any number of threads. The model has
 /// no landmarks, and a warning that says why, if documents that share a word have embeddings no
-/// more alike than chance, or if most documents are long (passages.h).
+/// more alike than chance, or if most documents have none or are long (passages.h).
 Model fit(const StoredCorpus& corpus, const Embeddings& embeddings, const FitOptions& options,
           Workers& workers, const std::vector<DescribedTheme>& described = {});
 

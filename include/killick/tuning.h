@@ -391,6 +391,8 @@ struct Tuning {
   std::size_t landmark_sets = 3;
   std::size_t landmarks_per_topic = 20;
   std::size_t nearest_landmarks = 9;
+  /// A set's landmarks are the means of up to so many documents each, on average.
+  std::size_t documents_per_landmark = 8;
   /// Among longer documents a landmark counts several times, to give about so many tokens for each
   /// word of the median document.
   double landmark_tokens_per_word = 1;

@@ -9,6 +9,7 @@
 #include <ranges>
 
 #include "infer/familiarity.h"
+#include "kernels/sums.h"
 #include "killick/error.h"
 #include "killick/infer.h"
 #include "killick/meaning.h"
@@ -76,15 +77,17 @@ class Evidence {
     std::ranges::transform(proportions, topics.shares, proportions_.begin(),
                            [&](double own, double usual) { return std::lerp(own, usual, doubt); });
     const auto words = counts.words(row);
+    words_.reserve(words.size());
     for (std::size_t i = 0; i < words.size(); ++i) {
       if (!topics.model.knows(words[i])) continue;
       const float* chances = topics.model.topics.data(words[i]);
-      const double here =
-          std::inner_product(proportions_.begin(), proportions_.end(), chances, kTinyProbability);
-      const double overall =
-          std::inner_product(topics.shares.begin(), topics.shares.end(), chances, kTinyProbability);
-      words_.push_back(
-          {.row = words[i], .count = counts.counts(row)[i], .here = here, .overall = overall});
+      const auto under = [&](const std::vector<double>& mixture) {
+        return kTinyProbability + sum_of_products<double>(mixture.data(), chances, mixture.size());
+      };
+      words_.push_back({.row = words[i],
+                        .count = counts.counts(row)[i],
+                        .here = under(proportions_),
+                        .overall = under(topics.shares)});
     }
   }
 
@@ -137,12 +140,12 @@ class Evidence {
 
   [[nodiscard]] double of(const Word& word, std::size_t topic) const {
     const double probability = topics_.model.topics(word.row, topic);
-    double specificity = probability * topics_.shares[topic] / word.overall;
+    double specificity = probability * topics_.shares[topic] * (1 / word.overall);
     if (topics_.has_themes) {
       const double chance = std::min(topics_.shares[topic], kMostByChance);
       specificity = std::max(0.0, specificity - chance) / (1 - chance);
     }
-    return word.count * probability * proportions_[topic] / word.here * specificity * specificity;
+    return word.count / word.here * probability * proportions_[topic] * specificity * specificity;
   }
 
   const Topics& topics_;

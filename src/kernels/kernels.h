@@ -220,6 +220,10 @@ struct Kernels {
                               const float* weights, float* sums);
   /// How many of the values, all under 2³¹, lie below each. Both arrays are padded as rows are.
   void (*rank)(const std::uint32_t* values, std::size_t size, std::uint32_t* ranks);
+  /// Lists the places of the `count` largest scores in increasing order; of equals, the first win.
+  /// The scores are a row, padded with the lowest float, and `chosen` has room for two such rows.
+  void (*choose_largest)(const float* scores, std::size_t size, std::size_t count,
+                         std::uint32_t* chosen);
 };
 
 extern const Kernels kPortable;

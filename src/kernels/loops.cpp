@@ -6,6 +6,7 @@
 #include "kernels/inverse_loops.h"
 #include "kernels/learning_loops.h"
 #include "kernels/product_loops.h"
+#include "kernels/selection_loops.h"
 
 namespace killick::kernels {
 
@@ -31,6 +32,7 @@ const Kernels KILLICK_LEVEL_TABLE = {.name = KILLICK_LEVEL_NAME,
                                      .simplex_step = level::simplex_step,
                                      .inverse_step = level::inverse_step,
                                      .add_sparse_products = level::add_sparse_products,
-                                     .rank = level::rank};
+                                     .rank = level::rank,
+                                     .choose_largest = level::choose_largest};
 
 }  // namespace killick::kernels

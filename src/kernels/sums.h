@@ -1,4 +1,4 @@
-// Sums over short rows of doubles.
+// Sums over short rows.
 #pragma once
 
 #include <array>
@@ -9,16 +9,22 @@
 
 namespace killick {
 
-/// Over the length of `a`. Separate partial sums let the compiler use vectors without reordering.
-inline double dot(std::span<const double> a, std::span<const double> b) {
-  std::array<double, 8> parts{};
+/// Separate partial sums let the compiler use vectors without reordering.
+template <class Sum, class A, class B>
+Sum sum_of_products(const A* a, const B* b, std::size_t size) {
+  std::array<Sum, 64 / sizeof(Sum)> parts{};
   std::size_t i = 0;
-  for (; i + parts.size() <= a.size(); i += parts.size()) {
-    for (std::size_t j = 0; j < parts.size(); ++j) parts[j] += a[i + j] * b[i + j];
+  for (; i + parts.size() <= size; i += parts.size()) {
+    for (std::size_t j = 0; j < parts.size(); ++j) parts[j] += Sum{a[i + j]} * b[i + j];
   }
-  double rest = 0;
-  for (; i < a.size(); ++i) rest += a[i] * b[i];
+  Sum rest = 0;
+  for (; i < size; ++i) rest += Sum{a[i]} * b[i];
   return rest + std::reduce(parts.begin(), parts.end());
+}
+
+/// Over the length of `a`.
+inline double dot(std::span<const double> a, std::span<const double> b) {
+  return sum_of_products<double>(a.data(), b.data(), a.size());
 }
 
 /// Over the length of `sums`.

@@ -2,21 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <string>
 
+#include "kernels/sums.h"
 #include "killick/error.h"
 
 namespace killick {
-namespace {
-
-template <class T>
-double length_of(const T* values, std::size_t size) {
-  return std::sqrt(std::transform_reduce(values, values + size, 0.0, std::plus{},
-                                         [](double x) { return x * x; }));
-}
-
-}  // namespace
 
 Embeddings::Embeddings(std::variant<const float*, const double*> values, std::size_t rows,
                        std::size_t dimensions)
@@ -30,7 +21,7 @@ Embeddings::Embeddings(std::variant<const float*, const double*> values, std::si
 bool Embeddings::read(std::size_t row, std::span<float> direction) const {
   const auto read_from = [&](const auto* all) {
     const auto* own = all + (row * dimensions_);
-    const double length = length_of(own, dimensions_);
+    const double length = std::sqrt(sum_of_products<double>(own, own, dimensions_));
     if (!std::isfinite(length)) {
       throw Error("row " + std::to_string(row) +
                   " of the embeddings, counted from 0, holds NaN or infinity; encode that document "

@@ -1,6 +1,5 @@
 // A model's two halves, side by side and apart again.
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 
 #include "killick/error.h"
@@ -32,32 +31,7 @@ std::pair<Matrix, std::vector<double>> half_of(const Matrix& joint, std::size_t 
   return {std::move(half), std::move(sums)};
 }
 
-template <class Values>
-bool are_finite(const Values& values) {
-  return std::ranges::all_of(values, [](float x) { return std::isfinite(x); });
-}
-
 }  // namespace
-
-void Landmarks::check() const {
-  const std::size_t themes = descriptions.columns();
-  const bool has_shape =
-      axes.rows() == mean.size() && axes.columns() > 0 &&
-      word_meanings.columns() == axes.columns() && word_topics.columns() == usual_topics.size() &&
-      points.rows() == axes.columns() + usual_topics.size() && sets > 0 &&
-      points.columns() % sets == 0 && nearest > 0 && nearest <= points.columns() / sets &&
-      (themes == 0 || descriptions.rows() == mean.size()) && least_cosines.size() == themes &&
-      sure_cosines.size() == themes;
-  const auto is_finite = [](const Matrix* table) {
-    return are_finite(std::span(table->data(), table->data(table->rows())));
-  };
-  if (!has_shape || tokens <= 0 || weight_of_topics < 0 || !are_finite(mean) ||
-      !are_finite(usual_topics) ||
-      !std::ranges::all_of(std::array{&axes, &word_meanings, &word_topics, &points, &descriptions},
-                           is_finite)) {
-    throw Error("the landmarks are malformed");
-  }
-}
 
 double part_of_extra_words(const Model& model) {
   if (!model.landmarks) return 0;

@@ -1,15 +1,18 @@
-// After an update by words, each topic's landmarks take one step of EM on the new documents.
+// After an update by words, each topic's landmarks take one step of EM on a sample of the new
+// documents.
 //
 // No landmark lies in a new subject, so its documents, as their words tell them, first give it
 // some. Every topic then gets the landmarks of the documents in which its words are the most.
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <tuple>
 
 #include "killick/error.h"
 #include "killick/infer.h"
 #include "killick/meaning.h"
-#include "meaning/positions.h"
+#include "meaning/placement.h"
+#include "meaning/sample.h"
 #include "meaning/survey.h"
 
 namespace killick {
@@ -21,7 +24,7 @@ constexpr std::size_t kMostDocumentsOfSubject = 1000;
 constexpr float kChanceOfNewLandmark = 1e-8F;
 
 // The counts of the words that entered the model, which keep their order.
-Counts known_words(const Model& model, const StoredCorpus& corpus) {
+Counts known_words(const Model& model, const StoredCorpus& corpus, const Counts& some) {
   constexpr std::uint32_t kNoRow = UINT32_MAX;
   std::vector<std::uint32_t> rows(corpus.counts.vocabulary_size());
   std::uint32_t row = 0;
@@ -32,31 +35,24 @@ Counts known_words(const Model& model, const StoredCorpus& corpus) {
     rows[column] = entered ? row++ : kNoRow;
   }
   Counts known(model.word_count());
-  for (std::size_t block = 0; block < corpus.counts.blocks(); ++block) {
-    const Counts all = corpus.counts.read(block);
-    for (std::size_t d = 0; d < all.documents(); ++d) {
-      std::vector<std::uint32_t> words;
-      std::vector<float> counts;
-      for (std::size_t i = 0; i < all.words(d).size(); ++i) {
-        if (rows[all.words(d)[i]] == kNoRow) continue;
-        words.push_back(rows[all.words(d)[i]]);
-        counts.push_back(all.counts(d)[i]);
-      }
-      known.add_document(words, counts);
+  for (std::size_t d = 0; d < some.documents(); ++d) {
+    std::vector<std::uint32_t> words;
+    std::vector<float> counts;
+    for (std::size_t i = 0; i < some.words(d).size(); ++i) {
+      if (rows[some.words(d)[i]] == kNoRow) continue;
+      words.push_back(rows[some.words(d)[i]]);
+      counts.push_back(some.counts(d)[i]);
     }
+    known.add_document(words, counts);
   }
   return known;
 }
 
-// The documents that have words, in an order that depends on their content alone.
-std::vector<std::size_t> in_fixed_order(const Counts& words, const std::vector<float>& closeness) {
-  std::vector<std::pair<std::uint64_t, float>> keys(words.documents());
+std::vector<std::size_t> rows_with_both(const Counts& words, const Counts& extra_words) {
   std::vector<std::size_t> rows;
-  for (std::size_t d = 0; d < keys.size(); ++d) {
-    keys[d] = {words.fingerprint(d), closeness[d]};
-    if (!words.words(d).empty() && closeness[d] != 0) rows.push_back(d);
+  for (std::size_t d = 0; d < words.documents(); ++d) {
+    if (!words.words(d).empty() && !extra_words.words(d).empty()) rows.push_back(d);
   }
-  std::ranges::sort(rows, {}, [&](std::size_t d) { return keys[d]; });
   return rows;
 }
 
@@ -92,9 +88,10 @@ Matrix landmarks_among(const std::vector<std::size_t>& rows, const EmbeddedCount
                        const Landmarks& landmarks, const Tuning& tuning, Workers& workers) {
   Matrix positions(rows.size(), landmarks.points.rows());
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    const Directions own = directions_of(landmarks, documents, rows[i], rows[i] + 1, workers);
-    std::ranges::copy(positions_of(landmarks, own, documents.counts, rows[i]).points.row(0),
-                      positions.data(i));
+    const Directions own = directions_of(landmarks, documents, rows[i], rows[i] + 1);
+    std::ranges::copy(
+        positions_of(landmarks, own.projected, documents.counts, rows[i]).points.row(0),
+        positions.data(i));
   }
   const std::size_t in_set =
       std::clamp<std::size_t>(rows.size() / 4, 1, tuning.landmarks_per_topic);
@@ -128,6 +125,16 @@ void absorb(const Counts& extra, const std::vector<std::size_t>& rows, const Tab
   }
 }
 
+// The sample's counts and proportions, and a few copies of the joint topics.
+double bytes_needed(const Model& model, const Counts& words) {
+  constexpr std::size_t kExtraEntries = 64;
+  const std::size_t topics = model.records.size();
+  const std::size_t rows = model.word_count() + model.landmark_topics.rows();
+  return static_cast<double>(
+      (sizeof(double) * ((4 * words.entries()) + (words.documents() * (topics + kExtraEntries)))) +
+      (3 * sizeof(float) * rows * topics));
+}
+
 std::vector<double> earlier_documents(const Model& old, const Model& grown, double weight) {
   const std::vector<double> shares = old.overall_shares();
   std::vector<double> earlier(grown.records.size());
@@ -144,15 +151,23 @@ Update update(const Model& model, const StoredCorpus& corpus, const Embeddings& 
               const FitOptions& options, Workers& workers, const UpdateOptions& growth) {
   if (!model.landmarks)
     throw Error("this model was fitted to words alone, and takes no embeddings");
-  embeddings.check_rows(corpus.counts.documents());
   Landmarks landmarks = *model.landmarks;
+  const EmbeddedSample sample = sample_of(corpus, embeddings, options.storage, workers);
   Update result = update(model, corpus, options, workers, growth);
   Model& grown = result.model;
-  const Counts words = known_words(grown, corpus);
-  const EmbeddedCounts documents{.counts = words, .embeddings = embeddings};
-  Placement placed = place_checked(landmarks, documents, corpus.unknown_tokens, workers);
-  const std::vector<std::size_t> rows = in_fixed_order(words, placed.closeness);
-  const auto earlier = earlier_documents(model, grown, growth.weight_of_earlier(words.documents()));
+  const Counts words = known_words(grown, corpus, sample.counts);
+  std::ignore = options.storage.left_after(bytes_needed(grown, words));
+  std::vector<UnknownTokens> unknown;
+  for (std::size_t d = 0; d < sample.rows.size() && !corpus.unknown_tokens.empty(); ++d) {
+    unknown.push_back(corpus.unknown_tokens[sample.rows[d]]);
+  }
+  const EmbeddedCounts documents{.counts = words, .embeddings = embeddings, .rows = sample.rows};
+  Placement placed = place_checked(landmarks, documents, unknown, workers);
+  const std::vector<std::size_t> rows = rows_with_both(words, placed.counts);
+  const double sampled =
+      static_cast<double>(sample.rows.size() + 1) / static_cast<double>(sample.embedded + 1);
+  const auto earlier = earlier_documents(
+      model, grown, sampled * growth.weight_of_earlier(corpus.counts.documents()));
   const InferOptions with_hidden{.include_hidden = true};
 
   if (!result.new_topics.empty()) {

@@ -1,5 +1,4 @@
-// Documents' positions and their nearest landmarks, as killick/landmarks.h defines them. What a
-// document gets depends on no other document.
+// Documents' positions, as killick/landmarks.h defines them. All runs on the calling thread.
 #pragma once
 
 #include <cstddef>
@@ -8,19 +7,27 @@
 
 #include "killick/embeddings.h"
 #include "killick/landmarks.h"
-#include "killick/text.h"
-#include "killick/workers.h"
 
 namespace killick {
 
 /// Returns the length that it had. A vector of zeros stays so.
 float make_unit(std::span<float> vector);
 
-/// The rows from `begin` on of a larger array belong to the documents of some counts.
+/// Some counts, whose documents have the listed `rows` of an array, or else those from `begin` on.
 struct EmbeddedCounts {
   const Counts& counts;
   const Embeddings& embeddings;
   std::size_t begin = 0;
+  // NOLINTNEXTLINE(readability-redundant-member-init): callers may then leave it out unwarned.
+  std::span<const std::size_t> rows = {};
+
+  /// Throws Error unless the array has a row for each document.
+  void check_rows() const;
+
+  /// As Embeddings::read.
+  [[nodiscard]] bool read(std::size_t document, std::span<float> direction) const {
+    return embeddings.read(rows.empty() ? begin + document : rows[document], direction);
+  }
 };
 
 /// Of a run of documents. One with no embedding has zeros throughout.
@@ -31,11 +38,11 @@ struct Directions {
 };
 
 Directions directions_of(const Landmarks& landmarks, const EmbeddedCounts& documents,
-                         std::size_t first, std::size_t last, Workers& workers);
+                         std::size_t first, std::size_t last);
 
-/// √t, for one document.
+/// Sets the one row of `roots` to √t.
 void topics_by_words(const Landmarks& landmarks, const Counts& counts, std::size_t row,
-                     std::span<float> roots);
+                     Matrix& roots);
 
 struct Positions {
   Matrix points;
@@ -43,24 +50,8 @@ struct Positions {
   std::vector<float> agreement;
 };
 
-Positions positions_of(const Landmarks& landmarks, const Directions& directions,
-                       const Counts& counts, std::size_t first);
-
-struct Placed {
-  Placement placement;
-  std::vector<float> agreement;
-};
-
-/// The counts may have further columns, for words that the landmarks do not know.
-Placed find_nearest(const Landmarks& landmarks, const EmbeddedCounts& documents, Workers& workers);
-
-double quantile_of(std::vector<float> closeness, double share);
-/// What further documents of the same kind seldom fall below.
-double least_closeness_of(const std::vector<float>& closeness);
-
-/// The same for new documents, which may have had further, `unknown` tokens. Throws Error if their
-/// embeddings cannot be of the same kind.
-Placement place_checked(const Landmarks& landmarks, const EmbeddedCounts& documents,
-                        std::span<const UnknownTokens> unknown, Workers& workers);
+/// `projected` has e for the documents from `first` on.
+Positions positions_of(const Landmarks& landmarks, const Matrix& projected, const Counts& counts,
+                       std::size_t first);
 
 }  // namespace killick

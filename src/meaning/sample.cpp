@@ -21,12 +21,9 @@ constexpr std::size_t kWordsThatTell = 3;
 constexpr std::size_t kComparisons = 24;
 
 struct Keyed {
-  std::uint64_t identity;
-  std::uint64_t embedding;  // A hash, which decides among documents of one identity.
+  EmbeddedKey key;
   std::size_t row;
-  bool is_embedded;
   bool is_near_copy;
-  bool is_blank;
 };
 
 std::uint64_t rough_hash(std::span<const float> direction, std::uint64_t seed) {
@@ -40,6 +37,7 @@ std::uint64_t rough_hash(std::span<const float> direction, std::uint64_t seed) {
 std::vector<Keyed> keyed_rows(const StoredCorpus& corpus, const Embeddings& embeddings,
                               const Storage& storage, Workers& workers) {
   const StoredCounts& stored = corpus.counts;
+  std::ignore = storage.left_after(static_cast<double>(sizeof(Keyed) * stored.documents()));
   const auto near_copies = merges_near_copies(corpus.analyzer)
                                ? find_near_copies(stored, storage, workers)
                                : std::vector<std::uint64_t>();
@@ -47,73 +45,82 @@ std::vector<Keyed> keyed_rows(const StoredCorpus& corpus, const Embeddings& embe
   workers.for_each(stored.blocks(), [&](std::size_t block, std::size_t worker) {
     if (worker == 0) workers.poll();
     const Counts some = stored.read(block);
-    std::vector<float> direction(embeddings.dimensions());
-    const std::string_view bytes(reinterpret_cast<const char*>(direction.data()),
-                                 direction.size() * sizeof(float));
-    for (std::size_t d = 0; d < some.documents(); ++d) {
-      const std::size_t row = stored.first_row(block) + d;
-      const bool is_embedded = embeddings.read(row, direction);
-      const std::uint64_t print = some.fingerprint(d);
-      const bool tells = some.words(d).size() >= kWordsThatTell;
-      rows[row] = {
-          .identity = tells ? print : rough_hash(direction, print),
-          .embedding = xxh64(bytes),
-          .row = row,
-          .is_embedded = is_embedded,
-          .is_near_copy = std::ranges::binary_search(near_copies, print),
-          .is_blank = !corpus.analyzer.from_counts() && !corpus.blank.empty() && corpus.blank[row]};
+    const std::size_t first = stored.first_row(block);
+    const std::vector<EmbeddedKey> keys = embedded_keys(some, embeddings, first);
+    for (std::size_t d = 0; d < keys.size(); ++d) {
+      rows[first + d] = {
+          .key = keys[d],
+          .row = first + d,
+          .is_near_copy = std::ranges::binary_search(near_copies, some.fingerprint(d))};
     }
   });
-  std::ranges::sort(rows, {}, [](const Keyed& one) {
-    return std::tuple(one.identity, one.is_blank, !one.is_embedded, one.embedding);
-  });
+  if (!corpus.analyzer.from_counts() && !corpus.blank.empty()) {
+    std::erase_if(rows, [&](const Keyed& one) { return corpus.blank[one.row]; });
+  }
+  std::ranges::sort(
+      rows, {}, [](const Keyed& one) { return std::pair(one.key.identity, one.key.preference); });
   return rows;
 }
 
 }  // namespace
 
-double EmbeddedSample::median_length() const {
-  std::vector<double> lengths(counts.documents());
-  for (std::size_t d = 0; d < lengths.size(); ++d) lengths[d] = counts.length(d);
-  std::ranges::sort(lengths);
-  return lengths.empty() ? 0 : lengths[lengths.size() / 2];
+std::vector<EmbeddedKey> embedded_keys(const Counts& counts, const Embeddings& embeddings,
+                                       std::size_t begin) {
+  if (begin + counts.documents() > embeddings.rows()) {
+    embeddings.check_rows(begin + counts.documents());
+  }
+  std::vector<float> direction(embeddings.dimensions());
+  const std::string_view bytes(reinterpret_cast<const char*>(direction.data()),
+                               direction.size() * sizeof(float));
+  std::vector<EmbeddedKey> keys(counts.documents());
+  for (std::size_t d = 0; d < keys.size(); ++d) {
+    const bool is_embedded = embeddings.read(begin + d, direction);
+    const std::uint64_t print = counts.fingerprint(d);
+    const bool tells = counts.words(d).size() >= kWordsThatTell;
+    keys[d] = {.identity = static_cast<std::int64_t>(tells ? print : rough_hash(direction, print)),
+               .preference = is_embedded ? static_cast<std::int64_t>(xxh64(bytes)) | INT64_MIN : 0};
+  }
+  return keys;
+}
+
+std::size_t landmark_sample_size(std::size_t dimensions, std::size_t documents,
+                                 std::size_t entries) {
+  const std::size_t numbers = dimensions + (2 * entries / std::max<std::size_t>(documents, 1));
+  return std::clamp(kMostNumbers / std::max<std::size_t>(numbers, 1), kLeastDocuments,
+                    kMostDocuments);
 }
 
 EmbeddedSample sample_of(const StoredCorpus& corpus, const Embeddings& embeddings,
                          const Storage& storage, Workers& workers) {
   const StoredCounts& stored = corpus.counts;
-  EmbeddedSample sample;
-  sample.dimensions = embeddings.dimensions();
-  sample.is_counted.resize(stored.documents());
-  const std::size_t numbers =
-      sample.dimensions + (2 * stored.entries() / std::max<std::size_t>(stored.documents(), 1));
-  const std::size_t most = std::clamp(kMostNumbers / numbers, kLeastDocuments, kMostDocuments);
-
-  std::vector<std::size_t> chosen;
+  embeddings.check_rows(stored.documents());
+  const std::size_t most =
+      landmark_sample_size(embeddings.dimensions(), stored.documents(), stored.entries());
   const std::vector<Keyed> rows = keyed_rows(corpus, embeddings, storage, workers);
+  EmbeddedSample sample;
+  sample.is_counted.resize(stored.documents());
+  sample.left_out.blank = stored.documents() - rows.size();
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    if (rows[i].is_blank) continue;
     if (rows[i].is_near_copy) {
-      ++sample.near_copies;
-    } else if (i > 0 && rows[i].identity == rows[i - 1].identity) {
-      ++sample.copies;
+      ++sample.left_out.near_copies;
+    } else if (i > 0 && rows[i].key.identity == rows[i - 1].key.identity) {
+      ++sample.left_out.copies;
     } else {
       sample.is_counted[rows[i].row] = true;
-      if (rows[i].is_embedded && chosen.size() < most) chosen.push_back(rows[i].row);
+      ++sample.counted;
+      if (rows[i].key.preference < 0 && ++sample.embedded <= most)
+        sample.rows.push_back(rows[i].row);
     }
   }
 
-  std::vector<std::size_t> in_order = chosen;
+  std::vector<std::size_t> in_order = sample.rows;
   std::ranges::sort(in_order);
   const StoredCorpus selected = corpus.select(in_order);
   const Counts counts = selected.counts.read(0, selected.counts.blocks());
   sample.counts = Counts(stored.vocabulary_size());
-  sample.directions.resize(chosen.size() * sample.dimensions);
-  for (std::size_t d = 0; d < chosen.size(); ++d) {
-    const std::size_t place = std::ranges::lower_bound(in_order, chosen[d]) - in_order.begin();
+  for (const std::size_t row : sample.rows) {
+    const std::size_t place = std::ranges::lower_bound(in_order, row) - in_order.begin();
     sample.counts.add_document(counts.words(place), counts.counts(place));
-    std::ignore = embeddings.read(
-        chosen[d], std::span(sample.directions).subspan(d * sample.dimensions, sample.dimensions));
   }
   return sample;
 }

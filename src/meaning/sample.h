@@ -1,14 +1,11 @@
-// Which embedded documents count, and the sample from which the landmarks are learned.
-//
-// Documents with the same words count once, as they do without embeddings, since an encoder may
-// give one text slightly different embeddings. Only those of a word or two are told apart by their
-// embeddings. Everything is chosen by hashes of the content, so the order has no effect.
+// Steps 1 and 2 of killick/joint_fit.h, on one machine.
 #pragma once
 
 #include <cstddef>
 #include <vector>
 
 #include "killick/embeddings.h"
+#include "killick/joint_fit.h"
 #include "killick/stored.h"
 
 namespace killick {
@@ -16,18 +13,14 @@ namespace killick {
 struct EmbeddedSample {
   /// For each document of the corpus.
   std::vector<bool> is_counted;
-  std::size_t copies = 0;
-  std::size_t near_copies = 0;
+  LeftOut left_out;
+  /// How many documents count, and how many of those have embeddings.
+  std::size_t counted = 0;
+  std::size_t embedded = 0;
 
-  /// Counted documents that have embeddings, in a random order, and those at unit length.
+  /// Some of the latter, in an order that is random but depends on their content alone.
   Counts counts;
-  std::vector<float> directions;
-  std::size_t dimensions = 0;
-
-  [[nodiscard]] Embeddings embeddings() const {
-    return {directions.data(), counts.documents(), dimensions};
-  }
-  [[nodiscard]] double median_length() const;
+  std::vector<std::size_t> rows;
 };
 
 EmbeddedSample sample_of(const StoredCorpus& corpus, const Embeddings& embeddings,

@@ -4,11 +4,13 @@
 #include <bit>
 #include <cmath>
 #include <numeric>
+#include <tuple>
 
 #include "kernels/dense.h"
 #include "killick/error.h"
 #include "learn/spectral/subspace.h"
-#include "meaning/positions.h"
+#include "meaning/nearest.h"
+#include "meaning/placement.h"
 
 namespace killick {
 namespace {
@@ -23,17 +25,41 @@ constexpr std::size_t kLeastWordTopics = 20;
 constexpr std::size_t kMostWordTopics = 100;
 constexpr std::size_t kDocumentsForEachLandmark = 4;
 constexpr std::size_t kLeastInSet = 500;
-constexpr std::size_t kRowsInTask = 96;
 constexpr double kLowQuantile = 0.1;
 // So many of the sample's nearest documents are surely a described theme's.
 constexpr std::size_t kSureDocuments = 3;
 
-std::vector<float> mean_of(const EmbeddedSample& sample) {
-  std::vector<double> sums(sample.dimensions);
+// A table whose runs of rows are made by `rows_from(first, last)`.
+template <class RowsFrom>
+Matrix stacked(std::size_t rows, std::size_t columns, Workers& workers, RowsFrom rows_from) {
+  Matrix all(rows, columns);
+  workers.for_ranges(rows, NearestSearch::kRowsAtOnce,
+                     [&](std::size_t first, std::size_t last, std::size_t) {
+                       const Matrix run = rows_from(first, last);
+                       std::copy(run.data(), run.data(run.rows()), all.data(first));
+                     });
+  return all;
+}
+
+// The sample's counts, its documents' positions, the words' tables, and what the axes are found
+// from.
+double bytes_needed(const EmbeddedCounts& sample, const FitOptions& options) {
+  const std::size_t dimensions = sample.embeddings.dimensions();
+  const std::size_t documents = sample.counts.documents();
+  const std::size_t width = std::min(options.tuning.embedding_axes, dimensions) + kMostWordTopics;
+  const std::size_t ample = std::min(documents, kAmpleDocuments);
+  const std::size_t numbers = (2 * sample.counts.entries()) + (2 * documents * width) +
+                              (sample.counts.vocabulary_size() * width) +
+                              (dimensions * (ample + (6 * std::min(dimensions, ample))));
+  return static_cast<double>(numbers * sizeof(float));
+}
+
+std::vector<float> mean_of(const EmbeddedCounts& sample) {
+  std::vector<float> direction(sample.embeddings.dimensions());
+  std::vector<double> sums(direction.size());
   for (std::size_t d = 0; d < sample.counts.documents(); ++d) {
-    for (std::size_t i = 0; i < sums.size(); ++i) {
-      sums[i] += sample.directions[(d * sums.size()) + i];
-    }
+    if (sample.read(d, direction))
+      std::ranges::transform(sums, direction, sums.begin(), std::plus{});
   }
   std::vector<float> mean(sums.size());
   const auto count = static_cast<double>(sample.counts.documents());
@@ -112,8 +138,11 @@ struct SumsByWord {
   }
 };
 
-Matrix word_topics_of(const Counts& counts, const FitOptions& asked, Workers& workers) {
+Matrix word_topics_of(const Counts& counts, const FitOptions& asked, double bytes_held,
+                      Workers& workers) {
   FitOptions options = asked.saved_part();
+  options.storage = asked.storage;
+  options.storage.reserved += static_cast<std::size_t>(bytes_held);
   // With just as many as are asked for, the positions would repeat the faults of that fit.
   options.topics = std::clamp(asked.topics + (asked.topics / 2), kLeastWordTopics, kMostWordTopics);
   options.parents = 0;
@@ -139,11 +168,11 @@ Matrix word_topics_of(const Counts& counts, const FitOptions& asked, Workers& wo
 }
 
 std::vector<float> usual_topics_of(const Landmarks& landmarks, const Counts& counts) {
-  std::vector<float> roots(landmarks.word_topics.columns());
-  std::vector<float> mean(roots.size());
+  Matrix roots(1, landmarks.word_topics.columns());
+  std::vector<float> mean(roots.columns());
   for (std::size_t d = 0; d < counts.documents(); ++d) {
     topics_by_words(landmarks, counts, d, roots);
-    std::ranges::transform(mean, roots, mean.begin(), std::plus{});
+    std::ranges::transform(mean, roots.row(0), mean.begin(), std::plus{});
   }
   for (float& x : mean) x /= static_cast<float>(counts.documents());
   return mean;
@@ -163,10 +192,10 @@ Matrix as_landmarks(Matrix rows, std::size_t axes, std::size_t sets) {
   return rows.transposed();
 }
 
-void add_descriptions(const std::vector<DescribedTheme>& described, const Matrix& centred,
+void add_descriptions(const std::vector<DescribedTheme>& described, const EmbeddedCounts& sample,
                       const Tuning& tuning, Landmarks& landmarks, Workers& workers) {
   if (described.empty()) return;
-  Matrix rows(described.size(), centred.columns());
+  Matrix rows(described.size(), landmarks.mean.size());
   for (std::size_t t = 0; t < described.size(); ++t) {
     const std::vector<float>& own = described[t].embedding;
     if (own.size() != rows.columns() ||
@@ -179,7 +208,13 @@ void add_descriptions(const std::vector<DescribedTheme>& described, const Matrix
   }
   landmarks.descriptions = rows.transposed();
   landmarks.description_tokens = static_cast<float>(tuning.description_tokens) * landmarks.tokens;
-  Matrix cosines = product(view(centred), landmarks.descriptions, workers).transposed();
+  const auto cosines_of = [&](std::size_t first, std::size_t last) {
+    Workers alone(1);
+    const Matrix centred = directions_of(landmarks, sample, first, last).centred;
+    return product(view(centred), landmarks.descriptions, alone);
+  };
+  Matrix cosines =
+      stacked(sample.counts.documents(), described.size(), workers, cosines_of).transposed();
   for (std::size_t t = 0; t < described.size(); ++t) {
     const auto own = cosines.row(t);
     const double squares = std::inner_product(own.begin(), own.end(), own.begin(), 0.0);
@@ -192,7 +227,7 @@ void add_descriptions(const std::vector<DescribedTheme>& described, const Matrix
 }
 
 // From the sample's last documents, which are not those that the landmarks started from.
-void measure_usual_figures(const EmbeddedSample& sample, Landmarks& landmarks, Workers& workers) {
+void measure_usual_figures(const EmbeddedCounts& sample, Landmarks& landmarks, Workers& workers) {
   const std::size_t documents = sample.counts.documents();
   const std::size_t begin =
       documents - std::min(documents / kDocumentsForEachLandmark, kAmpleDocuments);
@@ -200,8 +235,10 @@ void measure_usual_figures(const EmbeddedSample& sample, Landmarks& landmarks, W
   for (std::size_t d = begin; d < documents; ++d) {
     last.add_document(sample.counts.words(d), sample.counts.counts(d));
   }
+  const auto rows = sample.rows.empty() ? sample.rows : sample.rows.subspan(begin);
   Placed placed = find_nearest(
-      landmarks, {.counts = last, .embeddings = sample.embeddings(), .begin = begin}, workers);
+      landmarks, {.counts = last, .embeddings = sample.embeddings, .begin = begin, .rows = rows},
+      workers);
   landmarks.low_closeness = quantile_of(placed.placement.closeness, kLowQuantile);
   landmarks.least_closeness = least_closeness_of(placed.placement.closeness);
   std::erase_if(placed.agreement, [](float cosine) { return std::isnan(cosine); });
@@ -212,6 +249,13 @@ void measure_usual_figures(const EmbeddedSample& sample, Landmarks& landmarks, W
 
 }  // namespace
 
+double median_length(const Counts& counts) {
+  std::vector<double> lengths(counts.documents());
+  for (std::size_t d = 0; d < lengths.size(); ++d) lengths[d] = counts.length(d);
+  std::ranges::sort(lengths);
+  return lengths.empty() ? 0 : lengths[lengths.size() / 2];
+}
+
 // Each set starts from other documents of the sample, and takes one step of k-means.
 Matrix landmark_points(const Matrix& positions, std::size_t axes, std::size_t sets,
                        std::size_t in_set, Workers& workers) {
@@ -219,22 +263,14 @@ Matrix landmark_points(const Matrix& positions, std::size_t axes, std::size_t se
   for (std::size_t l = 0; l < starts.rows(); ++l) {
     std::ranges::copy(positions.row(l % positions.rows()), starts.data(l));
   }
-  const Matrix columns = as_landmarks(starts, axes, sets);
-  std::vector<std::size_t> nearest(positions.rows() * sets);
-  workers.for_ranges(positions.rows(), kRowsInTask,
+  const NearestSearch search(as_landmarks(starts, axes, sets), sets);
+  std::vector<std::uint32_t> nearest(positions.rows() * sets);
+  workers.for_ranges(positions.rows(), NearestSearch::kRowsAtOnce,
                      [&](std::size_t first, std::size_t last, std::size_t) {
-                       Workers alone(1);
                        Columns<const float> run = view(positions);
                        run.data += first * run.stride;
                        run.rows = last - first;
-                       const Matrix scores = product(run, columns, alone);
-                       for (std::size_t d = first; d < last; ++d) {
-                         for (std::size_t set = 0; set < sets; ++set) {
-                           const auto own = scores.row(d - first).subspan(set * in_set, in_set);
-                           nearest[(d * sets) + set] =
-                               (set * in_set) + (std::ranges::max_element(own) - own.begin());
-                         }
-                       }
+                       std::ranges::copy(search.find(run, 1), &nearest[first * sets]);
                      });
   Matrix means(starts.rows(), starts.columns());
   for (std::size_t i = 0; i < nearest.size(); ++i) {
@@ -244,25 +280,33 @@ Matrix landmark_points(const Matrix& positions, std::size_t axes, std::size_t se
   return as_landmarks(std::move(means), axes, sets);
 }
 
-std::optional<Landmarks> survey(const EmbeddedSample& sample,
+std::optional<Landmarks> survey(const EmbeddedCounts& sample,
                                 const std::vector<DescribedTheme>& described,
                                 const FitOptions& options, Workers& workers) {
   const std::size_t documents = sample.counts.documents();
   if (documents < kLeastDocuments) return std::nullopt;
   const Tuning& tuning = options.tuning;
-  const Embeddings embeddings = sample.embeddings();
-  const EmbeddedCounts all{.counts = sample.counts, .embeddings = embeddings};
+  const double held = bytes_needed(sample, options);
+  std::ignore = options.storage.left_after(held);
   Landmarks landmarks;
   landmarks.mean = mean_of(sample);
-  landmarks.axes = principal_axes(
-      directions_of(landmarks, all, 0, std::min(documents, kAmpleDocuments), workers).centred,
-      tuning, workers);
-  const Directions directions = directions_of(landmarks, all, 0, documents, workers);
-  SumsByWord words(sample.counts, directions.projected);
+  const std::size_t dimensions = landmarks.mean.size();
+  landmarks.axes =
+      principal_axes(stacked(std::min(documents, kAmpleDocuments), dimensions, workers,
+                             [&](std::size_t first, std::size_t last) {
+                               return directions_of(landmarks, sample, first, last).centred;
+                             }),
+                     tuning, workers);
+  const std::size_t axes = landmarks.axes.columns();
+  const Matrix projected =
+      stacked(documents, axes, workers, [&](std::size_t first, std::size_t last) {
+        return directions_of(landmarks, sample, first, last).projected;
+      });
+  SumsByWord words(sample.counts, projected);
   if (!words.agree_beyond_chance(static_cast<double>(documents), tuning)) return std::nullopt;
 
   landmarks.word_meanings = words.take_meanings();
-  landmarks.word_topics = word_topics_of(sample.counts, options, workers);
+  landmarks.word_topics = word_topics_of(sample.counts, options, held, workers);
   landmarks.usual_topics = usual_topics_of(landmarks, sample.counts);
   landmarks.weight_of_meanings = tuning.weight_of_word_meanings;
   landmarks.weight_of_topics = tuning.weight_of_word_topics;
@@ -275,12 +319,18 @@ std::optional<Landmarks> survey(const EmbeddedSample& sample,
   const std::size_t needed = 2 * static_cast<std::size_t>(std::bit_width(options.topics - 1));
   landmarks.nearest = std::clamp<std::size_t>(std::min(in_set / options.topics, needed), 1,
                                               tuning.nearest_landmarks);
-  const double tokens = tuning.landmark_tokens_per_word * sample.median_length() /
+  const double tokens = tuning.landmark_tokens_per_word * median_length(sample.counts) /
                         static_cast<double>(landmarks.sets * landmarks.nearest);
   landmarks.tokens = static_cast<float>(std::max(1.0, std::floor(tokens)));
-  landmarks.points = landmark_points(positions_of(landmarks, directions, sample.counts, 0).points,
-                                     landmarks.axes.columns(), landmarks.sets, in_set, workers);
-  add_descriptions(described, directions.centred, tuning, landmarks, workers);
+  const Matrix positions = stacked(
+      std::min(documents, tuning.documents_per_landmark * in_set),
+      axes + landmarks.usual_topics.size(), workers, [&](std::size_t first, std::size_t last) {
+        Matrix run(last - first, axes);
+        std::copy(projected.data(first), projected.data(last), run.data());
+        return positions_of(landmarks, run, sample.counts, first).points;
+      });
+  landmarks.points = landmark_points(positions, axes, landmarks.sets, in_set, workers);
+  add_descriptions(described, sample, tuning, landmarks, workers);
   measure_usual_figures(sample, landmarks, workers);
   return landmarks;
 }

@@ -10,12 +10,14 @@
 
 #include "killick/landmarks.h"
 #include "killick/meaning.h"
-#include "meaning/sample.h"
+#include "meaning/positions.h"
 
 namespace killick {
 
-/// Nothing if the embeddings fail that test.
-std::optional<Landmarks> survey(const EmbeddedSample& sample,
+double median_length(const Counts& counts);
+
+/// Nothing if the embeddings fail that test. Each of the sample's documents must have one.
+std::optional<Landmarks> survey(const EmbeddedCounts& sample,
                                 const std::vector<DescribedTheme>& described,
                                 const FitOptions& options, Workers& workers);
 

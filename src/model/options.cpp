@@ -153,6 +153,7 @@ constexpr auto kTuningFields = std::to_array<Field<Tuning>>({
     {"word_topic_epochs", &Tuning::word_topic_epochs, 1, 1000},
     {"landmark_sets", &Tuning::landmark_sets, 1, 16},
     {"landmarks_per_topic", &Tuning::landmarks_per_topic, 1, 1000},
+    {"documents_per_landmark", &Tuning::documents_per_landmark, 1, 100'000},
     {"nearest_landmarks", &Tuning::nearest_landmarks, 1, 32},
     {"landmark_tokens_per_word", &Tuning::landmark_tokens_per_word, 0, 100},
     {"description_tokens", &Tuning::description_tokens, 1, 100},

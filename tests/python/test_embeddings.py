@@ -111,6 +111,20 @@ def test_embeddings_that_say_nothing_change_nothing(kind):
     assert (model.components_ == TopicModel(4).fit(TEXTS).components_).all()
 
 
+def test_a_memory_budget_changes_no_byte_and_too_small_a_one_is_refused(model):
+    tight = TopicModel(4, memory="135M", n_jobs=2).fit(TEXTS, embeddings=VECTORS)
+    assert tight._model.to_bytes() == model._model.to_bytes()
+    with pytest.raises(KillickError, match=r"needs at least 1\d\d MB"):
+        TopicModel(4, memory="135M").fit(TEXTS, embeddings=np.tile(VECTORS, 50))
+
+
+def test_embeddings_of_a_few_documents_do_not_take_over_the_topics():
+    vectors = VECTORS * (TRUTH == 0)[:, None]
+    with pytest.warns(KillickWarning, match="most documents have no embedding"):
+        model = TopicModel(12).fit(TEXTS, embeddings=vectors)
+    assert np.array_equal(model.components_, TopicModel(12).fit(TEXTS).components_)
+
+
 def test_rows_with_no_words_no_embedding_or_another_meaning(model):
     axes = np.eye(DIMENSIONS)
     typical = VECTORS[TRUTH == 2].mean(0)

@@ -41,6 +41,12 @@ def test_paraphrases_are_near_whatever_shares_their_batch():
     assert padded == pytest.approx(card, abs=1e-5)
 
 
+def test_a_script_that_the_encoder_cannot_read_gets_no_embedding():
+    unread = ["包裹还没有送到", "Посылка так и не пришла", "Το δέμα δεν έφτασε", "الطرد لم يصل بعد"]
+    read = ["Das Päckchen kam zu spät", "Great 😍 😍 😍", "a b c", "Parcel from 北京 is late", ""]
+    assert [*encode([*unread, *read]).any(axis=1)] == [False] * 4 + [True] * 5
+
+
 def test_the_end_of_a_long_text_counts():
     start, end = "The striker scored a late goal. " * 40, "Simmer the onions in butter. " * 40
     whole, first, last = encode([start + end, start, end])

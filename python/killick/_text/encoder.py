@@ -17,6 +17,7 @@ from killick._base import checks
 from killick._base.resources import Resources
 from killick._core import KillickError, usable_processors
 from killick._text.embedding_cache import EmbeddingCache
+from killick._text.legibility import Legibility
 
 Vectors = NDArray[np.float32]
 
@@ -72,7 +73,10 @@ def _network_in(folder: Path) -> Path | None:
 
 
 class OnnxEncoder:
-    """A long text is cut into windows, and its embedding is their mean by length."""
+    """A long text is cut into windows, and its embedding is their mean by length.
+
+    A text in a script that the encoder cannot read gets zeros, which stand for no embedding.
+    """
 
     def __init__(self, folder: Path, network: Path, threads: int) -> None:
         import onnxruntime
@@ -85,7 +89,10 @@ class OnnxEncoder:
             self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
         except Exception as error:  # Neither library has a class for its errors.
             raise KillickError(f"the encoder in {folder} is damaged; fetch it again") from error
-        cut = json.loads((folder / "tokenizer.json").read_bytes()).get("truncation") or {}
+        described = json.loads((folder / "tokenizer.json").read_bytes())
+        cut, pieces = described.get("truncation") or {}, described["model"]
+        unknown = pieces.get("unk_token", pieces.get("unk_id"))
+        self._legibility = Legibility(self._tokenizer.get_vocab(), unknown)
         marks = self._tokenizer.encode_batch([""], padding=None)[0].ids
         self._before, self._after = [*marks[:-1]], [*marks[-1:]]
         self._window = min(cut.get("max_length", _MOST_PIECES), _MOST_PIECES) - len(marks)
@@ -98,9 +105,13 @@ class OnnxEncoder:
         pieces = self._tokenizer.encode_batch(
             [*texts], add_special_tokens=False, padding=None, truncation=None
         )
+        legible = [
+            ids if self._legibility.can_read(text, ids) else None
+            for text, ids in zip(texts, ([*one.ids] for one in pieces), strict=True)
+        ]
         windows = [
             (row, ids[start : start + self._window])
-            for row, ids in enumerate([*one.ids] for one in pieces)
+            for row, ids in enumerate(ids or [] for ids in legible)
             for start in range(0, max(len(ids), 1), self._window)
         ]
         windows.sort(key=lambda window: -len(window[1]))
@@ -115,6 +126,7 @@ class OnnxEncoder:
             np.add.at(sums, [row for row, _ in batch], _unit(vectors) * weights[:, None])
             done += len(batch)
         assert sums is not None
+        sums[[ids is None for ids in legible]] = 0
         return _unit(sums)
 
     def _run(self, windows: list[list[int]]) -> Vectors:

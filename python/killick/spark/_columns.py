@@ -7,12 +7,14 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import scipy.sparse as sp
+from pyspark.ml.functions import vector_to_array
 from pyspark.ml.linalg import VectorUDT
 from pyspark.sql import Column, DataFrame, functions, types
 
 from killick import _core
 from killick._core import KillickError
 from killick._data import containers, intake, matrices, texts
+from killick._io.embeddings import from_lists
 
 
 def documents_in(frame: DataFrame, name: str) -> tuple[Column, str]:
@@ -49,6 +51,28 @@ def matrix_of(vectors: Any, columns: int) -> Any:
     words = np.arange(starts[-1]) - np.repeat(starts[:-1], lengths)
     words[np.repeat(~dense, lengths)] = indices.flatten().to_numpy()
     return sp.csr_array((values.flatten().to_numpy(), words, starts), (len(lengths), columns))
+
+
+def embeddings_in(frame: DataFrame, name: str) -> Column:
+    """As arrays of single precision."""
+    column = frame[name]
+    kind = frame.select(column).schema[0].dataType
+    if isinstance(kind, VectorUDT):
+        return functions.when(column.isNotNull(), vector_to_array(column, "float32"))
+    if not isinstance(getattr(kind, "elementType", None), types.NumericType):
+        raise KillickError(f"the column {name!r} holds {kind.simpleString()}, and not embeddings")
+    return column.cast("array<float>")
+
+
+def embeddings_of(lists: Any, dimensions: int) -> Any:
+    """A null gets zeros. The dimensions are needed only if all are null."""
+    array = from_lists(lists)
+    if not np.isfinite(array).all():
+        raise KillickError(
+            "an embedding holds NaN, infinity or a null; encode that document again, or make its "
+            "whole embedding null to use its words alone"
+        )
+    return array if array.size else np.zeros((len(lists), dimensions), np.float32)
 
 
 def passages_of(documents: Any, reader: _core.Vectorizer) -> _core.CountBatch:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -29,15 +28,13 @@ from killick._analysis.fitted import FittedModel
 from killick._base import checks
 from killick._base.resources import Resources
 from killick._core import KillickError
-from killick._io.embeddings import from_lists
 from killick._learning import Settings
 from killick._model import TopicModel
 from killick._results import warn
 from killick._text import words
 from killick.spark import _columns as columns
-from killick.spark import _passes as passes
-from killick.spark import _phrases as phrases
-from killick.spark import _preparation as preparation
+from killick.spark import _fitting as fitting
+from killick.spark import _meaning as meaning
 from killick.spark import _vocabulary as vocabulary
 
 _SETTINGS = (
@@ -46,14 +43,16 @@ _SETTINGS = (
 )
 
 
-def _param(name: str, meaning: str, converter: Any = None) -> Any:
-    return Param(Params._dummy(), name, meaning, converter)
+def _param(name: str, purpose: str, converter: Any = None) -> Any:
+    return Param(Params._dummy(), name, purpose, converter)
 
 
 class _Columns(HasInputCol, HasOutputCol):
+    embeddingsCol = _param("embeddingsCol", "the column of embeddings", TypeConverters.toString)
+
     def __init__(self) -> None:
         super().__init__()
-        self._setDefault(inputCol="text", outputCol="topicDistribution")
+        self._setDefault(inputCol="text", outputCol="topicDistribution", embeddingsCol="")
 
     def setParams(self, **params: Any) -> Self:
         """Set any of the parameters by keyword, and return this stage."""
@@ -90,6 +89,9 @@ class TopicEstimator(
         A null is an empty document.
     outputCol : str, default "topicDistribution"
         The column to which the fitted transformer writes each document's topic proportions.
+    embeddingsCol : str, optional
+        A column with each document's embedding, as an array of numbers or a Spark ML vector. The
+        topics then come from words and meaning together. A null means that a document has none.
     foldsPerRound : {1, 2, 4}, default 4
         How many of the eight folds of documents one Spark job updates. More make a fit faster. On
         a few thousand documents, 1 gives better topics.
@@ -149,8 +151,8 @@ class TopicEstimator(
 
     def _words_of(
         self, documents: DataFrame, kind: str, local: Settings
-    ) -> tuple[_core.StoredCorpus, _core.Vectorizer | int]:
-        """A corpus that holds just the words, and what reads the documents as counts of them."""
+    ) -> tuple[_core.StoredCorpus, _core.Vectorizer | None]:
+        """A corpus that holds just the words, and what counts them in text or tokens."""
         named = self.getOrDefault(self.vocabulary)
         if kind != "counts":
             if named:
@@ -164,7 +166,7 @@ class TopicEstimator(
             raise KillickError(f"the vocabulary has {len(named)} words for vectors of {first[0]}")
         given = _core.StoredCorpus(first[0], local.resources.storage())
         given.vocabulary = named
-        return given, int(first[0])
+        return given, None
 
     def _fit(self, dataset: DataFrame) -> TopicTransformer:
         settings = self.getOrDefault(self.settings)
@@ -175,40 +177,28 @@ class TopicEstimator(
         options.topics, options.parents = self.getK(), _learning.parents_asked_for(local.n_parents)
         column, kind = columns.documents_in(dataset, self.getInputCol())
         documents = dataset.select(column.alias("document"))
-        named, reader = self._words_of(documents, kind, local)
+        named, vectorizer = self._words_of(documents, kind, local)
         _learning.add_themes(options, local.themes, named)
-        partitions = self._partitions(documents)
-        fit = partial(
-            _core.fit_remote, words=named, options=options, workers=local.resources.workers()
-        )
-        is_calibrated = kind != "counts" and local.clean
-        prepare = partial(
-            preparation.prepare,
+        job = fitting.Job(
             documents,
-            partitions=partitions,
-            merge_near_copies=_core.merges_near_copies(named.analyzer),
+            named,
+            vectorizer,
+            options,
+            is_calibrated=kind != "counts" and local.clean,
+            partitions=self._partitions(documents),
+            workers=local.resources.workers(),
         )
-        with prepare(reader, with_sample=is_calibrated) as whole:
-            exchange = passes.Exchange(whole.blocks, partitions)
-            if _core.choose_passages(whole.corpus, named):
-                cutter = _core.Vectorizer(named)
-                with prepare(cutter, in_passages=True) as cut:
-                    of_passages = passes.Exchange(cut.blocks, partitions)
-                    model = fit(cut.corpus, of_passages)
-                _core.suit_whole_documents(whole.corpus, exchange, model)
-                exchange.rounds += of_passages.rounds
-            else:
-                model = fit(whole.corpus, exchange)
-        if sample := whole.sample:
-            _core.calibrate(model, sample["document"], sample["unknown"], local.resources.workers())
-        if isinstance(reader, _core.Vectorizer):
-            _core.name_by_phrases(
-                model, phrases.sample(documents, reader), local.resources.workers()
-            )
+        if name := self.getOrDefault(self.embeddingsCol):
+            embedding = columns.embeddings_in(dataset, name).alias("embedding")
+            model = meaning.by_meaning(job, dataset.select(column.alias("document"), embedding))
+        else:
+            model = fitting.by_words(job)
         fitted = TopicModel._wrapping(model)
         _learning.give_warnings(model)
-        transformer = TopicTransformer(fitted, self.getInputCol(), self.getOutputCol())
-        transformer.rounds = exchange.rounds
+        transformer = TopicTransformer(
+            fitted, self.getInputCol(), self.getOutputCol(), name if model.has_landmarks else ""
+        )
+        transformer.rounds = job.rounds
         return transformer
 
 
@@ -225,7 +215,7 @@ class TopicTransformer(_Columns, Model, MLReadable["TopicTransformer"], MLWritab
     outputCol : str, default "topicDistribution"
         The column to add. The DataFrame must not have it already.
     embeddingsCol : str, optional
-        For a model that was fitted with embeddings, the column that has them, as arrays of numbers.
+        For a model that was fitted with embeddings, the column that has them.
 
     Attributes
     ----------
@@ -242,7 +232,6 @@ class TopicTransformer(_Columns, Model, MLReadable["TopicTransformer"], MLWritab
     """
 
     rounds = 0
-    embeddingsCol = _param("embeddingsCol", "the column of embeddings", TypeConverters.toString)
 
     def __init__(
         self,
@@ -262,7 +251,7 @@ class TopicTransformer(_Columns, Model, MLReadable["TopicTransformer"], MLWritab
         core = self.model._model
         given = [column.alias("document")]
         if name := self.getOrDefault(self.embeddingsCol):
-            given.append(dataset[name].cast("array<float>").alias("embedding"))
+            given.append(columns.embeddings_in(dataset, name).alias("embedding"))
         elif core.has_landmarks:
             warn("with no embeddingsCol, this model answers from the documents' words alone")
 
@@ -271,7 +260,7 @@ class TopicTransformer(_Columns, Model, MLReadable["TopicTransformer"], MLWritab
             for batch in batches:
                 documents, *lists = batch.flatten()
                 counted = columns.counts_of(documents, core)
-                if lists and (array := from_lists(lists[0])).size:
+                if lists and (array := columns.embeddings_of(lists[0], 0)).size:
                     _core.place(core, _core.Embeddings(array), counted, model.workers())
                 found = model.infer(counted).proportions
                 starts = np.arange(0, found.size + 1, found.shape[1], dtype=np.int32)

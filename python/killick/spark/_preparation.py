@@ -16,11 +16,14 @@ from pyspark import StorageLevel
 from pyspark.sql import DataFrame, functions
 
 from killick import _core
-from killick.spark import _columns as columns
 from killick.spark import _near_copies as near_copies
 from killick.spark import _sums as sums
 
 Batches = Iterator[pa.RecordBatch]
+Sample = dict[str, list[Any]]
+"""The columns "document" and "unknown" of the rows that calibrate the model."""
+
+SCHEMA = "fingerprint long, document binary, unknown long, sample_key long"
 
 
 @dataclass(frozen=True)
@@ -29,24 +32,30 @@ class Prepared:
 
     blocks: DataFrame
     corpus: _core.RemoteCorpus
-    sample: dict[str, list[Any]] | None
-    """The columns "document" and "unknown" of the rows that calibrate the model."""
+    sample: Sample | None
+
+
+def packed_columns(documents: _core.CountBatch) -> dict[str, Any]:
+    """Those of SCHEMA."""
+    fingerprints, rows, unknown, keys = _core.pack_documents(documents)
+    return {
+        "fingerprint": fingerprints,
+        "document": pa.array(rows, pa.binary()),
+        "unknown": unknown,
+        "sample_key": keys,
+    }
 
 
 def _pack_documents(count: Callable[[pa.Array], _core.CountBatch], batches: Batches) -> Batches:
     for batch in batches:
-        fingerprints, packed, unknown, keys = _core.pack_documents(count(batch.column(0)))
-        yield pa.record_batch(
-            {
-                "fingerprint": fingerprints,
-                "document": pa.array(packed, pa.binary()),
-                "unknown": unknown,
-                "sample_key": keys,
-            }
-        )
+        yield pa.RecordBatch.from_pydict(packed_columns(count(batch.column(0))))
 
 
-def _sample(rows: DataFrame) -> dict[str, list[Any]]:
+def packed(documents: DataFrame, count: Callable[[pa.Array], _core.CountBatch]) -> DataFrame:
+    return documents.mapInArrow(partial(_pack_documents, count), SCHEMA)
+
+
+def sample_of(rows: DataFrame) -> Sample:
     """Naming the fingerprint, by which the rows are partitioned, spares a shuffle."""
     distinct = rows.dropDuplicates(["fingerprint", "sample_key"])
     lowest = distinct.orderBy("sample_key").limit(_core.SAMPLE_DOCUMENTS)
@@ -79,7 +88,7 @@ def _make_blocks(request: bytes, batches: Batches) -> Batches:
 
 
 @contextmanager
-def _kept(frame: DataFrame) -> Iterator[DataFrame]:
+def kept(frame: DataFrame) -> Iterator[DataFrame]:
     try:
         yield frame.persist(StorageLevel.MEMORY_AND_DISK)
     finally:
@@ -88,25 +97,15 @@ def _kept(frame: DataFrame) -> Iterator[DataFrame]:
 
 @contextmanager
 def prepare(
-    documents: DataFrame,
-    reader: _core.Vectorizer | int,
+    rows: DataFrame,
+    size: int,
     partitions: int,
-    in_passages: bool = False,
     with_sample: bool = False,
     merge_near_copies: bool = False,
 ) -> Iterator[Prepared]:
-    """Whatever an executor loses is made again from the same documents, bit for bit."""
-    size = reader if isinstance(reader, int) else reader.word_count
-    count = partial(columns.counts_of, reader=reader)
-    if in_passages:
-        assert not isinstance(reader, int)
-        count = partial(columns.passages_of, reader=reader)
-    rows = documents.mapInArrow(
-        partial(_pack_documents, count),
-        "fingerprint long, document binary, unknown long, sample_key long",
-    )
+    """The rows have SCHEMA. Whatever an executor loses is made again from them, bit for bit."""
     with ExitStack() as stack:
-        with _kept(rows.repartition(partitions, "fingerprint")) as rows:
+        with kept(rows.repartition(partitions, "fingerprint")) as rows:
             summaries = rows.mapInArrow(partial(_summarise, size), sums.SCHEMA)
             request = _core.packing_request(columns=size, summary=sums.total(summaries, partitions))
             groups = rows.groupBy("fingerprint").agg(
@@ -120,9 +119,9 @@ def prepare(
             made = groups.mapInArrow(
                 partial(_make_blocks, request), f"fold int, block binary, {sums.SCHEMA}"
             )
-            made = stack.enter_context(_kept(made))
+            made = stack.enter_context(kept(made))
             packing_sums = sums.total_on_driver(made.where("fold is null"))
-            sample = _sample(rows) if with_sample else None
+            sample = sample_of(rows) if with_sample else None
         yield Prepared(
             blocks=made.where("fold is not null").select("fold", "block"),
             corpus=_core.RemoteCorpus(packing_request=request, packing_sums=packing_sums),

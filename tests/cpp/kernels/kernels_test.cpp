@@ -335,6 +335,28 @@ TEST_P(Level, RanksValues) {
   }
 }
 
+TEST_P(Level, ChoosesTheLargestAsSortingWould) {
+  for (const std::uint32_t size : {1, 9, 31, 32, 33, 100, 500}) {
+    for (const std::uint32_t distinct : {1, 7, 503}) {
+      Matrix scores(1, size);
+      std::fill(scores.data(), scores.data(1), std::numeric_limits<float>::lowest());
+      for (std::uint32_t i = 0; i < size; ++i)
+        scores(0, i) = -static_cast<float>(i * 37 % distinct);
+      std::vector<std::uint32_t> order(size);
+      std::iota(order.begin(), order.end(), 0);
+      std::ranges::sort(order, {}, [&](std::uint32_t i) { return std::pair(-scores(0, i), i); });
+      for (const std::uint32_t count : {1U, std::min(size, 9U), std::min(size, 32U)}) {
+        std::vector<std::uint32_t> expected(order.begin(), order.begin() + count);
+        std::ranges::sort(expected);
+        std::vector<std::uint32_t> chosen(2 * scores.stride());
+        GetParam()->choose_largest(scores.data(), size, count, chosen.data());
+        chosen.resize(count);
+        EXPECT_EQ(chosen, expected);
+      }
+    }
+  }
+}
+
 TEST_P(Level, CountsTheTablesOfAChineseRestaurant) {
   // n customers sit at Σ_{i<n} β / (β + i) tables on average.
   constexpr float kBeta = 0.3F;

@@ -10,7 +10,7 @@
 #include "kernels/dense.h"
 #include "killick/error.h"
 #include "killick/label.h"
-#include "meaning/positions.h"
+#include "meaning/placement.h"
 
 namespace killick {
 namespace {
@@ -66,8 +66,8 @@ TEST_F(Meaning, FindsTheLandmarksThatSortingWould) {
   const Embeddings given = embeddings();
   const EmbeddedCounts documents{.counts = corpus.counts, .embeddings = given};
   const Counts found = find_nearest(landmarks, documents, workers).placement.counts;
-  const Directions directions = directions_of(landmarks, documents, 0, kDocuments, workers);
-  const Matrix points = positions_of(landmarks, directions, corpus.counts, 0).points;
+  const Directions directions = directions_of(landmarks, documents, 0, kDocuments);
+  const Matrix points = positions_of(landmarks, directions.projected, corpus.counts, 0).points;
   const Matrix scores = product(view(points), landmarks.points, workers);
   const auto in_set = static_cast<std::uint32_t>(landmarks.points.columns() / landmarks.sets);
   for (std::size_t d = 0; d < kDocuments; ++d) {

@@ -172,18 +172,35 @@ def test_tokens_and_mistakes(spark, themed):
         TopicEstimator(inputCol="words").fit(frame.where("n = 2"))
 
 
-def test_a_column_of_embeddings_gives_the_local_proportions(spark):
-    texts = themed_texts(300)
-    vectors = np.eye(8)[np.arange(300) % 3] + np.random.default_rng(0).normal(0, 0.2, (300, 8))
+def test_a_column_of_embeddings_gives_the_local_model_and_proportions(spark):
+    texts = [*themed_texts(300), "", "apple", "apple", "zzz", "qqq"]
+    random = np.random.default_rng(0)
+    vectors = np.eye(8)[np.arange(305) % 3] + random.normal(0, 0.2, (305, 8))
     vectors = vectors.astype(np.float32)
-    model = TopicModel(3).fit(texts, embeddings=vectors)
     vectors[5] = 0
+    texts[9] = texts[6]
     rows = [
-        (text, own if any(own) else None) for text, own in zip(texts, vectors.tolist(), strict=True)
+        (text, own if any(own) else None, Vectors.dense(own) if any(own) else None, noise)
+        for text, own, noise in zip(
+            texts, vectors.tolist(), random.normal(size=(305, 8)).tolist(), strict=True
+        )
     ]
-    frame = spark.createDataFrame(rows, "text string, meaning array<double>")
-    found = TopicTransformer(model, embeddingsCol="meaning").transform(frame).collect()
-    expected = model.transform(texts, embeddings=vectors)
+    schema = types.StructType().add("text", "string")
+    schema.add("meaning", types.ArrayType(types.DoubleType())).add("vector", VectorUDT())
+    frame = spark.createDataFrame(rows, schema.add("noise", types.ArrayType(types.DoubleType())))
+    settings = {"tolerance": 0.1}
+    local = TopicModel(3, folds_per_round=4, **settings).fit(texts, embeddings=vectors)
+    assert local._model.has_landmarks
+    fitted = TopicEstimator(k=3, embeddingsCol="vector", settings=settings).fit(frame)
+    assert fitted.model._model.to_bytes() == local._model.to_bytes()
+    found = fitted.setParams(embeddingsCol="meaning").transform(frame).collect()
+    expected = local.transform(texts, embeddings=vectors)
     assert np.array_equal([row.topicDistribution.toArray() for row in found], expected)
+
     with pytest.warns(killick.KillickWarning, match="words alone"):
-        TopicTransformer(model).transform(frame)
+        TopicTransformer(local).transform(frame)
+    with pytest.warns(killick.KillickWarning, match="words alone, because .* than chance"):
+        plain = TopicEstimator(k=3, embeddingsCol="noise", settings={"refine": False}).fit(frame)
+    assert plain.transform(frame).first().topicDistribution.size == 3
+    with pytest.raises(KillickError, match="holds string, and not embeddings"):
+        TopicTransformer(local, embeddingsCol="text").transform(frame)
