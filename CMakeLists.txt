@@ -16,6 +16,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(GNUInstallDirs)
+include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
 
 if(KILLICK_STRICT)
@@ -58,32 +59,26 @@ if(KILLICK_SANITIZE)
     COMPILE_OPTIONS -fno-sanitize=null SKIP_PRECOMPILE_HEADERS ON)
 endif()
 
-function(add_kernel_level name table)
-  add_library(killick_${name} OBJECT src/kernels/loops.cpp)
-  target_include_directories(killick_${name} PRIVATE src)
-  target_compile_definitions(killick_${name} PRIVATE
-    KILLICK_LEVEL_NAME="${name}" KILLICK_LEVEL_NAMESPACE=${name} KILLICK_LEVEL_TABLE=${table})
-  target_compile_options(killick_${name} PRIVATE -ffp-contract=fast ${ARGN})
-  target_sources(killick PRIVATE $<TARGET_OBJECTS:killick_${name}>)
-endfunction()
-
-add_kernel_level(portable kPortable)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  add_kernel_level(avx2 kAvx2 -mavx2 -mfma)
-  add_kernel_level(avx512 kAvx512 -mavx2 -mfma -mavx512f)
-  target_compile_definitions(killick PRIVATE KILLICK_X86_LEVELS)
-endif()
+include(cmake/Kernels.cmake)
 
 if(KILLICK_PYTHON)
   file(GLOB bindings CONFIGURE_DEPENDS bindings/*.cpp)
-  nanobind_add_module(_core NOMINSIZE NB_SUPPRESS_WARNINGS ${bindings})
+  nanobind_add_module(_core STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS ${bindings})
   target_compile_definitions(_core PRIVATE KILLICK_VERSION="${PROJECT_VERSION}")
   target_precompile_headers(_core PRIVATE ${KILLICK_COMMON_HEADERS})
   target_link_libraries(_core PRIVATE killick)
+  # Zig's linker takes no list of the symbols that Python will provide.
+  if(APPLE AND KILLICK_ZIG)
+    set_property(TARGET _core PROPERTY LINK_OPTIONS -Wl,-undefined,dynamic_lookup)
+  endif()
   install(TARGETS _core LIBRARY DESTINATION killick COMPONENT python EXCLUDE_FROM_ALL)
-  nanobind_add_stub(stub MODULE _core OUTPUT _core.pyi PYTHON_PATH $<TARGET_FILE_DIR:_core>
-    PATTERN_FILE ${PROJECT_SOURCE_DIR}/bindings/stub_patterns.txt DEPENDS _core)
-  install(FILES ${PROJECT_BINARY_DIR}/_core.pyi DESTINATION killick COMPONENT python EXCLUDE_FROM_ALL)
+  # The types come from importing the module, which only its own system can do.
+  if(NOT CMAKE_CROSSCOMPILING)
+    nanobind_add_stub(stub MODULE _core OUTPUT _core.pyi PYTHON_PATH $<TARGET_FILE_DIR:_core>
+      PATTERN_FILE ${PROJECT_SOURCE_DIR}/bindings/stub_patterns.txt DEPENDS _core)
+    install(FILES ${PROJECT_BINARY_DIR}/_core.pyi DESTINATION killick COMPONENT python
+      EXCLUDE_FROM_ALL)
+  endif()
 endif()
 
 include(cmake/Install.cmake)

@@ -136,9 +136,11 @@ paper: install $(VENV)/.bench
 	OPENBLAS_NUM_THREADS=1 python bench/reproduce.py NIPS:100:$(DATA)/counts/docword.nips.txt.gz \
 	  KOS:100:$(DATA)/counts/docword.kos.txt.gz IMDB:400:$(DATA)/bench/imdb/train.npz $(BENCH)
 
+CONDA_CREATE = "$$(command -v micromamba || command -v conda || echo micromamba)" \
+  create --yes --quiet --channel conda-forge --prefix "$(CURDIR)/$@"
+
 build/mallet:
-	"$$(command -v micromamba || command -v conda || echo micromamba)" \
-	  create --yes --quiet --prefix "$(CURDIR)/$@" --channel conda-forge mallet
+	$(CONDA_CREATE) mallet
 
 # What PyPI lacks comes from the system's packages.
 APT = { sudo=$$([ "$$(id -u)" = 0 ] || echo sudo); $$sudo apt-get update -qq && \
@@ -156,6 +158,8 @@ java:
 
 qemu:
 	@command -v qemu-x86_64 >/dev/null || $(call APT,qemu-user)
+
+include platforms.mk
 
 $(VENV)/pyvenv.cfg:
 	$(PYTHON) -m venv $(VENV)

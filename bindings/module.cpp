@@ -249,6 +249,9 @@ NB_MODULE(_core, m) {
         "The name of the instruction set that the hot loops use on this processor, such as avx2.");
   m.def("usable_processors", usable_processors);
   m.def("usable_memory", usable_memory);
+  m.def("confine_process", confine_process, "bytes"_a);
+  m.def("check_not_held", check_not_held, "path"_a);
+  m.def("rename_over", rename_over, "source"_a, "target"_a, "name"_a, Release());
   m.attr("__version__") = KILLICK_VERSION;
   m.attr("UNASSIGNED") = Model::kUnassigned;
   m.attr("MAX_TOPICS") = Model::kMaxTopics;

@@ -2,8 +2,11 @@
 # Python environment when it has them (cmeel-eigen, nlohmann-json), and from the system otherwise.
 
 find_package(Threads REQUIRED)
-if(KILLICK_PYTHON)
-  find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+if(KILLICK_PYTHON AND KILLICK_TARGET_PYTHON)
+  include(${CMAKE_CURRENT_LIST_DIR}/TargetPython.cmake)
+elseif(KILLICK_PYTHON)
+  find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module
+    OPTIONAL_COMPONENTS Development.SABIModule)
 else()
   find_package(Python QUIET COMPONENTS Interpreter)
 endif()

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstddef>
+#include <filesystem>
+#include <string>
 #include <string_view>
 
 namespace killick {
@@ -12,7 +14,20 @@ std::size_t usable_processors();
 /// In bytes: the machine's memory, or the limit that this process runs under if that is lower.
 std::size_t usable_memory();
 
-/// The instruction set that the hot loops use here: "portable", "avx2" or "avx512".
+/// Makes this process's allocations fail beyond so many bytes, where the system allows such a
+/// limit, and keeps a crash from leaving a dump or a dialogue. It is for a process that reads
+/// strange files.
+void confine_process(std::size_t bytes);
+
+/// Throws Error if another program keeps a file from being replaced, as Excel does on Windows.
+void check_not_held(const std::filesystem::path& path);
+
+/// Puts a closed file in the target's place in one step. Throws Error, which calls the target
+/// `name`.
+void rename_over(const std::filesystem::path& source, const std::filesystem::path& target,
+                 const std::string& name);
+
+/// The instruction set that the hot loops use here: "portable", "avx2", "avx512" or "neon".
 std::string_view simd_level();
 
 }  // namespace killick

@@ -43,8 +43,7 @@ std::string_view Blobs::get(std::size_t number, std::string& buffer) const {
     if (file.read(buffer, blob.place.offset) < buffer.size() ||
         xxh64(buffer) != blob.place.checksum) {
       throw Error(ErrorCode::kUnreadableFile,
-                  file.path().string() + " is damaged at byte " +
-                      std::to_string(blob.place.offset) +
+                  file.name() + " is damaged at byte " + std::to_string(blob.place.offset) +
                       " (a checksum is wrong); restore it, or make the corpus again");
     }
   };

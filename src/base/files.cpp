@@ -1,16 +1,16 @@
 #include "base/files.h"
 
+#include <optional>
 #include <random>
 #include <system_error>
 
-#include "killick/error.h"
+#include "base/paths.h"
 
 namespace killick {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr fs::perms kOwnerOnly{0600};
 constexpr fs::perms kAsUmaskAllows{0666};
 
 fs::path temporary_path_in(const fs::path& folder) {
@@ -21,11 +21,7 @@ fs::path temporary_path_in(const fs::path& folder) {
 
 File unnamed_file(const fs::path& folder) {
   const fs::path place = folder.empty() ? fs::temp_directory_path() : fs::absolute(folder);
-  const fs::path path = temporary_path_in(place);
-  File file = File::create(path, kOwnerOnly, "a temporary file in " + path.parent_path().string());
-  std::error_code ignored;
-  fs::remove(path, ignored);
-  return file;
+  return File::create_unnamed(temporary_path_in(place), "a temporary file in " + utf8(place));
 }
 
 std::string read_file(const fs::path& path, bool (*worth_reading)(std::string_view)) {
@@ -48,22 +44,21 @@ void replace_file(const fs::path& path, const std::function<void(const File&)>& 
   const fs::file_status existing = fs::status(path, ignored);
   const bool exists = fs::exists(existing);
   if (exists && !fs::is_regular_file(existing)) {
-    throw Error(ErrorCode::kFileAccess,
-                "cannot write " + path.string() + ": it is not a regular file");
+    throw file_error("write", utf8(path), "it is not a regular file");
   }
   const fs::path target = exists ? fs::canonical(path) : path;
   const fs::path temporary = temporary_path_in(target.parent_path());
   const fs::perms permissions = exists ? existing.permissions() & fs::perms::all : kAsUmaskAllows;
-  const File file = File::create(temporary, permissions, path);
+  std::optional<File> file = File::create(temporary, permissions, utf8(path));
   // This undoes the umask, where the file system has permissions.
   if (exists) fs::permissions(temporary, permissions, ignored);
   try {
-    write(file);
-    if (flush) file.flush();
-    std::error_code failure;
-    fs::rename(temporary, target, failure);
-    if (failure) throw file_error("write", path, failure);
+    write(*file);
+    if (flush) file->flush();
+    file.reset();
+    rename_over(temporary, target, utf8(path));
   } catch (...) {
+    file.reset();
     fs::remove(temporary, ignored);
     throw;
   }

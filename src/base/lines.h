@@ -1,12 +1,15 @@
 // Cuts a stream of bytes into numbered lines, and a line into fields.
 #pragma once
 
-#include <charconv>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <string>
 #include <string_view>
+#include <type_traits>
 
+#include "base/decimals.h"
 #include "killick/error.h"
 
 namespace killick {
@@ -86,9 +89,12 @@ class LineParser {
 
   template <class Number>
   Number number(std::string_view field, const char* meaning) const {
-    Number value{};
-    const auto [end, error] = std::from_chars(field.begin(), field.end(), value);
-    if (error == std::errc() && end == field.end()) return value;
+    if constexpr (std::is_integral_v<Number>) {
+      if (const auto whole = parse_whole<Number>(field)) return *whole;
+    } else if (const auto decimal = parse_decimal(field)) {
+      if (std::abs(*decimal) <= std::numeric_limits<Number>::max())
+        return static_cast<Number>(*decimal);
+    }
     std::string shown(field.substr(0, 30));
     for (char& c : shown) c = c >= ' ' && c <= '~' ? c : '?';
     refuse(std::string("expected ") + meaning +

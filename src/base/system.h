@@ -1,5 +1,5 @@
-// What killick needs from the operating system beyond the standard library. Only system.cpp calls
-// it, so a port to another system changes that file alone.
+// What killick needs from the operating system beyond the standard library. Only system_posix.cpp
+// and system_windows.cpp call it, and they also define a few functions of killick/machine.h.
 #pragma once
 
 #include <cstddef>
@@ -7,15 +7,12 @@
 #include <filesystem>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
-#include <system_error>
 
-#include "killick/error.h"
+#include "killick/machine.h"
 
 namespace killick {
-
-/// "cannot VERB PATH: REASON"
-Error file_error(std::string_view verb, const std::filesystem::path& path, std::error_code reason);
 
 /// An open file. Every failure throws Error, with the file's name and the system's reason.
 class File {
@@ -23,7 +20,9 @@ class File {
   static File to_read(const std::filesystem::path& path);
   /// Makes a file to write and read, where there is none yet. Messages call it `name`.
   static File create(const std::filesystem::path& location, std::filesystem::perms permissions,
-                     const std::filesystem::path& name);
+                     std::string name);
+  /// The same for a file that no one else can open, and that goes when it is closed.
+  static File create_unnamed(const std::filesystem::path& location, std::string name);
 
   File(File&& other) noexcept;
   File& operator=(File&&) = delete;
@@ -39,18 +38,24 @@ class File {
                                  std::optional<std::uint64_t> offset = std::nullopt) const;
 
   /// What messages call the file.
-  [[nodiscard]] const std::filesystem::path& path() const { return name_; }
+  [[nodiscard]] const std::string& name() const { return name_; }
 
  private:
-  File(std::filesystem::path name, int descriptor);
+#ifdef _WIN32
+  using Handle = void*;
+#else
+  using Handle = int;
+#endif
 
-  std::filesystem::path name_;
-  int descriptor_;
+  File(std::string name, Handle handle);
+
+  std::string name_;
+  Handle handle_;
 };
 
 constexpr std::size_t kHugePageBytes = std::size_t{2} << 20U;
 
-/// Zeroed memory that starts on a huge page, and takes its pages as they are first used. Throws
+/// Zeroed memory that starts on a page, and takes its pages as they are first used. Throws
 /// std::bad_alloc.
 void* map_pages(std::size_t bytes);
 void unmap_pages(void* memory, std::size_t bytes) noexcept;

@@ -6,6 +6,7 @@
 #include "base/blobs.h"
 #include "base/bytes.h"
 #include "base/hashing.h"
+#include "base/paths.h"
 #include "killick/error.h"
 #include "killick/stored.h"
 #include "text/analyzer_json.h"
@@ -45,14 +46,14 @@ Json read_manifest(const fs::path& path) {
       text.substr(kStart.size(), kDigits) != checksum_of(std::string_view(text).substr(rest))) {
     throw Error(
         ErrorCode::kUnreadableFile,
-        path.string() +
+        utf8(path) +
             " is truncated or damaged (its checksum is wrong); restore it, or make the corpus "
             "again");
   }
   Json manifest = Json::parse(text);
   if (const int version = manifest.at("version"); version > StoredCorpus::kFormatVersion) {
     throw Error(ErrorCode::kUnreadableFile,
-                path.string() + " has format version " + std::to_string(version) +
+                utf8(path) + " has format version " + std::to_string(version) +
                     ", which is newer than this killick reads; upgrade killick");
   }
   return manifest;
@@ -69,7 +70,7 @@ Analyzer analyzer_in(const Json& manifest, const fs::path& folder) try {
   }
   return analyzer_from_first_release(fields, recorded);
 } catch (const Error& error) {
-  throw error.prefixed_with(folder.string());
+  throw error.prefixed_with(utf8(folder));
 }
 
 // Returns the file's checksum, or null if there is nothing to save.
@@ -85,7 +86,7 @@ std::string read_beside(const fs::path& path, const Json& checksum) {
   std::string bytes = fs::exists(path) ? read_file(path) : std::string();
   if (checksum != xxh64(bytes)) {
     throw Error(ErrorCode::kUnreadableFile,
-                path.string() + " is missing or damaged; restore it, or make the corpus again");
+                utf8(path) + " is missing or damaged; restore it, or make the corpus again");
   }
   return bytes;
 }
@@ -155,9 +156,8 @@ StoredCorpus StoredCorpus::open(const fs::path& folder) try {
     for (const Json& block : index) {
       const auto [bytes, documents, entries, checksum] = block.get<std::array<std::uint64_t, 4>>();
       if (missing || bytes > size - offset || documents > bytes || entries > bytes) {
-        throw Error(
-            ErrorCode::kUnreadableFile,
-            path.string() + " is missing or truncated; restore it, or make the corpus again");
+        throw Error(ErrorCode::kUnreadableFile,
+                    utf8(path) + " is missing or truncated; restore it, or make the corpus again");
       }
       counts.blobs_->refer_to(path, {.offset = offset, .size = bytes, .checksum = checksum});
       counts.first_rows_.push_back(counts.documents() + documents);
@@ -178,20 +178,20 @@ StoredCorpus StoredCorpus::open(const fs::path& folder) try {
   }
   if (!corpus.vocabulary.empty() && corpus.vocabulary.size() != counts.vocabulary_size()) {
     throw Error(ErrorCode::kUnreadableFile,
-                folder.string() + ": the corpus's vocabulary does not fit its counts");
+                utf8(folder) + ": the corpus's vocabulary does not fit its counts");
   }
   if (manifest.value("has_passages", false)) {
     corpus.passages = std::make_unique<StoredCorpus>(open(folder / kPassagesFolder));
     if (corpus.passages->counts.vocabulary_size() != counts.vocabulary_size() ||
         corpus.passages->vocabulary != corpus.vocabulary) {
       throw Error(ErrorCode::kUnreadableFile,
-                  folder.string() + ": its passages belong to another corpus; make it again");
+                  utf8(folder) + ": its passages belong to another corpus; make it again");
     }
   }
   return corpus;
 } catch (const Json::exception& error) {
   throw Error(ErrorCode::kUnreadableFile,
-              folder.string() + ": the corpus's manifest is malformed: " + error.what());
+              utf8(folder) + ": the corpus's manifest is malformed: " + error.what());
 }
 
 }  // namespace killick

@@ -131,10 +131,8 @@ class CountReader::Parser : public LineParser {
 
   [[nodiscard]] float count_in(std::string_view field) const {
     // Nearly all counts are whole, and those parse several times faster.
-    std::uint32_t whole = 0;
-    const auto [end, error] = std::from_chars(field.begin(), field.end(), whole);
-    const double count =
-        error == std::errc() && end == field.end() ? whole : number<double>(field, "a count");
+    const auto whole = parse_whole<std::uint32_t>(field);
+    const double count = whole ? *whole : number<double>(field, "a count");
     const bool in_range = count >= 0 && count <= Counts::kMaxCount;
     if (!in_range) refuse("a count must be from 0 to a billion");
     return static_cast<float>(count);

@@ -31,6 +31,9 @@ std::vector<const Kernels*> supported() {
     if (__builtin_cpu_supports("avx512f")) levels.push_back(&kAvx512);
   }
 #endif
+#ifdef KILLICK_ARM_LEVELS
+  levels.push_back(&kNeon);  // Every 64-bit Arm processor has it.
+#endif
   return levels;
 }
 

@@ -7,7 +7,7 @@
 namespace killick::kernels::KILLICK_LEVEL_NAMESPACE {
 
 // Calls work<the vectors in a row>() if a few such rows fit in the registers, or else work<0>().
-template <std::size_t Width = kLanes / 2, class Work>
+template <std::size_t Width = kRegisters == 32 ? 8 : kLanes / 2, class Work>
 void with_width(std::size_t columns, Work work) {
   if constexpr (Width > 0) {
     if (vectors_in(columns) != Width) return with_width<Width - 1>(columns, work);

@@ -49,7 +49,7 @@ void multiply_strip(const Product<T>& p, std::size_t vector) {
 
 template <class T>
 void multiply(const Product<T>& p) {
-  constexpr std::size_t kRows = kLanes == 16 ? 8 : 6;  // AVX-512 has twice the registers.
+  constexpr std::size_t kRows = kRegisters == 32 ? 8 : 6;
   const std::size_t width = vectors_in(p.columns * sizeof(T) / sizeof(float));
   std::size_t vector = 0;
   for (; vector + 2 <= width; vector += 2) multiply_strip<kRows, 2>(p, vector);

@@ -8,6 +8,8 @@
 
 #ifdef __AVX2__
 #include <immintrin.h>
+#elif defined(KILLICK_NEON)
+#include <arm_neon.h>
 #endif
 
 namespace killick::kernels::KILLICK_LEVEL_NAMESPACE {
@@ -18,6 +20,12 @@ constexpr std::size_t kLanes = 16;
 constexpr std::size_t kLanes = 8;
 #else
 constexpr std::size_t kLanes = 4;
+#endif
+
+#if defined(__AVX512F__) || defined(KILLICK_NEON)
+constexpr std::size_t kRegisters = 32;
+#else
+constexpr std::size_t kRegisters = 16;
 #endif
 
 using Floats [[gnu::vector_size(4 * kLanes), gnu::may_alias]] = float;
@@ -51,6 +59,13 @@ inline Floats rough_reciprocal(Floats x) { return _mm512_maskz_rcp14_ps(0xffff, 
 inline Floats max(Floats a, Floats b) { return _mm256_max_ps(a, b); }
 inline Floats min(Floats a, Floats b) { return _mm256_min_ps(a, b); }
 inline Floats rough_reciprocal(Floats x) { return _mm256_rcp_ps(x); }
+#elif defined(KILLICK_NEON)
+inline Floats max(Floats a, Floats b) { return vmaxnmq_f32(a, b); }
+inline Floats min(Floats a, Floats b) { return vminnmq_f32(a, b); }
+inline Floats rough_reciprocal(Floats x) {
+  const float32x4_t estimate = vrecpeq_f32(x);  // It has 8 bits, and Newton's step doubles them.
+  return estimate * vrecpsq_f32(x, estimate);
+}
 #else
 inline Floats max(Floats a, Floats b) { return a > b ? a : b; }
 inline Floats min(Floats a, Floats b) { return a < b ? a : b; }
@@ -60,7 +75,11 @@ inline Floats rough_reciprocal(Floats x) { return 1.0F / x; }
 /// Lane i of the result is lane From(i) of a and b laid end to end.
 template <auto From, std::size_t... Lane>
 Floats shuffle_lanes(Floats a, Floats b, std::index_sequence<Lane...> /*lanes*/) {
+#ifdef __clang__
   return __builtin_shufflevector(a, b, From(Lane)...);
+#else
+  return __builtin_shuffle(a, b, Ints{static_cast<std::int32_t>(From(Lane))...});
+#endif
 }
 template <auto From>
 Floats shuffle(Floats a, Floats b) {
@@ -110,6 +129,10 @@ inline Floats permute(Floats x, Ints from) {
   return _mm512_maskz_permutexvar_ps(0xffff, reinterpret_cast<__m512i>(from), x);
 #elif defined(__AVX2__)
   return _mm256_permutevar8x32_ps(x, reinterpret_cast<__m256i>(from));
+#elif defined(KILLICK_NEON)
+  const Ints bytes = ((from & 3) * 0x04040404) + 0x03020100;
+  return reinterpret_cast<Floats>(
+      vqtbl1q_u8(reinterpret_cast<uint8x16_t>(x), reinterpret_cast<uint8x16_t>(bytes)));
 #else
   const Ints lanes = from & 3;
   return Floats{x[lanes[0]], x[lanes[1]], x[lanes[2]], x[lanes[3]]};
@@ -122,6 +145,8 @@ inline unsigned lanes_above(Floats a, Floats b) {
   return _mm512_cmp_ps_mask(a, b, _CMP_GT_OQ);
 #elif defined(__AVX2__)
   return _mm256_movemask_ps(_mm256_cmp_ps(a, b, _CMP_GT_OQ));
+#elif defined(KILLICK_NEON)
+  return vaddvq_u32(vcgtq_f32(a, b) & uint32x4_t{1, 2, 4, 8});
 #else
   unsigned bits = 0;
   for (unsigned lane = 0; lane < kLanes; ++lane) bits |= (a[lane] > b[lane] ? 1U : 0U) << lane;
@@ -129,7 +154,11 @@ inline unsigned lanes_above(Floats a, Floats b) {
 #endif
 }
 
-inline std::size_t count_of(unsigned lanes) { return __builtin_popcount(lanes); }
+inline std::size_t count_of(unsigned lanes) {
+  // These machines lack an instruction for it, or have one only in the vector unit.
+  constexpr std::uint64_t kCountsByNibble = 0x4332'3221'3221'2110;
+  return kLanes == 4 ? (kCountsByNibble >> (4 * lanes)) & 15U : __builtin_popcount(lanes);
+}
 
 /// Writes the given lanes one after another, and may write up to a whole vector.
 inline void pack_lanes(Ints x, unsigned lanes, std::uint32_t* out) {

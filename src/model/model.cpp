@@ -1,8 +1,8 @@
 #include "killick/model.h"
 
 #include <algorithm>
-#include <cfloat>
 #include <cmath>
+#include <limits>
 #include <numeric>
 #include <set>
 #include <utility>
@@ -41,7 +41,8 @@ std::vector<double> checked_topic_sums(const Matrix& topics) {
   std::vector<double> sums(topics.columns());
   for (std::size_t w = 0; w < topics.rows(); ++w) {
     unsigned faults = 0;  // With no branch, the loop runs on vectors.
-    for (const float x : topics.row(w)) faults |= (x >= 0 ? 0U : 1U) | (x <= FLT_MAX ? 0U : 1U);
+    for (const float x : topics.row(w))
+      faults |= (x >= 0 ? 0U : 1U) | (x <= std::numeric_limits<float>::max() ? 0U : 1U);
     if (faults != 0) {
       throw Error("the topics give column " + std::to_string(w) +
                   " a negative or non-finite weight");

@@ -5,6 +5,7 @@
 #include "base/bytes.h"
 #include "base/files.h"
 #include "base/hashing.h"
+#include "base/paths.h"
 #include "killick/error.h"
 #include "killick/model.h"
 #include "model/columns.h"
@@ -342,7 +343,7 @@ Model Model::load(const std::filesystem::path& path) {
   try {
     return from_bytes(bytes);
   } catch (const Error& error) {
-    throw error.prefixed_with(path.string());
+    throw error.prefixed_with(utf8(path));
   }
 }
 

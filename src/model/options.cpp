@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <limits>
 #include <optional>
 #include <type_traits>
 #include <utility>
 
+#include "base/decimals.h"
 #include "killick/error.h"
 #include "killick/model.h"
 
@@ -166,17 +166,11 @@ static_assert(kTuningFields.size() * sizeof(double) == sizeof(Tuning),
 // In the order of the enumeration.
 constexpr std::array<std::string_view, 2> kRecoveryNames{"simplex", "algebraic"};
 
-// The fewest digits that read back as the same number.
-std::string text_of(double number) {
-  std::array<char, 32> digits{};
-  return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr};
-}
-
 std::string text_of(const OptionValue& value) {
   if (const auto* word = std::get_if<std::string>(&value)) return "'" + *word + "'";
   if (const auto* truth = std::get_if<bool>(&value)) return *truth ? "true" : "false";
   if (const auto* whole = std::get_if<std::int64_t>(&value)) return std::to_string(*whole);
-  return text_of(std::get<double>(value));
+  return decimal_text(std::get<double>(value));
 }
 
 std::optional<double> number_in(const OptionValue& value) {
@@ -225,7 +219,7 @@ struct Offer {
     const bool in_range = number >= least && number <= most;
     if (!in_range || (kWhole && number != std::floor(number))) {
       const std::string kind = kWhole ? "a whole number" : "a number";
-      refuse(kind + " from " + text_of(least) + " to " + text_of(most));
+      refuse(kind + " from " + decimal_text(least) + " to " + decimal_text(most));
     }
     field = static_cast<Number>(number);
   }

@@ -107,7 +107,7 @@ bool Checkpoints::restore(std::uint64_t key, const CheckpointState& state) {
   }
   if (used_.insert(key).second) workers_.report("resuming", 0);
   for_chunks(state, [&](std::span<char> chunk, std::uint64_t offset) {
-    if (file.read(chunk, offset) < chunk.size()) throw Error(file.path().string() + " has changed");
+    if (file.read(chunk, offset) < chunk.size()) throw Error(file.name() + " has changed");
   });
   return true;
 }

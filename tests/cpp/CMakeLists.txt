@@ -1,4 +1,15 @@
-find_package(GTest REQUIRED)
+# The system's GoogleTest suits only the system's compiler.
+set(KILLICK_GTEST_SOURCE "" CACHE PATH "A folder of GoogleTest's source, to build it from")
+if(KILLICK_GTEST_SOURCE)
+  add_library(gtest STATIC ${KILLICK_GTEST_SOURCE}/src/gtest-all.cc
+    ${KILLICK_GTEST_SOURCE}/src/gtest_main.cc)
+  target_include_directories(gtest SYSTEM PUBLIC ${KILLICK_GTEST_SOURCE}/include
+    PRIVATE ${KILLICK_GTEST_SOURCE})
+  target_compile_options(gtest PRIVATE -O0 -w)
+  add_library(GTest::gtest_main ALIAS gtest)
+else()
+  find_package(GTest REQUIRED)
+endif()
 include(GoogleTest)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)

@@ -12,7 +12,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
-from killick._core import KillickError
+from killick._core import KillickError, check_not_held, rename_over
 from killick._io.output_kinds import Kind
 
 if TYPE_CHECKING:
@@ -55,7 +55,10 @@ def check_destination(path: Path, inputs: Iterable[Path | None], kind: Kind | No
         if source.is_dir() and path.resolve().is_relative_to(source.resolve()):
             raise KillickError(f"{path} is in the input folder; choose another name for the output")
     # Standard output is written as it was opened, and so replaces nothing.
-    if kind and not _is_open_as(path, sys.stdout):
+    if _is_open_as(path, sys.stdout):
+        return
+    check_not_held(path)
+    if kind:
         kind.check_replaceable(path)
 
 
@@ -82,7 +85,9 @@ def kind_of(path: Path, suffixes: Sequence[str]) -> str:
 
 def _is_open_as(path: Path, stream: TextIO | None) -> bool:
     try:
-        return stream is not None and os.path.samestat(path.stat(), os.fstat(stream.fileno()))
+        if stream is None or not (named := path.stat()).st_ino:  # A device of Windows has none.
+            return False
+        return os.path.samestat(named, os.fstat(stream.fileno()))
     except (OSError, ValueError):  # A notebook's or a redirected stream is no file.
         return False
 
@@ -110,7 +115,7 @@ def replacing(path: Path | None) -> Iterator[TextIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        temporary.replace(target)
+        rename_over(temporary, target, str(path).encode(errors="replace").decode())
     except OSError as error:
         if error.filename in (None, str(temporary)):
             error.filename = str(path)

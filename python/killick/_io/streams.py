@@ -102,7 +102,7 @@ def plain_text(data: bytes) -> str | None:
 
 def bytes_if_small(path: str) -> bytes | None:
     """Of a regular file, in a fraction of the time that a `Source` takes to open."""
-    descriptor = os.open(path, os.O_RDONLY)
+    descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
     try:
         data = os.read(descriptor, _SMALL_FILE_BYTES)
         return None if os.read(descriptor, 1) else data

@@ -98,7 +98,10 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if not isinstance(sys.stdout, io.TextIOWrapper):
         _fail("standard output is closed")
-    sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # CSV ends its own lines, which Windows would end again.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     warnings.showwarning = lambda message, *_, **__: terminal.note(f"warning: {message}")
     try:
         killick(prog_name="killick", standalone_mode=False)

@@ -1,11 +1,11 @@
 #include "text/boilerplate/learning.h"
 
 #include <algorithm>
-#include <atomic>
 #include <memory>
 #include <optional>
 #include <unordered_map>
 
+#include "base/atomic_sum.h"
 #include "text/boilerplate/placeholders.h"
 #include "text/boilerplate/sampling.h"
 #include "text/boilerplate/verdict.h"
@@ -156,7 +156,7 @@ std::vector<std::size_t> take_out(const std::vector<Boilerplate>& passages, Toke
   const auto remover = std::make_shared<Remover>(passages, stream.words());
   const auto remove_and_count = [&](std::span<std::uint32_t> words) {
     for (const auto passage : (*remover)(words)) {
-      std::atomic_ref(documents[passage]).fetch_add(1, std::memory_order_relaxed);
+      add_atomically<std::size_t>(documents[passage], 1);
     }
   };
   stream.leave_out(remove_and_count, [remover](auto words) { (*remover)(words); });

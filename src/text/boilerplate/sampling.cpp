@@ -1,11 +1,11 @@
 #include "text/boilerplate/sampling.h"
 
 #include <algorithm>
-#include <atomic>
 #include <mutex>
 #include <numeric>
 #include <tuple>
 
+#include "base/atomic_sum.h"
 #include "base/bytes.h"
 #include "text/pieces.h"
 
@@ -145,9 +145,7 @@ std::size_t many_copies(const DocumentCensus& census) {
 
 DocumentCensus census_of(const TokenStream& stream, std::span<const Code> codes) {
   DocumentCensus census;
-  const auto add = [](std::uint64_t& total, std::uint64_t more) {
-    std::atomic_ref(total).fetch_add(more, std::memory_order_relaxed);
-  };
+  const auto add = add_atomically<std::uint64_t>;
   const auto count = [&](std::uint64_t sum) {
     if (sum == 0) return false;
     const std::uint64_t key = mix(sum);

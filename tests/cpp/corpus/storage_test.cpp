@@ -1,7 +1,6 @@
-#include <unistd.h>
-
 #include <filesystem>
 #include <map>
+#include <random>
 
 #include "base/hashing.h"
 #include "support.h"
@@ -60,8 +59,8 @@ TEST(Storage, TextCountsTheSameThroughManyEpochsOnDisk) {
 }
 
 TEST(Storage, ASavedCorpusResumesAndUpdates) {
-  const auto folder =
-      std::filesystem::path(testing::TempDir()) / ("stored-" + std::to_string(getpid()));
+  const auto folder = std::filesystem::path(testing::TempDir()) /
+                      ("stored-" + std::to_string(std::random_device()()));
   std::filesystem::create_directory(folder);
   Workers workers(2);
   const auto truth = planted_topics(80, 4, 0.1);

@@ -1,6 +1,5 @@
-#include <unistd.h>
-
 #include <filesystem>
+#include <random>
 
 #include "base/bytes.h"
 #include "base/files.h"
@@ -83,7 +82,8 @@ TEST(ModelFile, AFieldThatItLacksKeepsItsDefault) {
 }
 
 TEST(ModelFile, SavingFollowsALinkKeepsPermissionsAndLeavesNothingElse) {
-  const fs::path folder = fs::path(testing::TempDir()) / ("killick-" + std::to_string(getpid()));
+  const fs::path folder =
+      fs::path(testing::TempDir()) / ("killick-" + std::to_string(std::random_device()()));
   fs::create_directory(folder);
   replace_file(folder / "model", "old");
   const auto owner_only = fs::perms::owner_read | fs::perms::owner_write;

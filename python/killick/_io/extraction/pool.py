@@ -6,19 +6,19 @@ and its pools do not survive the death of a worker.
 
 import json
 import pickle
-import selectors
-import signal
 import subprocess
 import sys
+import threading
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from queue import SimpleQueue
 from typing import Any
 
 from killick._core import KillickError
 from killick._io.extraction.content import Content
-from killick._io.extraction.worker import OUT_OF_MEMORY, Job
+from killick._io.extraction.worker import LATE, OUT_OF_MEMORY, Job
 
 # More would wait for the one process that reads the files and counts their words.
 _MOST_WORKERS = 8
@@ -29,6 +29,14 @@ _START = (
     "import sys; sys.path[:] = sys.argv[1:]; "
     "from killick._io.extraction.worker import serve; serve()"
 )
+
+# Ctrl-C is for this process, which then ends the workers.
+if sys.platform == "win32":
+    _OWN_GROUP = {
+        "creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
+    }
+else:
+    _OWN_GROUP: dict[str, Any] = {"process_group": 0}
 
 
 @dataclass
@@ -42,7 +50,8 @@ class _Workers:
         self._most = min(most, _MOST_WORKERS)
         self._all: list[Any] = []
         self._idle: list[Any] = []
-        self._busy = selectors.DefaultSelector()
+        self._answers: SimpleQueue[tuple[Any, bytes]] = SimpleQueue()
+        self._slots: dict[Any, _Slot] = {}
 
     def _start(self) -> Any:
         process = subprocess.Popen(
@@ -50,46 +59,55 @@ class _Workers:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            process_group=0,  # Ctrl-C is for this process, which then ends the workers.
+            **_OWN_GROUP,
         )
         self._all.append(process)
+        threading.Thread(target=self._listen, args=[process], daemon=True).start()
         return process
+
+    def _listen(self, process: Any) -> None:
+        """Each worker has a thread, since Windows cannot wait on several pipes."""
+        with process.stdout as lines:
+            while (line := lines.readline()).endswith(b"\n"):
+                self._answers.put((process, line))
+        self._answers.put((process, b""))
 
     def _end(self, process: Any) -> None:
         self._all.remove(process)
         process.kill()
         process.wait()
-        process.stdout.close()
-        with suppress(BrokenPipeError):
+        with suppress(OSError):
             process.stdin.close()
 
     def give(self, job: Job, slot: _Slot) -> None:
         while not self._idle and len(self._all) >= self._most:
             self.collect()
         process = self._idle.pop() if self._idle else self._start()
-        self._busy.register(process.stdout, selectors.EVENT_READ, (process, slot))
-        with suppress(BrokenPipeError):  # `collect` finds out why.
+        self._slots[process] = slot
+        with suppress(OSError):  # `collect` finds out why.
             pickle.dump(job, process.stdin)
             process.stdin.flush()
 
     def collect(self) -> None:
-        """Waits until some slot is filled."""
-        for key, _ in self._busy.select():
-            process, slot = key.data
-            self._busy.unregister(process.stdout)
-            if (line := process.stdout.readline()).endswith(b"\n"):
-                if isinstance(answer := json.loads(line), str):
-                    raise KillickError(f"a library for reading documents is missing: {answer}")
-                slot.content = Content(*answer)
-                self._idle.append(process)
-                continue
-            is_late = process.wait() == -signal.SIGPROF
+        """Waits until some worker has answered or ended."""
+        process, line = self._answers.get()
+        slot = self._slots.pop(process, None)
+        if line:
+            if isinstance(answer := json.loads(line), str):
+                raise KillickError(f"a library for reading documents is missing: {answer}")
+            content = Content(*answer)
+            self._idle.append(process)
+        else:
+            is_late = process.wait() == LATE
             self._end(process)
             problem = "over the limit of time" if is_late else f"{OUT_OF_MEMORY}, or damaged"
-            slot.content = Content(problem=problem)
+            content = Content(problem=problem)
+        if slot:
+            slot.content = content
+        else:  # Something else ended it between jobs.
+            self._idle.remove(process)
 
     def close(self) -> None:
-        self._busy.close()
         for process in [*self._all]:
             self._end(process)
 

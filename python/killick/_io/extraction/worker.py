@@ -1,18 +1,24 @@
 """The process that extracts text. It takes pickled jobs, and answers each with a line of JSON."""
 
+import faulthandler
 import importlib
 import json
 import pickle
-import resource
 import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
+from killick._core import confine_process
 from killick._io.extraction.content import DAMAGED, Content, UnreadError
 
 MAX_MEMORY = 1 << 30
 # Processor time, so that a busy machine reads the same files. Real files need about a tenth.
 FREE_SECONDS, SECONDS_PER_MEGABYTE = 5, 10
+# Windows has no timer for processor time, so there the clock is allowed this much more.
+_CLOCK_TIME_FACTOR = 4
+LATE = 1 if sys.platform == "win32" else -signal.SIGPROF
 
 OUT_OF_MEMORY = "over the limit of memory"
 
@@ -24,33 +30,36 @@ class Job(NamedTuple):
     encoding: str | None
 
 
-def _limit_memory() -> None:
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
-    if soft == resource.RLIM_INFINITY or soft > MAX_MEMORY:
-        resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, hard))
+@contextmanager
+def _time_limit(seconds: float) -> Iterator[None]:
+    """Ends the process with the status LATE, even inside a native library."""
+    if sys.platform == "win32":
+        faulthandler.dump_traceback_later(_CLOCK_TIME_FACTOR * seconds, exit=True)
+        yield
+        faulthandler.cancel_dump_traceback_later()
+    else:
+        signal.signal(signal.SIGPROF, signal.SIG_DFL)
+        signal.setitimer(signal.ITIMER_PROF, seconds)
+        yield
+        signal.setitimer(signal.ITIMER_PROF, 0)
 
 
 def _answer(job: Job) -> Content:
     extract = importlib.import_module(f"killick._io.extraction.{job.extractor}").extract
-    # The signal has no handler, so it ends the process even inside a native library.
-    signal.setitimer(signal.ITIMER_PROF, FREE_SECONDS + SECONDS_PER_MEGABYTE * len(job.data) / 1e6)
-    try:
-        content: Content = extract(job.data, job.encoding)
-    except UnreadError as error:
-        return Content(problem=str(error))
-    except MemoryError:
-        return Content(problem=OUT_OF_MEMORY)
-    except Exception:  # Each library has errors of its own.
-        return Content(problem=DAMAGED)
-    finally:
-        signal.setitimer(signal.ITIMER_PROF, 0)
+    with _time_limit(FREE_SECONDS + SECONDS_PER_MEGABYTE * len(job.data) / 1e6):
+        try:
+            content: Content = extract(job.data, job.encoding)
+        except UnreadError as error:
+            return Content(problem=str(error))
+        except MemoryError:
+            return Content(problem=OUT_OF_MEMORY)
+        except Exception:  # Each library has errors of its own.
+            return Content(problem=DAMAGED)
     return content
 
 
 def serve() -> None:
-    _limit_memory()
-    signal.signal(signal.SIGPROF, signal.SIG_DFL)
+    confine_process(MAX_MEMORY)
     while True:  # Until the pool ends this process, or its input ends.
         try:
             answer: object = _answer(pickle.load(sys.stdin.buffer))

@@ -1,8 +1,11 @@
-#include "base/system.h"
+#ifndef _WIN32
 
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
+
+#include "base/system.h"
 
 #ifdef __linux__
 #include <sched.h>
@@ -13,19 +16,22 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cstdio>
 #include <memory>
 #include <new>
 #include <string>
 #include <thread>
 #include <utility>
 
+#include "base/paths.h"
+
 namespace killick {
 namespace {
 
 namespace fs = std::filesystem;
 
-[[noreturn]] void fail(std::string_view verb, const fs::path& path) {
-  throw file_error(verb, path, {errno, std::generic_category()});
+[[noreturn]] void fail(std::string_view verb, const std::string& name) {
+  throw file_error(verb, name, std::generic_category().message(errno));
 }
 
 // Ordinary pages have from 4 KB to 64 KB, so a multiple of the largest suits every machine.
@@ -36,43 +42,45 @@ std::size_t in_whole_pages(std::size_t bytes) {
 
 }  // namespace
 
-Error file_error(std::string_view verb, const fs::path& path, std::error_code reason) {
-  return {ErrorCode::kFileAccess,
-          "cannot " + std::string(verb) + " " + path.string() + ": " + reason.message()};
-}
-
-File::File(fs::path name, int descriptor) : name_(std::move(name)), descriptor_(descriptor) {}
+File::File(std::string name, Handle handle) : name_(std::move(name)), handle_(handle) {}
 
 File::File(File&& other) noexcept
-    : name_(std::move(other.name_)), descriptor_(std::exchange(other.descriptor_, -1)) {}
+    : name_(std::move(other.name_)), handle_(std::exchange(other.handle_, -1)) {}
 
 File::~File() {
-  if (descriptor_ >= 0) ::close(descriptor_);
+  if (handle_ >= 0) ::close(handle_);
 }
 
 File File::to_read(const fs::path& path) {
+  std::string name = utf8(path);
   const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) fail("read", path);
-  return {path, descriptor};
+  if (descriptor < 0) fail("read", name);
+  return {std::move(name), descriptor};
 }
 
-File File::create(const fs::path& location, fs::perms permissions, const fs::path& name) {
+File File::create(const fs::path& location, fs::perms permissions, std::string name) {
   const int descriptor = ::open(location.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC,
                                 static_cast<mode_t>(permissions));
   if (descriptor < 0) fail("write", name);
-  return {name, descriptor};
+  return {std::move(name), descriptor};
+}
+
+File File::create_unnamed(const fs::path& location, std::string name) {
+  File file = create(location, fs::perms::owner_read | fs::perms::owner_write, std::move(name));
+  ::unlink(location.c_str());
+  return file;
 }
 
 void File::append(std::string_view bytes) const {
   while (!bytes.empty()) {
-    const auto written = ::write(descriptor_, bytes.data(), bytes.size());
+    const auto written = ::write(handle_, bytes.data(), bytes.size());
     if (written < 0 && errno != EINTR) fail("write", name_);
     if (written > 0) bytes.remove_prefix(written);
   }
 }
 
 void File::flush() const {
-  if (::fsync(descriptor_) != 0) fail("write", name_);
+  if (::fsync(handle_) != 0) fail("write", name_);
 }
 
 std::size_t File::read(std::span<char> out, std::optional<std::uint64_t> offset) const {
@@ -80,14 +88,20 @@ std::size_t File::read(std::span<char> out, std::optional<std::uint64_t> offset)
   while (done < out.size()) {
     const auto rest = out.subspan(done);
     const auto got =
-        offset ? ::pread(descriptor_, rest.data(), rest.size(), static_cast<off_t>(*offset + done))
-               : ::read(descriptor_, rest.data(), rest.size());
+        offset ? ::pread(handle_, rest.data(), rest.size(), static_cast<off_t>(*offset + done))
+               : ::read(handle_, rest.data(), rest.size());
     if (got == 0) break;
     if (got < 0 && errno != EINTR) fail("read", name_);
     if (got > 0) done += got;
   }
   return done;
 }
+
+void rename_over(const fs::path& source, const fs::path& target, const std::string& name) {
+  if (::rename(source.c_str(), target.c_str()) != 0) fail("write", name);
+}
+
+void check_not_held(const fs::path& /*path*/) {}
 
 // Maps a huge page more than is needed, and gives back what lies outside the aligned part.
 void* map_pages(std::size_t bytes) {
@@ -111,6 +125,15 @@ void unmap_pages(void* memory, std::size_t bytes) noexcept {
   ::munmap(memory, in_whole_pages(bytes));
 }
 
+void confine_process(std::size_t bytes) {
+  const rlimit no_dump{};
+  ::setrlimit(RLIMIT_CORE, &no_dump);
+  rlimit data{};
+  ::getrlimit(RLIMIT_DATA, &data);
+  data.rlim_cur = std::min<rlim_t>(data.rlim_cur, bytes);
+  ::setrlimit(RLIMIT_DATA, &data);  // macOS refuses.
+}
+
 void trim_heap() noexcept {
 #ifdef __GLIBC__
   ::malloc_trim(0);
@@ -128,3 +151,5 @@ std::size_t allowed_processors() {
 std::size_t installed_memory() { return ::sysconf(_SC_PAGESIZE) * ::sysconf(_SC_PHYS_PAGES); }
 
 }  // namespace killick
+
+#endif
