@@ -140,6 +140,12 @@ void bind_vectorizer(nb::module_& m) {
   nb::class_<Vectorizer>(m, "Vectorizer")
       .def(
           "__init__",
+          [](Vectorizer* self, const Words& vocabulary, const Analyzer& analyzer) {
+            new (self) Vectorizer(vocabulary, analyzer, python_libraries());
+          },
+          "vocabulary"_a, "analyzer"_a)
+      .def(
+          "__init__",
           [](Vectorizer* self, const Model& model) {
             new (self) Vectorizer(model.vocabulary, model.text, python_libraries());
           },
@@ -227,6 +233,14 @@ void bind_counter(nb::module_& m) {
           [](TextCounter& self, const Analyzer& analyzer, const Words& seeds) {
             return self.word_frequencies(analyzer, {.seeds = seeds}, python_libraries());
           },
+          "analyzer"_a, "seeds"_a, Release())
+      .def("word_frequencies", nb::overload_cast<const Vectorizer&>(&TextCounter::word_frequencies),
+           "candidates"_a, Release())
+      .def(
+          "term_forms",
+          [](TextCounter& self, const Analyzer& analyzer, const Words& seeds) {
+            return self.term_forms(analyzer, {.seeds = seeds}, python_libraries());
+          },
           "analyzer"_a, "seeds"_a, Release());
 }
 
@@ -249,6 +263,13 @@ void bind_choosing(nb::module_& m) {
         return prepare_analyzer(options, words, survey, python_libraries());
       },
       "options"_a, "words"_a, "of_tokens"_a, "frequent_words"_a, "stop_list_usage"_a);
+  nb::class_<TermForms>(m, "TermForms")
+      .def_ro("forms", &TermForms::forms)
+      .def_ro("stems", &TermForms::stems)
+      .def_ro("second_stems", &TermForms::second_stems)
+      .def_ro("tokens", &TermForms::tokens);
+  m.def("is_phrase", is_phrase, "together"_a, "of_first"_a, "of_second"_a, "all_tokens"_a);
+  m.attr("LEAST_TIMES_OF_PHRASE") = kLeastTimesOfPhrase;
   m.def("candidate_words", candidate_words, "options"_a);
   m.def(
       "choose_vocabulary",

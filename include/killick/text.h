@@ -92,6 +92,7 @@ struct TextCorpus {
 struct DocumentCensus;
 struct DocumentSample;
 struct StoredCorpus;
+struct TermForms;
 struct WordFrequencies;
 class TokenStream;
 class Vectorizer;
@@ -153,12 +154,15 @@ class TextCounter {
   /// whatever follows. If it throws, the counter is empty.
   WordShares frequent_words(std::size_t count, const Language& language = PlainLanguage());
 
-  /// These two measure one part of a corpus whose vocabulary is chosen elsewhere (vocabulary.h).
+  /// These four measure one part of a corpus whose vocabulary is chosen elsewhere (vocabulary.h).
   std::vector<double> stop_list_usage(const std::vector<StopList>& lists,
                                       const LanguageLibraries& libraries,
                                       const std::vector<Boilerplate>& repeated = {});
   WordFrequencies word_frequencies(const Analyzer& analyzer, const UserWords& words,
                                    const LanguageLibraries& libraries);
+  WordFrequencies word_frequencies(const Vectorizer& candidates);
+  TermForms term_forms(const Analyzer& analyzer, const UserWords& words,
+                       const LanguageLibraries& libraries);
 
   /// And these three measure a part for learning boilerplate (boilerplate_sample.h).
   DocumentCensus census(const Analyzer& analyzer, const LanguageLibraries& libraries);

@@ -22,6 +22,26 @@ struct WordFrequencies {
   std::size_t documents = 0;  // That have a word.
 };
 
+/// With stems or phrases, a vocabulary is chosen in three steps:
+///
+///  1. Add up the TermForms of the parts, form by form.
+///  2. The candidates are the commonest form of each stem, and of each pair of stems that
+///     `is_phrase`. Of equally common forms, the first by its bytes wins.
+///  3. Give `choose_vocabulary` the frequencies that a Vectorizer of the candidates finds.
+struct TermForms {
+  /// A word, or two with a space between. The empty form has all the tokens, of stop words too.
+  std::vector<std::string> forms;
+  std::vector<std::string> stems;
+  std::vector<std::string> second_stems;  // Empty for one word.
+  std::vector<double> tokens;
+};
+
+constexpr double kLeastTimesOfPhrase = 5;
+
+/// Whether two different stems make a phrase: they stand side by side often enough, and their
+/// normalised pointwise mutual information, log(p_ab / (p_a p_b)) / −log p_ab, is at least a half.
+bool is_phrase(double together, double of_first, double of_second, double all_tokens);
+
 /// What must be measured on the text to prepare an Analyzer. Each is asked at most once.
 struct TextSurvey {
   bool of_tokens = false;
@@ -39,7 +59,7 @@ Analyzer prepare_analyzer(const AnalyzerOptions& options, const UserWords& words
 std::size_t candidate_words(const AnalyzerOptions& options);
 
 /// A corpus of no documents, with the analyzer and the vocabulary that it chooses among these
-/// words. It joins no stems or phrases. Throws Error if no word is left.
+/// words. Throws Error if no word is left.
 StoredCorpus choose_vocabulary(const WordFrequencies& frequencies, Analyzer analyzer,
                                const UserWords& words, const LanguageLibraries& libraries);
 

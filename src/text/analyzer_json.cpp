@@ -1,7 +1,8 @@
 #include "text/analyzer_json.h"
 
-#include <sstream>
+#include <algorithm>
 
+#include "base/lines.h"
 #include "killick/error.h"
 #include "text/word_rules.h"
 
@@ -55,10 +56,10 @@ void for_each_field(AnyAnalyzer& analyzer, Visit visit) {
 }
 
 // Such as "english, german".
-std::vector<std::string> names_in(const std::string& listed) {
+std::vector<std::string> names_in(std::string listed) {
   std::vector<std::string> names;
-  std::istringstream stream(listed);
-  for (std::string name; std::getline(stream >> std::ws, name, ',');) names.push_back(name);
+  std::ranges::replace(listed, ',', ' ');
+  for (Fields fields(listed); !fields.empty();) names.emplace_back(fields.take());
   return names;
 }
 

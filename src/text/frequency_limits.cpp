@@ -221,6 +221,20 @@ CorpusUsage distinct_usage_of(const StoredCounts& counts, const Storage& storage
   return usage;
 }
 
+WordFrequencies frequencies_of(const StoredCounts& counts,
+                               std::span<const std::string_view> words) {
+  const CorpusUsage usage = usage_of(counts);
+  WordFrequencies frequencies;
+  frequencies.documents = usage.documents;
+  for (std::size_t word = 0; word < usage.of_word.size(); ++word) {
+    if (usage.of_word[word].documents == 0) continue;
+    frequencies.words.emplace_back(words[word]);
+    frequencies.tokens.push_back(usage.of_word[word].tokens);
+    frequencies.document_frequencies.push_back(usage.of_word[word].documents);
+  }
+  return frequencies;
+}
+
 std::vector<std::uint32_t> apply_limits(const CorpusUsage& corpus, const Interner& words,
                                         const std::vector<bool>& wanted,
                                         const PreparedAnalyzer& prepared,

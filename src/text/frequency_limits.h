@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "killick/stored.h"
+#include "killick/vocabulary.h"
 #include "text/interner.h"
 #include "text/prepared_analyzer.h"
 
@@ -27,6 +28,9 @@ struct CorpusUsage {
 std::size_t min_documents_for(const AnalyzerOptions& options, std::size_t documents);
 
 CorpusUsage usage_of(const StoredCounts& counts);
+
+/// The same for those of the columns' words that occur.
+WordFrequencies frequencies_of(const StoredCounts& counts, std::span<const std::string_view> words);
 
 /// The same, but duplicates of a document count once.
 CorpusUsage distinct_usage_of(const StoredCounts& counts, const Storage& storage, Workers& workers);

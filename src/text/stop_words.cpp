@@ -1,6 +1,4 @@
-#include <iterator>
-#include <sstream>
-
+#include "base/lines.h"
 #include "killick/language.h"
 
 namespace killick {
@@ -8,7 +6,7 @@ namespace killick {
 // No word here can name a subject. Published lists often hold such words as bill, interest or
 // state.
 std::vector<std::string> english_stop_words() {
-  std::istringstream words(
+  Fields listed(
       // Determiners and quantifiers.
       "an the this that these those each every either neither some any no all both few fewer many "
       "much more most less least several such other others another enough own same one ones "
@@ -41,7 +39,9 @@ std::vector<std::string> english_stop_words() {
       "maybe yes "
       // What is left of a link.
       "http https");
-  return {std::istream_iterator<std::string>(words), std::istream_iterator<std::string>()};
+  std::vector<std::string> words;
+  while (!listed.empty()) words.emplace_back(listed.take());
+  return words;
 }
 
 }  // namespace killick

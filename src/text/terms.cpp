@@ -67,11 +67,76 @@ std::vector<double> tokens_after(const DocumentFilter& filter, const TokenStream
   });
 }
 
+// The stem of each word that counts.
+struct StemmedWords {
+  std::vector<std::string> stems;  // Empty without a stemmer.
+  std::vector<std::optional<Removal>> barred;
+  std::vector<double> tokens;  // Where the filter leaves the word in.
+  Terms terms;                 // Without columns.
+
+  StemmedWords(const TokenStream& stream, const PreparedAnalyzer& prepared) {
+    const auto strings = stream.words().strings();
+    stems = stems_of(strings, prepared.stemmer);
+    barred = barred_words(strings, stems, prepared);
+    terms.filter = language_filter(prepared.analyzer, stream.words());
+    tokens = tokens_after(terms.filter, stream);
+    if (prepared.stemmer) {
+      Interner distinct;
+      terms.stem_of = intern_stems(strings, stems, distinct);
+    } else {
+      terms.stem_of.resize(strings.size());
+      std::iota(terms.stem_of.begin(), terms.stem_of.end(), 0);
+    }
+    for (std::uint32_t word = 0; word < strings.size(); ++word) {
+      if (barred[word] || tokens[word] == 0) terms.stem_of[word] = kAbsent;
+    }
+  }
+};
+
+// Two words that stand side by side.
+struct Neighbours {
+  std::uint64_t stems;
+  double times;
+  std::uint32_t first;
+  std::uint32_t second;
+
+  [[nodiscard]] std::string spelt(const Interner& words) const {
+    return std::string(words[first]).append(" ").append(words[second]);
+  }
+};
+
+// Each pair of wanted words once, if its two stems differ and hash to one part of so many.
+std::vector<Neighbours> neighbours_in(const TokenStream& stream, const Terms& terms,
+                                      std::vector<bool> wanted, std::size_t part,
+                                      std::size_t parts) {
+  const auto& stem_of = terms.stem_of;
+  for (std::size_t word = 0; word < wanted.size(); ++word) {
+    // A given token may be a phrase already.
+    wanted[word] = wanted[word] && stem_of[word] != kAbsent &&
+                   stream.words()[word].find(' ') == std::string_view::npos;
+  }
+  const auto is_wanted = [&](std::uint32_t first, std::uint32_t second) {
+    return wanted[first] && wanted[second] && stem_of[first] != stem_of[second] &&
+           mix(pair_of(stem_of[first], stem_of[second])) % parts == part;
+  };
+  std::vector<Neighbours> found;
+  for (const auto pair : stream.neighbours(terms.filter, is_wanted)) {
+    const auto first = static_cast<std::uint32_t>(pair >> 32U);
+    const auto second = static_cast<std::uint32_t>(pair);
+    if (found.empty() || pair_of(found.back().first, found.back().second) != pair) {
+      found.push_back({.stems = pair_of(stem_of[first], stem_of[second]),
+                       .times = 0,
+                       .first = first,
+                       .second = second});
+    }
+    ++found.back().times;
+  }
+  return found;
+}
+
 // Finds those whose two stems hash to one part of so many.
 void add_phrases(const TokenStream& stream, const std::vector<double>& tokens, const Terms& terms,
                  std::size_t part, std::size_t parts, Columns& columns, Interner& spellings) {
-  constexpr double kLeastTimes = 5;
-  constexpr double kLeastAssociation = 0.5;
   const double total = std::reduce(stream.tokens().begin(), stream.tokens().end());
   std::vector<double> stem_tokens(columns.of_stem.size());
   for (std::size_t word = 0; word < tokens.size(); ++word) {
@@ -79,44 +144,22 @@ void add_phrases(const TokenStream& stream, const std::vector<double>& tokens, c
   }
   std::vector<bool> wanted(tokens.size());
   for (std::size_t word = 0; word < tokens.size(); ++word) {
-    // A given token may be a phrase already.
-    wanted[word] = terms.stem_of[word] != kAbsent &&
-                   stem_tokens[terms.stem_of[word]] >= kLeastTimes &&
-                   stream.words()[word].find(' ') == std::string_view::npos;
+    wanted[word] =
+        terms.stem_of[word] != kAbsent && stem_tokens[terms.stem_of[word]] >= kLeastTimesOfPhrase;
   }
-
-  // Each pair of words once, as its stems, the negated count, and the words.
-  std::vector<std::tuple<std::uint64_t, double, std::uint32_t, std::uint32_t>> forms;
-  const auto is_wanted = [&](std::uint32_t first, std::uint32_t second) {
-    return wanted[first] && wanted[second] &&
-           mix(pair_of(terms.stem_of[first], terms.stem_of[second])) % parts == part;
-  };
-  for (const auto pair : stream.neighbours(terms.filter, is_wanted)) {
-    const auto first = static_cast<std::uint32_t>(pair >> 32U);
-    const auto second = static_cast<std::uint32_t>(pair);
-    if (forms.empty() || pair_of(get<2>(forms.back()), get<3>(forms.back())) != pair) {
-      forms.emplace_back(pair_of(terms.stem_of[first], terms.stem_of[second]), 0, first, second);
-    }
-    --get<1>(forms.back());
-  }
-  std::ranges::sort(forms, {}, [](const auto& form) { return get<0>(form); });
-  const auto spelt = [&](const auto& form) {
-    return std::string(stream.words()[get<2>(form)])
-        .append(" ")
-        .append(stream.words()[get<3>(form)]);
-  };
+  auto forms = neighbours_in(stream, terms, std::move(wanted), part, parts);
+  std::ranges::sort(forms, {}, &Neighbours::stems);
   for (auto begin = forms.begin(), end = begin; begin != forms.end(); begin = end) {
     double together = 0;
-    for (; end != forms.end() && get<0>(*end) == get<0>(*begin); ++end) together -= get<1>(*end);
-    const auto first = terms.stem_of[get<2>(*begin)];
-    const auto second = terms.stem_of[get<3>(*begin)];
-    const double lift = together * total / (stem_tokens[first] * stem_tokens[second]);
-    if (first == second || together < kLeastTimes ||
-        std::log(lift) < kLeastAssociation * std::log(total / together))
+    for (; end != forms.end() && end->stems == begin->stems; ++end) together += end->times;
+    if (!is_phrase(together, stem_tokens[terms.stem_of[begin->first]],
+                   stem_tokens[terms.stem_of[begin->second]], total)) {
       continue;
-    const auto commonest = std::ranges::min_element(
-        begin, end, {}, [&](const auto& form) { return std::pair(get<1>(form), spelt(form)); });
-    columns.of_phrase.emplace(get<0>(*begin), spellings.intern(spelt(*commonest)));
+    }
+    const auto commonest = std::ranges::min_element(begin, end, {}, [&](const Neighbours& form) {
+      return std::pair(-form.times, form.spelt(stream.words()));
+    });
+    columns.of_phrase.emplace(begin->stems, spellings.intern(commonest->spelt(stream.words())));
   }
 }
 
@@ -135,26 +178,47 @@ std::vector<std::uint32_t> commonest_of_each_stem(const Interner& words,
 
 }  // namespace
 
+bool is_phrase(double together, double of_first, double of_second, double all_tokens) {
+  constexpr double kLeastAssociation = 0.5;
+  return together >= kLeastTimesOfPhrase &&
+         std::log(together * all_tokens / (of_first * of_second)) >=
+             kLeastAssociation * std::log(all_tokens / together);
+}
+
+TermForms forms_of(const TokenStream& stream, const PreparedAnalyzer& prepared) {
+  const Interner& words = stream.words();
+  const StemmedWords stemmed(stream, prepared);
+  const auto stem = [&](std::uint32_t word) -> std::string_view {
+    return stemmed.stems.empty() || stemmed.stems[word].empty() ? words[word] : stemmed.stems[word];
+  };
+  TermForms found;
+  const auto add = [&](std::string_view form, std::string_view first, std::string_view second,
+                       double tokens) {
+    found.forms.emplace_back(form);
+    found.stems.emplace_back(first);
+    found.second_stems.emplace_back(second);
+    found.tokens.push_back(tokens);
+  };
+  add("", "", "", std::reduce(stream.tokens().begin(), stream.tokens().end()));
+  for (std::uint32_t word = 0; word < words.size(); ++word) {
+    if (stemmed.terms.stem_of[word] != kAbsent)
+      add(words[word], stem(word), "", stemmed.tokens[word]);
+  }
+  if (!prepared.analyzer.options.phrases) return found;
+  const std::vector<bool> all(words.size(), true);
+  for (const Neighbours& pair : neighbours_in(stream, stemmed.terms, all, 0, 1)) {
+    add(pair.spelt(words), stem(pair.first), stem(pair.second), pair.times);
+  }
+  return found;
+}
+
 Terms find_terms(const TokenStream& stream, const PreparedAnalyzer& prepared, Interner& spellings,
                  std::vector<RemovedWord>& removed) {
-  const Stemmer& stemmer = prepared.stemmer;
   const Interner& words = stream.words();
-  const auto strings = words.strings();
-  const auto stems = stems_of(strings, stemmer);
-  Terms terms;
-  terms.filter = language_filter(prepared.analyzer, words);
-  const auto tokens = tokens_after(terms.filter, stream);
-  if (stemmer) {
-    Interner distinct;
-    terms.stem_of = intern_stems(strings, stems, distinct);
-  } else {
-    terms.stem_of.resize(words.size());
-    std::iota(terms.stem_of.begin(), terms.stem_of.end(), 0);
-  }
-  const auto barred = barred_words(strings, stems, prepared);
-  for (std::uint32_t word = 0; word < words.size(); ++word) {
-    if (barred[word] || tokens[word] == 0) terms.stem_of[word] = kAbsent;
-  }
+  StemmedWords stemmed(stream, prepared);
+  Terms terms = std::move(stemmed.terms);
+  const auto& tokens = stemmed.tokens;
+  const auto& barred = stemmed.barred;
   // A stem has the column of its commonest word, and the other words' columns stay empty.
   spellings = words;
   Columns columns;

@@ -1,14 +1,12 @@
 // Decides what each word of a text counts as: nothing, itself, the commonest word with its stem, or
-// half of a phrase.
-//
-// Two stems a and b make a phrase if they stand side by side at least five times, and their
-// normalised pointwise mutual information, log(p_ab / (p_a p_b)) / −log p_ab, is at least a half.
+// half of a phrase (`is_phrase` in killick/vocabulary.h).
 #pragma once
 
 #include <memory>
 #include <string>
 #include <vector>
 
+#include "killick/vocabulary.h"
 #include "text/token_stream.h"
 #include "text/word_rules.h"
 
@@ -17,6 +15,9 @@ namespace killick {
 /// Counts everything but the barred words (word_rules.h). `spellings` gets the columns' names.
 Terms find_terms(const TokenStream& stream, const PreparedAnalyzer& prepared, Interner& spellings,
                  std::vector<RemovedWord>& removed);
+
+/// What find_terms decides by, for one part of a corpus.
+TermForms forms_of(const TokenStream& stream, const PreparedAnalyzer& prepared);
 
 /// The columns of a given vocabulary, for streams of one kind. A word that is listed twice goes to
 /// its first. The analyzer must outlive this.

@@ -305,16 +305,14 @@ WordFrequencies TextCounter::word_frequencies(const Analyzer& analyzer, const Us
   Interner spellings;
   std::vector<RemovedWord> removed;
   const Terms terms = find_terms(*stream, prepared, spellings, removed);
-  const CorpusUsage usage = usage_of(stream->count(terms));
-  WordFrequencies frequencies;
-  frequencies.documents = usage.documents;
-  for (std::size_t term = 0; term < usage.of_word.size(); ++term) {
-    if (usage.of_word[term].documents == 0) continue;
-    frequencies.words.emplace_back(spellings[term]);
-    frequencies.tokens.push_back(usage.of_word[term].tokens);
-    frequencies.document_frequencies.push_back(usage.of_word[term].documents);
-  }
-  return frequencies;
+  return frequencies_of(stream->count(terms), spellings.strings());
+}
+
+TermForms TextCounter::term_forms(const Analyzer& analyzer, const UserWords& words,
+                                  const LanguageLibraries& libraries) {
+  const auto stream = take_words(analyzer, libraries);
+  boilerplate::take_out(analyzer.boilerplate, *stream);
+  return forms_of(*stream, PreparedAnalyzer::of(analyzer, libraries, words));
 }
 
 }  // namespace killick

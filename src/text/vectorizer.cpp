@@ -9,6 +9,7 @@
 #include "killick/stored.h"
 #include "killick/text.h"
 #include "text/boilerplate/learning.h"
+#include "text/frequency_limits.h"
 #include "text/phrases/mining.h"
 #include "text/prepared_analyzer.h"
 #include "text/terms.h"
@@ -127,6 +128,10 @@ TextCorpus TextCounter::count_known(const Vectorizer& vectorizer) {
   check_needs_no_tokeniser(vectorizer.analyzer(), *stream_);
   const auto stream = take_stream();
   return count_with(prepared.known_words(stream->of_tokens()), prepared.rules, *stream);
+}
+
+WordFrequencies TextCounter::word_frequencies(const Vectorizer& candidates) {
+  return frequencies_of(count_known(candidates).counts, views_of(candidates.vocabulary()));
 }
 
 TextCorpus TextCounter::count_passages(const Vectorizer& vectorizer) {

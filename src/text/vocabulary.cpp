@@ -20,7 +20,10 @@ constexpr std::size_t kLeastCandidates = 1'000'000;
 StoredCorpus choose_among(const std::vector<std::string>& words, const CorpusUsage& usage,
                           const PreparedAnalyzer& prepared, const EarlierWords* earlier) {
   const auto views = views_of(words);
-  const auto barred = barred_words(views, stems_of(views, prepared.stemmer), prepared);
+  const auto stems = stems_of(views, prepared.stemmer);
+  const auto barred = barred_words(views, stems, prepared);
+  auto kept_stems = stems_of(views_of(prepared.kept_words), prepared.stemmer);
+  std::ranges::sort(kept_stems);
   // The counts of an update were made without the model's lists, and tell no document's language.
   const ListedWords listed(earlier != nullptr ? prepared.analyzer.stop_lists
                                               : std::vector<StopList>());
@@ -32,7 +35,8 @@ StoredCorpus choose_among(const std::vector<std::string>& words, const CorpusUsa
     if (barred[i] || (id != Interner::kAbsent && !listed.ambiguous[id])) continue;
     if (spellings.intern(words[i]) < wanted.size()) continue;
     allowed.of_word.push_back(usage.of_word.at(i));
-    wanted.push_back(std::ranges::binary_search(prepared.kept_words, words[i]));
+    wanted.push_back(std::ranges::binary_search(prepared.kept_words, words[i]) ||
+                     (!stems.empty() && std::ranges::binary_search(kept_stems, stems[i])));
   }
   StoredCorpus corpus;
   apply_limits(allowed, spellings, wanted, prepared, earlier, corpus);

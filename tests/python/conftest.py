@@ -23,7 +23,9 @@ def run(tmp_path):
 
     def run(*arguments, ok=True, **options):
         command = [sys.executable, "-m", "killick", *map(str, arguments)]
-        result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, **options)
+        result = subprocess.run(
+            command, cwd=tmp_path, capture_output=True, encoding="utf-8", **options
+        )
         assert (result.returncode == 0) == ok, result.stderr
         assert "Traceback" not in result.stderr
         return result

@@ -90,3 +90,18 @@ def nested_texts(families=3, documents=1500, seed=0):
         stems = random.choice([f"kin{letters[leaf // 3]}", f"own{letters[leaf]}"], 16)
         texts.append(" ".join(map(str.__add__, stems, random.choice(letters[:15], 16))))
     return texts, leaves
+
+
+def inflected_texts(documents):
+    """Distinct texts about three subjects, with markup, a phrase and several forms of some words."""
+    subjects = [
+        "parcel parcels arrived arrived arriving courier late delivery deliveries door street",
+        "credit_card credit_card credit_cards charged charges refund refunds bank fee invoice",
+        "password passwords reset login locked locking account accounts screen code browser",
+    ]
+    random = np.random.default_rng(0)
+    drawn = (random.choice(subjects[n % 3].split(), 9) for n in range(documents))
+    return [
+        f"<p>The <span>{' and '.join(words).replace('_', ' ')}</span> for item{n % 40} lot{n // 40}</p>"
+        for n, words in enumerate(drawn)
+    ]

@@ -70,7 +70,7 @@ def test_a_report_quotes_no_phrase_of_other_documents(tmp_path):
     model = TopicModel(3, clean=False).fit(requests())
     own = [" ".join(text.split()[::-1]) for text in requests(30)]
     model.report(own, tmp_path / "r.html", stability=False)
-    assert "payment was declined" not in (tmp_path / "r.html").read_text()
+    assert "payment was declined" not in (tmp_path / "r.html").read_text("utf-8")
 
 
 def test_a_function_names_topics_from_masked_examples():

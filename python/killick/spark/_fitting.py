@@ -12,6 +12,7 @@ from killick.spark import _columns as columns
 from killick.spark import _passes as passes
 from killick.spark import _phrases as phrases
 from killick.spark import _preparation as preparation
+from killick.spark import _session as session
 
 
 @dataclass
@@ -26,6 +27,7 @@ class Job:
     options: _core.FitOptions
     is_calibrated: bool
     partitions: int
+    keep: session.Keeper
     workers: _core.Workers
     rounds: int = 0
 
@@ -54,6 +56,7 @@ def by_words(job: Job) -> _core.Model:
         preparation.prepare,
         size=job.words.columns,
         partitions=job.partitions,
+        keep=job.keep,
         merge_near_copies=_core.merges_near_copies(job.words.analyzer),
     )
     rows = preparation.packed(job.documents, partial(columns.counts_of, reader=job.reader))

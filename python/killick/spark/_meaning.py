@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -15,6 +16,7 @@ from killick.spark import _columns as columns
 from killick.spark import _fitting as fitting
 from killick.spark import _near_copies as near_copies
 from killick.spark import _preparation as preparation
+from killick.spark import _session as session
 from killick.spark._preparation import Batches
 
 _KEYED = (
@@ -73,8 +75,9 @@ def _unpacked(rows: Any, size: int, dimensions: int) -> tuple[_core.CountBatch, 
 
 
 def _joint_rows(
-    landmarks: _core.Landmarks, size: int, dimensions: int, batches: Batches
+    shipped: Callable[[], _core.Landmarks], size: int, dimensions: int, batches: Batches
 ) -> Batches:
+    landmarks = shipped()
     for batch in batches:
         both = landmarks.joint_counts(*_unpacked(batch, size, dimensions))
         yield pa.RecordBatch.from_pydict(preparation.packed_columns(both))
@@ -89,20 +92,19 @@ def by_meaning(job: fitting.Job, embedded: DataFrame) -> _core.Model:
     size, dimensions = job.words.columns, _dimensions_of(embedded)
     rows = embedded.mapInArrow(partial(_keyed_rows, job.reader, dimensions), _KEYED)
     with (
-        preparation.kept(rows.repartition(job.partitions, "identity")) as rows,
-        preparation.kept(_distinct(rows, job)) as groups,
+        job.keep(rows.repartition(job.partitions, "identity")) as rows,
+        job.keep(_distinct(rows, job)) as groups,
     ):
         documents, entries, blank = _totals(rows, "1", "entries", "int(is_blank)")
         counted = groups.where("is_near_copy = 0")
         kept, with_embedding, with_copies = _totals(
             counted, "1", "int(preference < 0)", "group_size"
         )
-        sample = (
+        sample = session.to_arrow(
             counted.where("preference < 0")
             .orderBy("identity")
             .limit(_core.landmark_sample_size(dimensions, documents, entries))
             .select("document", "embedding")
-            .toArrow()
         )
         steps = _core.JointFit(
             job.words,
@@ -113,9 +115,14 @@ def by_meaning(job: fitting.Job, embedded: DataFrame) -> _core.Model:
         )
         if landmarks := steps.landmarks():
             joint_rows = counted.select("document", "embedding").mapInArrow(
-                partial(_joint_rows, landmarks, size, dimensions), preparation.SCHEMA
+                partial(
+                    _joint_rows, session.shipped(landmarks, rows.sparkSession), size, dimensions
+                ),
+                preparation.SCHEMA,
             )
-            with preparation.prepare(joint_rows, size + landmarks.size, job.partitions) as both:
+            with preparation.prepare(
+                joint_rows, size + landmarks.size, job.partitions, job.keep
+            ) as both:
                 joint = job.fit(both, steps.words(), steps.options())
             copies, near = with_copies - kept, documents - blank - with_copies
             model = steps.separate(joint, blank, copies, near, job.phrases(), job.workers)

@@ -35,11 +35,12 @@ from killick._text import words
 from killick.spark import _columns as columns
 from killick.spark import _fitting as fitting
 from killick.spark import _meaning as meaning
+from killick.spark import _session as session
 from killick.spark import _vocabulary as vocabulary
 
 _SETTINGS = (
     *("themes", "refine", "recovery", "tolerance", "max_passes", "language", "stop_words"),
-    *("extra_stop_words", "clean", "n_parents", *words.LIMITS),
+    *("extra_stop_words", "clean", "stem", "phrases", "n_parents", *words.LIMITS),
 )
 
 
@@ -104,7 +105,11 @@ class TopicEstimator(
     settings : dict, optional
         Any of these parameters of `killick.TopicModel`: ``themes``, ``refine``, ``recovery``,
         ``tolerance``, ``max_passes``, ``language``, ``stop_words``, ``extra_stop_words``,
-        ``clean``, ``n_parents``, ``min_documents``, ``max_document_share`` and ``max_words``.
+        ``clean``, ``stem``, ``phrases``, ``n_parents``, ``min_documents``, ``max_document_share``
+        and ``max_words``.
+    workSchema : str, optional
+        For a Spark that has no cache, such as a serverless one: a schema in which the fit may keep
+        the documents' counts in tables, which it drops when it ends.
 
     See Also
     --------
@@ -125,11 +130,14 @@ class TopicEstimator(
         "numPartitions", "tasks in a round; 0 is Spark's default parallelism", TypeConverters.toInt
     )
     vocabulary = _param("vocabulary", "the words of count vectors", TypeConverters.toListString)
+    workSchema = _param("workSchema", "a schema for temporary tables", TypeConverters.toString)
     settings = _param("settings", f"a dict of TopicModel's {', '.join(_SETTINGS)}")
 
     def __init__(self, **params: Any) -> None:
         super().__init__()
-        self._setDefault(k=20, foldsPerRound=4, numPartitions=0, vocabulary=[], settings={})
+        self._setDefault(
+            k=20, foldsPerRound=4, numPartitions=0, vocabulary=[], settings={}, workSchema=""
+        )
         self.setParams(**params)
 
     def setK(self, value: int) -> Self:
@@ -143,21 +151,19 @@ class TopicEstimator(
     def _partitions(self, documents: DataFrame) -> int:
         if asked := checks.whole("numPartitions", self.getOrDefault(self.numPartitions), 0):
             return asked
-        # Spark Connect has no context to ask.
-        context = getattr(documents.sparkSession, "_sc", None)
-        if context:
+        if context := session.context_of(documents.sparkSession):
             return int(context.defaultParallelism)
         return max(1, documents.select(functions.spark_partition_id()).distinct().count())
 
     def _words_of(
-        self, documents: DataFrame, kind: str, local: Settings
+        self, documents: DataFrame, kind: str, local: Settings, keep: session.Keeper
     ) -> tuple[_core.StoredCorpus, _core.Vectorizer | None]:
         """A corpus that holds just the words, and what counts them in text or tokens."""
         named = self.getOrDefault(self.vocabulary)
         if kind != "counts":
             if named:
                 raise KillickError("a vocabulary names the entries of vectors; text makes its own")
-            chosen = vocabulary.choose(documents, local.for_words(), kind == "tokens")
+            chosen = vocabulary.choose(documents, local.for_words(), kind == "tokens", keep)
             return chosen, _core.Vectorizer(chosen)
         first = documents.dropna().select(columns.size_of(documents["document"])).first()
         if first is None:
@@ -177,7 +183,8 @@ class TopicEstimator(
         options.topics, options.parents = self.getK(), _learning.parents_asked_for(local.n_parents)
         column, kind = columns.documents_in(dataset, self.getInputCol())
         documents = dataset.select(column.alias("document"))
-        named, vectorizer = self._words_of(documents, kind, local)
+        keep = session.Keeper(self.getOrDefault(self.workSchema))
+        named, vectorizer = self._words_of(documents, kind, local, keep)
         _learning.add_themes(options, local.themes, named)
         job = fitting.Job(
             documents,
@@ -186,6 +193,7 @@ class TopicEstimator(
             options,
             is_calibrated=kind != "counts" and local.clean,
             partitions=self._partitions(documents),
+            keep=keep,
             workers=local.resources.workers(),
         )
         if name := self.getOrDefault(self.embeddingsCol):
@@ -254,8 +262,10 @@ class TopicTransformer(_Columns, Model, MLReadable["TopicTransformer"], MLWritab
             given.append(columns.embeddings_in(dataset, name).alias("embedding"))
         elif core.has_landmarks:
             warn("with no embeddingsCol, this model answers from the documents' words alone")
+        shipped = session.shipped(core, dataset.sparkSession)
 
         def proportions(batches: Iterator[pa.Array]) -> Iterator[pa.Array]:
+            core = shipped()
             model = FittedModel(core, Resources(n_jobs=1))
             for batch in batches:
                 documents, *lists = batch.flatten()
@@ -266,7 +276,7 @@ class TopicTransformer(_Columns, Model, MLReadable["TopicTransformer"], MLWritab
                 starts = np.arange(0, found.size + 1, found.shape[1], dtype=np.int32)
                 yield pa.ListArray.from_arrays(starts, found.ravel())
 
-        inferred = functions.arrow_udf(proportions, "array<double>")(functions.struct(*given))
+        inferred = session.mapped(proportions, dataset, functions.struct(*given), "array<double>")
         return dataset.withColumn(self.getOutputCol(), array_to_vector(inferred))
 
     def write(self) -> MLWriter:
@@ -287,7 +297,9 @@ class _Writer(MLWriter):
         self._transformer = transformer
 
     def saveImpl(self, path: str) -> None:
-        DefaultParamsWriter.saveMetadata(self._transformer, path, self.sparkSession)
+        DefaultParamsWriter.saveMetadata(
+            self._transformer, path, session.for_storage(self.sparkSession)
+        )
         whole, step = self._transformer.model._model.to_bytes(), 1 << 22
         parts = [(start, whole[start : start + step]) for start in range(0, len(whole), step)]
         self.sparkSession.createDataFrame(parts, "start long, bytes binary").write.parquet(
@@ -297,7 +309,7 @@ class _Writer(MLWriter):
 
 class _Reader(MLReader[TopicTransformer]):
     def load(self, path: str) -> TopicTransformer:
-        metadata = DefaultParamsReader.loadMetadata(path, self.sparkSession)
+        metadata = DefaultParamsReader.loadMetadata(path, session.for_storage(self.sparkSession))
         parts = sorted(self.sparkSession.read.parquet(f"{path}/data").collect())
         model = _core.Model.from_bytes(b"".join(part.bytes for part in parts))
         transformer = TopicTransformer(TopicModel._wrapping(model))

@@ -17,7 +17,7 @@ def _keys(size: int, batches: Batches) -> Batches:
     for batch in batches:
         rows, keys, ranks = _core.near_copy_keys(batch["document"].to_pylist(), size)
         fingerprints = batch["fingerprint"].take(rows)
-        yield pa.record_batch({"fingerprint": fingerprints, "key": keys, "rank": ranks})
+        yield pa.RecordBatch.from_pydict({"fingerprint": fingerprints, "key": keys, "rank": ranks})
 
 
 def _confirmed(size: int, batches: Batches) -> Batches:

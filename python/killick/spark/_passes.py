@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import pyarrow as pa
 from pyspark.sql import DataFrame, functions
 
 from killick import _core
+from killick.spark import _session as session
 from killick.spark import _sums as sums
 
 
-def _run_task(request: bytes, batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-    task = _core.PassTask(request)
+def _run_task(
+    request: Callable[[], bytes], batches: Iterator[pa.RecordBatch]
+) -> Iterator[pa.RecordBatch]:
+    task = _core.PassTask(request())
     for batch in batches:
         for fold, block in zip(batch["fold"].to_pylist(), batch["block"], strict=True):
             task.add(fold, block.as_py())
@@ -31,5 +34,7 @@ class Exchange:
     def __call__(self, request: bytes, folds: list[int]) -> list[bytes]:
         self.rounds += 1
         blocks = self._blocks.where(functions.col("fold").isin(folds))
-        rows = blocks.mapInArrow(partial(_run_task, request), sums.SCHEMA)
+        rows = blocks.mapInArrow(
+            partial(_run_task, session.shipped(request, blocks.sparkSession)), sums.SCHEMA
+        )
         return sums.total(rows, self._partitions)

@@ -11,6 +11,7 @@ from pyspark.sql import DataFrame
 
 from killick import _core
 from killick._data import containers, texts
+from killick.spark import _session as session
 
 
 def _counter(cells: list[Any], vectorizer: _core.Vectorizer) -> _core.TextCounter:
@@ -58,5 +59,5 @@ def sample(documents: DataFrame, vectorizer: _core.Vectorizer) -> _core.PhraseSa
         f"document {documents.schema['document'].dataType.simpleString()}, key long, pieces long"
     )
     offered = documents.mapInArrow(partial(_offered, vectorizer), schema)
-    chosen = offered.repartition(1).mapInArrow(_merged, schema).toArrow()
+    chosen = session.to_arrow(offered.repartition(1).mapInArrow(_merged, schema))
     return _counter(chosen["document"].to_pylist(), vectorizer).phrases(vectorizer)

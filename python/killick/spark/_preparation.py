@@ -12,11 +12,11 @@ from functools import partial
 from typing import Any
 
 import pyarrow as pa
-from pyspark import StorageLevel
 from pyspark.sql import DataFrame, functions
 
 from killick import _core
 from killick.spark import _near_copies as near_copies
+from killick.spark import _session as session
 from killick.spark import _sums as sums
 
 Batches = Iterator[pa.RecordBatch]
@@ -59,7 +59,7 @@ def sample_of(rows: DataFrame) -> Sample:
     """Naming the fingerprint, by which the rows are partitioned, spares a shuffle."""
     distinct = rows.dropDuplicates(["fingerprint", "sample_key"])
     lowest = distinct.orderBy("sample_key").limit(_core.SAMPLE_DOCUMENTS)
-    return dict(lowest.select("document", "unknown").toArrow().to_pydict())
+    return dict(session.to_arrow(lowest.select("document", "unknown")).to_pydict())
 
 
 def _summarise(size: int, batches: Batches) -> Batches:
@@ -88,24 +88,17 @@ def _make_blocks(request: bytes, batches: Batches) -> Batches:
 
 
 @contextmanager
-def kept(frame: DataFrame) -> Iterator[DataFrame]:
-    try:
-        yield frame.persist(StorageLevel.MEMORY_AND_DISK)
-    finally:
-        frame.unpersist()
-
-
-@contextmanager
 def prepare(
     rows: DataFrame,
     size: int,
     partitions: int,
+    keep: session.Keeper,
     with_sample: bool = False,
     merge_near_copies: bool = False,
 ) -> Iterator[Prepared]:
     """The rows have SCHEMA. Whatever an executor loses is made again from them, bit for bit."""
     with ExitStack() as stack:
-        with kept(rows.repartition(partitions, "fingerprint")) as rows:
+        with keep(rows.repartition(partitions, "fingerprint")) as rows:
             summaries = rows.mapInArrow(partial(_summarise, size), sums.SCHEMA)
             request = _core.packing_request(columns=size, summary=sums.total(summaries, partitions))
             groups = rows.groupBy("fingerprint").agg(
@@ -119,7 +112,7 @@ def prepare(
             made = groups.mapInArrow(
                 partial(_make_blocks, request), f"fold int, block binary, {sums.SCHEMA}"
             )
-            made = stack.enter_context(kept(made))
+            made = stack.enter_context(keep(made))
             packing_sums = sums.total_on_driver(made.where("fold is null"))
             sample = sample_of(rows) if with_sample else None
         yield Prepared(

@@ -13,12 +13,15 @@ import pyarrow as pa
 from pyspark.sql import DataFrame
 
 from killick import _core
+from killick.spark import _session as session
 
 SCHEMA = "position int, slice binary"
 
 
 def _row(position: int, slice_: bytes) -> pa.RecordBatch:
-    return pa.record_batch({"position": pa.array([position], pa.int32()), "slice": [slice_]})
+    return pa.RecordBatch.from_pydict(
+        {"position": pa.array([position], pa.int32()), "slice": [slice_]}
+    )
 
 
 def as_rows(slices: list[bytes]) -> Iterator[pa.RecordBatch]:
@@ -45,7 +48,7 @@ def _add_partition(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch
 
 def total_on_driver(rows: DataFrame) -> list[bytes]:
     """The total of rows that are too few to be worth a shuffle."""
-    totals = _added(rows.toArrow().to_batches())
+    totals = _added(session.to_arrow(rows).to_batches())
     return [totals[position] for position in sorted(totals)]
 
 

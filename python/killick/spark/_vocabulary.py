@@ -18,6 +18,8 @@ from killick._base import budget
 from killick._core import KillickError
 from killick._data import containers, texts
 from killick._text import words
+from killick.spark import _session as session
+from killick.spark import _terms as terms
 
 # An executor counts so many bytes of text together, so that it sends each common word seldom.
 _BYTES_AT_ONCE = 1 << 25
@@ -47,7 +49,7 @@ def _measured_rows(
     for counter in _counters(batches, cleaning):
         total = _sum_of(total, measure(counter))
     if total is not None:
-        yield pa.record_batch({"part": [zlib.compress(pickle.dumps(total))]})
+        yield pa.RecordBatch.from_pydict({"part": [zlib.compress(pickle.dumps(total))]})
 
 
 def _sum_of(total: Any, part: Any) -> Any:
@@ -67,7 +69,7 @@ def _learn_boilerplate(
     def total(method: str, *arguments: Any) -> Any:
         measure = methodcaller(method, *arguments, analyzer)
         parts = documents.mapInArrow(partial(_measured_rows, measure, cleaning), "part binary")
-        packed = parts.toArrow()["part"].to_pylist()
+        packed = session.to_arrow(parts)["part"].to_pylist()
         return reduce(_sum_of, (pickle.loads(zlib.decompress(one)) for one in packed), None)
 
     census = total("census")
@@ -82,13 +84,14 @@ def _learn_boilerplate(
 
 
 def _frequency_rows(
-    analyzer: _core.Analyzer, cleaning: _core.Cleaning, seeds: list[str], batches: Iterator[Any]
+    rules: Callable[[], Any], cleaning: _core.Cleaning, batches: Iterator[Any]
 ) -> Iterator[Any]:
     """The word "" stands for all the documents, and its tokens make it the commonest."""
+    arguments = rules()
     for counter in _counters(batches, cleaning):
-        found = counter.word_frequencies(analyzer, seeds)
+        found = counter.word_frequencies(*arguments)
         if found.documents:
-            yield pa.record_batch(
+            yield pa.RecordBatch.from_pydict(
                 {
                     "word": [*found.words, ""],
                     "tokens": [*found.tokens, np.inf],
@@ -99,23 +102,22 @@ def _frequency_rows(
 
 def _commonest_words(
     documents: DataFrame,
-    analyzer: _core.Analyzer,
+    rules: tuple[_core.Analyzer, list[str]] | tuple[_core.Vectorizer],
     cleaning: _core.Cleaning,
-    seeds: list[str],
     most: int,
 ) -> _core.WordFrequencies:
-    totals = (
+    """The rules are an analyzer with the seeds, or the candidates for stems and phrases."""
+    commonest = (
         documents.mapInArrow(
-            partial(_frequency_rows, analyzer, cleaning, seeds),
+            partial(_frequency_rows, session.shipped(rules, documents.sparkSession), cleaning),
             "word string, tokens double, documents long",
         )
         .groupBy("word")
         .agg(functions.sum("tokens").alias("tokens"), functions.sum("documents").alias("documents"))
         .orderBy(functions.desc("tokens"), "word")
         .limit(1 + most)
-        .toArrow()
-        .to_pydict()
     )
+    totals = session.to_arrow(commonest).to_pydict()
     if not totals["word"]:
         raise KillickError("there are no words to learn from")
     return _core.WordFrequencies(
@@ -126,6 +128,15 @@ def _commonest_words(
     )
 
 
+def _form_rows(
+    analyzer: _core.Analyzer, cleaning: _core.Cleaning, seeds: list[str], batches: Iterator[Any]
+) -> Iterator[Any]:
+    for counter in _counters(batches, cleaning):
+        found = counter.term_forms(analyzer, seeds)
+        columns = {"form": found.forms, "stem": found.stems, "second_stem": found.second_stems}
+        yield pa.RecordBatch.from_pydict(columns | {"tokens": found.tokens})
+
+
 def _usage_rows(
     analyzer: _core.Analyzer,
     cleaning: _core.Cleaning,
@@ -134,7 +145,7 @@ def _usage_rows(
 ) -> Iterator[Any]:
     for counter in _counters(batches, cleaning):
         usage = counter.stop_list_usage(lists, analyzer)
-        yield pa.record_batch({"place": np.arange(len(usage)), "tokens": usage})
+        yield pa.RecordBatch.from_pydict({"place": np.arange(len(usage)), "tokens": usage})
 
 
 def _stop_list_usage(
@@ -150,13 +161,12 @@ def _stop_list_usage(
         .groupBy("place")
         .agg(functions.sum("tokens").alias("tokens"))
         .orderBy("place")
-        .toArrow()
     )
-    return [*totals["tokens"].to_pylist()]
+    return [*session.to_arrow(totals)["tokens"].to_pylist()]
 
 
 def choose(
-    documents: DataFrame, settings: Mapping[str, Any], of_tokens: bool
+    documents: DataFrame, settings: Mapping[str, Any], of_tokens: bool, keep: session.Keeper
 ) -> _core.StoredCorpus:
     """A corpus with the words, and no documents. Only the commonest words reach the driver."""
     options, own = words.analyzer_options(settings), words.user_words(settings)
@@ -164,7 +174,7 @@ def choose(
     unprepared = _core.Analyzer()
     if options.cleaning.boilerplate and not of_tokens:
         _learn_boilerplate(documents, unprepared, options.cleaning)
-    found = _commonest_words(documents, unprepared, options.cleaning, seeds=[], most=most)
+    found = _commonest_words(documents, (unprepared, []), options.cleaning, most)
 
     def frequent_words(count: int) -> list[tuple[str, float]]:
         tokens = np.array(found.tokens)
@@ -182,7 +192,13 @@ def choose(
         _learn_boilerplate(documents, analyzer, options.cleaning)
     else:
         analyzer.boilerplate = unprepared.boilerplate
-    if analyzer.stop_lists or analyzer.has_own_spelling:
+    if options.stem or options.phrases:
+        forms = documents.mapInArrow(
+            partial(_form_rows, analyzer, options.cleaning, own.seeds), terms.SCHEMA
+        )
+        candidates = _core.Vectorizer(terms.candidates(forms, most, keep), analyzer)
+        found = _commonest_words(documents, (candidates,), options.cleaning, most)
+    elif analyzer.stop_lists or analyzer.has_own_spelling:
         # A document's words then depend on the languages, so they are counted again.
-        found = _commonest_words(documents, analyzer, options.cleaning, seeds=own.seeds, most=most)
+        found = _commonest_words(documents, (analyzer, own.seeds), options.cleaning, most)
     return _core.choose_vocabulary(found, analyzer, own)

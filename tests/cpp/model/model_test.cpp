@@ -82,6 +82,9 @@ TEST(ModelFile, AFieldThatItLacksKeepsItsDefault) {
 }
 
 TEST(ModelFile, SavingFollowsALinkKeepsPermissionsAndLeavesNothingElse) {
+#ifdef _WIN32
+  GTEST_SKIP() << "Windows has no such permissions, and its links need a privilege";
+#endif
   const fs::path folder =
       fs::path(testing::TempDir()) / ("killick-" + std::to_string(std::random_device()()));
   fs::create_directory(folder);

@@ -182,7 +182,7 @@ def test_one_text_sent_many_times_is_no_finding(themed):
 def test_copying_every_row_changes_nothing(model, length, clustered):
     random = np.random.default_rng(length)
     counts, groups = draw([length] * 200, random), random.integers(2, size=200)
-    days = np.datetime64("2024-01-01") + random.integers(300, size=200)
+    days = np.datetime64("2024-01-01") + random.integers(300, size=200).astype("m8[D]")
     clusters = random.integers(60, size=200)
     once, tenfold = (
         model.effects(counts[rows], groups[rows], days[rows], clusters[rows] if clustered else None)

@@ -1,7 +1,6 @@
 import csv
 import json
 import os
-import pty
 import signal
 import subprocess
 import sys
@@ -124,6 +123,7 @@ def test_control_characters_in_words_do_not_reach_the_terminal(run, tmp_path):
 
 
 def test_a_terminal_shows_progress_and_ctrl_c_stops_the_native_code(tmp_path):
+    pty = pytest.importorskip("pty", exc_type=ImportError)
     counts, _ = draw(planted_topics(50, 4000, 0.01), "dirichlet", 20_000, 100)
     sp.save_npz(tmp_path / "counts.npz", counts, compressed=False)
     screen, terminal = pty.openpty()
@@ -148,7 +148,7 @@ def test_every_instruction_set_gives_nearly_the_same_topics(run, tmp_path):
     sp.save_npz(tmp_path / "counts.npz", counts)
     expected = killick.TopicModel(18).fit(counts)
     assert expected.diagnostics_["refined"]
-    levels = ["portable", "avx2", "avx512"]
+    levels = ["portable", *(["neon"] if killick.simd_level() == "neon" else ["avx2", "avx512"])]
     for level in levels[: levels.index(killick.simd_level()) + 1]:
         run("fit", "counts.npz", "-k", 18, "-o", level, env=os.environ | {"KILLICK_SIMD": level})
         assert match(expected.components_, killick.load(tmp_path / level).components_)[1] < 0.01
@@ -162,6 +162,7 @@ def test_the_demo_prints_the_topics_of_the_addresses(run):
     assert any({"navy", "army"} <= words or {"navy", "naval"} <= words for words in topics)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="there is no /dev/stdout")
 def test_output_to_a_redirected_stdout_appends_in_utf8(folder):
     (folder / "t.csv").write_text("id,text\n中,apple\n")
     (folder / "log").write_text("earlier\n")

@@ -2,7 +2,6 @@
 
 import csv
 import re
-import resource
 import shutil
 import signal
 import subprocess
@@ -198,6 +197,8 @@ def test_a_killed_command_resumes_in_the_middle_of_refinement(run, tmp_path):
 
 
 def test_a_full_disk_is_an_error_that_leaves_nothing_behind(run, tmp_path, themed):
+    resource = pytest.importorskip("resource")
+
     def fill_at(size):
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
         resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))

@@ -75,7 +75,7 @@ def test_a_harmless_disagreement_is_told(read, caplog):
         ("3\n9\n2\n1 1 1\n1 5 1\n", "line 5: word 5 is outside the vocabulary's 1 to 4"),
         ("3\n4\n2\n1 1 1\n1 0 1\n", "line 5: word 0"),
         ("3\n4\n2\n1 1 1\n1 2 -1\n", "line 5: a count must be"),
-        ("3\n4\n2\n1 1 1\n1 2 nan\n", "line 5: a count must be"),
+        ("3\n4\n2\n1 1 1\n1 2 nan\n", "line 5: expected a count"),
         ("3\n4\n2\n1 1 1\n1 2 1,5\n", 'line 5: expected a count, not "1,5"'),
         ("3\n4\n2\n1 1 1\n1 2", "line 5: expected a count, but the line ends"),
         ("20\n0\n0\n", "without any counts"),

@@ -179,13 +179,15 @@ def test_json_keeps_its_ids_and_fields(model, tmp_path):
         '{"id": "3", "text": "apple", "cost": -1.10, "user": {"tags": ["é", 2.50, null]}}',
         '{"id": "1", "text": "bus", "cost": 2, "late": true, "n": 12345678901234567890}',
     ]
-    (tmp_path / "in.jsonl").write_text("\n".join(lines))
+    (tmp_path / "in.jsonl").write_text("\n".join(lines), "utf-8")
     for suffix in ("jsonl", "json", "csv", "parquet"):
         model.label_table(tmp_path / "in.jsonl", tmp_path / f"out.{suffix}")
-    written = (tmp_path / "out.jsonl").read_text().splitlines()
+    written = (tmp_path / "out.jsonl").read_text("utf-8").splitlines()
     assert [line.partition(', "theme"')[0] + "}" for line in written] == lines
-    assert json.loads((tmp_path / "out.json").read_text()) == [*map(json.loads, written)]
-    assert [row[:7] for row in csv.reader((tmp_path / "out.csv").read_text().splitlines())] == [
+    assert json.loads((tmp_path / "out.json").read_text("utf-8")) == [*map(json.loads, written)]
+    assert [
+        row[:7] for row in csv.reader((tmp_path / "out.csv").read_text("utf-8").splitlines())
+    ] == [
         ["id", "text", "cost", "user", "late", "n", "theme"],
         ["3", "apple", "-1.10", '{"tags": ["é", 2.50, null]}', "", "", "Fruit"],
         ["1", "bus", "2", "", "True", "12345678901234567890", "Go, go"],
@@ -213,7 +215,7 @@ def test_a_failure_leaves_every_file_as_it_was(model, tmp_path):
     source.write_text("id,text\n1,pear\n")
     model.label_table(source, old)
     earlier = old.read_bytes()
-    (tmp_path / "link.csv").symlink_to(source)
+    (tmp_path / "link.csv").hardlink_to(source)
     for content, target, message in [
         ("id,text\n1,apple\n", "link.csv", "also an input"),
         ("id,text\n1,apple\n", "out.pdf", "end it in"),

@@ -301,7 +301,7 @@ def test_a_folder_or_archive_gives_its_text_files_in_order_and_names_what_it_lef
     names = ("b.TXT", "a.txt", "sub/1790.01", ".DS_Store", "scan.png")
     (tmp_path / "in/sub").mkdir(parents=True)
     for name in names:
-        (tmp_path / "in" / name).write_text("one\r\ntwo")
+        (tmp_path / "in" / name).write_bytes(b"one\r\ntwo")
     expected = [(name, "one\ntwo") for name in ("a.txt", "b.TXT", "sub/1790.01")]
     with caplog.at_level(logging.INFO):
         assert [*read_documents(tmp_path / "in")] == expected

@@ -5,7 +5,6 @@ import datetime
 import gc
 import logging
 import re
-import resource
 import tempfile
 import zipfile
 from contextlib import contextmanager
@@ -499,6 +498,7 @@ def test_an_xls_sheet_is_read_as_shown(model):
 def test_a_full_disk_gives_its_error_and_leaves_nothing(
     model, tmp_path, monkeypatch, source, rows, room
 ):
+    resource = pytest.importorskip("resource")
     table = [["id", "text"], *([n, f"apple {n**99:x}"] for n in range(2, rows + 2))]
     if room > 3000:  # Enough for each temporary file, and then the output fails.
         if not Path("/dev/full").exists():

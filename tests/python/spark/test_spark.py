@@ -36,7 +36,7 @@ def spark(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch, warnings.catch_warnings(action="ignore"):
         patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
         patch.setenv("SPARK_HOME", str(home))
-        patch.setenv("SPARK_SCALA_VERSION", "2.13")
+        patch.setenv("SPARK_SCALA_VERSION", "2.12" if pyspark.__version__ < "4" else "2.13")
         patch.setenv("PYSPARK_PYTHON", sys.executable)
         patch.setenv("PYTHONPATH", str(Path(__file__).parent), prepend=os.pathsep)
         settings = {
@@ -74,7 +74,7 @@ def test_counts_give_the_reference_sums_and_local_bytes_though_an_executor_dies_
     def run_and_die_once(request, batches):
         for slice_ in run(request, batches):
             yield slice_
-            if request[0] == 2 and not mark.exists():  # A pass of refinement, half answered.
+            if request()[0] == 2 and not mark.exists():  # A pass of refinement, half answered.
                 executor = next(
                     p
                     for p in psutil.Process().parents()
@@ -164,7 +164,7 @@ def test_tokens_and_mistakes(spark, themed):
     )
     for estimator, message in [
         (TopicEstimator(inputCol="n"), "holds int"),
-        (TopicEstimator(inputCol="words", settings={"stem": True}), "a setting on Spark"),
+        (TopicEstimator(inputCol="words", settings={"memory": "1G"}), "a setting on Spark"),
     ]:
         with pytest.raises(KillickError, match=message):
             estimator.fit(frame)

@@ -14,6 +14,8 @@ _CHUNK = 1 << 14
 _CHARSET = re.compile(
     rb"""(?i)<(?:meta|\?xml)\s[^<>]{0,200}?(?:charset|encoding)\s{0,9}=[\s"']{0,9}([-\w]{1,40})"""
 )
+# Browsers show what follows it, and the older parser in lxml's Windows wheels would not.
+_END_OF_PAGE = re.compile(r"(?i)</html\s{0,9}>")
 _BYTES_WITH_CHARSET = 1 << 16
 _UNSEEN = {
     *("script", "style", "noscript", "template", "svg", "iframe", "object", "canvas", "noframes"),
@@ -144,7 +146,7 @@ class _Blocks:
 
 def _blocks_of(html: str, line_tags: tuple[str, ...] = ()) -> list[_Block]:
     parser = etree.HTMLParser(target=_Blocks(line_tags), huge_tree=True, encoding="utf-8")
-    data = re.sub(r"\r\n?", "\n", html).encode(errors="replace") + b"\n"
+    data = re.sub(r"\r\n?", "\n", _END_OF_PAGE.sub("", html)).encode(errors="replace") + b"\n"
     for start in range(0, len(data), _CHUNK):  # A refusal takes effect at the end of a chunk.
         parser.feed(data[start : start + _CHUNK])
     blocks: list[_Block] = parser.close()
