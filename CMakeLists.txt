@@ -72,8 +72,8 @@ if(KILLICK_PYTHON)
     set_property(TARGET _core PROPERTY LINK_OPTIONS -Wl,-undefined,dynamic_lookup)
   endif()
   install(TARGETS _core LIBRARY DESTINATION killick COMPONENT python EXCLUDE_FROM_ALL)
-  # The types come from importing the module, which only its own system can do.
-  if(NOT CMAKE_CROSSCOMPILING)
+  # The types come from importing the module, which only its own Python can do.
+  if(NOT CMAKE_CROSSCOMPILING AND NOT KILLICK_TARGET_PYTHON)
     nanobind_add_stub(stub MODULE _core OUTPUT _core.pyi PYTHON_PATH $<TARGET_FILE_DIR:_core>
       PATTERN_FILE ${PROJECT_SOURCE_DIR}/bindings/stub_patterns.txt DEPENDS _core)
     install(FILES ${PROJECT_BINARY_DIR}/_core.pyi DESTINATION killick COMPONENT python

@@ -83,8 +83,8 @@ emulate: googletest qemu $(VENV)/.test
 	$(EMULATED) $(VENV)/bin/python -m pytest -q -k '$(EMULATED_TESTS)' tests/python/test_recovery.py
 
 # Leaves the wheel in dist.
-packages:
-	PYTHON=$(PYTHON) tests/packages.sh
+packages: $(VENV)/.platforms
+	PYTHON=$(PYTHON) tests/platforms/wheel.sh
 
 # For example: make bench BENCH="--data corpora news:50 --skip gensim"
 bench: install $(VENV)/.bench build/mallet

@@ -1,7 +1,7 @@
 # Builds for other systems and compilers, and their tests. docs/development.md says what each does.
 
 .PHONY: cross build-windows build-macos build-arm test-windows test-arm test-libcxx test-gcc11 \
-  test-oldest test-newest test-spark35 check-workflow gtest-source wine
+  test-oldest test-newest check-workflow gtest-source wine
 
 WINDOWS := x86_64-windows-gnu
 ARM := aarch64-linux-gnu.2.28
@@ -45,20 +45,54 @@ test-libcxx: $(TOOLS) gtest-source
 
 test-gcc11: $(VENV)/.build gtest-source
 	@command -v g++-11 >/dev/null || $(call APT,g++-11)
-	$(call CONFIGURE,$@) -DCMAKE_CXX_COMPILER=g++-11 $(GTEST) && cmake --build build/$@
+	$(call CONFIGURE,$@) -DCMAKE_CXX_COMPILER=g++-11 -DKILLICK_PYTHON=ON $(GTEST) && cmake --build build/$@
 	$(CPP_TESTS)
+
+PYTEST = -m pytest -q --numprocesses 2 --dist loadfile
+WHEEL = $(VENV)/bin/python -m pip wheel --quiet --no-deps --no-build-isolation .
+# For the stable ABI, with Zig: the folder of the build, the target, and its Python 3.12.
+ZIG_WHEEL = $(WHEEL) -Cbuild-dir=build/$(1) -Ccmake.toolchain-file=cmake/zig.cmake \
+  -Ccmake.define.KILLICK_TARGET=$(2) -Ccmake.define.KILLICK_TARGET_PYTHON=$(CURDIR)/$(3) \
+  $(GTEST:-D%=-Ccmake.define.%)
+
+# Every dependency, with Spark and the other extras, at the version that pyproject.toml allows first.
+# Those use the newest of their own dependencies in deprecated ways.
+test-oldest: $(TOOLS) chromium java
+	uv venv --quiet --clear --python 3.11 build/oldest
+	uv pip compile --quiet --python-version 3.11 --resolution lowest-direct --all-extras --no-deps \
+	  pyproject.toml >build/oldest/versions.txt
+	$(WHEEL) --wheel-dir build/oldest -Cbuild-dir=build/release
+	uv pip install --quiet --python build/oldest -r build/oldest/versions.txt --group test build/oldest/*.whl
+	PATH="$(CURDIR)/build/oldest/bin:$$PATH" python $(PYTEST) -W ignore::DeprecationWarning
+
+NEWEST_PYTHON ?= 3.14
+build/newest:
+	$(CONDA_CREATE) python=$(NEWEST_PYTHON)
+
+# The wheel is built for Python 3.12, so this also tries the stable ABI.
+test-newest: $(TOOLS) gtest-source chromium java build/newest build/python-linux-64
+	$(call ZIG_WHEEL,test-libcxx,x86_64-linux-gnu.2.28,build/python-linux-64) \
+	  -Cwheel.tags=cp312-abi3-linux_x86_64 --wheel-dir build/newest/dist
+	uv pip install --quiet --python build/newest --upgrade --reinstall-package killick --group test \
+	  build/newest/dist/*.whl
+	PATH="$(CURDIR)/build/newest/bin:$$PATH" python $(PYTEST)
 
 build/wine/python:
 	$(CONDA_CREATE) --platform win-64 python=3.12
 
 # One build gives the wheel, in build/wine/dist, and the C++ tests.
 test-windows: $(TOOLS) install gtest-source wine build/wine/python
-	$(VENV)/bin/python -m pip wheel --quiet --no-deps --no-build-isolation --wheel-dir build/wine/dist . \
-	  -Cbuild-dir=build/$@ -Cwheel.tags=cp312-abi3-win_amd64 \
-	  -Ccmake.toolchain-file=cmake/zig.cmake -Ccmake.define.KILLICK_TARGET=$(WINDOWS) \
-	  -Ccmake.define.KILLICK_TARGET_PYTHON=$(CURDIR)/build/wine/python \
-	  $(GTEST:-D%=-Ccmake.define.%)
+	$(call ZIG_WHEEL,$@,$(WINDOWS),build/wine/python) \
+	  -Cwheel.tags=cp312-abi3-win_amd64 --wheel-dir build/wine/dist
 	tests/platforms/wine.sh build/wine build/$@/tests/cpp/killick_tests.exe
+
+build/actionlint:
+	$(CONDA_CREATE) actionlint
+
+check-workflow: $(TOOLS) build/actionlint
+	build/actionlint/bin/actionlint
+	for system in linux macos windows; do \
+	  uvx --quiet cibuildwheel --platform $$system --archs auto64 --print-build-identifiers || exit; done
 
 gtest-source:
 	@test -d /usr/src/googletest || $(call APT,googletest)

@@ -1,7 +1,7 @@
 # A toolchain file for Zig's Clang and libc++, which build for any system from any other.
 #
 # KILLICK_TARGET is a target as Zig writes it, such as x86_64-windows-gnu, aarch64-macos.11.0 or
-# x86_64-linux-gnu.2.28. Zig is found in the package ziglang, which the first Python on PATH has.
+# x86_64-linux-gnu.2.28. Zig is found in the package ziglang, which the Python that builds must have.
 
 list(APPEND CMAKE_TRY_COMPILE_PLATFORM_VARIABLES KILLICK_TARGET KILLICK_ZIG)
 if(NOT KILLICK_TARGET MATCHES "^([a-z0-9_]+)-(linux|windows|macos)")
@@ -19,7 +19,8 @@ if(NOT system STREQUAL CMAKE_HOST_SYSTEM_NAME OR NOT processor STREQUAL host_pro
 endif()
 
 if(NOT KILLICK_ZIG)
-  execute_process(COMMAND python -c "import ziglang; print(ziglang.__path__[0], end='')"
+  find_program(Python_EXECUTABLE python REQUIRED)
+  execute_process(COMMAND ${Python_EXECUTABLE} -c "import ziglang; print(ziglang.__path__[0], end='')"
     OUTPUT_VARIABLE zig_folder COMMAND_ERROR_IS_FATAL ANY)
   find_program(KILLICK_ZIG zig PATHS ${zig_folder} NO_DEFAULT_PATH REQUIRED)
 endif()

@@ -27,3 +27,18 @@ windows "$folder/python/python.exe" -m pip install --quiet --no-index --no-deps 
   --no-warn-script-location "$(winepath --windows "$folder"/dist/*.whl)"
 
 windows "$cpp_tests" --gtest_brief=1
+
+python_there() { windows "$folder/python/python.exe" "$@"; }
+cd "$project"
+python_there tests/platforms/readme.py
+
+rm -rf "$folder/saved" && mkdir "$folder/saved"
+saved=$(realpath --relative-to . "$folder/saved")
+python tests/platforms/exchange.py "$saved/linux"
+python_there tests/platforms/exchange.py "$saved/windows" "$saved/linux"
+python tests/platforms/exchange.py "$saved/linux again" "$saved/windows"
+
+# These need Java, a browser, a notebook server, a shell or a download.
+python_there -m pytest -q --numprocesses 2 --dist loadfile -p no:cacheprovider --color no \
+  --basetemp "$saved/Zoë's tests" \
+  --ignore=tests/python/{spark,report/test_report.py,test_{encoder,manual,notebooks,walkthroughs}.py} "$@"

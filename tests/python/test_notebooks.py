@@ -41,7 +41,7 @@ def test_each_row_gets_its_own_label(themed, dtype):
         pl.DataFrame,
         lambda columns: pl.DataFrame(columns).cast(pl.Categorical),
         pa.table,
-        pa.record_batch,
+        pa.RecordBatch.from_pydict,
         lambda columns: pa.table({"text": pa.array(columns["text"]).dictionary_encode()}),
     ],
 )

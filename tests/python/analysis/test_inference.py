@@ -224,7 +224,7 @@ def test_the_theorems_intervals_are_hoeffdings(model, counts):
 def test_the_default_intervals_count_unexplained_repeats(model, counts, delta):
     counts = np.vstack([counts, 3 * counts])
     topics, inverse = model.components_.T.astype(float), model.inverse(delta)
-    surplus = counts.T - topics @ np.linalg.lstsq(topics, counts.T)[0]
+    surplus = counts.T - topics @ np.linalg.lstsq(topics, counts.T, rcond=None)[0]
     n = counts.sum(axis=1)
     variance = n + 2 * np.maximum((surplus**2).sum(axis=0) - n, 0)
     assert (variance == n).any()

@@ -218,7 +218,7 @@ def test_predictions_along_a_number_average_over_the_other_terms(model):
     with pytest.warns(KillickWarning, match="few clusters"):
         found = model.regress(counts, formula, covariates=frame, along="age", topics=[0])
     design = model_matrix(formula, frame)
-    coefficients = np.linalg.lstsq(design, shares_of(model, counts)[:, 0])[0]
+    coefficients = np.linalg.lstsq(design, shares_of(model, counts)[:, 0], rcond=None)[0]
     assert len(found.curves) == 50
     for point in found.curves[12:38:12]:
         predicted = design.model_spec.get_model_matrix(frame.assign(age=point.at)) @ coefficients

@@ -69,7 +69,7 @@ def test_wide_words_and_odd_counts_survive_packing(tmp_path):
 
 
 def test_a_request_that_cannot_fit_is_told_what_would():
-    wide = sp.hstack([COUNTS[:2000], sp.eye_array(2000, 60_000)], "csr")
+    wide = sp.hstack([COUNTS[:2000], sp.eye(2000, 60_000)], "csr")
     stages = []
     with pytest.raises(KillickError, match=r"needs at least \d+ MB.*budget is 125 MB") as refusal:
         TopicModel(6, memory="125M", progress=lambda stage, _: stages.append(stage)).fit(wide)
