@@ -67,6 +67,10 @@ if(KILLICK_PYTHON)
   target_compile_definitions(_core PRIVATE KILLICK_VERSION="${PROJECT_VERSION}")
   target_precompile_headers(_core PRIVATE ${KILLICK_COMMON_HEADERS})
   target_link_libraries(_core PRIVATE killick)
+  # nanobind 3.1 counts on Python.h for this header, which the stable ABI leaves out.
+  if(TARGET nanobind-static-abi3)
+    target_compile_options(nanobind-static-abi3 PRIVATE -include stdio.h)
+  endif()
   # Zig's linker takes no list of the symbols that Python will provide.
   if(APPLE AND KILLICK_ZIG)
     set_property(TARGET _core PROPERTY LINK_OPTIONS -Wl,-undefined,dynamic_lookup)

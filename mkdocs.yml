@@ -38,6 +38,7 @@ nav:
       - reference/cpp.md
       - reference/inputs.md
       - reference/formats.md
+      - reference/platforms.md
   - method.md
   - benchmark.md
   - development.md

@@ -111,6 +111,17 @@ class Inputs:
         return self._file("lines.txt", "\n".join(self.texts))
 
     @cached_property
+    def embeddings(self) -> Any:
+        """Of 384 dimensions, as the sums of a random vector for each word."""
+        meanings = np.random.default_rng(1).standard_normal((WORDS, 384), np.float32)
+        return np.array([meanings[words].sum(axis=0) for words in self._drawn(self.documents, 1)])
+
+    @cached_property
+    def embeddings_file(self) -> Path:
+        np.save(path := self._folder / "embeddings.npy", self.embeddings)
+        return path
+
+    @cached_property
     def more_lines(self) -> Path:
         """A tenth as many new documents."""
         return self._file("more.txt", "\n".join(self._english(self.documents // 10, seed=2)))

@@ -78,6 +78,10 @@ FEATURES = {
         fit("lines", f"-k {TOPICS} --parents 5"),
         lambda new, texts: new.set_params(n_parents=5).fit(texts),
     ),
+    "fit-embeddings": Feature(
+        fit("lines", f"-k {TOPICS} --embeddings {{embeddings_file}}"),
+        lambda new, texts, embeddings: new.fit(texts, embeddings=embeddings),
+    ),
     "split": Feature(
         use("split", "--topic 0 -k 2 -o {out}/model.killick"),
         lambda model, texts: model.split(0, texts, 2),
@@ -111,6 +115,8 @@ FEATURES = {
         None, lambda model, texts: [model.label([text]) for text in texts[:CALLS]]
     ),
     "label": Feature(use("label", TO_CSV, "csv"), lambda model, texts: model.label(texts)),
+    "annotate": Feature(None, lambda model, table: model.annotate(table, text="text")),
+    "markers": Feature(use("markers"), lambda model, texts: model.markers(texts)),
     "label-workbook": Feature(
         use("label", "-o {out}/result.xlsx", "workbook"),
         lambda model, workbook, out: model.label_table(workbook, out / "result.xlsx"),

@@ -1,4 +1,4 @@
-"""Runs the README's examples with the killick that is installed, in a folder with an awkward name."""
+"""Runs the README's examples with the installed killick, in a folder with an awkward name."""
 
 import csv
 import os

@@ -1,6 +1,7 @@
 """Corpora whose truth is known."""
 
 import numpy as np
+import scipy.io
 import scipy.sparse as sp
 from scipy.optimize import linear_sum_assignment
 
@@ -93,7 +94,7 @@ def nested_texts(families=3, documents=1500, seed=0):
 
 
 def inflected_texts(documents):
-    """Distinct texts about three subjects, with markup, a phrase and several forms of some words."""
+    """Texts about three subjects, with markup, a phrase and several forms of some words."""
     subjects = [
         "parcel parcels arrived arrived arriving courier late delivery deliveries door street",
         "credit_card credit_card credit_cards charged charges refund refunds bank fee invoice",
@@ -102,6 +103,12 @@ def inflected_texts(documents):
     random = np.random.default_rng(0)
     drawn = (random.choice(subjects[n % 3].split(), 9) for n in range(documents))
     return [
-        f"<p>The <span>{' and '.join(words).replace('_', ' ')}</span> for item{n % 40} lot{n // 40}</p>"
+        f"<p>The <span>{' and '.join(words)}</span> item{n % 40} lot{n // 40}</p>".replace("_", " ")
         for n, words in enumerate(drawn)
     ]
+
+
+def write_matrix_market(path, matrix):
+    """On Windows, SciPy cannot open a path that has accents."""
+    with path.open("wb") as file:
+        scipy.io.mmwrite(file, matrix)

@@ -1,6 +1,7 @@
 import json
 import multiprocessing
 import pickle
+import sys
 import zlib
 from pathlib import Path
 
@@ -197,6 +198,7 @@ def fitted_components(_):
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
+@pytest.mark.skipif(sys.platform == "win32", reason="there is no fork")
 def test_works_after_a_fork():
     expected = fitted_components(0)
     with multiprocessing.get_context("fork").Pool(1) as pool:

@@ -46,7 +46,7 @@ def mapped(
     struct: Column,
     result: str,
 ) -> Column:
-    """A function of Arrow arrays as a column. Before Spark 4.1, they have to pass through pandas."""
+    """A function of Arrow arrays as a column. Before Spark 4.1, they pass through pandas."""
     if hasattr(functions, "arrow_udf"):
         return functions.arrow_udf(function, result)(struct)
     import pandas as pd
@@ -73,7 +73,7 @@ def _from_artifact(name: str) -> Any:
 
 
 def shipped(value: Any, session: SparkSession) -> Callable[[], Any]:
-    """What gives the value back in a task. A large one goes ahead as a file, under Spark Connect."""
+    """What gives the value back in a task. A large one goes as a file under Spark Connect."""
     packed = pickle.dumps(value)
     if context_of(session) or len(packed) <= MOST_BYTES_IN_PLAN:
         return partial(pickle.loads, packed)

@@ -1,4 +1,4 @@
-"""Joins the words of a column of text into stems and phrases, as `killick/vocabulary.h` describes."""
+"""Joins a column's words into stems and phrases, as `killick/vocabulary.h` describes."""
 
 from __future__ import annotations
 

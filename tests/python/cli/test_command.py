@@ -75,7 +75,7 @@ def test_a_formula_stays_text(cell):
 def test_a_count_matrix_with_its_vocabulary(run, folder, themed):
     counts, vocabulary = killick.count_words(themed_texts(90))
     sp.save_npz(folder / "counts.npz", counts)
-    (folder / "words").write_text("\r\n".join(vocabulary) + "\r\n")
+    (folder / "words").write_text("\r\n".join(vocabulary) + "\r\n", newline="")
     run("fit", "counts.npz", "--vocab", "words", "-k", 3, "-o", "out")
     assert (killick.load(folder / "out").components_ == themed.components_).all()
     assert run("infer", "out", "counts.npz").stdout == run("infer", "out", "lines.txt").stdout

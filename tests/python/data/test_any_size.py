@@ -2,7 +2,6 @@
 
 import csv
 import re
-import shutil
 import signal
 import subprocess
 import sys
@@ -11,10 +10,9 @@ from pathlib import Path
 import killick
 import numpy as np
 import pytest
-import scipy.io
 import scipy.sparse as sp
 from killick import KillickError, KillickWarning, TopicModel
-from planted import THEMES, draw, planted_topics, themed_texts
+from planted import THEMES, draw, planted_topics, themed_texts, write_matrix_market
 
 # Little more than what Python itself is allowed, so that every store goes to disk.
 TIGHT = "134M"
@@ -58,7 +56,7 @@ def test_text_gives_the_same_bytes_in_any_memory(settings, tmp_path):
 
 
 def test_a_file_of_counts_in_any_order_is_read_in_little_memory(run, tmp_path):
-    scipy.io.mmwrite(tmp_path / "c.mtx", sp.coo_array(COUNTS.tocsc()))
+    write_matrix_market(tmp_path / "c.mtx", sp.coo_array(COUNTS.tocsc()))
     run("corpus", "c.mtx", "--rows", "documents", "--memory", "123M", "-o", "c")
     assert (killick.open_corpus(tmp_path / "c").counts() != COUNTS).nnz == 0
 
@@ -125,10 +123,11 @@ def test_any_damage_to_a_corpus_is_an_error_that_names_the_file(run, themed, tmp
             whole[:i] + bytes([whole[i] ^ 1]) + whole[i + 1 :] for i in range(0, len(whole), 97)
         )
         for content in (None, b"", whole[:-1], *flipped):
-            path = shutil.copytree(tmp_path / "sound", tmp_path / "c", dirs_exist_ok=True) / name
+            path = tmp_path / "sound" / name
             path.unlink() if content is None else path.write_bytes(content)
             with pytest.raises(KillickError, match=name):
                 [themed.infer(part) for _, part in killick.open_corpus(path.parent).batches()]
+        path.write_bytes(whole)
 
 
 def test_a_corpus_of_format_version_1_opens_whole():

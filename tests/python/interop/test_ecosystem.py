@@ -99,6 +99,7 @@ def test_a_pickle_keeps_the_settings_but_not_the_removed_words():
 
 
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+@pytest.mark.skipif(sys.platform == "win32", reason="there is no fork")
 def test_a_forked_child_can_use_its_parents_model(themed):
     expected = themed.transform(TEXTS, "tli")
     with multiprocessing.get_context("fork").Pool(1) as pool:

@@ -7,6 +7,7 @@ import pytest
 import scipy.io
 import scipy.sparse as sp
 from killick import KillickError, read_counts
+from planted import write_matrix_market
 
 COUNTS = np.array([[2, 0, 1, 0], [0, 0, 0, 0], [0, 3, 1, 0]])
 WORDS = ["fig", "null", "#tea", "unused"]
@@ -56,7 +57,7 @@ def test_every_form_gives_the_same_counts(read, name):
 @pytest.mark.parametrize("container", [np.array, sp.coo_array])
 def test_a_matrix_that_scipy_finds_symmetric_is_read_whole(tmp_path, container):
     square = COUNTS.T @ COUNTS
-    scipy.io.mmwrite(tmp_path / "square.mtx", container(square))
+    write_matrix_market(tmp_path / "square.mtx", container(square))
     assert "symmetric" in (tmp_path / "square.mtx").read_text()
     assert np.array_equal(read_counts(tmp_path / "square.mtx").counts.toarray(), square)
 
@@ -153,7 +154,7 @@ def test_a_10x_folder_gives_genes_as_words_and_barcodes_as_ids(run, tmp_path):
 
 def write_cells(folder, features):
     counts = np.arange(1, 2 * len(features) + 1).reshape(2, -1)
-    scipy.io.mmwrite(folder / "matrix.mtx", sp.coo_array(counts.T))
+    write_matrix_market(folder / "matrix.mtx", sp.coo_array(counts.T))
     (folder / "features.tsv").write_text("".join(f"{line}\n" for line in features))
     (folder / "barcodes.tsv").write_text("AC-1\nGT-1\n")
     return counts

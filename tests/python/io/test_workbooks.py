@@ -218,7 +218,7 @@ def test_hidden_rows_stay_out_of_outputs_that_would_show_them(model, run, caplog
     model.save("m")
     result = run("report", "m", "in.xlsx", "-o", "r.html", "--no-stability")
     assert "passed over rows that are hidden" in result.stderr
-    page = Path("r.html").read_text()
+    page = Path("r.html").read_text("utf-8")
     assert "plum" in page
     assert "CONFIDENTIAL" not in page
 
