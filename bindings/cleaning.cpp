@@ -36,9 +36,7 @@ void bind_cleaning(nb::module_& m) {
       .def(nb::init<>())
       .def_static("all", &Cleaning::all)
       .def_ro("boilerplate", &Cleaning::boilerplate)
-      .def_ro("broken_words", &Cleaning::broken_words)
       .def_ro("near_copies", &Cleaning::near_copies)
-      .def_ro("spelling", &Cleaning::spelling)
       .def("__getstate__",
            [](const Cleaning& self) {
              Analyzer holder;

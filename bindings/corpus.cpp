@@ -111,7 +111,8 @@ void bind_stored(nb::module_& m) {
   nb::class_<Storage>(m, "Storage")
       .def(
           "__init__",
-          [](Storage* self, std::size_t memory, std::size_t reserved, const std::filesystem::path& folder) {
+          [](Storage* self, std::size_t memory, std::size_t reserved,
+             const std::filesystem::path& folder) {
             new (self) Storage{.memory = memory, .reserved = reserved, .folder = folder};
           },
           "memory"_a, "reserved"_a, "folder"_a)

@@ -105,7 +105,6 @@ void bind_analyzer(nb::module_& m) {
       .def_ro("languages", &Analyzer::languages)
       .def_ro("cleaning", &Analyzer::cleaning)
       .def_prop_ro("cleaning_for_update", &Analyzer::cleaning_for_update)
-      .def_ro("unicode_version", &Analyzer::unicode_version)
       .def_prop_ro("has_own_spelling", &Analyzer::has_own_spelling)
       .def_prop_ro("splitters",
                    [](const Analyzer& self) {

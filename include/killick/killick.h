@@ -1,4 +1,4 @@
-// The whole C++ API. docs/reference/cpp.md introduces it.
+// Most of the C++ API. docs/reference/cpp.md introduces it, and names the other headers.
 #pragma once
 
 #include "killick/analyzer.h"

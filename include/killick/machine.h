@@ -19,7 +19,8 @@ std::size_t usable_memory();
 /// strange files.
 void confine_process(std::size_t bytes);
 
-/// Throws Error if another program keeps a file from being replaced, as Excel does on Windows.
+/// Throws Error if Windows would not replace a file, since it is read-only or open in Excel or the
+/// like.
 void check_not_held(const std::filesystem::path& path);
 
 /// Puts a closed file in the target's place in one step. Throws Error, which calls the target

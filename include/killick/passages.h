@@ -5,9 +5,9 @@
 // for each author. A few sentences keep to one theme.
 //
 // Lengths here count the vocabulary's words, which are about half of all words. A document is
-// *long* from kLongDocument words on. It counts for at most `most_words`, so that a few giants do
-// not take over a corpus of short texts. The long documents are cut if, so counted, they hold a
-// good part of the corpus. Shorter documents always stay whole.
+// *long* from kLongDocument words on. It counts for at most `most_words`, so that a few very long
+// documents do not take over a corpus of short texts. The long documents are cut if, so counted,
+// they hold a good part of the corpus. Shorter documents always stay whole.
 #pragma once
 
 #include <cstddef>

@@ -21,6 +21,9 @@ if TYPE_CHECKING:
 
     from killick import _core
 
+# Shares of the refits in which a topic returned.
+_STABLE_FROM, _FRAGILE_UP_TO = 0.75, 0.4
+
 
 @public
 class KillickWarning(UserWarning):
@@ -303,7 +306,9 @@ class TopicStability:
 
         A stable topic returned in at least three refits of four, and a fragile one in at most 40%.
         """
-        return "stable" if self.returned >= 0.75 else "unsure" if self.returned > 0.4 else "fragile"
+        if self.returned >= _STABLE_FROM:
+            return "stable"
+        return "unsure" if self.returned > _FRAGILE_UP_TO else "fragile"
 
 
 @public

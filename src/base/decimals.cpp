@@ -6,6 +6,8 @@
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 
+#include "base/ascii.h"
+
 namespace killick {
 namespace {
 
@@ -13,8 +15,6 @@ namespace {
 // quotient is rounded only once (Clinger 1990).
 constexpr std::size_t kExactDigits = 15;
 constexpr std::int64_t kExactPowers = 22;
-
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 double scaled(const std::string& digits, std::int64_t exponent) {
   if (digits.size() > kExactDigits || std::abs(exponent) > kExactPowers) {

@@ -59,6 +59,8 @@ void replace_file(const fs::path& path, const std::function<void(const File&)>& 
     rename_over(temporary, target, utf8(path));
   } catch (...) {
     file.reset();
+    // Windows removes no read-only file.
+    fs::permissions(temporary, fs::perms::owner_write, fs::perm_options::add, ignored);
     fs::remove(temporary, ignored);
     throw;
   }

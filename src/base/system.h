@@ -17,6 +17,9 @@ namespace killick {
 /// An open file. Every failure throws Error, with the file's name and the system's reason.
 class File {
  public:
+  /// Windows and macOS read and write under 2 GB at a time.
+  static constexpr std::size_t kMostBytesInCall = std::size_t{1} << 30U;
+
   static File to_read(const std::filesystem::path& path);
   /// Makes a file to write and read, where there is none yet. Messages call it `name`.
   static File create(const std::filesystem::path& location, std::filesystem::perms permissions,

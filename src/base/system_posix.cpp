@@ -73,7 +73,7 @@ File File::create_unnamed(const fs::path& location, std::string name) {
 
 void File::append(std::string_view bytes) const {
   while (!bytes.empty()) {
-    const auto written = ::write(handle_, bytes.data(), bytes.size());
+    const auto written = ::write(handle_, bytes.data(), std::min(bytes.size(), kMostBytesInCall));
     if (written < 0 && errno != EINTR) fail("write", name_);
     if (written > 0) bytes.remove_prefix(written);
   }
@@ -86,7 +86,7 @@ void File::flush() const {
 std::size_t File::read(std::span<char> out, std::optional<std::uint64_t> offset) const {
   std::size_t done = 0;
   while (done < out.size()) {
-    const auto rest = out.subspan(done);
+    const auto rest = out.subspan(done, std::min(out.size() - done, kMostBytesInCall));
     const auto got =
         offset ? ::pread(handle_, rest.data(), rest.size(), static_cast<off_t>(*offset + done))
                : ::read(handle_, rest.data(), rest.size());

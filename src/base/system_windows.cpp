@@ -21,7 +21,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t kMostBytesInCall = std::size_t{1} << 30U;
 // Others may read, replace or delete an open file, as they may on other systems.
 constexpr DWORD kShared = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE;
 constexpr std::uint64_t kEndOfFile = UINT64_MAX;
@@ -51,7 +50,7 @@ OVERLAPPED position_at(std::uint64_t offset) {
 }
 
 DWORD size_of_call(std::size_t bytes) {
-  return static_cast<DWORD>(std::min(bytes, kMostBytesInCall));
+  return static_cast<DWORD>(std::min(bytes, File::kMostBytesInCall));
 }
 
 }  // namespace
@@ -118,6 +117,10 @@ std::size_t File::read(std::span<char> out, std::optional<std::uint64_t> offset)
 }
 
 void check_not_held(const fs::path& path) {
+  const DWORD attributes = ::GetFileAttributesW(path.c_str());
+  if (attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_READONLY) != 0) {
+    throw file_error("write", utf8(path), "it is read-only");
+  }
   HANDLE handle = open_file(path, DELETE, OPEN_EXISTING, FILE_ATTRIBUTE_NORMAL);
   if (handle != INVALID_HANDLE_VALUE) {
     ::CloseHandle(handle);

@@ -18,8 +18,6 @@ constexpr double kSharedByFormula = 8;
 constexpr double kMostMargin = 8;
 // Two thirds of a long document are then shared, which is twice what chance can give.
 constexpr double kSharedForEachOther = 2;
-// Equal documents of fewer words are often so by chance (corpus/duplicates.h).
-constexpr std::size_t kLeastWordsOfCopy = 4;
 
 using Lanes [[gnu::vector_size(16)]] = std::uint16_t;
 using SignedLanes [[gnu::vector_size(16)]] = std::int16_t;

@@ -48,15 +48,17 @@ class Runs {
 struct Margins {
   std::vector<double> lengths;  // n, or zero for a document that does not count.
   // For each column: its documents, Σ y and Σ y² / n.
-  std::vector<std::size_t> holders;
+  std::vector<std::size_t> document_frequencies;
   std::vector<double> tokens;
   std::vector<double> squares;
   double all_tokens = 0;
   std::size_t documents = 0;
 
   Margins(const Model& model, const Runs& runs)
-      : holders(model.word_count()), tokens(holders.size()), squares(holders.size()) {
-    std::vector<bool> known(holders.size());
+      : document_frequencies(model.word_count()),
+        tokens(document_frequencies.size()),
+        squares(document_frequencies.size()) {
+    std::vector<bool> known(document_frequencies.size());
     for (std::size_t w = 0; w < known.size(); ++w) known[w] = model.knows(w);
     std::unordered_set<std::uint64_t> seen;
     runs.for_each([&](const Counts& some, std::size_t) {
@@ -69,7 +71,7 @@ struct Margins {
         documents += counts ? 1 : 0;
         for (std::size_t i = 0; i < words.size() && counts; ++i) {
           const double count = some.counts(d)[i];
-          ++holders[words[i]];
+          ++document_frequencies[words[i]];
           tokens[words[i]] += count;
           squares[words[i]] += count * count / lengths.back();
         }
@@ -193,8 +195,8 @@ void test_part(std::uint32_t part, const Margins& margins, const Design& design,
       const auto log_ratio = [&](double departure, double least_of_others) {
         const double own = std::max(rate + departure, 0.0);
         const double others = std::max((rate - (share * own)) / (1 - share), least_of_others);
-        const double doubt = half_token / std::max(share, half_token);
-        return std::log((own + doubt) / (others + doubt));
+        const double smoothing = half_token / std::max(share, half_token);
+        return std::log((own + smoothing) / (others + smoothing));
       };
       // Neither side's rate can be below zero.
       const double departure = std::clamp(sums.departures(w / kParts, j), -rate,
@@ -232,8 +234,8 @@ Markers find_markers(const Model& model, const StoredCounts& counts, double conf
   const Margins margins(model, runs);
   Markers result;
   result.documents = margins.documents;
-  for (std::size_t w = 0; w < margins.holders.size(); ++w) {
-    if (margins.holders[w] >= Markers::kLeastDocuments) result.columns.push_back(w);
+  for (std::size_t w = 0; w < margins.document_frequencies.size(); ++w) {
+    if (margins.document_frequencies[w] >= Markers::kLeastDocuments) result.columns.push_back(w);
   }
   if (result.columns.empty() || margins.documents <= 2 * model.records.size()) {
     throw Error("markers need more than two documents for each topic, and a word that five hold");

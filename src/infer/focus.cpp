@@ -49,8 +49,8 @@ kernels::Document Focus::narrow(const kernels::Document& document, std::size_t c
 void Focus::widen_counts(std::span<float> expected) const {
   const float* counts = prior_and_counts_.data(1);
   for (std::size_t c = 0; c < view_.count; ++c) expected[view_.chosen[c]] = 0;
-  const float scale =
-      counts[view_.columns - 1] / std::reduce(expected.begin(), expected.end(), 1e-20F);
+  const float scale = counts[view_.columns - 1] /
+                      std::reduce(expected.begin(), expected.end(), kernels::kNearlyZero);
   for (float& count : expected) count *= scale;
   for (std::size_t c = 0; c < view_.count; ++c) expected[view_.chosen[c]] = counts[c];
 }

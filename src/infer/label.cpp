@@ -33,7 +33,7 @@ constexpr double kMostByChance = 0.9;
 constexpr double kDeviationsToCall = 2;
 // A title's proportions settle on one reading, which may swallow the word that tells most. So its
 // words are weighed as if it also had this many tokens of average text.
-constexpr double kTokensOfDoubt = 2;
+constexpr double kShrinkageTokens = 2;
 // A second theme needs this part of all the evidence, so that a stray word does not give one.
 constexpr double kLeastForSecond = 0.2;
 constexpr double kMajority = 0.5;
@@ -73,9 +73,11 @@ class Evidence {
   Evidence(const Topics& topics, const Counts& counts, std::size_t row,
            std::span<const double> proportions)
       : topics_(topics), proportions_(proportions.size()) {
-    const double doubt = kTokensOfDoubt / (counts.length(row) + topics.strength + kTokensOfDoubt);
-    std::ranges::transform(proportions, topics.shares, proportions_.begin(),
-                           [&](double own, double usual) { return std::lerp(own, usual, doubt); });
+    const double shrinkage =
+        kShrinkageTokens / (counts.length(row) + topics.strength + kShrinkageTokens);
+    std::ranges::transform(
+        proportions, topics.shares, proportions_.begin(),
+        [&](double own, double usual) { return std::lerp(own, usual, shrinkage); });
     const auto words = counts.words(row);
     words_.reserve(words.size());
     for (std::size_t i = 0; i < words.size(); ++i) {

@@ -34,7 +34,7 @@ inline void start_document(const Document& document, const Solve& s) {
   });
   Floats length = {};
   for (std::size_t j = 0; j < width; ++j) length += prior[j] * expected[j];
-  const Floats tokens = sum_across(length) + 1e-20F;  // Not zero, even for an empty document.
+  const Floats tokens = sum_across(length) + kNearlyZero;  // Not zero, even for an empty document.
   const Floats per_token = 1.0F / tokens;
   Floats boosted = {};
   for (std::size_t j = 0; j < width; ++j) {
@@ -42,7 +42,7 @@ inline void start_document(const Document& document, const Solve& s) {
     expected[j] = prior[j] * ratio * ratio;
     boosted += expected[j];
   }
-  const Floats rescale = tokens / (sum_across(boosted) + 1e-20F);
+  const Floats rescale = tokens / (sum_across(boosted) + kNearlyZero);
   for (std::size_t j = 0; j < width; ++j) expected[j] *= rescale;
 }
 
@@ -95,7 +95,7 @@ void repeat_step(const Solve& s, const Floats* before) {
   constexpr float kDamping = 0.1F;  // In tokens. It keeps a tiny count from leaping.
   Floats* expected = vectors(s.expected);
   Floats tokens = {};
-  Floats stepped = splat(1e-20F);
+  Floats stepped = splat(kNearlyZero);
   for (std::size_t j = 0; j < width_of<Width>(s.topics); ++j) {
     const Floats count = unpooled(s, j, expected[j]);
     expected[j] = count * (count + kDamping) * rough_reciprocal(before[j] + kDamping);

@@ -14,7 +14,7 @@ inline std::size_t choose_topics(const Solve& whole, std::size_t most, std::uint
   Floats tokens = {};
   for (std::size_t j = 0; j < width; ++j) tokens += expected[j];
   // Halving the range of a float's bits halves that of its logarithm.
-  Ints high = bits_of(sum_across(tokens) + 1e-20F);
+  Ints high = bits_of(sum_across(tokens) + kNearlyZero);
   Ints low = bits_of(from_bits(high) * 1e-7F);
   for (int round = 0; round < kHalvings; ++round) {
     const Ints middle = low + ((high - low) / 2);

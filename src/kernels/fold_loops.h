@@ -101,7 +101,7 @@ class Packing {
   Floats threshold_for(const Floats* counts) const {
     constexpr int kHalvings = 4;
     constexpr float kRange = 256;
-    Floats tokens = splat(1e-20F);
+    Floats tokens = splat(kNearlyZero);
     for (std::size_t j = 0; j < width_; ++j) tokens += counts[j];
     // Halving the range of a float's bits halves that of its logarithm.
     Ints high = bits_of(sum_across(tokens) / static_cast<float>(slot_.room()));

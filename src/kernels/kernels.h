@@ -85,6 +85,9 @@ struct Solve {
   UpcomingRows upcoming[2] = {};  // Fetched during the first and the second mixture sweep.
 };
 
+/// Added to a sum that something is divided by.
+constexpr float kNearlyZero = 1e-20F;
+
 constexpr float kLeastTerm = 1.0F / 128;
 
 /// A started solve, cut down to its main topics; infer/focus.h has the mathematics.

@@ -39,7 +39,7 @@ inline void scatter(const Document& document, const Scatter& s) {
 }
 
 inline Floats expected_tables(Floats count, Floats present, Floats prior) {
-  const Floats if_present = max(count / max(present, splat(1e-20F)), splat(1));
+  const Floats if_present = max(count / max(present, splat(kNearlyZero)), splat(1));
   return present * (1.0F + (prior * log((if_present + prior - 0.5F) / (prior + 0.5F))));
 }
 

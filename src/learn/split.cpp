@@ -17,7 +17,7 @@ namespace {
 constexpr std::size_t kMostChosenParts = 10;
 // A word is common in more than this share of the documents. If there are many such, the documents
 // are long enough for the fit to cope.
-constexpr double kMostHolders = 0.4;
+constexpr double kMaxDocumentShare = 0.4;
 constexpr int kMostCommonWords = 5;
 // Of the documents that each part is promised, it may end with this share.
 constexpr double kLeastFilled = 0.5;
@@ -37,15 +37,16 @@ Counts within(const Counts& counts, std::size_t columns) {
 // The words that most of the documents hold say what the parts have in common. Left in, they would
 // be one part's anchors, and that part would take nearly everything.
 StoredCounts without_common_words(const StoredCounts& counts, const Storage& storage) {
-  std::vector<double> holders(counts.vocabulary_size());
+  std::vector<double> document_frequencies(counts.vocabulary_size());
   for (std::size_t block = 0; block < counts.blocks(); ++block) {
     const Counts some = counts.read(block);
     for (std::size_t d = 0; d < some.documents(); ++d) {
-      for (const std::uint32_t word : some.words(d)) ++holders[word];
+      for (const std::uint32_t word : some.words(d)) ++document_frequencies[word];
     }
   }
-  const double most = kMostHolders * static_cast<double>(counts.documents());
-  const auto common = std::ranges::count_if(holders, [&](double count) { return count > most; });
+  const double most = kMaxDocumentShare * static_cast<double>(counts.documents());
+  const auto common =
+      std::ranges::count_if(document_frequencies, [&](double count) { return count > most; });
   StoredCounts fewer(counts.vocabulary_size(), storage);
   for (std::size_t block = 0; block < counts.blocks(); ++block) {
     const Counts some = counts.read(block);
@@ -53,7 +54,7 @@ StoredCounts without_common_words(const StoredCounts& counts, const Storage& sto
     for (std::size_t d = 0; d < some.documents(); ++d) {
       std::vector<float> times(some.counts(d).begin(), some.counts(d).end());
       for (std::size_t i = 0; i < times.size() && common <= kMostCommonWords; ++i) {
-        if (holders[some.words(d)[i]] > most) times[i] = 0;
+        if (document_frequencies[some.words(d)[i]] > most) times[i] = 0;
       }
       kept.add_document(some.words(d), times);
     }

@@ -22,7 +22,7 @@ namespace {
 constexpr double kLeastPartIfForeign = 0.1;
 constexpr double kLeastPartIfFamiliar = 0.3;
 constexpr double kStandardErrors = 3;
-constexpr double kSquaresOfDoubt = 0.25;  // As if one more document were far off.
+constexpr double kPriorSquares = 0.25;  // As if one more document were far off.
 constexpr double kLeastKnownPart = 0.7;
 
 void add_descriptions(const Landmarks& landmarks, std::span<const float> cosines,
@@ -98,7 +98,7 @@ void check_agreement(const Landmarks& landmarks, std::vector<float> agreement, b
   if (agreement.empty()) return;
   const auto count = static_cast<double>(agreement.size());
   const double mean = std::reduce(agreement.begin(), agreement.end(), 0.0) / count;
-  double squares = kSquaresOfDoubt;
+  double squares = kPriorSquares;
   for (const float cosine : agreement) squares += (cosine - mean) * (cosine - mean);
   const double most = mean + (kStandardErrors * std::sqrt(squares) / count);
   const double least_part = is_familiar ? kLeastPartIfFamiliar : kLeastPartIfForeign;
@@ -151,9 +151,10 @@ double least_closeness_of(const std::vector<float>& closeness) {
   // so, the fewer there are.
   constexpr double kQuantile = 0.01;
   constexpr double kPartOfQuantile = 0.85;
-  constexpr double kDocumentsOfDoubt = 50;
+  constexpr double kShrinkageDocuments = 50;
   const auto count = static_cast<double>(closeness.size());
-  return kPartOfQuantile * quantile_of(closeness, kQuantile) * count / (count + kDocumentsOfDoubt);
+  return kPartOfQuantile * quantile_of(closeness, kQuantile) * count /
+         (count + kShrinkageDocuments);
 }
 
 Placement place_checked(const Landmarks& landmarks, const EmbeddedCounts& documents,

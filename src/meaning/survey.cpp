@@ -20,7 +20,7 @@ constexpr double kStandardErrorsOfChance = 4;
 // The principal axes and the usual closeness are as good from so many documents as from all.
 constexpr std::size_t kAmpleDocuments = 4096;
 // A word's mean is shrunk as if so many more documents of no particular meaning held it.
-constexpr double kDocumentsOfDoubt = 5;
+constexpr double kShrinkageDocuments = 5;
 constexpr std::size_t kLeastWordTopics = 20;
 constexpr std::size_t kMostWordTopics = 100;
 constexpr std::size_t kDocumentsForEachLandmark = 4;
@@ -93,14 +93,15 @@ Matrix principal_axes(const Matrix& centred, const Tuning& tuning, Workers& work
 // For each word, the sum of e over its documents, and their number.
 struct SumsByWord {
   Matrix sums;
-  std::vector<double> holders;
+  std::vector<double> document_frequencies;
 
   SumsByWord(const Counts& counts, const Matrix& projected)
-      : sums(counts.vocabulary_size(), projected.columns()), holders(counts.vocabulary_size()) {
+      : sums(counts.vocabulary_size(), projected.columns()),
+        document_frequencies(counts.vocabulary_size()) {
     for (std::size_t d = 0; d < counts.documents(); ++d) {
       for (const std::uint32_t word : counts.words(d)) {
         std::ranges::transform(sums.row(word), projected.row(d), sums.data(word), std::plus{});
-        ++holders[word];
+        ++document_frequencies[word];
       }
     }
   }
@@ -113,10 +114,10 @@ struct SumsByWord {
     double cosines = 0;
     double variance = 0;
     double words = 0;
-    for (std::size_t w = 0; w < holders.size(); ++w) {
-      const double pairs = holders[w] * (holders[w] - 1);
+    for (std::size_t w = 0; w < document_frequencies.size(); ++w) {
+      const double pairs = document_frequencies[w] * (document_frequencies[w] - 1);
       if (pairs == 0) continue;
-      cosines += (squared_length(w) - holders[w]) / pairs;
+      cosines += (squared_length(w) - document_frequencies[w]) / pairs;
       variance += 2 / pairs;
       ++words;
     }
@@ -129,8 +130,8 @@ struct SumsByWord {
   }
 
   Matrix take_meanings() {
-    for (std::size_t w = 0; w < holders.size(); ++w) {
-      const double count = holders[w] + kDocumentsOfDoubt;
+    for (std::size_t w = 0; w < document_frequencies.size(); ++w) {
+      const double count = document_frequencies[w] + kShrinkageDocuments;
       const auto scale = static_cast<float>(std::sqrt(squared_length(w)) / (count * count));
       for (float& x : sums.row(w)) x *= scale;
     }

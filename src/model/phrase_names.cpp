@@ -23,7 +23,7 @@ constexpr double kCostOfWord = 0.12;
 constexpr double kCostOfFunctionWord = 0.03;
 // A lone word says less than its relevance promises, and so does a phrase that barely qualifies.
 constexpr double kWorthOfLoneWord = 0.65;
-constexpr double kDoubtfulPassages = 3;
+constexpr double kShrinkagePassages = 3;
 // A name tries to hold so many of the top words. Once it has enough words, a further one needs this
 // relevance, and before that a lower one.
 constexpr std::size_t kWantedWords = 5;
@@ -77,7 +77,7 @@ class Namer {
  public:
   Namer(const Model& level, const PhraseSample& sample, const std::vector<std::uint32_t>& rows,
         Workers& workers)
-      : level_(level), sample_(sample), rows_(rows), holders_(sample.spellings.size()) {
+      : level_(level), sample_(sample), rows_(rows), passage_frequencies_(sample.spellings.size()) {
     const std::vector<double> shares = level.overall_shares();
     shares_.assign(shares.begin(), shares.end());
     for (const std::uint32_t row : rows) {
@@ -87,10 +87,10 @@ class Namer {
       over_frequency_.push_back(overall > 0 ? static_cast<float>(1 / overall) : 0);
     }
     assign_passages(workers);
-    std::vector<std::uint32_t> last(holders_.size(), kAbsent);
+    std::vector<std::uint32_t> last(passage_frequencies_.size(), kAbsent);
     for (std::uint32_t passage = 0; passage < sample.documents.size(); ++passage) {
       for (const std::uint32_t phrase : sample.phrases_of_passages[passage]) {
-        holders_[phrase] += std::exchange(last[phrase], passage) != passage ? 1 : 0;
+        passage_frequencies_[phrase] += std::exchange(last[phrase], passage) != passage ? 1 : 0;
       }
     }
   }
@@ -150,7 +150,7 @@ class Namer {
              .last_passage = passage};
     };
     of_words_.assign(rows_.size(), {});
-    of_phrases_.resize(holders_.size());
+    of_phrases_.resize(passage_frequencies_.size());
     std::vector<std::uint32_t> phrases;
     for (const std::uint32_t passage : passages_of_[topic]) {
       for (const auto word : sample_.words_of_passages[passage]) count(passage, of_words_[word]);
@@ -206,9 +206,9 @@ class Namer {
       }
       const double passages = own.passages;
       const double support = std::pow(passages / commonest, kPowerOfOrder) *
-                             std::pow(passages / holders_[phrase], kPowerOfOwnership) *
+                             std::pow(passages / passage_frequencies_[phrase], kPowerOfOwnership) *
                              std::pow(passages, kPowerOfFrequency) * passages /
-                             (passages + kDoubtfulPassages);
+                             (passages + kShrinkagePassages);
       candidates.push_back({.phrase = phrase, .score = support * worth});
     }
     std::ranges::sort(candidates, {},
@@ -268,8 +268,8 @@ class Namer {
   const PhraseSample& sample_;
   const std::vector<std::uint32_t>& rows_;  // In the model, of each of the sample's words.
   std::vector<float> shares_;
-  std::vector<float> over_frequency_;   // 1 / P(word), or zero for an unknown word.
-  std::vector<std::uint32_t> holders_;  // For each phrase, the passages that hold it.
+  std::vector<float> over_frequency_;               // 1 / P(word), or zero for an unknown word.
+  std::vector<std::uint32_t> passage_frequencies_;  // For each phrase, the passages that hold it.
   std::vector<std::vector<std::uint32_t>> passages_of_;
   // These are for the present topic.
   std::vector<Tally> of_words_;

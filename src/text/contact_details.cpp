@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "text/code_points.h"
 #include "text/pieces.h"
 
 namespace killick {
@@ -45,32 +46,26 @@ Character character_before(std::string_view text, std::size_t end) {
   return {};
 }
 
-bool within(char32_t code, char32_t first, char32_t last) { return code >= first && code <= last; }
-
-bool is_one_of(char32_t code, std::u32string_view marks) {
-  return marks.find(code) != std::u32string_view::npos;
-}
-
-bool is_digit(char32_t code) { return within(code, '0', '9'); }
+bool is_digit(char32_t code) { return is_between(code, '0', '9'); }
 
 // Beyond ASCII, whatever lies outside the main blocks of punctuation and symbols is a letter.
 bool is_alphanumeric(char32_t code) {
-  if (within(code, U'！', U'～')) code -= U'！' - U'!';
-  if (code < U'À') return is_digit(code) || within(code | 0x20U, 'a', 'z');
-  return !within(code, 0x2000, 0x2bff) && !within(code, 0x3000, 0x303f) &&
-         !within(code, 0xfe00, 0xfe6f) && !within(code, 0x1f000, 0x1faff);
+  if (is_between(code, U'！', U'～')) code -= U'！' - U'!';
+  if (code < U'À') return is_digit(code) || is_between(code | 0x20U, 'a', 'z');
+  return !is_between(code, 0x2000, 0x2bff) && !is_between(code, 0x3000, 0x303f) &&
+         !is_between(code, 0xfe00, 0xfe6f) && !is_between(code, 0x1f000, 0x1faff);
 }
 
 // Thai, Lao, Myanmar, Khmer, Chinese, Japanese and Korean put no space round an address. So their
 // letters are part of one only where they start its local part or a label of its domain.
 bool is_unspaced(char32_t code) {
-  return within(code, 0xe00, 0xeff) || within(code, 0x1000, 0x109f) ||
-         within(code, 0x1780, 0x17ff) || within(code, 0x3040, 0xd7af);
+  return is_between(code, 0xe00, 0xeff) || is_between(code, 0x1000, 0x109f) ||
+         is_between(code, 0x1780, 0x17ff) || is_between(code, 0x3040, 0xd7af);
 }
 
-bool is_invisible(char32_t code) { return is_one_of(code, U"\u00ad\u200b\u200c\u200d\u2060"); }
+bool is_invisible(char32_t code) { return is_among(code, U"\u00ad\u200b\u200c\u200d\u2060"); }
 
-bool is_dot(char32_t code) { return is_one_of(code, U".．"); }
+bool is_dot(char32_t code) { return is_among(code, U".．"); }
 
 // Where the local part that ends the text begins, if there is one.
 std::optional<std::size_t> local_part_of(std::string_view text) {
@@ -86,7 +81,7 @@ std::optional<std::size_t> local_part_of(std::string_view text) {
     at -= size;
     if (is_alphanumeric(code) && (unspaced || !is_unspaced(code))) {
       first_letter = at;
-    } else if (!is_dot(code) && !is_invisible(code) && !is_one_of(code, U"!#$%&'’*+-/=?^_`~")) {
+    } else if (!is_dot(code) && !is_invisible(code) && !is_among(code, U"!#$%&'’*+-/=?^_`~")) {
       break;
     }
   }
@@ -103,7 +98,7 @@ std::size_t domain_length(std::string_view text) {
     if (!is_alphanumeric(first)) return length;
     Character next = character_at(text, at);
     while ((is_alphanumeric(next.code) && (is_unspaced(first) || !is_unspaced(next.code))) ||
-           is_invisible(next.code) || is_one_of(next.code, U"-_")) {
+           is_invisible(next.code) || is_among(next.code, U"-_")) {
       at += next.size;
       next = character_at(text, at);
     }

@@ -58,7 +58,8 @@ std::size_t margin_of(Lines lines) {
   // Scanned text has a few lines that ran together.
   const std::size_t usual = quantile(widths, 0.5);
   std::erase_if(widths, [&](std::size_t width) { return ratio(width, usual) > kOverlongLine; });
-  return quantile(widths, 0.85);
+  constexpr double kMarginQuantile = 0.85;
+  return quantile(widths, kMarginQuantile);
 }
 
 // What the lines that stop in mid-sentence show about the wrapping.
@@ -101,16 +102,23 @@ Wrapping::Wrapping(Lines lines) : margin(margin_of(lines)) {
     if (next.start == Letter::kCaseless || next.start == Letter::kUnspaced) ++before_caseless;
     if (next.start != Letter::kCapital) reaches.push_back(reach_of(line, next));
   }
-  room = std::min(quantile(reaches, 0.05), widest + 1);
-  spacing = quantile(blanks, 0.3);
-  is_exact = ratio(quantile(reaches, 0.15), widest) >= 0.97;
+  constexpr double kRoomQuantile = 0.05;
+  constexpr double kSpacingQuantile = 0.3;
+  constexpr double kReachQuantile = 0.15;
+  constexpr double kExactReach = 0.97;
+  room = std::min(quantile(reaches, kRoomQuantile), widest + 1);
+  spacing = quantile(blanks, kSpacingQuantile);
+  is_exact = ratio(quantile(reaches, kReachQuantile), widest) >= kExactReach;
   // A list of titles or messages has lines without an end too, but has hardly any sentences.
   constexpr std::size_t kLinesThatShowAMargin = 8;
-  const bool has_sentences = ratio(inner_sentence_ends + final_sentence_ends, lines.size()) >= 0.08;
+  constexpr double kLeastSentenceEnds = 0.08;
+  constexpr double kLeastContinuedLines = 0.3;
+  const bool has_sentences =
+      ratio(inner_sentence_ends + final_sentence_ends, lines.size()) >= kLeastSentenceEnds;
   const bool is_prose = has_sentences && (before_small >= before_caseless || is_exact ||
                                           inner_sentence_ends > final_sentence_ends);
   is_wrapped = ratio(running, lines.size()) >= kWrappedLines &&
-               ratio(before_small + before_caseless, running) >= 0.3 &&
+               ratio(before_small + before_caseless, running) >= kLeastContinuedLines &&
                (is_prose || (is_exact && spacing == 0 && running >= kLinesThatShowAMargin));
 }
 
@@ -156,9 +164,11 @@ class Layout {
       return filled < 1 || ratio(before.width, wrapping_.margin) > 2 * kOverlongLine;
     if (before.ends_clause || before.text.ends_with(',')) return false;
     // A heading, or a paragraph that lacks its full stop.
-    const bool is_regular = ratio(wrapping_.room, wrapping_.margin) >= 0.9;
+    constexpr double kRegularRoom = 0.9;
+    constexpr double kFullExactLine = 0.9;
+    const bool is_regular = ratio(wrapping_.room, wrapping_.margin) >= kRegularRoom;
     const bool alone = i == 1 || starts_[i - 1];
-    return (alone || is_regular) && filled < (wrapping_.is_exact ? 0.9 : kFullLine);
+    return (alone || is_regular) && filled < (wrapping_.is_exact ? kFullExactLine : kFullLine);
   }
 
   void mark_wrapped() {
@@ -188,16 +198,20 @@ class Layout {
       return line.ends_clause && line.inner_sentence_ends == 0 && !line.starts_item;
     };
     const auto is_short = [](const TextLine& line) { return line.width <= kWidestMargin; };
+    constexpr double kLeastSentenceLines = 0.8;
+    constexpr double kLeastShortLines = 0.5;
     return lines_.size() >= kLeastLines &&
-           ratio(std::ranges::count_if(lines_, is_sentence), lines_.size()) >= 0.8 &&
-           ratio(std::ranges::count_if(lines_, is_short), lines_.size()) >= 0.5;
+           ratio(std::ranges::count_if(lines_, is_sentence), lines_.size()) >=
+               kLeastSentenceLines &&
+           ratio(std::ranges::count_if(lines_, is_short), lines_.size()) >= kLeastShortLines;
   }
 
   void mark_unwrapped() {
     const auto is_spaced = [](const TextLine& line) {
       return line.blanks_before > 0 && !line.starts_page;
     };
-    const bool punctuated = ratio(wrapping_.final_sentence_ends, lines_.size()) >= 0.5;
+    constexpr double kLeastEndedLines = 0.5;
+    const bool punctuated = ratio(wrapping_.final_sentence_ends, lines_.size()) >= kLeastEndedLines;
     const bool by_sentence = has_a_sentence_on_each_line();
     const auto blanks =
         static_cast<std::size_t>(std::ranges::count_if(lines_.subspan(1), is_spaced));
@@ -283,6 +297,13 @@ std::vector<std::string_view> paragraphs_of(std::string_view text) {
 
 bool is_wrapped_prose(std::string_view text) {
   constexpr std::size_t kLeastLines = 20;
+  constexpr double kNearMargin = 0.7;
+  // These are shares of the lines.
+  constexpr double kLeastExcessOfSmallStarts = 0.4;
+  constexpr double kLeastEndedLines = 0.02;
+  constexpr double kLeastLinesNearMargin = 0.55;
+  constexpr double kMostOverlongLines = 0.02;
+  constexpr double kLeastInnerSentenceEnds = 0.05;
   const std::vector<TextLine> lines = lines_of(text);
   const Wrapping wrapping(lines);
   if (lines.size() < kLeastLines || !wrapping.is_wrapped) return false;
@@ -293,7 +314,7 @@ bool is_wrapped_prose(std::string_view text) {
   std::size_t small_after_end = 0;
   for (std::size_t i = 1; i < lines.size(); ++i) {
     const double filled = ratio(lines[i - 1].width, wrapping.margin);
-    if (filled >= 0.7) ++near_margin;
+    if (filled >= kNearMargin) ++near_margin;
     if (filled > kOverlongLine) ++beyond_margin;
     if (!lines[i - 1].ends_sentence) continue;
     ++ended;
@@ -302,10 +323,11 @@ bool is_wrapped_prose(std::string_view text) {
   const double small = ratio(wrapping.before_small, wrapping.running);
   const bool runs_on = wrapping.before_caseless > wrapping.before_small
                            ? wrapping.is_exact
-                           : small >= ratio(small_after_end, ended) + 0.4;
-  return runs_on && ratio(ended, lines.size()) >= 0.02 &&
-         ratio(near_margin, lines.size()) >= 0.55 && ratio(beyond_margin, lines.size()) <= 0.02 &&
-         ratio(wrapping.inner_sentence_ends, lines.size()) >= 0.05;
+                           : small >= ratio(small_after_end, ended) + kLeastExcessOfSmallStarts;
+  return runs_on && ratio(ended, lines.size()) >= kLeastEndedLines &&
+         ratio(near_margin, lines.size()) >= kLeastLinesNearMargin &&
+         ratio(beyond_margin, lines.size()) <= kMostOverlongLines &&
+         ratio(wrapping.inner_sentence_ends, lines.size()) >= kLeastInnerSentenceEnds;
 }
 
 }  // namespace killick

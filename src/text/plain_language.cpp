@@ -1,13 +1,13 @@
 #include <algorithm>
 #include <bit>
 
+#include "base/ascii.h"
 #include "killick/language.h"
 #include "text/pieces.h"
 
 namespace killick {
 namespace {
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_letter(char c) { return (c >= 'a' && c <= 'z') || static_cast<unsigned char>(c) >= 0x80; }
 bool is_alphanumeric(char c) { return is_letter(c) || is_digit(c); }
 bool is_joiner(char c) { return c == '\'' || c == '.' || c == '-' || c == '_' || c == '&'; }

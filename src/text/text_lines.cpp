@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "base/ascii.h"
 #include "text/code_points.h"
 
 namespace killick {
@@ -22,8 +23,6 @@ constexpr std::size_t kWidestHead = 80;
 constexpr std::size_t kLeastHeads = 2;
 
 bool is_one_of(Character c, std::u32string_view some) { return is_among(c.code, some); }
-
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 Letter cased(bool capital) { return capital ? Letter::kCapital : Letter::kSmall; }
 

@@ -78,7 +78,9 @@ def _topics_by_feature(model: FittedModel, features: Sequence[str]) -> Any:
         return model.components.T.copy()
     column_of = {key: column for column, key in enumerate(_numbered(model.vocabulary))}
     columns = np.array([column_of.get(key, -1) for key in _numbered(features)], int)
-    return model.components.T[columns] * (columns >= 0)[:, None]
+    weights = model.components.T[columns]
+    weights[columns < 0] = 0
+    return weights
 
 
 def of_cells(

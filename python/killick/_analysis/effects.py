@@ -396,7 +396,7 @@ def compare(
         Effect(ids[place], names[place], *heading, *own.tolist())
         for (place, heading), own in zip(keys, figures, strict=True)
     ]
-    result.warnings += statements.doubts(problem, sample)
+    result.warnings += statements.warnings_about(problem, sample)
     sentences = [
         statements.REGRESSION if given else statements.ESTIMATOR,
         controls.sentence,

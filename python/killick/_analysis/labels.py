@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import tempfile
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -43,7 +42,14 @@ def label(model: FittedModel, data: Any, min_evidence: float) -> Labels:
             found.parent if found.parent >= 0 else None,
         )
         if found.status == "ok"
-        else Label(_core.UNASSIGNED, None, None, [], found.status, None)
+        else Label(
+            _core.UNASSIGNED,
+            share=None,
+            theme_2=None,
+            evidence=[],
+            status=found.status,
+            theme_id=None,
+        )
         for found in _core.label(core, documents, least, of_parents, workers)
     )
 
@@ -97,11 +103,11 @@ def label_table(
     if embedded.is_array(embeddings):
         # Only the table's end shows that its rows and the array's pair up.
         output.check_destination(destination, [path, metadata.metadata], output_kinds.LABELS)
-        with tempfile.TemporaryDirectory(dir=destination.parent) as folder:
-            draft = Path(folder, destination.name)
+        with output.folder_beside(destination) as folder:
+            draft = folder / destination.name
             write_annotated(path, draft, options, metadata, split, annotator)
             batches.finish()
-            draft.replace(destination)
+            output.put_in_place(draft, destination)
     else:
         write_annotated(path, destination, options, metadata, split, annotator)
     return statuses, themes

@@ -147,7 +147,9 @@ class Regression(saving.Drawable):
         return figures.of_curves(self.curves, self.along, f"Predicted shares. {self.method}")
 
 
-def _doubts(terms: Sequence[str], found: Sequence[_core.ContrastEstimate]) -> list[str]:
+def _warnings_about_terms(
+    terms: Sequence[str], found: Sequence[_core.ContrastEstimate]
+) -> list[str]:
     def named(chosen: Iterable[bool]) -> str:
         return first_few([term for term, own in zip(terms, chosen, strict=True) if own])
 
@@ -225,8 +227,8 @@ def _regress(
         left_out=sample.left_out,
         warnings=[
             *sample.warnings,
-            *_doubts(terms.names, found),
-            *statements.doubts(problem, sample),
+            *_warnings_about_terms(terms.names, found),
+            *statements.warnings_about(problem, sample),
         ],
     )
 

@@ -1,4 +1,4 @@
-"""What every comparison says of its method and of its doubts."""
+"""What every comparison says of its method and what it warns of."""
 
 from __future__ import annotations
 
@@ -67,7 +67,7 @@ def of_few_clusters(where: str) -> str:
     )
 
 
-def doubts(problem: Problem, sample: Sample) -> list[str]:
+def warnings_about(problem: Problem, sample: Sample) -> list[str]:
     """Warnings of duplicates, and of topics that are nearly the same."""
     warnings = []
     repeats = problem.observed.most_repeats

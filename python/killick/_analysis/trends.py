@@ -230,7 +230,7 @@ def measure(
             "over time is left to measure; leave one of them out"
         )
 
-    warnings = [*sample.warnings, *statements.doubts(problem, sample)]
+    warnings = [*sample.warnings, *statements.warnings_about(problem, sample)]
     if slopes.support == _core.Support.one_cluster:
         warnings.append("the slopes rest on a single cluster, which gives no interval")
     elif statements.has_few_clusters(slopes.freedom):

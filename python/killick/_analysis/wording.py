@@ -258,7 +258,7 @@ def compare(
         )
 
     problem = Problem(model, sample.estimates, observed, [place], settings.confidence)
-    warnings = [*sample.warnings, *statements.doubts(problem, sample)]
+    warnings = [*sample.warnings, *statements.warnings_about(problem, sample)]
     if thin:
         warnings.append(f"too little of the topic, or too few clusters, in {first_few(thin)}")
     if rough:

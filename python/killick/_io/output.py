@@ -96,6 +96,11 @@ def _temporary_beside(target: Path) -> Path:
     return target.with_name(f".killick-{os.urandom(8).hex()}.tmp")
 
 
+def put_in_place(draft: Path, path: Path) -> None:
+    """It waits a little for a virus scanner that holds the draft."""
+    rename_over(draft, path.resolve(), str(path).encode(errors="replace").decode())
+
+
 @contextmanager
 def replacing(path: Path | None) -> Iterator[TextIO]:
     """A text file that takes the path's place only if the block ends well. None is stdout."""
@@ -115,7 +120,7 @@ def replacing(path: Path | None) -> Iterator[TextIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        rename_over(temporary, target, str(path).encode(errors="replace").decode())
+        put_in_place(temporary, path)
     except OSError as error:
         if error.filename in (None, str(temporary)):
             error.filename = str(path)
@@ -125,20 +130,26 @@ def replacing(path: Path | None) -> Iterator[TextIO]:
 
 
 @contextmanager
-def new_folder(path: Path) -> Iterator[Path]:
-    """A folder whose files appear at the path only if the block ends well."""
-    target = path.resolve()
-    temporary = _temporary_beside(target)
+def folder_beside(path: Path) -> Iterator[Path]:
+    """For drafts. On Windows, what left one of tempfile's folders would be its owner's alone."""
+    temporary = _temporary_beside(path.resolve())
     temporary.mkdir()
     try:
         yield temporary
-        if target.is_dir():  # It stays, since a shell may be standing in it.
-            for file in temporary.iterdir():
-                shutil.move(file, target)
-        else:
-            temporary.rename(target)
     finally:
         shutil.rmtree(temporary, ignore_errors=True)
+
+
+@contextmanager
+def new_folder(path: Path) -> Iterator[Path]:
+    """A folder whose files appear at the path only if the block ends well."""
+    with folder_beside(path) as temporary:
+        yield temporary
+        if path.is_dir():  # It stays, since a shell may be standing in it, or it may be a mount.
+            for file in temporary.iterdir():
+                shutil.move(file, path)
+        else:
+            put_in_place(temporary, path)
 
 
 def proportion_columns(

@@ -47,7 +47,8 @@ takes_word_settings = arguments.together(
         "--clean/--no-clean",
         default=True,
         help="Whether to leave out markup, links, @handles, mail headers, quoted replies, "
-        "signatures, the times and senders of a chat log, and boilerplate.",
+        "signatures, the times and senders of a chat log, and boilerplate. It also joins "
+        "spellings, counts near copies once, cuts long documents and finds off-topic rows.",
     ),
     click.option(
         "--stem",

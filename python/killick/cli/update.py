@@ -33,8 +33,8 @@ def _print(summary: Update) -> None:
         if topic.id in summary.new_topics:
             added = f"Added topic {topic.id}, {topic.name}, for a new subject"
             print(terminal.printable(f"{added} that has {topic.share_of_new:.1%} of the new text."))
-    unexplained = f"No earlier topic explained {summary.unexplained:.1%} of the new text"
-    if summary.unexplained_words:
+    unexplained = f"The earlier topics left {summary.unexplained:.1%} of the new text unexplained"
+    if summary.unexplained_words and round(summary.unexplained, 3) > 0:
         unexplained += f", above all: {', '.join(summary.unexplained_words)}"
     print(terminal.printable(f"{unexplained}."))
 

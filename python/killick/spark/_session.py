@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import pickle
+import re
 import tempfile
 import uuid
 from collections.abc import Callable, Iterator
@@ -12,15 +13,18 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
-from pyspark import SparkFiles, StorageLevel
+from pyspark import StorageLevel
 from pyspark.errors import PySparkException
 from pyspark.sql import Column, DataFrame, SparkSession, functions
 from pyspark.sql.pandas.types import to_arrow_schema, to_arrow_type
 
+from killick._core import KillickError
 from killick._results import warn
 
 # Spark Connect refuses a message of over 128 MB.
 MOST_BYTES_IN_PLAN = 1 << 26
+# Spark parses a table's name as SQL, in which "--" would hide the rest of it.
+_SCHEMA_NAME = re.compile(r"(\w+|`[^`]+`)(\.(\w+|`[^`]+`))*", re.ASCII)
 
 
 def context_of(session: SparkSession) -> Any:
@@ -69,6 +73,8 @@ def mapped(
 
 
 def _from_artifact(name: str) -> Any:
+    from pyspark import SparkFiles  # Executors have it, but a client of Spark Connect may not.
+
     return pickle.loads(Path(SparkFiles.get(name)).read_bytes())
 
 
@@ -88,6 +94,11 @@ class Keeper:
     """Keeps a DataFrame's rows for several jobs: in the cache, or else in a table of a schema."""
 
     def __init__(self, schema: str) -> None:
+        if schema and not _SCHEMA_NAME.fullmatch(schema):
+            raise KillickError(
+                f"workSchema must name a schema, such as main.scratch, not {schema!r}; put a part "
+                "that has other signs between backquotes"
+            )
         self._schema = schema
         self._has_warned = False
 

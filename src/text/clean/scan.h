@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/ascii.h"
 #include "text/contact_details.h"
 #include "text/pieces.h"
 
@@ -16,7 +17,7 @@ namespace killick::scan {
 
 constexpr std::size_t kNone = std::string_view::npos;
 
-constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+using killick::is_digit;
 constexpr bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
 constexpr bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
 constexpr bool is_letter(char c) { return is_lower(c) || is_upper(c); }

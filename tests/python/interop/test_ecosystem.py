@@ -115,6 +115,7 @@ def test_showing_topics_imports_nothing_heavy(themed, tmp_path):
     assert "numpy" not in imports
 
 
+@pytest.mark.skipif(sys.version_info >= (3, 14), reason="gensim does not build there")
 def test_a_streamed_gensim_corpus_is_read_as_its_counts(tmp_path):
     from gensim.corpora import MmCorpus
     from gensim.matutils import Sparse2Corpus

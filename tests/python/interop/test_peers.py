@@ -3,6 +3,7 @@
 import csv
 import gzip
 import json
+import sys
 
 import killick
 import numpy as np
@@ -22,6 +23,8 @@ MALLET = {
     "counts": "0 tax 0:5\n1 nation's 0:2 1:1\n2 war--and 1:3\n3 #alpha 1:1\n",
     "weights": "".join(f"{j}\t{WORDS[w]}\t{n + 0.25}\n" for (j, w), n in np.ndenumerate(COUNTS)),
 }
+
+needs_gensim = pytest.mark.skipif(sys.version_info >= (3, 14), reason="gensim does not build there")
 
 
 def mixed_texts(count, seed):
@@ -109,6 +112,7 @@ def test_a_plain_matrix_is_turned_to_suit_its_vocabulary(tmp_path):
         )
 
 
+@needs_gensim
 def test_gensims_model_gives_gensims_proportions_live_and_from_its_saved_matrix(tmp_path):
     from gensim.corpora import Dictionary
     from gensim.models import LdaModel
@@ -138,6 +142,7 @@ def test_gensims_model_gives_gensims_proportions_live_and_from_its_saved_matrix(
 
 
 @pytest.mark.parametrize(("k", "eta"), [(100, None), (10, 0.001)])
+@needs_gensim
 def test_gensims_matrix_needs_eta_if_much_of_it_underflowed(tmp_path, k, eta):
     from gensim.matutils import Sparse2Corpus
     from gensim.models import LdaModel

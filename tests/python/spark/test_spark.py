@@ -165,6 +165,7 @@ def test_tokens_and_mistakes(spark, themed):
     for estimator, message in [
         (TopicEstimator(inputCol="n"), "holds int"),
         (TopicEstimator(inputCol="words", settings={"memory": "1G"}), "a setting on Spark"),
+        (TopicEstimator(inputCol="words", workSchema="sales--old"), "must name a schema"),
     ]:
         with pytest.raises(KillickError, match=message):
             estimator.fit(frame)

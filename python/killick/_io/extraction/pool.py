@@ -13,7 +13,7 @@ from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import Any
 
 from killick._core import KillickError
@@ -25,8 +25,9 @@ _MOST_WORKERS = 8
 # How many finished texts may wait behind a slow file.
 _MOST_WAITING = 64
 # The worker finds its modules where this process does, and never in the folder that it reads.
+# Python's own status for an error would be taken for LATE on Windows.
 _START = (
-    "import sys; sys.path[:] = sys.argv[1:]; "
+    "import os, sys; sys.path[:] = sys.argv[1:]; sys.excepthook = lambda *_: os._exit(2); "
     "from killick._io.extraction.worker import serve; serve()"
 )
 
@@ -88,9 +89,14 @@ class _Workers:
             pickle.dump(job, process.stdin)
             process.stdin.flush()
 
+    def _next_answer(self) -> tuple[Any, bytes]:
+        while True:  # On Windows, Ctrl-C is noticed only between waits.
+            with suppress(Empty):
+                return self._answers.get(timeout=0.2)
+
     def collect(self) -> None:
         """Waits until some worker has answered or ended."""
-        process, line = self._answers.get()
+        process, line = self._next_answer()
         slot = self._slots.pop(process, None)
         if line:
             if isinstance(answer := json.loads(line), str):

@@ -4,6 +4,8 @@ import itertools
 import os
 import posixpath
 import re
+import stat
+import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, suppress
@@ -55,6 +57,14 @@ def is_part(member: str) -> bool:
     return bool(_PART.fullmatch(member))
 
 
+def _is_link(entry: os.DirEntry[str]) -> bool:
+    """Windows also has junctions, such as "My Music" in Documents, which no one may list."""
+    if sys.platform == "win32":
+        tag = entry.stat(follow_symlinks=False).st_reparse_tag
+        return tag in (stat.IO_REPARSE_TAG_SYMLINK, stat.IO_REPARSE_TAG_MOUNT_POINT)
+    return entry.is_symlink()
+
+
 def files_in(folder: Path, note: Note) -> list[str]:
     """Their paths from the folder, with forward slashes."""
     files, links, waiting = [], 0, [""]
@@ -64,7 +74,7 @@ def files_in(folder: Path, note: Note) -> list[str]:
             for entry in entries:
                 if entry.is_file():
                     files.append(inner + entry.name)
-                elif entry.is_symlink():
+                elif _is_link(entry):
                     links += 1
                 elif entry.is_dir():
                     waiting.append(f"{inner}{entry.name}/")

@@ -45,12 +45,12 @@ def fields_of(record: Any, depth: int, above: Path = ()) -> Iterator[tuple[Path,
                 yield from fields_of(value, depth - 1, (*above, key))
 
 
-def value_at(record: Any, path: Path, default: Any = None) -> Any:
+def value_at(record: Any, path: Path) -> Any:
     if not isinstance(record, dict):
-        return record if path == ("text",) else default
+        return record if path == ("text",) else None
     for key in path:
         if not isinstance(record, dict) or key not in record:
-            return default
+            return None
         record = record[key]
     return record
 
