@@ -11,6 +11,9 @@ import sysconfig
 import tempfile
 from pathlib import Path
 
+import killick
+import numpy as np
+
 README = (Path(__file__).parents[2] / "README.md").read_text(encoding="utf-8")
 
 
@@ -56,7 +59,15 @@ def check_examples(folder):
     run(sys.executable, "-c", "\n".join(lines))
 
 
+def check_instruction_set():
+    """A build that overlooks the processor's vectors gives right answers at half the speed."""
+    listed = np.show_config("dicts")["SIMD Extensions"]
+    if {"AVX2", "X86_V3", "ASIMD"} & {*listed["baseline"], *listed.get("found", ())}:
+        assert killick.simd_level() != "portable"
+
+
 if __name__ == "__main__":
+    check_instruction_set()
     with tempfile.TemporaryDirectory(prefix="Zoë's 文件 ") as name:
         check_examples(Path(name))
     print("The README's examples work.")
