@@ -7,6 +7,7 @@ import sys
 import tempfile
 import time
 import warnings
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -26,7 +27,7 @@ def seconds_of_jobs() -> dict[str, float]:
         texts, embeddings = inputs.texts, inputs.embeddings
     counts = killick.simulate(killick.planted_model(100, 10_000), 20_000, 100, seed=1).counts
     few, many = killick.TopicModel(20, n_jobs=1), killick.TopicModel(100, n_jobs=1)
-    jobs = {
+    jobs: dict[str, Callable[[], object]] = {
         "count words": partial(killick.count_words, texts, n_jobs=1),
         "fit text, k = 20": partial(few.fit, texts),
         "label": partial(few.label, texts),

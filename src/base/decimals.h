@@ -13,8 +13,9 @@ namespace killick {
 template <class Whole>
 std::optional<Whole> parse_whole(std::string_view text) {
   Whole value = 0;
-  const char* const last = text.data() + text.size();
-  const auto [end, error] = std::from_chars(text.data(), last, value);
+  const char* const first = text.data();
+  const char* const last = first + text.size();
+  const auto [end, error] = std::from_chars(first, last, value);
   return error == std::errc() && end == last ? std::optional(value) : std::nullopt;
 }
 

@@ -58,8 +58,8 @@ FitOptions joint_options(FitOptions options, const std::vector<DescribedTheme>& 
 }
 
 // Empty if they might serve.
-std::string reason_against_embeddings(const StoredCorpus& words, const Counts& sample,
-                                      double embedded_share, bool has_descriptions) {
+std::string_view reason_against_embeddings(const StoredCorpus& words, const Counts& sample,
+                                           double embedded_share, bool has_descriptions) {
   if (has_descriptions && sample.documents() > 0) return "";
   if (embedded_share < kLeastEmbeddedShare) {
     return "most documents have no embedding; if an encoder made them, choose one that knows "
@@ -109,7 +109,7 @@ JointFit::JointFit(const StoredCorpus& words, const Counts& sample, const Embedd
       .counts = sample, .embeddings = embeddings, .rows = rows_of_sample};
   documents.check_rows();
   joint_options(options, described, 0).check();
-  std::string reason = reason_against_embeddings(words, sample, embedded_share, !described.empty());
+  std::string reason(reason_against_embeddings(words, sample, embedded_share, !described.empty()));
   if (reason.empty()) {
     const Workers::Stage stage(workers, "placing", 0);
     landmarks_ = survey(documents, described, options, workers);

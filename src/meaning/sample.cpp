@@ -16,6 +16,7 @@ constexpr std::size_t kMostDocuments = 32'768;
 constexpr std::size_t kLeastDocuments = 2048;
 constexpr std::size_t kMostNumbers = 13'000'000;
 
+constexpr std::uint64_t kSignBit = std::uint64_t{1} << 63U;
 constexpr std::size_t kWordsThatTell = 3;
 // Few enough that an encoder's rounding seldom changes one.
 constexpr std::size_t kComparisons = 24;
@@ -78,7 +79,7 @@ std::vector<EmbeddedKey> embedded_keys(const Counts& counts, const Embeddings& e
     const std::uint64_t print = counts.fingerprint(d);
     const bool tells = counts.words(d).size() >= kWordsThatTell;
     keys[d] = {.identity = static_cast<std::int64_t>(tells ? print : rough_hash(direction, print)),
-               .preference = is_embedded ? static_cast<std::int64_t>(xxh64(bytes)) | INT64_MIN : 0};
+               .preference = is_embedded ? static_cast<std::int64_t>(xxh64(bytes) | kSignBit) : 0};
   }
   return keys;
 }

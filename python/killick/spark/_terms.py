@@ -18,7 +18,7 @@ SCHEMA = "form string, stem string, second_stem string, tokens double"
 def _phrases(all_tokens: float, batches: Iterator[Any]) -> Iterator[Any]:
     for batch in batches:
         counts = (batch[name].to_pylist() for name in ("tokens", "of_first", "of_second"))
-        passes = [_core.is_phrase(*row, all_tokens) for row in zip(*counts, strict=True)]
+        passes = [*map(partial(_core.is_phrase, all_tokens=all_tokens), *counts)]
         yield batch.select(["form", "tokens"]).filter(pa.array(passes, pa.bool_()))
 
 
