@@ -131,6 +131,8 @@ std::vector<SpeltDocument> TokenStream::sample_as_written() const {
         SpeltDocument& one = some.emplace_back(
             spelt(expansion, pieces, {.row = d, .key = key, .pieces = pieces.size()}));
         one.document = document;
+        // In a script without spaces, a piece is a whole clause.
+        one.place.pieces = std::max(one.place.pieces, one.words.size() / 2);
         if (loses) one.apply(left_out_, one.words);
       }
     }
