@@ -1,6 +1,6 @@
 # Builds for other systems and compilers, and their tests. docs/development.md says what each does.
 
-.PHONY: cross build-windows build-macos build-arm test-windows test-arm test-libcxx test-gcc11 \
+.PHONY: cross cross-quick build-windows build-macos build-arm test-windows test-arm test-libcxx test-gcc11 \
   test-oldest test-newest check-workflow gtest-source wine
 
 WINDOWS := x86_64-windows-gnu
@@ -19,6 +19,23 @@ COMPILE = $(call WITH_ZIG,$(1),$(1)) -DKILLICK_PYTHON=ON -DCMAKE_CXX_FLAGS_RELEA
   -DKILLICK_TARGET_PYTHON=$(CURDIR)/build/python-$(2) && cmake --build build/$(1)
 
 cross: build-windows build-macos build-arm
+
+# For CI, which has no time for `cross`: only the files that know the system or the processor.
+# `packages` compiles all the others with the same Clang and libc++.
+PARTICULAR := $(wildcard src/base/system_*.cpp) src/base/files.cpp src/kernels/dispatch.cpp \
+  src/kernels/loops.cpp
+COMPILE_PARTICULAR = for file in $(PARTICULAR); do python -m ziglang c++ -target $(1) $(2) \
+  -std=c++20 -g0 -fno-sanitize=undefined -Iinclude -Isrc -DKILLICK_LEVEL_NAME='"one"' \
+  -DKILLICK_LEVEL_NAMESPACE=one -c $$file -o build/particular.o || exit; done
+FOR_X86 := -DKILLICK_X86_LEVELS -DKILLICK_LEVEL_TABLE=kAvx2 -mavx2 -mfma
+FOR_ARM := -DKILLICK_ARM_LEVELS -DKILLICK_LEVEL_TABLE=kNeon -DKILLICK_NEON
+
+cross-quick: $(TOOLS)
+	mkdir -p build
+	$(call COMPILE_PARTICULAR,$(WINDOWS),$(FOR_X86))
+	$(call COMPILE_PARTICULAR,x86_64-macos.11.0,$(FOR_X86))
+	$(call COMPILE_PARTICULAR,aarch64-macos.11.0,$(FOR_ARM))
+	$(call COMPILE_PARTICULAR,$(ARM),$(FOR_ARM))
 
 build-windows: $(TOOLS) build/python-win-64
 	$(call COMPILE,$(WINDOWS),win-64)
